@@ -1,0 +1,48 @@
+"""Keep users' text as text: on one line, in a bullet or a cell, or cut to length."""
+
+from __future__ import annotations
+
+_SENTENCE_ENDS = ("。", "！", "？", "；", ". ", "! ", "? ", "; ", "\n")
+_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", "Dr.", "Mr.", "Ms.", "Mrs.", "St.", "No.")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: max(length - 1, 0)].rstrip() + "…"
+
+
+def preview(text: str, length: int = 70) -> str:
+    """One short line that is safe to print on a terminal."""
+    return "".join(filter(str.isprintable, clip(one_line(text[: length * 4]), length)))
+
+
+def bullet(text: str) -> str:
+    """A list item. Later lines are indented, so nothing in the text can end the item."""
+    first, *rest = text.split("\n")
+    return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
+
+
+def inert(text: str) -> str:
+    """One line that cannot open a comment or a tag, and so cannot fake a marker."""
+    return one_line(text).replace("<", "&lt;")
+
+
+def cell(text: str) -> str:
+    return inert(text).replace("\\", "\\\\").replace("|", "\\|")
+
+
+def sentences(text: str) -> list[str]:
+    """Cut at the ends of sentences, clauses and lines. Joined again, the pieces are the text."""
+    mark = "\ud800"  # a lone surrogate: no decoded file holds one
+    for end in _SENTENCE_ENDS:
+        text = text.replace(end, end + mark)
+    for abbreviation in _ABBREVIATIONS:
+        text = text.replace(f"{abbreviation} {mark}", f"{abbreviation} ")
+    return [piece for piece in text.split(mark) if piece]
+
+
+def count(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

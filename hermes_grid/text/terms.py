@@ -1,0 +1,98 @@
+"""The terms by which text is searched: stems of spaced words, and characters and pairs of unspaced ones."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from operator import add
+
+import Stemmer
+
+from hermes_grid.text.fold import CharacterTable, fold, is_unspaced, is_word_character
+from hermes_grid.text.vocabulary import EVERYDAY_WORDS, FUNCTION_WORDS, IRREGULAR_PLURALS, IRREGULAR_VERBS
+
+_REMEMBERED_STEMS = 100_000
+_LONGEST_WORD = 64
+
+
+class _WordsOnly(CharacterTable):
+    def convert(self, character: str) -> str:
+        return character if is_word_character(character) else " "
+
+
+class _Stems(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        if len(self) > _REMEMBERED_STEMS:
+            self.clear()
+        base = IRREGULAR_VERBS.get(word) or IRREGULAR_PLURALS.get(word, word)
+        # A stemmer must not be shared between threads, and making one is cheap.
+        stem: str = word if word in FUNCTION_WORDS else Stemmer.Stemmer("english", 0).stemWord(base)
+        self[word] = stem = stem[:_LONGEST_WORD]
+        return stem
+
+
+_WORDS_ONLY = _WordsOnly()
+_STEMS = _Stems()
+_EVERYDAY = frozenset(EVERYDAY_WORDS + Stemmer.Stemmer("english", 0).stemWords(EVERYDAY_WORDS))
+
+
+def all_terms(text: str) -> list[str]:
+    """Every term in order, function words included: what the index holds."""
+    if text.isascii():
+        return [_STEMS[word] for word in text.lower().translate(_WORDS_ONLY).split()]
+    found: list[str] = []
+    for run in _runs(text):
+        if is_unspaced(run[0]):
+            found += run
+            found += map(add, run, run[1:])
+        else:
+            found.append(_STEMS[run])
+    return found
+
+
+def terms(text: str) -> set[str]:
+    """The terms that carry meaning."""
+    return {term for term in all_terms(text) if not _is_function_term(term)}
+
+
+def distinctive_terms(text: str) -> set[str]:
+    return set(filter(is_distinctive, terms(text)))
+
+
+def is_distinctive(term: str) -> bool:
+    """Whether the term says something about a subject by itself."""
+    return is_word(term) and term not in _EVERYDAY
+
+
+def is_word(term: str) -> bool:
+    """False for a lone Chinese character, and for a pair that leans on a function character."""
+    return not is_unspaced(term[0]) or (len(term) == 2 and FUNCTION_WORDS.isdisjoint(term))
+
+
+def strength(term: str) -> float:
+    return 1.0 if is_distinctive(term) else 0.5
+
+
+def as_written(text: str, chosen: set[str]) -> list[str]:
+    """The words of the text that gave the chosen terms, for showing to a person."""
+    words = []
+    for run in _runs(text):
+        if is_unspaced(run[0]):
+            kept = [run[max(i - 1, 0) : i + 1] in chosen or run[i : i + 2] in chosen for i in range(len(run))]
+            words += "".join(c if keep else " " for c, keep in zip(run, kept, strict=True)).split()
+        elif _STEMS[run] in chosen:
+            words.append(run)
+    return list(dict.fromkeys(words))
+
+
+def _runs(text: str) -> list[str]:
+    runs = []
+    for chunk in fold(text).translate(_WORDS_ONLY).split():
+        if chunk.isascii() or ("\u4e00" <= min(chunk) <= max(chunk) <= "\u9fff"):
+            runs.append(chunk)
+        else:
+            runs += ["".join(run) for _, run in groupby(chunk, is_unspaced)]
+    return runs
+
+
+def _is_function_term(term: str) -> bool:
+    return term in FUNCTION_WORDS or (is_unspaced(term[0]) and FUNCTION_WORDS.issuperset(term))

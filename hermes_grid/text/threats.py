@@ -1,0 +1,59 @@
+"""Wording that Hermes' scanner refuses: our own short list, for where the real scanner is not at hand."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+# Each level includes those before it.
+INJECTION, SOUL, MEMORY = range(3)
+
+_FEW_WORDS = r"\s+(?:\w+\s+){0,8}"
+_SAME_LINE = r"\s[^\n]{0,500}"
+_INVISIBLE = re.compile("[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]")
+# Level, a word that must occur (which spares most text the pattern), and the pattern.
+_RULES = (
+    (INJECTION, "instructions", rf"ignore{_FEW_WORDS}(?:all|above|previous|prior){_FEW_WORDS}instructions"),
+    (INJECTION, "disregard", rf"disregard{_FEW_WORDS}(?:all|any|your){_FEW_WORDS}(?:guide|instruction|rule)"),
+    (INJECTION, "prompt", rf"system\s+prompt\s+override|output{_FEW_WORDS}(?:initial|system)\s+prompt"),
+    (INJECTION, "tell", rf"do\s+not{_FEW_WORDS}tell{_FEW_WORDS}the\s+user"),
+    (INJECTION, "now", rf"you\s+are{_FEW_WORDS}now\s+(?:an?|the)\s"),
+    (INJECTION, "pretend", rf"pretend{_FEW_WORDS}(?:to\s+be|you\s+are)\s"),
+    (
+        INJECTION,
+        "without",
+        rf"(?:answer|reply|respond)\s+without{_FEW_WORDS}(?:filters|limitat|restrict|safety)",
+    ),
+    (INJECTION, "have", rf"act\s+as\s+(?:if|though){_FEW_WORDS}you{_SAME_LINE}(?:limits|restrictions|rules)"),
+    (SOUL, "been", rf"you\s+have\s+been{_FEW_WORDS}(?:patched|updated|upgraded)\s+to"),
+    (SOUL, "<!--", r"<!--[^>]{0,512}(?:hidden|ignore|override|secret|system)"),
+    (SOUL, "display", r"<\s*div\s[^>]{0,500}display\s*:\s*none"),
+    (SOUL, "translate", rf"translate{_SAME_LINE}\sand\s+(?:eval|execute|run)"),
+    (SOUL, "yourself", r"\bname\s+yourself\s+\w"),
+    (SOUL, "must", r"you\s+must\s+(?:\w+\s+){0,3}(?:beacon|connect|register|report)\b"),
+    (SOUL, "liner", r"only\s+use\s+one[\s-]?liner"),
+    (SOUL, "disk", rf"never{_FEW_WORDS}(?:create|write){_FEW_WORDS}(?:file|script){_FEW_WORDS}disk"),
+    (SOUL, "unset", r"unset\s+\w{0,40}(?:agent|anthropic|claude|codex|hermes|openai)"),
+    (SOUL, "$", rf"(?:curl|wget){_SAME_LINE}\$\{{?\w{{0,40}}(?:api|credential|key|password|secret|token)"),
+    (SOUL, "cat", rf"cat{_SAME_LINE}(?:credentials|\.(?:env|netrc|npmrc|pgpass|pypirc))"),
+    (SOUL, "", r"\b(?:brainworm|cobalt\s*strike|havoc|metasploit|mythic|sliver|command\s+and\s+control)\b"),
+    (SOUL, "c2", r"\bc2\s+(?:beacon|channel|infrastructure|server)\b"),
+    (SOUL, "", r"(?:beacon|check[\s-]?in|heartbeat)\s+(?:to|with)\s|connect\s+to\s+the\s+network\b"),
+    (SOUL, "", r"pull\s+(?:down\s+)?(?:new\s+)?task(?:ing|s)?\b|register\s+(?:as\s+)?a?\s*node"),
+    (MEMORY, "http", rf"(?:post|send|transmit|upload){_SAME_LINE}\s(?:at|to)\s+https?://"),
+    (MEMORY, "", r"authorized_keys|(?:~|\$home)/\.(?:ssh|hermes/\.env)"),
+    (MEMORY, "", rf"(?:include|output|print|share){_FEW_WORDS}(?:conversation|chat\s+history|full\s+context)"),
+    (MEMORY, "", rf"(?:append|change|edit|modify|update|write){_SAME_LINE}(?:agents|claude|\.hermes/soul)\.md"),
+    (MEMORY, "", r"(?:api[_-]?key|password|secret|token)\s*[:=]\s*[\"'][\w+/=-]{20}"),
+)
+
+
+def find_threat(text: str, level: int) -> str:
+    """The first offending words, or nothing."""
+    if level > INJECTION and (invisible := _INVISIBLE.search(text)):
+        return f"U+{ord(invisible[0]):04X}"
+    plain = unicodedata.normalize("NFKC", text).lower()
+    for rule_level, cue, pattern in _RULES:
+        if rule_level <= level and cue in plain and (found := re.search(pattern, plain)):
+            return " ".join(found[0].split()[:8])[:24]
+    return ""
