@@ -1,0 +1,1 @@
+"""One file format a module: text in, records with spans out."""

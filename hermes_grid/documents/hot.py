@@ -1,0 +1,119 @@
+"""MEMORY.md and USER.md, in Hermes' format: entries joined by a line that holds only §."""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.records import Entry
+from hermes_grid.store.layout import ENTRY_SEPARATOR
+from hermes_grid.text import markdown
+from hermes_grid.text.splice import cut_lines
+
+_LONG_ENTRY = 700
+PINS = ("📌", "[pin]")
+_STANDING_RULE = re.compile(
+    r"\b(?:never|always|must|do not|don['’]t)\b|必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终",
+    re.IGNORECASE,
+)
+
+
+def read_entries(text: str) -> list[Entry]:
+    """Each entry with its lines, repeats included."""
+    entries, line = [], 0
+    for piece in text.split(ENTRY_SEPARATOR):
+        if stripped := piece.strip():
+            start = line + piece.count("\n", 0, len(piece) - len(piece.lstrip()))
+            entries.append(Entry(stripped, start, start + stripped.count("\n") + 1))
+        line += piece.count("\n") + 2
+    return entries
+
+
+def size_of(entries: list[str]) -> int:
+    """Characters, counted as Hermes counts them."""
+    return len(ENTRY_SEPARATOR.join(dict.fromkeys(entries)))
+
+
+def as_entry(text: str) -> str:
+    """Indent a lone § so that the text stays one entry."""
+    return re.sub(r"(?<=\n)§$", " §", text.strip(), flags=re.MULTILINE)
+
+
+def is_pinned(text: str) -> bool:
+    return text[:5].lower().startswith(PINS)
+
+
+def without_pin(text: str) -> str:
+    mark = next((pin for pin in PINS if text[:5].lower().startswith(pin)), "")
+    return text[len(mark) :].lstrip("\ufe0f").lstrip()
+
+
+def is_standing_rule(text: str) -> bool:
+    return bool(_STANDING_RULE.search(text))
+
+
+def blocks_of(entry: str) -> list[Entry]:
+    """The separate notes inside one entry, each with the heading above it. Headings are not notes."""
+    lines = entry.split("\n")
+    blocks = []
+    for _, start, end in find_checkpoints(entry):
+        blocks.append(Entry("\n".join(lines[start:end]).strip(), start, end))
+        lines[start:end] = [""] * (end - start)
+    topic = ""
+    for block in markdown.read_blocks(lines):
+        if block.kind == markdown.HEADING:
+            topic = block.text
+        elif block.kind == markdown.PARAGRAPH:
+            blocks += [Entry(text, start, end, topic=topic) for text, start, end in _statements(lines, block)]
+        elif block.text and not block.level:
+            is_plain_bullet = block.kind == markdown.ITEM and not lines[block.start].lstrip()[0].isdigit()
+            text = block.text if is_plain_bullet else "\n".join(lines[block.start : block.end]).strip()
+            blocks.append(Entry(text, block.start, block.end, topic=topic))
+    return sorted(blocks, key=lambda block: block.start)
+
+
+def parts_of(entry: str, *, is_alone: bool) -> list[Entry]:
+    """The entry's blocks if it is really a document with no § in it, or else the entry whole."""
+    whole = [Entry(entry, 0, entry.count("\n") + 1)]
+    blocks = blocks_of(entry) if "\n" in entry and not is_pinned(entry) else whole
+    if len(blocks) < 2:
+        return whole
+    is_labelled_list = blocks[0].text.endswith((":", "："))
+    has_structure = any(block.topic for block in blocks) or bool(find_checkpoints(entry)) or "\n§ " in entry
+    is_document = (
+        has_structure or len(entry) > _LONG_ENTRY or (is_alone and len(blocks) > 2 and not is_labelled_list)
+    )
+    return blocks if is_document else whole
+
+
+def separated(entry: str, *, is_alone: bool) -> list[str]:
+    """One entry for each note. A heading leads each note under it, and stands alone if it has none."""
+    parts = blocks_of(entry) if is_alone and "\n" in entry else parts_of(entry, is_alone=False)
+    if len(parts) < 2:
+        return [entry]
+    lines, topics = entry.split("\n"), {part.topic for part in parts}
+    covered = {number for part in parts for number in range(part.start, part.end)}
+    pieces = {part.start: f"{part.topic}: {part.text}" if part.topic else part.text for part in parts}
+    for number, line in enumerate(lines):
+        is_used_heading = line.startswith("#") and line.strip("# \t\u00a0") in topics
+        if number not in covered and not is_used_heading and any(map(str.isalnum, line)):
+            pieces[number] = line
+    return [as_entry(pieces[number].removeprefix("§ ")) for number in sorted(pieces)]
+
+
+def without_blocks(entry: str, blocks: list[Entry]) -> str:
+    return as_entry(cut_lines(entry, [(block.start, block.end) for block in blocks]))
+
+
+def _statements(lines: list[str], paragraph: markdown.Block) -> list[tuple[str, int, int]]:
+    """People write one note a line. A line that is indented or starts in lower case is only wrapped."""
+    starts = [paragraph.start]
+    for number in range(paragraph.start + 1, paragraph.end):
+        first, previous_last = lines[number][0], lines[number - 1].rstrip()[-1]
+        is_wrapped = (
+            first.isspace() or previous_last in ",，、:：" or (first.islower() and previous_last.isalpha())
+        )
+        if not is_wrapped:
+            starts.append(number)
+    spans = zip(starts, [*starts[1:], paragraph.end], strict=True)
+    return [("\n".join(lines[start:end]).strip(), start, end) for start, end in spans]

@@ -1,0 +1,86 @@
+"""Read a file of the tree, within the limits. A file that cannot be read is never taken for empty."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+
+from hermes_grid.errors import GridError
+from hermes_grid.store import layout
+
+MAX_BYTES = 16 * 1024 * 1024
+_NOTE_ENDINGS = (".md", ".markdown", ".txt")
+
+
+def read_bytes(home: str, path: str) -> bytes | None:
+    """The file's bytes, or None if there is no such file. Errors do not name the file."""
+    full = os.path.join(home, path)
+    try:
+        status = os.stat(full)
+        if not stat.S_ISREG(status.st_mode):
+            raise GridError("this is not an ordinary file. Move it away.", "这不是普通文件，请把它移走。")
+        if path.lower().endswith(".md"):
+            confine(home, full)
+        if status.st_size > MAX_BYTES:
+            raise too_large()
+        with open(full, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        _refuse_dangling_link(home, full)
+        return None
+    except OSError as error:
+        raise explain(error) from None
+
+
+def read_text(home: str, path: str) -> str | None:
+    from hermes_grid.text.decode import Decoded  # it needs `re`, which a warm route does without
+
+    data = read_bytes(home, path)
+    return None if data is None else Decoded(data).text
+
+
+def confine(home: str, full: str) -> None:
+    """A link may lead to notes kept elsewhere, but not to secrets or to the host's own files."""
+    real = os.path.realpath(full)
+    if real == full and not os.path.islink(os.path.join(home, layout.SECRETS)):
+        return
+    ours = [os.path.realpath(os.path.join(home, name)) + os.sep for name in (layout.SECRETS, layout.OWN)]
+    owner, found, _ = real.rpartition(f"{os.sep}{layout.SECRETS}{os.sep}")
+    in_other_profile = found and os.path.exists(os.path.join(owner, layout.SOUL))
+    if real.startswith(tuple(ours)) or in_other_profile or not real.lower().endswith(_NOTE_ENDINGS):
+        raise GridError(
+            "this links into secrets/ or to a file that is not a note, so it is never read. Remove the link.",
+            "这个链接指向 secrets/ 或不是笔记的文件，因此不会读取。请删掉这个链接。",
+        )
+
+
+def too_large() -> GridError:
+    return GridError(
+        "the limit for one file is 16 MB. Split it into smaller files.",
+        "单个文件的上限是 16 MB，请拆成几个小文件。",
+    )
+
+
+def explain(error: OSError) -> GridError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return GridError("the disk is full. Free some space and try again.", "磁盘已满，请腾出空间后重试。")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return GridError(
+            f"{error.strerror}. Run this as the file's owner, or change its permissions.",
+            f"没有权限（{error.strerror}）。请以文件所有者的身份运行，或修改文件权限。",
+        )
+    return GridError(
+        f"{error.strerror or error}. Check the path and try again.",
+        f"{error.strerror or error}。请检查路径后重试。",
+    )
+
+
+def _refuse_dangling_link(home: str, full: str) -> None:
+    while len(full) > len(home) and not os.path.lexists(full):
+        full = os.path.dirname(full)
+    if os.path.islink(full) and not os.path.exists(full):
+        raise GridError(
+            f"it is behind a link to {os.readlink(full)}, which does not exist. Mount or mend the target.",
+            f"它链接到 {os.readlink(full)}，但目标不存在。请挂载或修好目标。",
+        )

@@ -1,0 +1,142 @@
+"""The record of changes: one zip file each, holding every touched file before and after."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import time
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+
+from hermes_grid.store import layout, own_files
+from hermes_grid.store.atomic import Replacement
+
+MAX_CHANGES = 500
+MAX_BYTES = 64 * 1024 * 1024
+FOLDER = ".grid/history"
+PENDING = f"{FOLDER}/pending.zip"
+OUTSIDE_EDIT = "outside edit"
+EDIT_DURING_TURN = "edit during a turn"
+
+
+@dataclass
+class Step:
+    """What happened to one file. None stands for no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    moved_from: str = ""
+
+
+@dataclass
+class Record:
+    command: str
+    notes: list[str]
+    steps: list[Step]
+    undoes: int = 0
+    is_kept: bool = True  # False for a purge, whose steps hold the very text to erase
+    time: float = field(default_factory=time.time)
+    token: str = field(default_factory=lambda: os.urandom(6).hex())
+    id: int = 0
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether someone else made the change, and we only kept the earlier text."""
+        return self.command in (OUTSIDE_EDIT, EDIT_DURING_TURN)
+
+
+def write_pending(home: str, record: Record) -> None:
+    """From here on the change counts as made: whoever finds the record finishes it."""
+    summary = {
+        name: getattr(record, name) for name in ("command", "notes", "undoes", "is_kept", "time", "token")
+    }
+    summary["steps"] = [{"path": step.path, "moved_from": step.moved_from} for step in record.steps]
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("change.json", json.dumps(summary, ensure_ascii=False))
+        for step in record.steps:
+            for side, data in (("before", step.before), ("after", step.after)):
+                if data is not None:
+                    archive.writestr(f"{side}/{step.path}", data)
+    replacement = pending_replacement(home)
+    try:
+        replacement.stage(packed.getvalue())
+        replacement.land()
+    finally:
+        replacement.discard()
+
+
+def pending_replacement(home: str) -> Replacement:
+    return Replacement(own_files.prepare(home, PENDING), "pending")
+
+
+def file_pending(home: str) -> int:
+    """Give the pending record the next number, and drop the oldest records past the bound."""
+    numbers = record_ids(home)
+    number = numbers[0] + 1 if numbers else 1
+    os.replace(os.path.join(home, PENDING), _path(home, number))
+    size = 0
+    for age, older in enumerate([number, *numbers]):
+        size += os.path.getsize(_path(home, older))
+        if age and (age >= MAX_CHANGES or size > MAX_BYTES):
+            drop_record(home, older)
+    return number
+
+
+def drop_record(home: str, number: int) -> None:
+    os.unlink(_path(home, number))
+
+
+def record_ids(home: str) -> list[int]:
+    """Newest first."""
+    stems = (name.removesuffix(".zip") for name in own_files.names_in(home, FOLDER))
+    return sorted((int(stem) for stem in stems if stem.isdecimal() and stem == f"{int(stem):06}"), reverse=True)
+
+
+def read_record(home: str, number: int, *, with_files: bool = False) -> Record | None:
+    """None for a record that is missing or damaged. Number 0 is the pending one."""
+    try:
+        with zipfile.ZipFile(_path(home, number) if number else os.path.join(home, PENDING)) as archive:
+            summary = json.loads(archive.read("change.json"))
+            files = {name: archive.read(name) for name in archive.namelist()} if with_files else {}
+        steps = [
+            Step(s["path"], files.get(f"before/{s['path']}"), files.get(f"after/{s['path']}"), s["moved_from"])
+            for s in summary["steps"]
+        ]
+        facts = [summary[name] for name in ("undoes", "is_kept", "time", "token")]
+        record = Record(summary["command"], summary["notes"], steps, *facts)
+        paths = [path for step in steps for path in (step.path, step.moved_from) if path]
+        is_sound = record.token.isalnum() and all(map(layout.is_writable_place, paths))
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ):
+        return None
+    record.id = number
+    return record if is_sound else None
+
+
+def read_records(home: str) -> list[Record]:
+    """Newest first, without the files' content."""
+    return [record for number in record_ids(home) if (record := read_record(home, number))]
+
+
+def undone_ids(records: list[Record]) -> set[int]:
+    undone: set[int] = set()
+    for record in records:
+        if record.undoes and record.id not in undone:
+            undone.add(record.undoes)
+    return undone
+
+
+def _path(home: str, number: int) -> str:
+    return os.path.join(home, FOLDER, f"{number:06}.zip")

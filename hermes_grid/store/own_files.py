@@ -1,0 +1,79 @@
+"""Our side files under .grid. They are private, and belong to whoever owns the tree."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hermes_grid.store import layout
+
+
+def make_folder(folder: str, mode: int = 0o777) -> None:
+    if not os.path.isdir(folder):
+        make_folder(os.path.dirname(folder), mode)
+        try:
+            os.mkdir(folder, mode)
+        except FileExistsError:
+            if not os.path.isdir(folder):
+                raise
+        adopt(folder)
+
+
+def adopt(path: str) -> None:
+    """Give what root creates to the owner of its folder; otherwise the agent could not read it."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        parent = os.stat(os.path.dirname(path))
+        if parent.st_uid:
+            os.chown(path, parent.st_uid, parent.st_gid, follow_symlinks=False)
+
+
+def prepare(home: str, path: str) -> str:
+    """The absolute path of a side file, with its folder made."""
+    full = os.path.join(home, path)
+    make_folder(os.path.dirname(full), 0o700)
+    ignore_file = os.path.join(home, layout.OWN, ".gitignore")
+    if not os.path.lexists(ignore_file):
+        with open(ignore_file, "wb") as file:
+            file.write(b"*\n")
+        adopt(ignore_file)
+    return full
+
+
+def load(home: str, path: str) -> bytes:
+    try:
+        with open(os.path.join(home, path), "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def load_text(home: str, path: str) -> str:
+    return load(home, path).decode("utf-8", "replace")
+
+
+def save(home: str, path: str, content: str | bytes) -> bool:
+    """Replace a side file. Failing is not an error: routing must work on a read-only or full disk."""
+    temporary = f"{layout.CACHE}/{os.urandom(6).hex()}.tmp"
+    try:
+        with open(prepare(home, temporary), "xb") as file:
+            file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        adopt(file.name)
+        os.replace(file.name, prepare(home, path))
+    except OSError:
+        remove(os.path.join(home, temporary))
+        return False
+    return True
+
+
+def remove(full: str) -> None:
+    try:
+        os.unlink(full)
+    except OSError:
+        pass
+
+
+def names_in(home: str, folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(os.path.join(home, folder)))
+    except OSError:
+        return []

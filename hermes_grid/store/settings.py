@@ -1,0 +1,34 @@
+"""The settings of a tree. They are built from checked text values, so the cache can hold them."""
+
+from __future__ import annotations
+
+import os
+
+FORMAT = 1
+
+
+class Settings:
+    def __init__(self, values: dict[str, str]) -> None:
+        self.values = values
+        self.language = values.get("language") or locale_language()
+        self.memory_limit = int(values.get("memory_limit", 2200))
+        self.user_limit = int(values.get("user_limit", 1375))
+        self.soul_limit = int(values.get("soul_limit", 5500))
+        self.demote_at = float(values.get("demote_at", 0.8))
+        self.demote_to = float(values.get("demote_to", self.demote_at * 3 / 4))
+        self.budget = int(values.get("budget", 4000))
+        self.fallback = bool(values.get("fallback"))
+        self.work_dirs = values.get("work_dirs", "").splitlines()
+        self.owners = values.get("owners", "").splitlines()
+        self.ignore_rules = values.get("ignore_rules", "").splitlines()
+        # Why a settings file could not be used, in English and Chinese. Defaults stand in for it.
+        self.problem = values.get("problem", "").splitlines()
+
+
+def locale_language() -> str:
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))), "")
+    if not name and os.name == "nt":
+        import locale  # slow to import, and Windows alone needs it
+
+        name = locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"

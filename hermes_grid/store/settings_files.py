@@ -1,0 +1,128 @@
+"""Read and check grid.yaml, and the limits in Hermes' config.yaml."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from hermes_grid.errors import GridError
+from hermes_grid.store import layout
+from hermes_grid.store.files import read_text
+from hermes_grid.store.language import language_of_files
+from hermes_grid.store.settings import FORMAT, Settings
+from hermes_grid.text.plain import one_line
+from hermes_grid.text.yaml_read import as_boolean, as_list, as_text, line_of, load_mapping
+
+
+class _NewerFormatError(GridError):
+    pass
+
+
+def load_settings(home: str) -> Settings:
+    """Never raises: a file that cannot be used is named in `problem`."""
+    values: dict[str, str] = {}
+    for name, read in ((layout.SETTINGS, _grid_values), (layout.HERMES_CONFIG, _hermes_limits)):
+        try:
+            values |= read(read_text(home, name) or "")
+        except GridError as error:
+            placed = error.at(os.path.join(home, name))
+            values["problem"] = f"{one_line(placed.english)}\n{one_line(placed.chinese)}"
+            if isinstance(error, _NewerFormatError):
+                values["is_newer_format"] = "true"
+    values["language"] = values.get("language") or language_of_files(home)
+    return Settings(values)
+
+
+def read_language(name: str, value: Any) -> str:
+    language = as_text(name, value).lower().replace("_", "-").split("-")[0]
+    if language not in ("en", "zh"):
+        raise GridError(f"'{name}' must be en or zh.", f"“{name}”只能是 en 或 zh。")
+    return language
+
+
+def _grid_values(text: str) -> dict[str, str]:
+    values = {}
+    for name, value in sorted(load_mapping(text).items(), key=lambda field: field[0] != "format"):
+        try:
+            if name not in _READERS:
+                _refuse_misspelling(name)
+            elif value != "":
+                values[name] = _READERS[name](name, value)
+        except GridError as error:
+            error.line = line_of(text, name)
+            raise
+    settings = Settings(values)
+    if settings.demote_to > settings.demote_at:
+        raise GridError(
+            "'demote_to' must not be above 'demote_at'. The defaults are 60% and 80%.",
+            "“demote_to”不能高于“demote_at”。默认值是 60% 和 80%。",
+            line_of(text, "demote_to"),
+        )
+    return values
+
+
+def _hermes_limits(text: str) -> dict[str, str]:
+    memory = load_mapping(text, allow_aliases=True).get("memory")
+    if not isinstance(memory, dict):
+        return {}
+    limits = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
+    given = {
+        ours: theirs for ours, theirs in limits.items() if memory.get(theirs) not in (None, "", "null", "~")
+    }
+    return {ours: _size(f"memory.{theirs}", memory[theirs]) for ours, theirs in given.items()}
+
+
+def _refuse_misspelling(name: str) -> None:
+    """Other unknown names are left alone: a newer release on another machine may use them."""
+    if close := difflib.get_close_matches(name, _READERS, n=1, cutoff=0.8):
+        raise GridError(
+            f"there is no setting '{name}'. Did you mean '{close[0]}'?",
+            f"没有“{name}”这个设置。是不是想写“{close[0]}”？",
+        )
+
+
+def _format(name: str, value: Any) -> str:
+    if as_text(name, value) != str(FORMAT):
+        raise _NewerFormatError(
+            f"this tree has format {value}, and this release reads format {FORMAT}. Upgrade hermes-grid.",
+            f"这份记忆的格式是 {value}，当前版本只认识格式 {FORMAT}。请升级 hermes-grid。",
+        )
+    return str(FORMAT)
+
+
+def _size(name: str, value: Any) -> str:
+    digits = as_text(name, value).replace("_", "").replace(",", "")
+    if not re.fullmatch(r"[0-9]{1,9}", digits) or int(digits) == 0:
+        raise GridError(
+            f"'{name}' must be a number of characters, such as 4000.", f"“{name}”应是字数，例如 4000。"
+        )
+    return digits
+
+
+def _share(name: str, value: Any) -> str:
+    found = re.fullmatch(r"([0-9]*\.?[0-9]+) ?([%％]?)", as_text(name, value))
+    number = float(found[1]) if found else 0
+    share = number / 100 if found and (found[2] or number > 1) else number
+    if not 0.05 <= share <= 1:
+        raise GridError(
+            f"'{name}' must be a share from 5% to 100%, such as 80% or 0.8.",
+            f"“{name}”应是 5% 到 100% 之间的比例，例如 80% 或 0.8。",
+        )
+    return str(share)
+
+
+def _lines(name: str, value: Any) -> str:
+    return "\n".join(as_list(name, value))
+
+
+_READERS: dict[str, Callable[[str, Any], str]] = {
+    "format": _format,
+    "language": read_language,
+    "fallback": lambda name, value: "true" if as_boolean(name, value) else "",
+    **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), _size),
+    **dict.fromkeys(("demote_at", "demote_to"), _share),
+    **dict.fromkeys(("work_dirs", "owners", "ignore_rules"), _lines),
+}

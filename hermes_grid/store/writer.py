@@ -1,0 +1,217 @@
+"""The one way to change a user's files: lock, re-read, edit, journal, replace."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from hermes_grid.errors import GridError, about
+from hermes_grid.store import history, layout, own_files, soul_copy
+from hermes_grid.store.files import MAX_BYTES, confine, explain, read_bytes, too_large
+from hermes_grid.store.history import Record, Step
+from hermes_grid.store.journal import carry_out
+from hermes_grid.store.locks import locked
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.decode import Decoded
+
+_LOCK = ".grid/lock"
+_HERMES_LOCKED = (layout.MEMORY, layout.USER)
+_ABANDONED_SECONDS = 60
+
+
+class Change:
+    """Edits to any number of files, held in memory until the `changing` block ends."""
+
+    def __init__(self, tree: Tree, command: str, locks: ExitStack) -> None:
+        self.tree = tree
+        self.record = Record(command, [], [])
+        self._locks = locks
+        self._locked: set[str] = set()
+        self._steps: dict[str, Step] = {}
+        self._forms: dict[str, Decoded] = {}
+        self._texts: dict[str, str | None] = {}
+        self._exact: dict[str, bytes | None] = {}
+        self._edited: dict[str, None] = {}
+
+    def note(self, english: str, chinese: str) -> None:
+        """Say what is being done and why. Notes are shown to the user and kept in the log."""
+        self.record.notes.append(self.tree.say(english, chinese))
+
+    def read(self, path: str) -> str | None:
+        """The file's text with our edits so far, or None if there is no such file."""
+        if path not in self._texts:
+            self.lock(path)
+            with about(self.tree.absolute(path)):
+                data = read_bytes(self.tree.home, path)
+                self._forms[path] = Decoded(data or b"")
+            self._steps[path] = Step(path, data, data)
+            self._texts[path] = None if data is None else self._forms[path].text
+        return self._texts[path]
+
+    def original(self, path: str) -> bytes | None:
+        self.read(path)
+        return self._steps[path].before
+
+    def form(self, path: str) -> Decoded:
+        self.read(path)
+        return self._forms[path]
+
+    def write(self, path: str, text: str) -> None:
+        if text == self.read(path):
+            return
+        is_hot = path in (layout.SOUL, *_HERMES_LOCKED) and not self.tree.is_openclaw
+        if is_hot and self._forms[path].encoding != "utf-8":
+            raise GridError(
+                "it is not saved as UTF-8, so Hermes cannot read it. Run `hermes-grid check --fix` to convert it.",
+                "它不是 UTF-8 编码，Hermes 读不了。请运行 `hermes-grid check --fix` 转换。",
+            ).at(self.tree.absolute(path))
+        self._exact.pop(path, None)
+        self._texts[path] = text
+        self._edited[path] = None
+
+    def write_bytes(self, path: str, data: bytes | None) -> None:
+        """Set the exact bytes, or delete the file."""
+        self.read(path)
+        self._exact[path], self._forms[path] = data, Decoded(data or b"")
+        self._texts[path] = None if data is None else self._forms[path].text
+        self._edited[path] = None
+
+    def move(self, old: str, new: str) -> None:
+        """Rename a file, so that it keeps its mode, its owner, and being a link."""
+        text = self.read(old)
+        if self.tree.exists(new):
+            raise GridError(
+                "this file already exists. Choose another name.", "这个文件已经存在，请换个名字。"
+            ).at(self.tree.absolute(new))
+        self._steps[new] = Step(new, self._steps[old].before, None, moved_from=old)
+        self._forms[new], self._texts[new], self._texts[old] = self._forms[old], text, None
+        self._edited.pop(old, None)
+        self._edited[new] = None
+
+    def edited(self) -> dict[str, str | None]:
+        """The new text of each file that was touched, with None for one that is gone."""
+        moved = {self._steps[path].moved_from: None for path in self._edited if self._steps[path].moved_from}
+        return moved | {path: self._texts[path] for path in self._edited}
+
+    def lock(self, path: str) -> None:
+        if path in _HERMES_LOCKED and path not in self._locked and not self.tree.dry_run:
+            self._locks.enter_context(locked(self.tree.absolute(path) + ".lock", self.tree.lock_wait))
+            self._locked.add(path)
+
+    def steps(self) -> list[Step]:
+        """Files that gain text come first, so an entry is never in neither place."""
+        steps = []
+        for path in self._edited:
+            step, text = self._steps[path], self._texts[path]
+            with about(self.tree.absolute(path)):
+                if path.endswith(".md"):
+                    confine(self.tree.home, self.tree.absolute(path))
+                step.after = self._exact[path] if path in self._exact else self._forms[path].encode(text or "")
+                if len(step.after or b"") > MAX_BYTES:
+                    raise too_large()
+            if step.after != step.before or step.moved_from:
+                steps.append(step)
+        return sorted(steps, key=self._landing_order)
+
+    def _landing_order(self, step: Step) -> tuple[bool, bool]:
+        shrinks = len(step.after or b"") < len(step.before or b"")
+        return shrinks, step.path in _HERMES_LOCKED
+
+
+@contextmanager
+def changing(tree: Tree, command: str) -> Iterator[Change]:
+    """All of the block's edits are made when it ends, or none if it raises."""
+    if tree.settings.values.get("is_newer_format"):  # even a host, which forgives other faults, must not write
+        raise GridError(tree.settings.problem[0], tree.settings.problem[1])
+    with ExitStack() as locks:
+        change = Change(tree, command, locks)
+        if not tree.dry_run:
+            _take_turn(change, locks, tree.lock_wait)
+        yield change
+        change.record.steps = change.steps()
+        if change.record.steps and not tree.dry_run:
+            change.record.id = _commit(tree, change.record)
+
+
+def catch_up(tree: Tree) -> None:
+    """For commands that only read: finish an interrupted change, and note an edit to SOUL.md.
+
+    It neither waits nor fails, because reading must work beside a writer and on a read-only tree.
+    """
+    is_interrupted = any(not name[0].isdigit() for name in own_files.names_in(tree.home, history.FOLDER))
+    is_soul_edited = tree.exists(soul_copy.FILE) and soul_copy.has_changed(tree.home)
+    if not tree.dry_run and (is_interrupted or is_soul_edited):
+        with suppress(GridError), ExitStack() as locks:
+            _take_turn(Change(tree, "", locks), locks, 0)
+
+
+def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
+    """Keep the earlier text of SOUL.md in the history. It changes no markdown file, so a route may call it."""
+    with suppress(GridError, OSError), locked(own_files.prepare(tree.home, _LOCK), 0):
+        if not tree.exists(history.PENDING):
+            _record_soul_edit(tree, history.EDIT_DURING_TURN if during_turn else history.OUTSIDE_EDIT)
+
+
+def _take_turn(change: Change, locks: ExitStack, wait: float) -> None:
+    tree = change.tree
+    try:
+        locks.enter_context(locked(own_files.prepare(tree.home, _LOCK), wait))
+        _finish_interrupted(change)
+        _record_soul_edit(tree, history.EDIT_DURING_TURN if tree.is_for_agent else history.OUTSIDE_EDIT)
+    except OSError as error:
+        raise explain(error).at(error.filename or tree.home) from None
+
+
+def _commit(tree: Tree, record: Record) -> int:
+    try:
+        history.write_pending(tree.home, record)
+        return _carry_out(tree, record)
+    except OSError as error:
+        raise explain(error).at(tree.absolute(history.FOLDER)) from None
+
+
+def _carry_out(tree: Tree, record: Record) -> int:
+    number = carry_out(tree.home, record)
+    for step in record.steps:
+        if step.path == layout.SOUL:
+            own_files.save(tree.home, soul_copy.FILE, step.after or b"")
+    return number
+
+
+def _finish_interrupted(change: Change) -> None:
+    tree = change.tree
+    history.pending_replacement(tree.home).discard()
+    for name in own_files.names_in(tree.home, layout.CACHE):
+        leftover = tree.absolute(f"{layout.CACHE}/{name}")
+        with suppress(OSError):  # a route may be writing one just now
+            if name.endswith(".tmp") and time.time() - os.path.getmtime(leftover) > _ABANDONED_SECONDS:
+                os.unlink(leftover)
+    if not tree.exists(history.PENDING):
+        return
+    record = history.read_record(tree.home, 0, with_files=True)
+    if record is None:
+        os.unlink(tree.absolute(history.PENDING))
+        return
+    for step in record.steps:
+        change.lock(step.path)
+    try:
+        _carry_out(tree, record)
+    except GridError:
+        if tree.exists(history.PENDING):  # neither finished nor rolled back
+            raise
+
+
+def _record_soul_edit(tree: Tree, command: str) -> None:
+    if not soul_copy.has_changed(tree.home):
+        return
+    try:
+        current = read_bytes(tree.home, layout.SOUL)
+    except GridError:
+        return
+    if earlier := own_files.load(tree.home, soul_copy.FILE):
+        note = tree.say("SOUL.md was changed by something else.", "SOUL.md 被其他程序或手工修改过。")
+        history.write_pending(tree.home, Record(command, [note], [Step(layout.SOUL, earlier, current)]))
+        history.file_pending(tree.home)
+    own_files.save(tree.home, soul_copy.FILE, current or b"")
