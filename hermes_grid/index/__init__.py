@@ -1,0 +1,1 @@
+"""The cache: one SQLite file, checked against the files before every read."""

@@ -1,0 +1,110 @@
+"""Open the cache for one job. Deleted, corrupt, locked or unwritable, it changes speed and nothing else."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+import Stemmer
+
+from hermes_grid.index import schema
+from hermes_grid.index.queries import Index
+from hermes_grid.store import layout, own_files
+from hermes_grid.store.files import explain
+from hermes_grid.store.tree import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
+FILE = f"{layout.CACHE}/index.sqlite"
+_BUSY_SECONDS = 1.0
+_VERSION = f"{schema.VERSION} {Stemmer.version()}"
+_USABLE_BUT_NOT_WRITABLE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_CANTOPEN")
+
+
+def with_index(tree: Tree, job: Callable[[Index], Result]) -> Result:
+    """Run the job on an index that matches the files.
+
+    A failing cache can show itself at any query, and then the job starts again. So a job must not
+    use the index after it has changed a file.
+    """
+    tree.require_home()
+    try:
+        return _first_that_works(tree, job)
+    except OSError as error:
+        raise explain(error).at(error.filename or tree.home) from None
+
+
+def _first_that_works(tree: Tree, job: Callable[[Index], Result]) -> Result:
+    try:
+        return _run(_in_memory_copy(tree) if tree.dry_run else _on_disk(tree), tree, job)
+    except sqlite3.DatabaseError as error:
+        is_sound = tree.dry_run or getattr(error, "sqlite_errorname", "").startswith(_USABLE_BUT_NOT_WRITABLE)
+    if not is_sound:
+        discard_cache(tree.home)
+    try:
+        return _run(_in_memory_copy(tree) if is_sound else _on_disk(tree), tree, job)
+    except sqlite3.DatabaseError:
+        return _run(_connect(":memory:"), tree, job)
+
+
+def discard_cache(home: str) -> None:
+    for suffix in ("", "-journal"):
+        own_files.remove(os.path.join(home, FILE + suffix))
+
+
+def _run(connection: sqlite3.Connection, tree: Tree, job: Callable[[Index], Result]) -> Result:
+    try:
+        _prepare(connection)
+        index = Index(connection, tree)
+        index.refresh()
+        tree.require_settings()
+        return job(index)
+    finally:
+        connection.close()
+
+
+def _connect(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+
+
+def _on_disk(tree: Tree) -> sqlite3.Connection:
+    path = os.path.join(tree.home, FILE)
+    if not os.path.exists(path):
+        try:
+            os.close(os.open(own_files.prepare(tree.home, FILE), os.O_CREAT | os.O_WRONLY, 0o600))
+            own_files.adopt(path)
+        except OSError:
+            return _connect(":memory:")
+    return _connect(path)
+
+
+def _in_memory_copy(tree: Tree) -> sqlite3.Connection:
+    copy, path = _connect(":memory:"), os.path.join(tree.home, FILE)
+    if os.path.isfile(path):
+        original = _connect(path)
+        try:
+            # Holding a read lock first makes a busy cache an error; `backup` alone would wait for ever.
+            original.execute("BEGIN")
+            original.execute("SELECT count(*) FROM sqlite_master").fetchall()
+            original.backup(copy)
+        finally:
+            original.close()
+    return copy
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    is_empty = "SELECT NOT EXISTS (SELECT 1 FROM sqlite_master)"
+    if connection.execute(is_empty).fetchone()[0]:
+        connection.execute("BEGIN IMMEDIATE")
+        if connection.execute(is_empty).fetchone()[0]:  # another process may have been quicker
+            for statement in schema.TABLES:
+                connection.execute(statement)
+            connection.execute("INSERT INTO meta VALUES ('version', ?)", (_VERSION,))
+        connection.execute("COMMIT")
+    if connection.execute("SELECT value FROM meta WHERE name = 'version'").fetchall() != [(_VERSION,)]:
+        raise sqlite3.DatabaseError("the cache is from another version")

@@ -1,0 +1,107 @@
+"""List the files that count, each with a stamp that changes when the file does."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from hermes_grid.index import schema
+from hermes_grid.store import layout
+from hermes_grid.store.tree import Tree
+
+UNKNOWN = 0  # a stamp that never matches, so the file is read again
+_DEEPEST = 8
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "venv", "site-packages", "@eaDir", "#recycle", "#snapshot")
+_MARKDOWN = (".md", ".MD", ".Md")
+
+
+class Listing:
+    def __init__(self, tree: Tree, scope: str, outside_domains: list[str]) -> None:
+        """`outside_domains` are files beyond the domains folder that hand-written rows lead to."""
+        self.tree = tree
+        self.scope = scope
+        self.stamps: dict[str, int] = {}
+        self._outside_domains = outside_domains
+        self._visited: set[tuple[int, int]] = set()
+        if scope == schema.CORE:
+            singles = [layout.SETTINGS, layout.HERMES_CONFIG, layout.SOUL, layout.INDEX, *outside_domains]
+            for path in (*singles, tree.memory_file, tree.user_file):
+                self._add_file(path)
+            self._add_folder(layout.DOMAINS)
+            self._add_skills(layout.SKILLS)
+        else:
+            for folder in (layout.KNOWLEDGE, layout.PROJECTS, *[layout.DAILY_NOTES] * tree.is_openclaw):
+                self._add_folder(folder)
+            for path in (layout.INDEX, *outside_domains):
+                self.stamps.pop(path, None)
+
+    @property
+    def digest(self) -> str:
+        names = "\0".join(self.stamps).encode("utf-8", "surrogatepass")
+        return f"{zlib.crc32(names)} {hash(tuple(self.stamps.values()))}"
+
+    def kind_of(self, path: str) -> str:
+        if self.scope == schema.PAGES:
+            return schema.ARCHIVED if path.startswith(f"{layout.ARCHIVE}/") else schema.PAGE
+        if path.startswith(f"{layout.DOMAINS}/") or path in self._outside_domains:
+            return schema.DOMAIN
+        if path in (self.tree.memory_file, self.tree.user_file):
+            return schema.HOT
+        if path.startswith(f"{layout.SKILLS}/"):
+            return schema.SKILL
+        return schema.SOUL if path == layout.SOUL else schema.OTHER
+
+    def _add_file(self, path: str) -> bool:
+        full = f"{self.tree.home}/{path}"
+        try:
+            self.stamps[path] = _stamp(os.stat(full))
+        except OSError:
+            if not os.path.islink(full):
+                return False
+            self.stamps[path] = -1  # listed, so that reading it can say what is wrong
+        return True
+
+    def _add_folder(self, folder: str) -> None:
+        for item in self._items(folder):
+            path = f"{folder}/{item.name}"
+            if path.endswith(_MARKDOWN):
+                try:
+                    self.stamps[path] = _stamp(item.stat())
+                except OSError:
+                    self._add_file(path)
+            elif path != layout.DOMAINS and _is_folder(item):
+                self._add_folder(path)
+
+    def _add_skills(self, folder: str) -> None:
+        for item in self._items(folder):
+            if _is_folder(item) and not self._add_file(f"{folder}/{item.name}/SKILL.md"):
+                self._add_skills(f"{folder}/{item.name}")
+
+    def _items(self, folder: str) -> list[os.DirEntry[str]]:
+        full = f"{self.tree.home}/{folder}"
+        try:
+            status = os.stat(full)
+            identity = status.st_dev, status.st_ino
+            if folder.count("/") > _DEEPEST or (status.st_ino and identity in self._visited):
+                return []
+            self._visited.add(identity)  # links can form a loop
+            with os.scandir(full) as items:
+                return [item for item in items if item.name[0] != "."]
+        except PermissionError:
+            self.stamps[folder] = -1
+        except OSError:
+            if os.path.islink(full):
+                self.stamps[folder] = -1
+        return []
+
+
+def _stamp(status: os.stat_result) -> int:
+    # The change time and inode betray an edit that keeps the size and the modification time.
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)) or 1
+
+
+def _is_folder(item: os.DirEntry[str]) -> bool:
+    try:
+        return item.is_dir() and item.name not in _SKIPPED_FOLDERS
+    except OSError:
+        return False

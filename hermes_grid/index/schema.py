@@ -1,0 +1,50 @@
+"""The cache's tables. A cache of another version is rebuilt, never migrated."""
+
+from __future__ import annotations
+
+import unicodedata
+
+# Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
+VERSION = f"1 {unicodedata.unidata_version}"
+
+DOMAIN, SKILL, HOT, SOUL, PAGE, ARCHIVED, OTHER = "domain", "skill", "hot", "soul", "page", "archived", "other"
+CORE, PAGES = "core", "pages"  # what every route must check, and what only a search must
+
+# An entry's id holds its file and its position, so a list of ids tells which entries are neighbours.
+# Position 0 is the file's title. RETIRED marks text that only `search --all` may find.
+FILE_SHIFT = 25
+RETIRED = 1 << 24
+POSITION = RETIRED - 1
+
+_TERMS = "USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)"
+TABLES = (
+    "CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
+    """CREATE TABLE files (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, scope TEXT, kind TEXT, stamp INT, revision INT,
+        size INT, is_private INT, is_searchable INT, problem TEXT, problem_zh TEXT, problem_line INT)""",
+    "CREATE INDEX files_by_kind ON files (kind)",
+    "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
+    "CREATE INDEX files_not_searchable ON files (kind) WHERE NOT is_searchable",
+    """CREATE TABLE subjects (
+        file INT, by_hand INT, title TEXT, priority INT,
+        keywords TEXT, exceptions TEXT, skills TEXT, projects TEXT, links TEXT, rule TEXT,
+        UNIQUE (file, by_hand))""",
+    "CREATE TABLE triggers (key TEXT, file INT, by_hand INT, keyword TEXT)",
+    "CREATE INDEX triggers_by_key ON triggers (key)",
+    "CREATE INDEX triggers_by_file ON triggers (file)",
+    "CREATE TABLE names (key TEXT, file INT, by_hand INT, PRIMARY KEY (key, file, by_hand)) WITHOUT ROWID",
+    "CREATE INDEX names_by_file ON names (file)",
+    """CREATE TABLE entries (
+        id INTEGER PRIMARY KEY, text TEXT, start INT, end INT, section TEXT, date TEXT, topic TEXT,
+        is_suspect INT)""",
+    """CREATE TABLE checkpoints (
+        file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT)""",
+    "CREATE INDEX checkpoints_by_file ON checkpoints (file)",
+    "CREATE TABLE revivable_ids (id INTEGER PRIMARY KEY)",
+    f"CREATE VIRTUAL TABLE revivable {_TERMS}",  # demoted, inbox and hot entries
+    f"CREATE VIRTUAL TABLE searchable {_TERMS}",  # every entry; filled when first needed
+)
+
+
+def id_range(file: int) -> tuple[int, int]:
+    return file << FILE_SHIFT, ((file + 1) << FILE_SHIFT) - 1

@@ -1,0 +1,1 @@
+"""Reading memory: match, revive, search, and word the context."""

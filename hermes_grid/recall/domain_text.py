@@ -1,0 +1,190 @@
+"""One matched domain, worded for the agent within the room it is given."""
+
+from __future__ import annotations
+
+import math
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.index import schema
+from hermes_grid.index.queries import Index
+from hermes_grid.recall.block import defuse
+from hermes_grid.recall.checkpoints import Placed
+from hermes_grid.recall.match import Match
+from hermes_grid.store import layout
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.fold import fold
+from hermes_grid.text.plain import bullet, clip, count
+from hermes_grid.text.terms import strength, terms
+
+_FIRST = {records.RULES: 0, records.LESSONS: 1, records.LINKS: 2}
+_SHOWN_AT = {records.RULES: -2, records.LESSONS: -1, records.LINKS: 1}
+_LEFT_OUT_ROOM = 50
+_SHORTEST_EXCERPT = 200
+_LONGEST_NAME = 80
+
+
+class DomainText:
+    def __init__(self, index: Index, match: Match, checkpoints: list[Placed], message: str, seen: str) -> None:
+        self.tree = index.tree
+        self.match = match
+        self.message = message
+        self.seen = seen
+        self.facts = _facts(index, match.subject, [c for c in checkpoints if c.domain == match.number])
+        listed = index.entries_of(match.number)
+        self.entries = [entry for entry in listed if entry.section != records.OPEN and not entry.is_suspect]
+        self.suspects = [entry for entry in listed if entry.is_suspect]
+        self.shown: list[Entry] = []
+        self.path = self.tree.absolute(match.file.path)
+        self._fit: dict[Entry, float] | None = None
+
+    @property
+    def name(self) -> str:
+        """The least that is said of a matched domain."""
+        return f"## {clip(self.match.subject.title, _LONGEST_NAME)} · {self.path}"
+
+    @property
+    def heading(self) -> str:
+        words = clip(", ".join(self.match.keywords or self.match.fitting_words), _LONGEST_NAME)
+        reason = ("matched", "命中") if self.match.keywords else ("shares the words", "共有词语")
+        return f"{self.name} · rev {self.match.file.revision:08x} · {self.tree.say(*reason)}: {words}"
+
+    @property
+    def whole_size(self) -> int:
+        """The room that would hold everything after the heading."""
+        return sum(len(line) + 1 for line in self._lines(self.entries, self.facts))
+
+    def render(self, room: int) -> str:
+        facts = self.facts
+        self.shown = self.entries
+        if self.whole_size > room:
+            facts = _lines_within(facts, room - _LEFT_OUT_ROOM)
+            self.shown = self._choose(room - _LEFT_OUT_ROOM - sum(len(line) + 1 for line in facts))
+        if not self._is_in_conversation():
+            lines = self._lines(self.shown, facts)
+            if room < _LEFT_OUT_ROOM and self.shown is not self.entries:
+                return self.name
+            return "\n".join([self.heading, *lines, *self._left_out()])
+        # The agent has this revision. Add only what this message calls for and that load left out.
+        fresh = [
+            e for e in self.shown if self._is_unseen(bullet(e.text)) and (e.section in _FIRST or self._fits(e))
+        ]
+        lines = self._lines(fresh, list(filter(self._is_unseen, facts)))
+        return "\n".join([self.heading, *lines]) if lines else ""
+
+    def _is_in_conversation(self) -> bool:
+        _, found, rest = self.seen.rpartition(f"{self.path} · rev ")
+        return bool(found) and rest.startswith(f"{self.match.file.revision:08x}")
+
+    def _is_unseen(self, line: str) -> bool:
+        return f"\n{defuse(line)}\n" not in self.seen
+
+    def _choose(self, room: int) -> list[Entry]:
+        """Rules and lessons, then the entries that best fit the message, then the newest."""
+        newest_first = sorted(self.entries, key=lambda entry: (entry.date, entry.start), reverse=True)
+        rest = sorted(
+            (e for e in newest_first if e.section not in _FIRST), key=lambda entry: -self._fits(entry)
+        )
+        first = sorted(
+            (e for e in self.entries if e.section in _FIRST), key=lambda e: (_FIRST[e.section], -self._fits(e))
+        )
+        chosen: list[Entry] = []
+        labels: set[str] = set()
+        for entry in first + rest:
+            label = self._label(entry)
+            overhead = 1 + (0 if label in labels else len(label) + 1)
+            if len(bullet(entry.text)) + overhead > room:
+                if room - overhead < _SHORTEST_EXCERPT or not (self._fits(entry) or not chosen):
+                    continue
+                entry = excerpt(entry, room - overhead)
+            chosen.append(entry)
+            labels.add(label)
+            room -= len(bullet(entry.text)) + overhead
+        return sorted(chosen, key=lambda entry: entry.start)
+
+    def _fits(self, entry: Entry) -> float:
+        if self._fit is None:
+            self._fit = _fit_scores(self.entries, self.message)
+        return self._fit.get(entry, 0)
+
+    def _lines(self, entries: list[Entry], facts: list[str]) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for entry in sorted(entries, key=lambda entry: _SHOWN_AT.get(entry.section, 0)):
+            groups.setdefault(self._label(entry), []).append(bullet(entry.text))
+        return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
+
+    def _label(self, entry: Entry) -> str:
+        if entry.section == records.LESSONS:
+            name = self.tree.say("Warnings, from past mistakes", "警告（以往的教训）")
+        elif entry.section == records.LINKS:
+            name = self.tree.say("Related, not loaded", "相关的域（未加载）")
+        else:
+            name = self.tree.say(*records.HEADINGS.get(entry.section, ("", "")))
+        label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_NAME), entry.date]))
+        return self.tree.say(f"{label or 'Notes'}:", f"{label or '笔记'}：")
+
+    def _left_out(self) -> list[str]:
+        number = len(self.entries) - len(self.shown)
+        english = f"({count(number, 'more entry', 'more entries')} in the file.)"
+        return [self.tree.say(english, f"（文件里还有 {number} 条。）")] if number else []
+
+
+def excerpt(entry: Entry, room: int) -> Entry:
+    """The start of an entry that is too long, cut so that its bullet fits the room."""
+    text = clip(entry.text, room - 2)
+    text = clip(text, max(len(text) - max(len(bullet(text)) - room, 0), room // 4))
+    return Entry(text, entry.start, entry.end, entry.section, entry.date, entry.topic)
+
+
+def project_path(tree: Tree, written: str) -> str:
+    """The absolute path of a project given by name, by relative path, or by a path on another machine."""
+    path = written.replace("\\", "/").rstrip("/")
+    _, found, rest = f"/{path}".rpartition(f"/{layout.PROJECTS}/")
+    if found and (tree.exists(f"{layout.PROJECTS}/{rest}") or path.startswith(layout.PROJECTS)):
+        path = f"{layout.PROJECTS}/{rest}"
+    elif "/" not in path and not path.endswith(".md"):
+        path = f"{layout.PROJECTS}/{path}"
+    is_folder = path.startswith(f"{layout.PROJECTS}/") and path.count("/") == 1 and not path.endswith(".md")
+    return tree.absolute(f"{path}/README.md" if is_folder else path)
+
+
+def _facts(index: Index, domain: Subject, checkpoints: list[Placed]) -> list[str]:
+    tree = index.tree
+    facts = [tree.say("Open checkpoint: ", "待接续：") + placed.describe(tree) for placed in checkpoints]
+    skills = ((name, index.subject_named(name, schema.SKILL)) for name in domain.all("skills"))
+    absent = tree.say("not installed", "未安装")
+    lists = {
+        tree.say("Skills: ", "技能："): [
+            f"{name} ({tree.absolute(s.path) if s else absent})" for name, s in skills
+        ],
+        tree.say("Projects: ", "项目："): [project_path(tree, project) for project in domain.all("projects")],
+        tree.say("Rule in the index: ", "索引里的规则："): domain.by_hand.get("rule", []),
+        tree.say("Related in the index: ", "索引里相关的域："): domain.by_hand.get("links", []),
+    }
+    return facts + [label + ", ".join(values) for label, values in lists.items() if values]
+
+
+def _lines_within(lines: list[str], room: int) -> list[str]:
+    kept = []
+    for line in lines:
+        if len(line) < room or room > _SHORTEST_EXCERPT:
+            kept.append(clip(line, room - 1))
+            room -= len(kept[-1]) + 1
+    return kept
+
+
+def _fit_scores(entries: list[Entry], message: str) -> dict[Entry, float]:
+    wanted = terms(message)
+    # Stemming every entry of a large file is slow, so first look for the stems as plain text.
+    cues = {term[: max(len(term) - 1, 3)] for term in wanted}
+    holders: dict[str, list[Entry]] = {}
+    for entry in entries:
+        text = fold(f"{entry.topic} {entry.text}")
+        if any(cue in text for cue in cues):
+            for term in wanted & terms(text):
+                holders.setdefault(term, []).append(entry)
+    scores: dict[Entry, float] = {}
+    for term, found in sorted(holders.items()):
+        for entry in found:
+            scores[entry] = scores.get(entry, 0) + strength(term) * math.log(1 + len(entries) / len(found))
+    return scores

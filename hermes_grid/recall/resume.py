@@ -1,0 +1,140 @@
+"""What is open, for the start of a conversation."""
+
+from __future__ import annotations
+
+import datetime
+import os
+import time
+from dataclasses import dataclass
+
+from hermes_grid.index.queries import Index
+from hermes_grid.recall import block
+from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.own_words import own_words
+from hermes_grid.store import conversations, layout
+from hermes_grid.store.audience import Audience
+from hermes_grid.store.state import load_state
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.credentials import holds_credential
+from hermes_grid.text.dates import to_minute
+from hermes_grid.text.plain import clip, preview
+from hermes_grid.text.threats import INJECTION, find_threat
+
+PROVISIONAL = ".grid/provisional.json"
+_PROVISIONAL_SECONDS = 3 * 86400
+_ROOM = 1000 - len(block.wrap(" "))
+_EXTRAS_ROOM = 350
+_SHORTEST_LINE = 110
+_MOST_FILES_LOOKED_AT = 2000
+
+
+@dataclass(frozen=True)
+class OpenCheckpoint:
+    date: str
+    domain: str
+    done: str
+    next: str
+    paths: list[str]
+    stale: bool
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Resume:
+    checkpoints: list[OpenCheckpoint]
+    text: str
+
+
+def resume(index: Index, session: str = "") -> Resume:
+    tree = index.tree
+    placed = open_checkpoints(index)
+    lines = [item.describe(tree) for item in placed]
+    fresh = sum(not item.is_stale for item in placed)
+    lines[fresh:fresh] = _provisional(tree)
+    lines = [line for line in lines if not find_threat(line, INJECTION)]
+    checkpoints = [
+        OpenCheckpoint(
+            date=item.checkpoint.date,
+            domain=item.name,
+            done=item.checkpoint.done,
+            next=item.checkpoint.next_step,
+            paths=[path.strip() for path in item.checkpoint.paths.split(",") if path.strip()],
+            stale=item.is_stale,
+            path=tree.absolute(item.path),
+            line=item.line,
+        )
+        for item in placed
+    ]
+    if not lines:
+        return Resume(checkpoints, "")
+    extras = clip("\n".join(_conversations(tree, session) + _todays_files(tree)), _EXTRAS_ROOM)
+    lead = tree.say("Open checkpoints:", "待接续的断点：")
+    listed = _within(tree, lines, _ROOM - len(lead) - len(extras) - 1)
+    return Resume(checkpoints, "\n".join(filter(None, [lead, *listed, extras])))
+
+
+def _within(tree: Tree, lines: list[str], room: int) -> list[str]:
+    """As many lines as can be useful, the long ones cut to a common length."""
+    kept = len(lines)
+    while True:
+        left = len(lines) - kept
+        english, chinese = (
+            f"({left} more: `hermes-grid resume --json`)",
+            f"（还有 {left} 个：`hermes-grid resume --json`）",
+        )
+        tail = [tree.say(english, chinese)] if left else []
+        free = room - sum(len(line) + 1 for line in tail)
+        for length in range(room, _SHORTEST_LINE - 1, -10):
+            if sum(min(len(line), length) + 3 for line in lines[:kept]) <= free:
+                return [f"- {clip(line, length)}" for line in lines[:kept]] + tail
+        kept = min(kept - 1, room // 20)
+
+
+def _provisional(tree: Tree) -> list[str]:
+    kept = load_state(tree.home, PROVISIONAL, time=float, asked=str, answered=str, audience=list)
+    if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
+        return []
+    if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.settings.owners):
+        return []
+    when, asked, answered = to_minute(kept["time"]), kept["asked"], kept["answered"]
+    english = f"[{when}, provisional] The user asked: {asked} · The last reply: {answered}"
+    return [tree.say(english, f"[{when}，临时断点] 用户说：{asked} · 最后的回复：{answered}")]
+
+
+def _conversations(tree: Tree, session: str) -> list[str]:
+    lines = []
+    for opening in conversations.recent_openings(tree.home, session):
+        subject = preview(opening.title or own_words(opening.text), 55)
+        is_fit_to_quote = subject and not (
+            holds_credential(opening.text[:500]) or find_threat(subject, INJECTION)
+        )
+        if is_fit_to_quote and tree.audience.may_hear(opening.audience, tree.settings.owners):
+            lines.append(f"- {to_minute(opening.time)} {subject}")
+    return [tree.say("Recent conversations:", "最近的对话："), *lines[:3]] if lines else []
+
+
+def _todays_files(tree: Tree) -> list[str]:
+    if not tree.shows_private:
+        return []
+    midnight = datetime.datetime.combine(datetime.date.today(), datetime.time()).timestamp()
+    changed = []
+    for folder in tree.settings.work_dirs:
+        changed += _files_since(tree.absolute(os.path.expanduser(folder)), midnight)
+    names = ", ".join(preview(name, 60) for _, name in sorted(changed, reverse=True)[:5])
+    return [tree.say(f"Files changed today: {names}", f"今天改过的文件：{names}")] if names else []
+
+
+def _files_since(top: str, moment: float) -> list[tuple[float, str]]:
+    found, looked_at = [], 0
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = [
+            name for name in subfolders if name[0] != "." and name not in (layout.SECRETS, "node_modules")
+        ]
+        looked_at += len(names) + 1
+        for path in (os.path.join(folder, name) for name in names[:_MOST_FILES_LOOKED_AT] if name[0] != "."):
+            if os.path.isfile(path) and (modified := os.path.getmtime(path)) >= moment:
+                found.append((modified, os.path.relpath(path, os.path.dirname(top))))
+        if looked_at > _MOST_FILES_LOOKED_AT:
+            break
+    return found

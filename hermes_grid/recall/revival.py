@@ -1,0 +1,105 @@
+"""Bring back demoted entries that share enough distinctive words with a message."""
+
+from __future__ import annotations
+
+import math
+
+from hermes_grid.documents.records import Entry
+from hermes_grid.index import schema
+from hermes_grid.index.queries import Index
+from hermes_grid.text.plain import sentences
+from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength, terms
+
+# A sentence wakes an entry when they share two words that carry a fifth of the sentence's weight,
+# or one word that is nearly all of it. An everyday word counts as half a word.
+_WORDS_NEEDED = 2
+_SHARE_NEEDED = 0.2
+_SHARE_FOR_ONE_WORD = 0.75
+# Entries saved together tend to be about one thing, so a neighbour's fit counts for a little.
+_NEIGHBOUR_WEIGHT = 0.3
+_WEAKEST_KEPT = 0.2  # of the best score
+_MOST_ENTRIES = 60
+# Five entries cannot say which words are rare, so every tree is judged as if it had this many more.
+_IMAGINED_ENTRIES = 100
+
+
+class Revived:
+    def __init__(self, path: str, entry: Entry, words: list[str], is_private: bool) -> None:
+        self.path = path
+        self.entry = entry
+        self.words = words
+        self.is_private = is_private
+
+
+class Overlap:
+    """The terms that a message shares with the demoted, inbox and hot entries."""
+
+    def __init__(self, index: Index, message: str) -> None:
+        self.index = index
+        self.message = message
+        total = index.revivable_count()
+        self.holders = (
+            {term: index.holders("revivable", term) for term in sorted(terms(message))} if total else {}
+        )
+        self.weights = {
+            term: strength(term) * math.log(1 + (total + _IMAGINED_ENTRIES) / (max(len(holders), 1) + 0.5))
+            for term, holders in self.holders.items()
+        }
+        self.shared: dict[int, set[str]] = {}
+        for term, holders in self.holders.items():
+            for number in holders:
+                self.shared.setdefault(number, set()).add(term)
+        self.files = index.files({number >> schema.FILE_SHIFT for number in self.shared})
+
+    def hot_entries_used(self) -> list[str]:
+        """Hot entries with a distinctive word that few of their fellows have."""
+        hot = set(self._of_kind(schema.HOT))
+        groups = (hot.intersection(holders) for term, holders in self.holders.items() if is_distinctive(term))
+        used = {number for group in groups if len(group) <= 2 for number in group}
+        return [entry.text for entry in self.index.entries(used).values()]
+
+    def revived(self) -> list[Revived]:
+        """Best first."""
+        cold = self._of_kind(schema.DOMAIN)
+        if not self._wakes_any(set(cold)):
+            return []
+        own = {number: self._weight(self.shared[number]) for number in cold}
+        scores = {
+            number: score + _NEIGHBOUR_WEIGHT * max(own.get(number - 1, 0), own.get(number + 1, 0))
+            for number, score in own.items()
+            if any(map(is_word, self.shared[number]))
+        }
+        weakest = max(scores.values()) * _WEAKEST_KEPT
+        ranked = sorted(
+            (number for number in scores if scores[number] >= weakest), key=lambda n: self._order(n, scores)
+        )
+        entries = self.index.entries(ranked[:_MOST_ENTRIES])
+        found = []
+        for number in filter(entries.__contains__, ranked):
+            file = self.files[number >> schema.FILE_SHIFT]
+            if not entries[number].is_suspect:
+                words = as_written(self.message, self.shared[number])
+                found.append(Revived(file.path, entries[number], words, file.is_private))
+        return found
+
+    def _wakes_any(self, candidates: set[int]) -> bool:
+        """Each sentence is tried alone too, or a long message could never share enough."""
+        for text in {self.message, *sentences(self.message)}:
+            words = {term for term in terms(text) if is_word(term) and term in self.weights}
+            whole = self._weight(words)
+            holders = candidates.intersection(number for word in words for number in self.holders[word])
+            for shared in {frozenset(self.shared[number] & words) for number in holders}:
+                count, share = sum(map(strength, shared)), self._weight(shared) / whole
+                if share >= (_SHARE_NEEDED if count >= _WORDS_NEEDED else _SHARE_FOR_ONE_WORD) and count >= 1:
+                    return True
+        return False
+
+    def _of_kind(self, kind: str) -> list[int]:
+        wanted = {number for number, file in self.files.items() if file.kind == kind}
+        return [number for number in self.shared if number >> schema.FILE_SHIFT in wanted]
+
+    def _weight(self, chosen: set[str] | frozenset[str]) -> float:
+        return math.fsum(self.weights[term] for term in chosen)
+
+    def _order(self, number: int, scores: dict[int, float]) -> tuple[float, str, int]:
+        return -scores[number], self.files[number >> schema.FILE_SHIFT].path, number
