@@ -1,0 +1,1 @@
+"""Changing memory: one module for each job."""

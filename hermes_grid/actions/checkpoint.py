@@ -1,0 +1,150 @@
+"""Leave a bookmark to resume from, or close one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from hermes_grid.actions.choose import choose_domain
+from hermes_grid.actions.cold import Filing, editable_notes, take_out
+from hermes_grid.actions.demote import add_with_room, checkpoint_in, home_of
+from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
+from hermes_grid.actions.hot_file import HotFile
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.checkpoint import write_checkpoint
+from hermes_grid.documents.records import Checkpoint
+from hermes_grid.errors import GridError
+from hermes_grid.index import schema
+from hermes_grid.index.queries import Index
+from hermes_grid.recall.checkpoints import domain_of
+from hermes_grid.recall.resume import PROVISIONAL
+from hermes_grid.store import own_files
+from hermes_grid.store.scanner import Scanner
+from hermes_grid.store.writer import Change
+from hermes_grid.text import threats
+from hermes_grid.text.dates import today
+from hermes_grid.text.plain import one_line, preview
+
+_KEPT_HOT = 3
+_LARGEST_HOT_SHARE = 0.4
+
+
+def leave(index: Index, domain: str, done: str, next_step: str, paths: Sequence[str], line: bool) -> Outcome:
+    tree = index.tree
+    domain = one_line(checked_text(domain, "domain", "域名")) if domain or not line else ""
+    done, next_step = one_line(checked_text(done)), one_line(next_step.strip() and checked_text(next_step))
+    listed = ",".join(one_line(checked_text(path, "path", "路径")) for path in paths)
+    with editing(index, "checkpoint") as change:
+        label, is_private = _label(index, domain)
+        is_line = line and not is_private
+        new = Checkpoint(today(), label, done, next_step, listed or (label if is_line else ""), is_line)
+        text = write_checkpoint(new, tree.settings.language)
+        home = home_of(index, Checkpoint("", label, "", "", ""))
+        _retire(
+            index, change, lambda old: old.is_line if is_line else _belongs(index, old, label), replacement=text
+        )
+        filing = Filing(change)
+        if not (next_step or is_line):
+            filing.add(home, records.HISTORY, text)
+            change.note(
+                f"Nothing is left to do, so this went to the History of {home}.",
+                f"没有要接续的事，已记入 {home} 的历史记录。",
+            )
+        elif not is_private and _put_in_memory(index, change, filing, text):
+            change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
+        else:
+            filing.add(home, records.OPEN, text, dated=False)
+            change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
+        filing.save()
+    return _finished(change)
+
+
+def close(index: Index, domain: str) -> Outcome:
+    domain = one_line(checked_text(domain, "domain", "域名"))
+    with editing(index, "checkpoint --close") as change:
+        label, _ = _label(index, domain)
+        homes = _retire(index, change, lambda old: _belongs(index, old, label, with_line=True))
+        if not homes:
+            raise GridError(
+                f"'{preview(domain)}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
+                f"“{preview(domain)}”没有待接续的断点。可以用 `hermes-grid resume` 查看现有的断点。",
+            )
+        change.note(
+            f"Closed. It is kept in the History of {homes[0]}.", f"已关闭，保留在 {homes[0]} 的历史记录里。"
+        )
+    return _finished(change)
+
+
+def _finished(change: Change) -> Outcome:
+    if not change.tree.dry_run:
+        own_files.remove(change.tree.absolute(PROVISIONAL))
+    return outcome(change)
+
+
+def _label(index: Index, name: str) -> tuple[str, bool]:
+    """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
+    if not name or index.file_named(name) is None:
+        return name, False
+    file, domain = choose_domain(index, name)
+    if problem := index.problems().get(domain.path):
+        raise problem.at(index.tree.absolute(domain.path))
+    return domain.title if index.file_named(domain.title) == file else domain.slug, domain.is_private
+
+
+def _belongs(index: Index, checkpoint: Checkpoint, label: str, *, with_line: bool = False) -> bool:
+    if checkpoint.is_line and not with_line:
+        return False
+    file = index.file_named(label)
+    return (
+        domain_of(index, checkpoint) == file
+        if file
+        else label.casefold() in map(str.casefold, checkpoint.names)
+    )
+
+
+def _retire(
+    index: Index, change: Change, is_meant: Callable[[Checkpoint], bool], replacement: str = ""
+) -> list[str]:
+    """Move checkpoints to their domains' History, from MEMORY.md and from Open sections. Returns where to."""
+    retired: list[tuple[str, str]] = []
+    if not index.tree.is_openclaw:
+        memory = HotFile(change)
+        found = [(part, c) for part in memory.parts() if (c := checkpoint_in(part.text)) and is_meant(c)]
+        memory.remove([part for part, _ in found])
+        memory.save()
+        retired += [(home_of(index, checkpoint), part.text) for part, checkpoint in found]
+    for file in index.files({file for file, _, c in index.checkpoints() if is_meant(c)}).values():
+        if file.kind == schema.DOMAIN:
+            waiting = (
+                entry for entry in editable_notes(change, file.path).entries if entry.section == records.OPEN
+            )
+            entries = [entry for entry in waiting if (c := checkpoint_in(entry.text)) and is_meant(c)]
+            take_out(change, file.path, entries)
+            retired += [(file.path, entry.text) for entry in entries]
+    filing = Filing(change)
+    for path, text in retired:
+        if text != replacement:
+            filing.add(path, records.HISTORY, text)
+    filing.save()
+    return [path for path, _ in retired]
+
+
+def _put_in_memory(index: Index, change: Change, filing: Filing, text: str) -> bool:
+    if index.tree.is_openclaw or not Scanner(index.tree.home).is_safe(text, threats.MEMORY):
+        return False
+    memory = HotFile(change)
+    if len(text) > memory.limit * _LARGEST_HOT_SHARE:
+        return False
+    others = [
+        (c, part)
+        for part in memory.parts()
+        if (c := checkpoint_in(part.text)) and c.next_step and not c.is_line
+    ]
+    others.sort(key=lambda pair: pair[0].date)
+    room = _KEPT_HOT if text.startswith("last:") else _KEPT_HOT - 1
+    older = [pair for pair in others[:-room] if not hot.is_pinned(pair[1].text)]
+    memory.remove([part for _, part in older])
+    for checkpoint, part in older:
+        filing.add(home_of(index, checkpoint), records.OPEN, part.text, dated=False)
+    is_added = add_with_room(index, memory, text)
+    memory.save()
+    return is_added

@@ -1,0 +1,222 @@
+"""Add a domain, change its front matter, and look at it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from hermes_grid.actions.choose import choose_domain, wording
+from hermes_grid.actions.cold import Filing, editable_notes, take_out
+from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
+from hermes_grid.actions.progress import ensure_project
+from hermes_grid.actions.relocate import relabel_checkpoints
+from hermes_grid.actions.slugs import require_slug
+from hermes_grid.actions.sync import sync_blocks
+from hermes_grid.documents import records
+from hermes_grid.documents.domain import new_domain_text, read_domain, with_field, with_item, without_item
+from hermes_grid.documents.manifest import DomainEdit
+from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.errors import GridError, about
+from hermes_grid.index.queries import Index
+from hermes_grid.recall.domain_text import project_path
+from hermes_grid.store import layout
+from hermes_grid.store.writer import Change
+from hermes_grid.text.fold import fold
+from hermes_grid.text.phrases import Message
+from hermes_grid.text.plain import count, one_line, preview
+from hermes_grid.text.yaml_edit import flow_list, scalar
+
+
+@dataclass(frozen=True)
+class DomainInfo:
+    slug: str
+    title: str
+    path: str
+    keywords: list[str]
+    exceptions: list[str]
+    skills: list[str]
+    projects: list[str]
+    links: list[str]
+    priority: int
+    private: bool
+    entries: int
+
+
+def list_domains(index: Index) -> list[DomainInfo]:
+    domains = index.domains()
+    files = index.files(domains)
+    return [_info(index, domain, files[number].size) for number, domain in domains.items() if number in files]
+
+
+def describe_domain(index: Index, name: str) -> DomainInfo:
+    file, domain = choose_domain(index, name)
+    if problem := index.problems().get(domain.path):
+        raise problem.at(index.tree.absolute(domain.path))
+    return _info(index, domain, index.files([file])[file].size)
+
+
+def add_domain(index: Index, slug: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
+    with editing(index, "domain add") as change:
+        path = create_domain(index, change, slug, edit)
+        _offer_inbox(index, change, path, from_inbox)
+        if not editable_notes(change, path).entries:
+            change.note(
+                f'It is empty so far. Give it something to load: hermes-grid remember "…" --domain {slug}',
+                f'它还是空的。给它一点内容：hermes-grid remember "……" --domain {slug}',
+            )
+        sync_blocks(index, change)
+    return outcome(change)
+
+
+def set_domains(index: Index, edits: dict[str, DomainEdit], from_inbox: bool = False) -> Outcome:
+    with editing(index, "domain set") as change:
+        for name, edit in edits.items():
+            file, domain = choose_domain(index, name)
+            if domain.path == layout.INBOX:
+                raise _reserved()
+            _apply(change, domain, edit)
+            if edit.title:
+                relabel_checkpoints(index, change, file, domain.slug, keep=(domain.slug, edit.title))
+            if domain.path in change.edited():
+                change.note(f"Updated {domain.path}.", f"已更新 {domain.path}。")
+            if from_inbox or edit.added.get("keywords"):
+                _offer_inbox(index, change, domain.path, from_inbox)
+        sync_blocks(index, change)
+        if not change.record.notes:
+            change.note("Nothing to change.", "没有需要改的。")
+    return outcome(change)
+
+
+def create_domain(index: Index, change: Change, slug: str, edit: DomainEdit) -> str:
+    path = layout.domain_path(slug)
+    require_slug(slug)
+    if path == layout.INBOX:
+        raise _reserved()
+    namesake = index.subject_named(slug)
+    if change.read(path) is not None or (namesake and namesake.slug.lower() == slug):
+        raise GridError(
+            f"the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.",
+            f"域“{slug}”已经存在。要修改请用 `hermes-grid domain set {slug}`。",
+        )
+    if not edit.added.get("keywords"):
+        raise GridError(
+            f"the domain '{slug}' needs at least one keyword, or nothing could load it.",
+            f"域“{slug}”至少要有一个关键词，否则永远不会被加载。",
+        )
+    change.write(
+        path,
+        new_domain_text(slug if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))),
+    )
+    keywords = preview(", ".join(edit.added["keywords"]))
+    change.note(
+        f"Created {path}. It loads when a message says: {keywords}",
+        f"已新建 {path}。消息里出现这些词就会加载：{keywords}",
+    )
+    _apply(change, Subject(path, slug), edit)
+    return path
+
+
+def _apply(change: Change, domain: Subject, edit: DomainEdit) -> None:
+    notes = editable_notes(change, domain.path)
+    current, text = read_domain(domain.path, notes), notes.text
+    title = current.title if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))
+    added = {name: _new_values(change, name, values) for name, values in edit.added.items()}
+    removed = {
+        name: [_present(current, domain, name, value) for value in edit.removed[name]] for name in edit.removed
+    }
+    with about(change.tree.absolute(domain.path)):
+        if title != current.title:
+            text = with_field(text, "title", scalar(title))
+        for name, values in added.items():
+            known = set(map(fold, current.own[name]))
+            new = list({fold(value): value for value in values if fold(value) not in known}.values())
+            if new and not known:
+                text = with_field(text, name, flow_list(new))
+            for value in new if known else []:
+                text = with_item(text, name, value)
+        for name, values in removed.items():
+            for value in values:
+                text = without_item(text, name, value)
+        if edit.priority not in (None, current.priority):
+            text = with_field(text, "priority", str(edit.priority))
+        if edit.private not in (None, current.is_private):
+            text = with_field(text, "private", str(edit.private).lower())
+    change.write(domain.path, text)
+    filing, rules = Filing(change), {wording(e.text) for e in notes.entries if e.section == records.RULES}
+    for rule in (checked_text(rule, "rule", "规则") for rule in edit.rules):
+        if wording(rule) not in rules:
+            filing.add(domain.path, records.RULES, rule, dated=False)
+    filing.save()
+
+
+def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
+    if name == "projects":
+        return [ensure_project(change, value) for value in values]
+    names = ("skill", "技能名") if name == "skills" else ("keyword", "关键词")
+    return [one_line(checked_text(value, *names)) for value in values]
+
+
+def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
+    """The value as the header spells it."""
+    spellings = (fold(one_line(value)), fold(f"{layout.PROJECTS}/{value}/README.md"))
+    if found := next((own for own in current.own[name] if fold(own) in spellings), None):
+        return found
+    if spellings[0] in map(fold, domain.by_hand.get(name, [])):
+        raise GridError(
+            f"'{preview(value)}' comes from a row that you wrote in SOUL.md or {layout.INDEX}. Remove it there.",
+            f"“{preview(value)}”来自你在 SOUL.md 或 {layout.INDEX} 里手写的那一行，请到那里删除。",
+        )
+    raise GridError(
+        f"'{preview(value)}' is not among the {name} of {domain.slug}. See `hermes-grid domain show {domain.slug}`.",
+        f"{domain.slug} 的 {name} 里没有“{preview(value)}”。可以用 `hermes-grid domain show {domain.slug}` 查看。",
+    )
+
+
+def _offer_inbox(index: Index, change: Change, path: str, is_wanted: bool) -> None:
+    inbox = index.file_at(layout.INBOX)
+    if inbox is None or layout.INBOX in index.problems() or not index.tree.shows_private:
+        return
+    domain = read_domain(path, editable_notes(change, path))
+    entries = [entry for entry in index.entries_of(inbox) if _is_about(entry, domain)]
+    number, english = len(entries), count(len(entries), "entry", "entries")
+    if entries and is_wanted:
+        take_out(change, layout.INBOX, entries)
+        filing = Filing(change)
+        for entry in entries:
+            section = records.HISTORY if entry.section == records.OTHER else entry.section
+            filing.add(path, section, entry.text, topic=entry.topic, dated=bool(entry.date), date=entry.date)
+        filing.save()
+        change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
+    elif entries:
+        command = f"hermes-grid domain set {domain.slug} --from-inbox"
+        change.note(
+            f"The inbox has {english} with these keywords. To move them here: {command}",
+            f"收件箱里有 {number} 条含这些关键词。要搬过来请运行：{command}",
+        )
+
+
+def _is_about(entry: Entry, domain: Subject) -> bool:
+    message = Message(entry.text)
+    return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
+
+
+def _info(index: Index, domain: Subject, entries: int) -> DomainInfo:
+    return DomainInfo(
+        slug=domain.slug,
+        title=domain.title,
+        path=index.tree.absolute(domain.path),
+        keywords=domain.all("keywords"),
+        exceptions=domain.all("not"),
+        skills=domain.all("skills"),
+        projects=[project_path(index.tree, project) for project in domain.all("projects")],
+        links=domain.all("links"),
+        priority=domain.priority,
+        private=domain.is_private,
+        entries=entries,
+    )
+
+
+def _reserved() -> GridError:
+    return GridError(
+        "'inbox' is reserved for entries that fit nowhere, and takes no keywords. Choose another name.",
+        "“inbox”专门存放无处归类的条目，不能设置关键词。请换个名字。",
+    )

@@ -1,0 +1,204 @@
+"""Edit MEMORY.md and USER.md."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from hermes_grid.actions.choose import NoMatchError, choose_entry
+from hermes_grid.actions.cold import Filing, take_out
+from hermes_grid.actions.demote import add_with_room, can_hold, make_room
+from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
+from hermes_grid.actions.hot_file import HotFile, Part, require_hermes_layout
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError, about
+from hermes_grid.index.queries import Index
+from hermes_grid.recall.fit import destination
+from hermes_grid.store.files import read_text
+from hermes_grid.store.scanner import Scanner
+from hermes_grid.store.tree import Tree
+from hermes_grid.store.writer import Change
+from hermes_grid.text import threats
+from hermes_grid.text.plain import preview
+
+
+@dataclass(frozen=True)
+class HotEntry:
+    text: str
+    path: str
+    line: int
+    pinned: bool
+
+
+def list_entries(tree: Tree, user: bool) -> list[HotEntry]:
+    require_hermes_layout(tree)
+    path = tree.user_file if user else tree.memory_file
+    with about(tree.absolute(path)):
+        entries = hot.read_entries(read_text(tree.home, path) or "")
+    return [
+        HotEntry(entry.text, tree.absolute(path), entry.line, hot.is_pinned(entry.text)) for entry in entries
+    ]
+
+
+def add(index: Index, text: str, user: bool) -> Outcome:
+    entry = acceptable_entry(index.tree, text)
+    with editing(index, "memory add") as change:
+        file = HotFile(change, user=user)
+        if entry in file.entries:
+            change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
+        else:
+            save_entry(index, file, entry)
+        file.save()
+    return outcome(change)
+
+
+def replace(index: Index, old: str, new: str | None, user: bool) -> Outcome:
+    """With no new text, remove. Either way the old text is kept as superseded."""
+    old = checked_text(old)
+    entry = None if new is None else acceptable_entry(index.tree, new)
+    with editing(index, "memory replace" if entry else "memory remove") as change:
+        file = HotFile(change, user=user)
+        try:
+            part = _choose_part(file, old)
+        except NoMatchError:
+            supersede_cold(change, choose_demoted(index, old))
+            if entry:
+                save_entry(index, file, entry)
+        else:
+            _replace_part(index, file, part, entry)
+        file.save()
+    return outcome(change)
+
+
+def set_pin(index: Index, words: str, user: bool, pinned: bool) -> Outcome:
+    words = checked_text(words)
+    with editing(index, "memory pin" if pinned else "memory unpin") as change:
+        file = HotFile(change, user=user)
+        part = _choose_part(file, words)
+        bare = hot.without_pin(part.text)
+        if hot.is_pinned(part.text) != pinned and bare:
+            file.replace(part, f"{hot.PINS[0]} {bare}" if pinned else bare)
+            if file.size > file.limit:
+                make_room(index, file)
+            file.save()
+        if pinned:
+            change.note(
+                f"Pinned, so it is never demoted: {preview(bare)}", f"已置顶，不会被降级：{preview(bare)}"
+            )
+        else:
+            change.note(f"Unpinned: {preview(bare)}", f"已取消置顶：{preview(bare)}")
+    return outcome(change)
+
+
+def restore(index: Index, words: str, user: bool) -> Outcome:
+    words = checked_text(words)
+    with editing(index, "memory restore") as change:
+        path, demoted = choose_demoted(index, words)[0]
+        entry = hot.as_entry(demoted.text)
+        file = HotFile(change, user=user or demoted.is_from_user_file)
+        take_out(change, path, [demoted])
+        if entry not in file.entries and not add_with_room(index, file, entry):
+            raise GridError(
+                f"this entry cannot fit in {file.name}, whose limit is {file.limit:,} characters, so it stays here.",
+                f"这一条放不进 {file.name}（上限 {file.limit:,} 字），所以留在原处。",
+            ).at(index.tree.absolute(path))
+        file.save()
+        change.note(f"Restored to {file.name}: {preview(entry)}", f"已放回 {file.name}：{preview(entry)}")
+    return outcome(change)
+
+
+def split(index: Index, user: bool) -> Outcome:
+    with editing(index, "memory split") as change:
+        file = HotFile(change, user=user)
+        before = len(file.entries)
+        file.entries = [piece for entry in file.entries for piece in hot.separated(entry, is_alone=before == 1)]
+        after = len(file.entries)
+        if after == before:
+            change.note(f"{file.name} needs no splitting.", f"{file.name} 不需要拆分。")
+        else:
+            change.note(f"Split {file.name} into {after} entries.", f"已把 {file.name} 拆成 {after} 条。")
+            if file.size > file.limit:
+                change.note(
+                    "It is over its limit. Run `hermes-grid demote` next.",
+                    "它已超过上限，请接着运行 `hermes-grid demote`。",
+                )
+        file.save(tidy=True)
+    return outcome(change)
+
+
+def acceptable_entry(tree: Tree, text: str) -> str:
+    entry = hot.as_entry(checked_text(text))
+    if objection := Scanner(tree.home).objection(entry, threats.MEMORY):
+        raise GridError(
+            f'Hermes would hide this entry because of "{objection}". Reword it, or use `hermes-grid remember`.',
+            f"这一条含有「{objection}」，会被 Hermes 屏蔽。请换个说法，或改用 `hermes-grid remember`。",
+        )
+    return entry
+
+
+def save_entry(index: Index, file: HotFile, entry: str) -> None:
+    """Into the hot file, or into the cold layer if it can never fit."""
+    if add_with_room(index, file, entry):
+        file.change.note(f"Added to {file.name}: {preview(entry)}", f"已写入 {file.name}：{preview(entry)}")
+        return
+    path = file_away(index, file, entry, records.DEMOTED)
+    file.change.note(
+        f"The entry cannot fit in {file.name}, so it was saved in {index.tree.absolute(path)}. "
+        "It comes back when its subject does.",
+        f"这一条放不进 {file.name}，已存到 {index.tree.absolute(path)}。提到相关内容时它会自动回来。",
+    )
+
+
+def file_away(index: Index, file: HotFile, text: str, section: str) -> str:
+    path = destination(index, text)
+    filing = Filing(file.change)
+    filing.add(path, section, text, topic=file.topic)
+    filing.save()
+    if section == records.SUPERSEDED:
+        _note_superseded(file.change, path, text)
+    return path
+
+
+def choose_demoted(index: Index, words: str) -> list[tuple[str, Entry]]:
+    return choose_entry(words, index.revivable_entries(), describe)
+
+
+def describe(placed: tuple[str, Entry]) -> tuple[str, str]:
+    return f"{placed[0]}:{placed[1].line}", placed[1].text
+
+
+def supersede_cold(change: Change, copies: list[tuple[str, Entry]]) -> None:
+    filing = Filing(change)
+    for path in dict.fromkeys(path for path, _ in copies):
+        take_out(change, path, [entry for place, entry in copies if place == path])
+        filing.add(path, records.SUPERSEDED, copies[0][1].text)
+        _note_superseded(change, path, copies[0][1].text)
+    filing.save()
+
+
+def _note_superseded(change: Change, path: str, text: str) -> None:
+    change.note(
+        f'"{preview(text, 50)}" no longer loads. It is kept under Superseded in {path}.',
+        f"「{preview(text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",
+    )
+
+
+def _choose_part(file: HotFile, words: str) -> Part:
+    return choose_entry(words, file.parts(), lambda part: (file.name, part.text))[0]
+
+
+def _replace_part(index: Index, file: HotFile, part: Part, entry: str | None) -> None:
+    if entry and hot.is_pinned(part.text) and not hot.is_pinned(entry):
+        entry = f"{hot.PINS[0]} {entry}"
+    if entry == part.text:
+        file.change.note("The entry already says that.", "这一条本来就是这样写的。")
+        return
+    file_away(index, file, part.text, records.SUPERSEDED)
+    if entry and can_hold(file, [entry]):
+        file.replace(part, entry)
+        make_room(index, file, spare=[entry])
+        file.change.note(f"{file.name} now says: {preview(entry)}", f"{file.name} 现在写的是：{preview(entry)}")
+        return
+    file.remove([part])
+    if entry:
+        save_entry(index, file, entry)

@@ -1,0 +1,46 @@
+"""Add a dated line to a project's timeline."""
+
+from __future__ import annotations
+
+from hermes_grid.actions.cold import file_one
+from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
+from hermes_grid.actions.slugs import require_slug, slugify
+from hermes_grid.documents import records
+from hermes_grid.index.queries import Index
+from hermes_grid.store import layout, own_files
+from hermes_grid.store.writer import Change
+from hermes_grid.text.plain import inert, preview
+
+
+def progress(index: Index, project: str, text: str) -> Outcome:
+    text = checked_text(text)
+    with editing(index, "progress") as change:
+        path = ensure_project(change, project)
+        file_one(change, path, records.TIMELINE, text)
+        change.note(
+            f"Added to the timeline of {path}: {preview(text)}", f"已写入 {path} 的项目进展：{preview(text)}"
+        )
+    return outcome(change)
+
+
+def ensure_project(change: Change, project: str) -> str:
+    """The path of a project's README.md, which is created if it is new."""
+    name = (
+        checked_text(project, "project", "项目名")
+        .removeprefix(f"{layout.PROJECTS}/")
+        .removesuffix("/README.md")
+    )
+    name = name.rstrip("/")
+    existing = own_files.names_in(change.tree.home, layout.PROJECTS)
+    folder = (
+        name if name in existing else next((other for other in existing if slugify(other) == slugify(name)), "")
+    )
+    is_path = "/" in name or "\\" in name or name.startswith(".")
+    if is_path or not folder:
+        folder = name if is_path else slugify(name) or name
+        require_slug(folder)
+    path = f"{layout.PROJECTS}/{folder}/README.md"
+    if change.read(path) is None:
+        change.write(path, f"# {inert(name)}\n")
+        change.note(f"Created the project {path}.", f"已新建项目 {path}。")
+    return path

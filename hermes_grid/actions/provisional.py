@@ -1,0 +1,26 @@
+"""A stand-in checkpoint for a long turn that left none. It stays out of MEMORY.md."""
+
+from __future__ import annotations
+
+import time
+
+from hermes_grid.recall.resume import PROVISIONAL
+from hermes_grid.store.state import save_state
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.credentials import holds_credential
+from hermes_grid.text.plain import preview
+
+_LONG_TURN = 5  # tool calls
+
+
+def keep_provisional(tree: Tree, asked: str, answered: str, tools: list[str]) -> None:
+    audience = tree.audience
+    if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not tree.shows_private:
+        return
+    texts = ["…" if holds_credential(text[:1000]) else preview(text, 140) for text in (asked, answered)]
+    speaker = [audience.platform, audience.sender, audience.chat_type]
+    save_state(
+        tree.home,
+        PROVISIONAL,
+        {"time": time.time(), "asked": texts[0], "answered": texts[1], "audience": speaker},
+    )

@@ -1,0 +1,172 @@
+"""Create what is missing from a tree. Nothing is overwritten, and a second run changes nothing."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+
+from hermes_grid.actions.demote import add_with_room
+from hermes_grid.actions.domains import create_domain
+from hermes_grid.actions.editing import Outcome, editing, outcome
+from hermes_grid.actions.hot_file import HotFile
+from hermes_grid.actions.memory import acceptable_entry, file_away
+from hermes_grid.actions.sync import sync_blocks
+from hermes_grid.documents import generated, hot, records
+from hermes_grid.documents.generated import Block
+from hermes_grid.documents.manifest import Manifest, read_manifest
+from hermes_grid.errors import GridError, about
+from hermes_grid.index import schema
+from hermes_grid.index.cache import with_index
+from hermes_grid.index.queries import Index
+from hermes_grid.store import layout, own_files
+from hermes_grid.store.atomic import replace_file
+from hermes_grid.store.files import explain
+from hermes_grid.store.scanner import Scanner
+from hermes_grid.store.settings import Settings
+from hermes_grid.store.settings_files import read_language
+from hermes_grid.store.templates import template
+from hermes_grid.store.tree import Tree
+from hermes_grid.store.writer import Change
+from hermes_grid.text import threats
+from hermes_grid.text.plain import bullet, count, one_line
+
+_FOLDERS = (layout.DOMAINS, "knowledge/library", "knowledge/wiki", layout.PROJECTS, layout.SKILLS, "tmp")
+_STARTER = layout.domain_path("memory-grid")
+
+
+def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
+    language = read_language("language", language) if language else ""
+    manifest = read_manifest(manifest_path) if manifest_path else Manifest()
+    _check_manifest(tree, manifest)
+    if not os.path.exists(tree.home):
+        # A rehearsal in an empty folder finds any other refusal before the home is created.
+        with tempfile.TemporaryDirectory() as empty:
+            plan = with_index(Tree(empty, dry_run=True), lambda index: _scaffold(index, language, manifest))
+        if tree.dry_run:
+            notes, changed = (
+                [text.replace(empty, tree.home) for text in texts] for texts in (plan.notes, plan.changed)
+            )
+            return Outcome(notes, changed, None, dry_run=True)
+        try:
+            own_files.make_folder(tree.home, 0o700)
+        except OSError as error:
+            raise explain(error).at(tree.home) from None
+    return with_index(tree, lambda index: _scaffold(index, language, manifest))
+
+
+def _check_manifest(tree: Tree, manifest: Manifest) -> None:
+    for entry in manifest.profile:
+        acceptable_entry(tree, entry)
+    if objection := Scanner(tree.home).objection("\n".join([manifest.identity, *manifest.rules]), threats.SOUL):
+        raise GridError(
+            f'Hermes would drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
+            f"「{objection}」会让 Hermes 屏蔽整个 SOUL.md。请在清单里换个说法。",
+        )
+
+
+def _scaffold(index: Index, language: str, manifest: Manifest) -> Outcome:
+    tree = index.tree
+    with editing(index, "init") as change:
+        is_new = change.read(layout.SETTINGS) is None
+        language = language or manifest.language or tree.settings.language
+        if language != tree.settings.language and not is_new:
+            change.note(
+                "This tree is already set up in English. To switch, change `language` in grid.yaml.",
+                "这份记忆已按中文建好。要切换语言，请修改 grid.yaml 里的 `language`。",
+            )
+        else:
+            tree.settings = Settings(tree.settings.values | {"language": language})
+        _create_files(change, with_starter=is_new)
+        _add_to_soul(change, manifest)
+        for slug, edit in manifest.domains.items():
+            if not tree.exists(layout.domain_path(slug)) and not tree.exists(f"{layout.ARCHIVE}/{slug}.md"):
+                create_domain(index, change, slug, edit)
+        _add_profile(index, change, manifest.profile)
+        sync_blocks(index, change)
+        _report(change)
+    if not tree.dry_run:
+        _create_folders(tree)
+    return outcome(change)
+
+
+def _create_files(change: Change, *, with_starter: bool) -> None:
+    tree = change.tree
+    files = {layout.SETTINGS: "grid.yaml", layout.DIRECTORY: "DIRECTORY.md"}
+    files |= {_STARTER: "memory-grid.md"} if with_starter else {}
+    for path, name in files.items():
+        if not tree.exists(path):
+            change.write(path, template(tree.settings.language, name))
+    for path in [] if tree.is_openclaw else [layout.MEMORY, layout.USER]:
+        change.lock(path)
+        if not tree.exists(path):
+            change.write(path, "")
+
+
+def _add_to_soul(change: Change, manifest: Manifest) -> None:
+    tree = change.tree
+    rules = [one_line(rule) for rule in manifest.rules]
+    if not tree.exists(layout.SOUL) or (
+        os.path.isfile(full := tree.absolute(layout.SOUL)) and not os.path.getsize(full)
+    ):
+        text = template(tree.settings.language, "SOUL.md")
+        title, default_identity, rest = text.split("\n\n", 2)
+        head = "\n\n".join([title, manifest.identity or default_identity, rest])
+        change.write(layout.SOUL, head + "".join(f"{bullet(rule)}\n" for rule in rules))
+    elif manifest.identity or rules:
+        text = change.read(layout.SOUL) or ""
+        missing = [manifest.identity] * (manifest.identity not in text) + [
+            bullet(r) for r in rules if r not in text
+        ]
+        with about(tree.absolute(layout.SOUL)):
+            block = Block(text, generated.TRIGGERS)
+        if missing:
+            change.write(
+                layout.SOUL, "\n".join([*block.lines[: block.start], *missing, "", *block.lines[block.start :]])
+            )
+
+
+def _add_profile(index: Index, change: Change, profile: list[str]) -> None:
+    if not profile:
+        return
+    file = HotFile(change, user=True)
+    known = {entry.text for _, entry in index.all_entries([schema.DOMAIN], with_retired=True)}
+    for entry in (hot.as_entry(text) for text in profile):
+        if entry not in known and entry not in file.entries and not add_with_room(index, file, entry):
+            file_away(index, file, entry, records.DEMOTED)
+    file.save()
+
+
+def _create_folders(tree: Tree) -> None:
+    for folder in _FOLDERS:
+        if not tree.exists(folder):
+            own_files.make_folder(tree.absolute(folder))
+    if not tree.exists(layout.SECRETS):
+        own_files.make_folder(tree.absolute(layout.SECRETS), 0o700)
+        replace_file(tree.absolute(f"{layout.SECRETS}/.gitignore"), b"*\n")
+
+
+def _report(change: Change) -> None:
+    tree, steps = change.tree, change.steps()
+    created = sum(step.before is None for step in steps)
+    if not steps:
+        change.note(
+            f"{tree.home} is already set up. Nothing was changed.", f"{tree.home} 已经建好了，没有改动。"
+        )
+    if created:
+        change.note(
+            f"Created {count(created, 'file')} in {tree.home}.", f"已在 {tree.home} 新建 {created} 个文件。"
+        )
+    for path in (step.path for step in steps if step.before is not None):
+        change.note(
+            f"Added to {path}; your own text is untouched.", f"已在 {path} 里追加内容，你原有的文字没有动。"
+        )
+    try:
+        memory = HotFile(change)
+    except GridError:
+        return
+    if memory.size > memory.limit * tree.settings.demote_at:
+        share = f"{memory.size / memory.limit:.0%}"
+        change.note(
+            f"MEMORY.md is {share} full. Nothing was moved; `hermes-grid demote --dry-run` shows what would be.",
+            f"MEMORY.md 已用 {share}。现在没有移动任何内容；运行 `hermes-grid demote --dry-run` 可以预览会移走哪些。",
+        )

@@ -1,0 +1,135 @@
+"""List past changes, and take one back without discarding anything written since."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass
+
+from hermes_grid.actions.editing import Outcome, editing, outcome
+from hermes_grid.actions.sync import sync_blocks
+from hermes_grid.documents import generated
+from hermes_grid.documents.generated import Block
+from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.errors import GridError
+from hermes_grid.index.queries import Index
+from hermes_grid.store import history, layout
+from hermes_grid.store.history import Record, Step
+from hermes_grid.store.journal import split_entries
+from hermes_grid.store.tree import Tree
+from hermes_grid.store.writer import Change
+from hermes_grid.text.decode import Decoded
+from hermes_grid.text.merge import ConflictError, merge_entries, merge_lines
+
+
+@dataclass(frozen=True)
+class LoggedChange:
+    id: int
+    time: str
+    command: str
+    notes: list[str]
+    changed: list[str]
+    undone: bool
+
+
+def log(tree: Tree, limit: int) -> list[LoggedChange]:
+    records = history.read_records(tree.home)
+    undone = history.undone_ids(records)
+    return [
+        LoggedChange(
+            id=record.id,
+            time=datetime.datetime.fromtimestamp(record.time).astimezone().isoformat(timespec="seconds"),
+            command=record.command,
+            notes=record.notes,
+            changed=[tree.absolute(step.path) for step in record.steps],
+            undone=record.id in undone,
+        )
+        for record in records[:limit]
+    ]
+
+
+def undo(index: Index, number: int | None) -> Outcome:
+    tree = index.tree
+    with editing(index, "undo") as change:
+        record = _choose(tree, number)
+        is_exact = True
+        for step in reversed(record.steps):
+            try:
+                is_exact &= _reverse(change, step)
+            except ConflictError:
+                archive = tree.absolute(f"{history.FOLDER}/{record.id:06}.zip")
+                raise GridError(
+                    f"it was edited after change {record.id}, and undoing would discard that edit. "
+                    f"Undo the later changes first, or copy what you need from {archive}.",
+                    f"它在第 {record.id} 次改动之后又被修改过，撤销会丢掉那些修改。"
+                    f"请先撤销后面的改动，或从 {archive} 里取出需要的内容。",
+                ).at(tree.absolute(step.path)) from None
+        change.record.undoes = record.id
+        files = ", ".join(step.moved_from or step.path for step in record.steps)
+        change.note(
+            f"Undid change {record.id} ({record.command}): {files}",
+            f"已撤销第 {record.id} 次改动（{record.command}）：{files}",
+        )
+        if not is_exact:
+            sync_blocks(index, change, only_existing=True)
+    return outcome(change)
+
+
+def _choose(tree: Tree, number: int | None) -> Record:
+    records = history.read_records(tree.home)
+    undone = history.undone_ids(records)
+    if number is None:
+        # Someone else's edit to SOUL.md is taken back only when it is asked for by number.
+        number = next((r.id for r in records if not (r.undoes or r.is_observed or r.id in undone)), None)
+    if number is None:
+        raise GridError("there is nothing to undo.", "没有可以撤销的改动。")
+    if number in undone:
+        raise GridError(f"change {number} is already undone.", f"第 {number} 次改动已经撤销过了。")
+    record = history.read_record(tree.home, number, with_files=True) if number > 0 else None
+    if record is None:
+        raise GridError(
+            f"there is no change {number} in the history. `hermes-grid log` lists them.",
+            f"历史里没有第 {number} 次改动。可以用 `hermes-grid log` 查看。",
+        )
+    if not record.steps:
+        raise GridError(
+            f"change {number} was a purge, which cannot be undone. Name an earlier change from `hermes-grid log`.",
+            f"第 {number} 次改动是彻底抹除，无法撤销。要撤销更早的改动，请指定 `hermes-grid log` 里的编号。",
+        )
+    return record
+
+
+def _reverse(change: Change, step: Step) -> bool:
+    """True if the file got its exact bytes back, False if later edits had to be kept."""
+    current, is_untouched = change.read(step.path), change.original(step.path) == step.after
+    path = step.moved_from or step.path
+    if step.moved_from:
+        if current is None:
+            raise ConflictError
+        change.move(step.path, path)
+    if is_untouched:
+        change.write_bytes(path, step.before)
+        return True
+    if current is None or step.before is None or step.after is None:
+        raise ConflictError
+    texts = Decoded(step.after).text, Decoded(step.before).text, current
+    change.write(
+        path, _merge_hot(*texts) if path in (layout.MEMORY, layout.USER) else _merge_notes(path, *texts)
+    )
+    return False
+
+
+def _merge_hot(*texts: str) -> str:
+    base, wanted, current = map(split_entries, texts)
+    if list(filter(is_pointer, base)) != list(filter(is_pointer, current)):  # a later demotion owns it now
+        base, wanted = ([entry for entry in entries if not is_pointer(entry)] for entries in (base, wanted))
+    if not set(base) - set(wanted) <= set(current):
+        raise ConflictError
+    return layout.ENTRY_SEPARATOR.join(merge_entries(base, wanted, current))
+
+
+def _merge_notes(path: str, base: str, wanted: str, current: str) -> str:
+    if name := generated.BLOCKS.get(path):
+        blocks = [Block(text, name) for text in (base, wanted, current)]
+        if all(block.exists for block in blocks):  # it is generated afresh afterwards
+            base, wanted = (block.with_block_of(blocks[2]) for block in blocks[:2])
+    return "\n".join(merge_lines(base.split("\n"), wanted.split("\n"), current.split("\n")))

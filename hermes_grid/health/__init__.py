@@ -1,0 +1,1 @@
+"""Checks grouped by subject, and the fixes that are safe."""
