@@ -1,0 +1,56 @@
+"""Put the commands together."""
+
+from __future__ import annotations
+
+import click
+
+from hermes_grid.cli import domains, hosts, memory, reading, upkeep, writing
+from hermes_grid.cli.common import group
+
+app = group(
+    "hermes-grid",
+    "Memory for AI agents that never fills up, in plain markdown.",
+    "install hermes",
+    upkeep.init,
+    hosts.install,
+    upkeep.status,
+    domains.domain,
+    writing.remember,
+    writing.forget,
+    reading.route,
+    reading.search,
+    writing.checkpoint,
+    reading.resume,
+    writing.progress,
+    memory.memory,
+    upkeep.demote,
+    upkeep.sync,
+    upkeep.check,
+    upkeep.log,
+    upkeep.undo,
+    writing.distill,
+    upkeep.watch,
+    reading.view,
+    hosts.hook,
+    hosts.mcp,
+    hosts.uninstall,
+)
+click.version_option(package_name="hermes-grid")(app)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        status = app.main(
+            arguments,
+            "hermes-grid",
+            standalone_mode=False,
+            windows_expand_args=False,  # a message with * or ~ in it is not a file pattern
+            help_option_names=["-h", "--help"],
+            max_content_width=100,
+        )
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    return int(status or 0)

@@ -1,0 +1,116 @@
+"""The options that commands share, and how results are printed."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from hermes_grid.actions.editing import Outcome
+from hermes_grid.cli import console
+from hermes_grid.errors import GridError
+from hermes_grid.grid import HostedGrid
+from hermes_grid.store import layout, own_files
+from hermes_grid.store.home import find_home
+
+DRY_RUN = "Dry run: nothing was changed. A real run would say:", "试运行，没有改动任何文件。正式运行时会是："
+Function = Callable[..., Any]
+home_option = click.option(
+    "--home",
+    type=click.Path(),
+    metavar="DIR",
+    help="The memory folder. Default: HERMES_HOME, else Hermes' active profile.",
+)
+
+
+class Session:
+    """What a command works with."""
+
+    def __init__(self, grid: HostedGrid, as_json: bool) -> None:
+        self.grid = grid
+        self.as_json = as_json
+
+    @functools.cached_property
+    def say(self) -> Callable[[str, str], str]:
+        return self.grid.tree().say
+
+    def show(self, data: object, lines: Iterable[str]) -> None:
+        if self.as_json:
+            console.print_json(_plain(data))
+        else:
+            for line in lines:
+                print(line)
+
+    def report(self, outcome: Outcome, *advice: str) -> None:
+        self.show(
+            outcome, [self.say(*DRY_RUN), *outcome.notes] if outcome.dry_run else [*outcome.notes, *advice]
+        )
+
+
+def command(
+    name: str, example: str, *, writes: bool = False, reports: bool = True
+) -> Callable[[Function], click.Command]:
+    """A command whose function takes a Session first, and may return an exit status."""
+
+    def decorate(function: Function) -> click.Command:
+        @functools.wraps(function)
+        def run(home: str | None, as_json: bool = False, dry_run: bool = False, **arguments: Any) -> None:
+            context = click.get_current_context()
+            grid = console.open_grid(home or _outer_home(context), dry_run=dry_run)
+            try:
+                given = {key: _read_dash(context, key, value) for key, value in arguments.items()}
+                status = function(Session(grid, as_json), **given)
+            except GridError as error:
+                status = console.refuse(grid, error)
+            context.exit(status or 0)
+
+        built = click.command(name, epilog=f"\b\nExample:\n  hermes-grid {example}")(run)
+        if writes:
+            click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")(built)
+        if reports:
+            click.option("--json", "as_json", is_flag=True, help="Print JSON.")(built)
+        return home_option(built)
+
+    return decorate
+
+
+def group(name: str, summary: str, example: str, *commands: click.Command) -> click.Group:
+    built = OrderedGroup(name, commands=commands, help=summary, epilog=f"\b\nExample:\n  hermes-grid {example}")
+    return home_option(built)
+
+
+class OrderedGroup(click.Group):
+    """Lists commands in the order a newcomer needs them."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def complete_domain(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = own_files.names_in(find_home(_outer_home(context)), layout.DOMAINS)
+    return [CompletionItem(name[:-3]) for name in names if name.endswith(".md") and name.startswith(typed)]
+
+
+def _outer_home(context: click.Context | None) -> str | None:
+    return (context and (context.params.get("home") or _outer_home(context.parent))) or None
+
+
+def _read_dash(context: click.Context, name: str, value: Any) -> Any:
+    is_text = any(
+        parameter.name == name and parameter.type is click.STRING for parameter in context.command.params
+    )
+    if is_text and isinstance(value, tuple):
+        return tuple(map(console.text_or_stdin, value))
+    return console.text_or_stdin(value) if is_text and value else value
+
+
+def _plain(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _plain(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(_plain, data))
+    return dataclasses.asdict(data) if dataclasses.is_dataclass(data) and not isinstance(data, type) else data

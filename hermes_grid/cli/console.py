@@ -1,0 +1,86 @@
+"""Standard input and output, and turning a failure into one line."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+from hermes_grid.errors import GridError
+from hermes_grid.grid import HostedGrid
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_MOST_INPUT = 4_000_004  # bytes: a character past the limit on a message, at the widest
+_INTERRUPTED = 130
+
+
+def use_utf8() -> None:
+    """Whatever the code page is: output holds Chinese and emoji, and other programs read it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def guarded(command: Callable[[], int]) -> int:
+    try:
+        status = command()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if os.environ.get("HERMES_GRID_DEBUG"):
+            raise
+        warn(
+            f"unexpected {type(error).__name__}: {error}. Set HERMES_GRID_DEBUG=1 for details, and please report it."
+        )
+        return 1
+    return status
+
+
+def open_grid(home: str | None, *, dry_run: bool = False) -> HostedGrid:
+    return HostedGrid(home, dry_run=dry_run, on_progress=_show_progress if sys.stderr.isatty() else None)
+
+
+def refuse(grid: HostedGrid, error: GridError) -> int:
+    warn(error.message(grid.tree().settings.language))
+    return 1
+
+
+def warn(text: str) -> None:
+    print(f"hermes-grid: {text}", file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    import json  # a route without --json does not need it
+
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def text_or_stdin(argument: str) -> str:
+    if argument != "-":
+        return argument
+    data = sys.stdin.buffer.read(_MOST_INPUT)
+    try:
+        return data.decode("utf-8-sig", "replace" if len(data) == _MOST_INPUT else "strict")
+    except UnicodeDecodeError:
+        from hermes_grid.text.decode import Decoded  # a Windows pipe may carry UTF-16 or GBK
+
+        try:
+            return Decoded(data).text
+        except GridError as error:
+            raise error.at("standard input") from None
+
+
+def _show_progress(done: int, total: int) -> None:
+    print(
+        "\r\x1b[K" + (f"hermes-grid: {done:,}/{total:,} …" if done < total else ""),
+        end="",
+        file=sys.stderr,
+        flush=True,
+    )

@@ -1,0 +1,145 @@
+"""`domain`: add, change and look at domains."""
+
+from __future__ import annotations
+
+import shlex
+from typing import Any
+
+import click
+
+from hermes_grid.actions.slugs import slugify
+from hermes_grid.cli.common import Function, Session, command, complete_domain, group
+from hermes_grid.store.files import read_text
+from hermes_grid.text.plain import count, preview
+
+_existing = click.argument("slug", shell_complete=complete_domain)
+
+
+def _fields(function: Function) -> Function:
+    options = [
+        click.option(
+            "--keyword", "-k", "keywords", multiple=True, help="A word that loads it, or `a + b`. Repeatable."
+        ),
+        click.option("--title", help="Its name for people."),
+        click.option("--rule", "rules", multiple=True, help="A core rule. Repeatable."),
+        click.option("--skill", "skills", multiple=True, help="A skill to name when it loads. Repeatable."),
+        click.option(
+            "--project", "projects", multiple=True, help="A project, created if it is new. Repeatable."
+        ),
+        click.option(
+            "--not", "exceptions", multiple=True, help="A phrase inside which a keyword does not count."
+        ),
+        click.option("--priority", type=click.IntRange(-9999, 9999), help="Higher ones get the budget first."),
+        click.option("--private/--public", default=None, help="Whether to keep it from group chats."),
+        click.option("--from-inbox", is_flag=True, help="Move in the inbox entries that have its keywords."),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+@command(
+    "add", 'domain add nas --keyword NAS --keyword Synology --rule "Snapshot before changes."', writes=True
+)
+@click.argument("slug")
+@_fields
+def add(session: Session, slug: str, **fields: Any) -> None:
+    """Create a domain."""
+    if not fields["keywords"]:
+        raise click.UsageError("Give at least one --keyword, or nothing could load the domain.")
+    session.report(session.grid.add_domain(slug, **fields))
+
+
+@command("set", "domain set nas --keyword RAID --remove-keyword Synology", writes=True)
+@_existing
+@_fields
+@click.option("--remove-keyword", "remove_keywords", multiple=True, help="Take out a keyword.")
+@click.option("--remove-not", "remove_exceptions", multiple=True, help="Take out a `not` phrase.")
+@click.option("--remove-skill", "remove_skills", multiple=True, help="Take out a skill.")
+@click.option("--remove-project", "remove_projects", multiple=True, help="Take out a project.")
+def set_fields(session: Session, slug: str, **fields: Any) -> None:
+    """Change a domain. Its lists are added to."""
+    session.report(session.grid.set_domain(slug, **fields))
+
+
+@command("list", "domain list")
+def list_domains(session: Session) -> None:
+    """List the domains."""
+    domains, lines = session.grid.domains(), []
+    for each in domains:
+        size = session.say(count(each.entries, "entry", "entries"), f"{each.entries} 条")
+        marks = (
+            [each.title] * (each.title != each.slug) + [size] + [session.say("private", "私密")] * each.private
+        )
+        lines.append(f"{each.slug} ({', '.join(marks)}): {preview(', '.join(each.keywords), 90)}".rstrip(": "))
+    nothing = session.say(
+        "There are no domains yet. See `hermes-grid domain add --help`.",
+        "还没有域。用法见 `hermes-grid domain add --help`。",
+    )
+    session.show({"domains": domains}, lines or [nothing])
+
+
+@command("show", "domain show nas")
+@_existing
+def show(session: Session, slug: str) -> None:
+    """Print a domain's path, keywords and text."""
+    info = session.grid.domain(slug)
+    text = read_text(session.grid.home, info.path) or ""
+    keywords = session.say("Loads on: ", "关键词：") + (", ".join(info.keywords) or "—")
+    session.show(vars(info) | {"text": text}, [info.path, keywords, "", text.rstrip()])
+
+
+@command("rename", "domain rename nas home-server", writes=True)
+@_existing
+@click.argument("new_slug")
+def rename(session: Session, slug: str, new_slug: str) -> None:
+    """Rename a domain, and update what points to it."""
+    session.report(session.grid.rename_domain(slug, new_slug))
+
+
+@command("archive", "domain archive old-car", writes=True)
+@_existing
+def archive(session: Session, slug: str) -> None:
+    """Stop a domain from loading, and keep its file."""
+    session.report(session.grid.archive_domain(slug))
+
+
+@command("suggest", "domain suggest nas --apply", writes=True)
+@click.argument("slug", required=False, shell_complete=complete_domain)
+@click.option("--apply", is_flag=True, help="Add the suggested keywords.")
+def suggest(session: Session, slug: str | None, apply: bool) -> None:
+    """Propose keywords from a domain's own text."""
+    found, say = session.grid.suggest(slug, apply=apply), session.say
+    lines = [f"{name}: {', '.join(words)}" for name, words in found.keywords.items() if words]
+    if found.applied:
+        lines.append(say("These keywords were added.", "已加上这些关键词。"))
+    elif lines:
+        lines.append(
+            say("Nothing was changed. --apply adds them all.", "还没有改动。加上 --apply 会全部采用。")
+        )
+    for subject in found.inbox:
+        start = f"hermes-grid domain add {slugify(subject.keyword)} --keyword {shlex.quote(subject.keyword)} --from-inbox"
+        english = (
+            f'The inbox has {subject.entries} entries about "{subject.keyword}". To give them a domain: {start}'
+        )
+        lines.append(
+            say(
+                english,
+                f"收件箱里有 {subject.entries} 条关于「{subject.keyword}」的记忆。给它们建个域：{start}",
+            )
+        )
+    session.show(found, lines or [say("Nothing to suggest.", "没有可建议的关键词。")])
+
+
+domain = group(
+    "domain",
+    "Add, change and list domains.",
+    "domain list",
+    add,
+    set_fields,
+    list_domains,
+    show,
+    rename,
+    archive,
+    suggest,
+)

@@ -1,0 +1,110 @@
+"""Commands that connect the tree to an agent or a scheduler. Each imports only the adapter it needs."""
+
+from __future__ import annotations
+
+import click
+
+from hermes_grid.cli import console, per_turn
+from hermes_grid.cli.common import Session, command
+from hermes_grid.errors import GridError
+from hermes_grid.hosts import install_hermes, install_hooks
+from hermes_grid.hosts.setup_steps import Setup
+
+_target = click.argument("target", type=click.Choice(["hermes", "cron", *install_hooks.EVENTS]))
+_all_profiles = click.option("--all-profiles", is_flag=True, help="hermes: every profile, not just this one.")
+
+
+@command("install", "install cron --deliver telegram", writes=True)
+@_target
+@_all_profiles
+@click.option(
+    "--via", type=click.Choice(["system", "hermes"]), help="cron: the system's crontab, or Hermes' scheduler."
+)
+@click.option("--deliver", metavar="TARGET", help="cron: where Hermes sends findings, such as telegram.")
+@click.option(
+    "--distill",
+    type=click.Choice(["rules", "prompt"]),
+    is_flag=False,
+    flag_value="rules",
+    help="cron: also distill each night, by rule or with Hermes' model.",
+)
+@click.option("--brief", is_flag=True, help="cron: report in one line what the nightly distill kept.")
+def install(
+    session: Session,
+    target: str,
+    all_profiles: bool,
+    via: str | None,
+    deliver: str | None,
+    distill: str | None,
+    brief: bool,
+) -> None:
+    """Connect to an agent, or schedule the weekly check."""
+    if target != "cron" and (via or deliver or distill or brief):
+        raise click.UsageError("--via, --deliver, --distill and --brief go with `install cron`.")
+    if brief and not distill:
+        raise click.UsageError("--brief goes with --distill.")
+    setups = _setups(session, target, all_profiles)
+    for setup in setups:
+        if target == "hermes":
+            install_hermes.install(setup, mention_others=not all_profiles)
+        elif target == "cron":
+            from hermes_grid.hosts import schedule
+
+            schedule.install(setup, via, deliver, distill, brief)
+        else:
+            install_hooks.install(setup, target)
+    _report(session, setups)
+
+
+@command("uninstall", "uninstall hermes", writes=True)
+@_target
+@_all_profiles
+def uninstall(session: Session, target: str, all_profiles: bool) -> None:
+    """Undo an install. Your notes stay."""
+    setups = _setups(session, target, all_profiles)
+    for setup in setups:
+        if target == "hermes":
+            install_hermes.uninstall(setup)
+        elif target == "cron":
+            from hermes_grid.hosts import schedule
+
+            schedule.uninstall(setup)
+        else:
+            install_hooks.uninstall(setup, target)
+    _report(session, setups)
+
+
+@command("hook", "hook claude < event.json", reports=False)
+@click.argument("host", type=click.Choice(per_turn.HOSTS))
+def hook(session: Session, host: str) -> None:
+    """Answer one hook event from standard input. Always exits 0."""
+    per_turn.hook(host, session.grid.home)
+
+
+@command("mcp", "mcp --home ~/.hermes", reports=False)
+def mcp(session: Session) -> None:
+    """Serve the tools over MCP, on standard input and output."""
+    session.grid.tree().require_home()
+    try:
+        from hermes_grid.hosts.mcp_server import serve
+    except ImportError:
+        raise GridError(
+            'the MCP server needs an extra. In the project\'s folder, run: pip install ".[mcp]"',
+            'MCP 服务需要额外的组件。请在项目文件夹里运行：pip install ".[mcp]"',
+        ) from None
+    serve(session.grid.home)
+
+
+def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
+    if all_profiles and target != "hermes":
+        raise click.UsageError("--all-profiles goes with the target `hermes`.")
+    homes = install_hermes.profile_homes(session.grid.home) if all_profiles else [session.grid.home]
+    return [Setup(console.open_grid(home, dry_run=session.grid.dry_run)) for home in homes]
+
+
+def _report(session: Session, setups: list[Setup]) -> None:
+    first, *others = setups
+    for setup in others:
+        first.notes += [f"{setup.tree.home}:", *setup.notes]
+        first.changed += setup.changed
+    session.report(first.outcome())

@@ -1,0 +1,91 @@
+"""`memory`: edit MEMORY.md and USER.md."""
+
+from __future__ import annotations
+
+import click
+
+from hermes_grid.cli.common import Session, command, group
+from hermes_grid.text.plain import bullet
+
+_user = click.option("--user", is_flag=True, help="USER.md instead of MEMORY.md.")
+_text = click.argument("text")
+
+
+@command("list", "memory list --user")
+@_user
+def list_entries(session: Session, user: bool) -> None:
+    """Print the entries."""
+    entries = session.grid.memory_list(user=user)
+    lines = [bullet(entry.text) for entry in entries] or [session.say("There are no entries.", "还没有条目。")]
+    session.show({"entries": entries}, lines)
+
+
+@command("add", 'memory add "The user is away until Friday."', writes=True)
+@_text
+@_user
+def add(session: Session, text: str, user: bool) -> None:
+    """Add an entry, making room first."""
+    session.report(session.grid.memory_add(text, user=user))
+
+
+@command("replace", 'memory replace "until Friday" "The user is away until Monday."', writes=True)
+@click.argument("old")
+@click.argument("new")
+@_user
+def replace(session: Session, old: str, new: str, user: bool) -> None:
+    """Replace the whole entry that holds OLD."""
+    session.report(session.grid.memory_replace(old, new, user=user))
+
+
+@command("remove", 'memory remove "away until"', writes=True)
+@_text
+@_user
+def remove(session: Session, text: str, user: bool) -> None:
+    """Remove an entry. Its text is kept as superseded."""
+    session.report(session.grid.memory_remove(text, user=user))
+
+
+@command("pin", 'memory pin "allergic to"', writes=True)
+@_text
+@_user
+def pin(session: Session, text: str, user: bool) -> None:
+    """Keep an entry from being demoted."""
+    session.report(session.grid.memory_pin(text, user=user))
+
+
+@command("unpin", 'memory unpin "allergic to"', writes=True)
+@_text
+@_user
+def unpin(session: Session, text: str, user: bool) -> None:
+    """Let an entry be demoted again."""
+    session.report(session.grid.memory_unpin(text, user=user))
+
+
+@command("restore", 'memory restore "rear tray"', writes=True)
+@_text
+@_user
+def restore(session: Session, text: str, user: bool) -> None:
+    """Bring a demoted entry back."""
+    session.report(session.grid.memory_restore(text, user=user))
+
+
+@command("split", "memory split --dry-run", writes=True)
+@_user
+def split(session: Session, user: bool) -> None:
+    """Turn notes with no § between them into entries."""
+    session.report(session.grid.memory_split(user=user))
+
+
+memory = group(
+    "memory",
+    "Edit MEMORY.md and USER.md.",
+    "memory list",
+    list_entries,
+    add,
+    replace,
+    remove,
+    pin,
+    unpin,
+    restore,
+    split,
+)

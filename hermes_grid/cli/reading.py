@@ -1,0 +1,86 @@
+"""Commands that only read."""
+
+from __future__ import annotations
+
+import os
+import sys
+import webbrowser
+
+import click
+
+from hermes_grid.cli import per_turn
+from hermes_grid.cli.common import Session, command
+from hermes_grid.store.atomic import replace_file
+from hermes_grid.text.plain import preview
+
+
+@command("route", 'route --explain "Is the NAS backup done?"')
+@click.argument("message")
+@click.option("--load", is_flag=True, help="Print the text that the agent would get.")
+@click.option("--explain", is_flag=True, help="Print the reasons.")
+@click.option("--budget", type=click.IntRange(1), help="The most characters to load.")
+def route(session: Session, message: str, load: bool, explain: bool, budget: int | None) -> None:
+    """Show which files a message loads."""
+    per_turn.route(session.grid, message, budget, load, explain, session.as_json)
+
+
+@command("search", 'search "backup disk"')
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(1), default=10, show_default=True, help="The most entries to show."
+)
+@click.option("--all", "everything", is_flag=True, help="Include superseded and archived text.")
+@click.option("--explain", is_flag=True, help="Show each entry's score and the words it shares.")
+def search(session: Session, query: tuple[str, ...], limit: int, everything: bool, explain: bool) -> None:
+    """Find entries anywhere in the tree."""
+    hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
+    for hit in hits:
+        mark = session.say("[superseded] ", "[已取代] ") if hit.superseded else ""
+        lines.append(
+            f"{os.path.relpath(hit.path, session.grid.home)}:{hit.line}: {mark}{preview(hit.text, 300)}"
+        )
+        if explain:
+            lines.append(
+                f"    {hit.score:.2f} · {', '.join(hit.words) or session.say('beside a match', '紧邻命中的条目')}"
+            )
+    if not hits and not session.as_json:
+        print(session.say("Nothing found.", "没有找到。"), file=sys.stderr)
+    session.show({"hits": hits}, lines)
+
+
+@command("resume", "resume")
+def resume(session: Session) -> None:
+    """Print the open checkpoints, and nothing if there are none."""
+    result = session.grid.resume()
+    session.show(result, result.text.splitlines())
+
+
+@command("view", "view --output memory.html", writes=True, reports=False)
+@click.option(
+    "--output", type=click.Path(dir_okay=False), help="Save the page as one file, without private domains."
+)
+@click.option("--private", is_flag=True, help="Put private domains in the saved file too.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, help="Serve on this port. Default: any free one."
+)
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+def view(session: Session, output: str | None, private: bool, port: int, no_open: bool) -> None:
+    """See the whole memory as a page in your browser."""
+    from hermes_grid.web import page, server  # the graph library is slow to import
+
+    if output:
+        html = page.render(session.grid, is_served=False, with_private=private)
+        if not session.grid.dry_run:
+            replace_file(os.path.abspath(output), html.encode())
+        done = (
+            session.say("Would save", "将保存到") if session.grid.dry_run else session.say("Saved", "已保存到")
+        )
+        print(f"{done} {os.path.abspath(output)}")
+        return
+    with server.open_server(session.grid, port) as serving:
+        url = f"http://127.0.0.1:{serving.server_port}/"
+        print(session.say(f"Serving {url} (Ctrl-C stops it)", f"页面地址 {url} （按 Ctrl-C 停止）"), flush=True)
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if sys.stdout.isatty() and has_screen and not no_open:
+            webbrowser.open(url)
+        serving.serve_forever()

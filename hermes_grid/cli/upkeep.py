@@ -1,0 +1,138 @@
+"""Commands that set the tree up and keep it in order."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from hermes_grid.cli import console
+from hermes_grid.cli.common import DRY_RUN, Session, command
+from hermes_grid.errors import GridError
+from hermes_grid.health.finding import ADVICE, ERROR, WARNING
+from hermes_grid.store import installs
+
+if TYPE_CHECKING:
+    from hermes_grid.health.check import Report
+
+_SEVERITIES = {ERROR: "错误", WARNING: "警告", ADVICE: "建议"}
+
+
+@command("init", "init --lang zh", writes=True)
+@click.option(
+    "--lang", type=click.Choice(["en", "zh"]), help="Default: that of your files, else your system's."
+)
+@click.option("--from", "manifest", type=click.Path(), metavar="FILE", help="A YAML manifest to start from.")
+def init(session: Session, lang: str | None, manifest: str | None) -> None:
+    """Create what is missing from the tree. Overwrites nothing."""
+    outcome = session.grid.init(lang, manifest=manifest)
+    steps = [
+        session.say('route --load "How does hermes-grid work?"', 'route --load "记忆网格怎么用？"'),
+        session.say(
+            'domain add garden --keyword tomato --rule "Water at dawn."',
+            'domain add garden --keyword 番茄 --rule "清晨浇水。"',
+        ),
+    ]
+    if installs.plugin_state(session.grid.home) != "on" and not session.grid.tree().is_openclaw:
+        steps.append("install hermes")
+    session.report(
+        outcome, session.say("Try next:", "接下来可以试试："), *(f"  hermes-grid {step}" for step in steps)
+    )
+
+
+@command("status", "status")
+def status(session: Session) -> int:
+    """Show how full the hot files are, and what is running."""
+    result = session.grid.status()
+    session.show(result, [result.home, result.text])
+    return int(bool(session.grid.tree().settings.problem))
+
+
+@command("demote", "demote --dry-run", writes=True)
+def demote(session: Session) -> None:
+    """Move older entries out of a full MEMORY.md."""
+    session.report(session.grid.demote())
+
+
+@command("sync", "sync", writes=True)
+def sync(session: Session) -> None:
+    """Regenerate the domain lists in SOUL.md and the index."""
+    session.report(session.grid.sync())
+
+
+@command("check", "check --fix", writes=True)
+@click.option("--fix", is_flag=True, help="Mend what is safe to mend.")
+@click.option("--all", "with_advice", is_flag=True, help="Show advice too.")
+@click.option(
+    "--scheduled", is_flag=True, help="For schedulers: record the run, and exit 0 even with findings."
+)
+def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> int:
+    """Look for faults. Prints nothing when all is well."""
+    is_recorded = scheduled and not session.grid.dry_run and os.path.isdir(session.grid.home)
+    if is_recorded:  # first, or a job that is late would report itself
+        installs.record_job_run(session.grid.home, "check")
+    report = session.grid.check(fix=fix)
+    if is_recorded:
+        installs.record_job_run(session.grid.home, "check", sum(f.severity != ADVICE for f in report.findings))
+    session.show(report, _report_lines(session, report, with_advice))
+    return int(not (report.ok or scheduled))
+
+
+@command("watch", "watch", writes=True, reports=False)
+def watch(session: Session) -> None:
+    """Follow edits: sync, demote, and report new faults."""
+    from hermes_grid.hosts import watcher  # watchdog is slow to import
+
+    for number, news in enumerate(watcher.watch(session.grid)):
+        if isinstance(news, GridError):
+            console.refuse(session.grid, news)
+        else:
+            session.show(news, _report_lines(session, news, with_advice=False))
+        if not number:
+            print(
+                session.say(
+                    f"Watching {session.grid.home} (Ctrl-C stops it)",
+                    f"正在监视 {session.grid.home}（按 Ctrl-C 停止）",
+                )
+            )
+        sys.stdout.flush()
+
+
+@command("log", "log --limit 5")
+@click.option(
+    "--limit", type=click.IntRange(1), default=20, show_default=True, help="The most changes to show."
+)
+def log(session: Session, limit: int) -> None:
+    """List what changed, when and why."""
+    changes, lines = session.grid.log(limit), []
+    for change in changes:
+        undone = session.say(" (undone)", "（已撤销）") if change.undone else ""
+        files = ", ".join(os.path.relpath(path, session.grid.home) for path in change.changed[:6])
+        lines.append(
+            f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}  {files}".rstrip()
+        )
+        lines += [f"    {note}" for note in change.notes]
+    session.show(
+        {"changes": changes}, lines or [session.say("Nothing has been changed yet.", "还没有任何改动。")]
+    )
+
+
+@command("undo", "undo 12", writes=True)
+@click.argument("id", type=int, required=False)
+def undo(session: Session, id: int | None) -> None:
+    """Take back the last change, or the one with this ID."""
+    session.report(session.grid.undo(id))
+
+
+def _report_lines(session: Session, report: Report, with_advice: bool) -> list[str]:
+    lines = list(report.fixed)
+    if lines and session.grid.dry_run:
+        lines.insert(0, session.say(*DRY_RUN))
+    for finding in report.findings:
+        if with_advice or finding.severity != ADVICE:
+            place = f"{os.path.relpath(finding.path, session.grid.home)}:{finding.line}"
+            severity = session.say(finding.severity, _SEVERITIES[finding.severity])
+            lines.append(f"{place}: {severity} [{finding.rule}] {finding.message}")
+    return lines

@@ -1,0 +1,89 @@
+"""Commands that write notes."""
+
+from __future__ import annotations
+
+import click
+
+from hermes_grid.cli.common import Session, command, complete_domain
+from hermes_grid.store import installs
+
+
+@command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)
+@click.argument("text")
+@click.option("--domain", shell_complete=complete_domain, help="Where to file it. Default: where it fits best.")
+@click.option("--rule", is_flag=True, help="It is a rule, and loads first.")
+@click.option("--lesson", is_flag=True, help="It is a lesson, and loads as a warning.")
+@click.option("--replaces", metavar="TEXT", help="Words from the outdated entry that this corrects.")
+def remember(
+    session: Session, text: str, domain: str | None, rule: bool, lesson: bool, replaces: str | None
+) -> None:
+    """Save a fact in a domain."""
+    if rule and lesson:
+        raise click.UsageError("Give --rule or --lesson, not both.")
+    kind = "rule" if rule else "lesson" if lesson else "fact"
+    session.report(session.grid.remember(text, domain=domain, kind=kind, replaces=replaces))
+
+
+@command("forget", 'forget "backup at 02:00"', writes=True)
+@click.argument("text")
+@click.option("--purge", is_flag=True, help="Erase it for good, from the undo history too.")
+def forget(session: Session, text: str, purge: bool) -> None:
+    """Stop an entry from ever loading again."""
+    session.report(session.grid.forget(text, purge=purge))
+
+
+@command("checkpoint", 'checkpoint --domain nas --done "Fixed the share" --next "Test a restore"', writes=True)
+@click.option("--domain", shell_complete=complete_domain, help="A domain, or any label for the work.")
+@click.option("--done", help="What has been done.")
+@click.option("--next", "next_step", default="", help="What comes next. Without it, nothing stays open.")
+@click.option("--path", "paths", multiple=True, help="A file to pick up from. Repeatable.")
+@click.option("--line", is_flag=True, help="Use the one-line form, of which there is only ever one.")
+@click.option("--close", is_flag=True, help="Close the domain's open checkpoint.")
+def checkpoint(
+    session: Session,
+    domain: str | None,
+    done: str | None,
+    next_step: str,
+    paths: tuple[str, ...],
+    line: bool,
+    close: bool,
+) -> None:
+    """Leave a bookmark to resume from, or close one."""
+    if domain is None and (close or not line):
+        raise click.UsageError("Give --domain, to say what the work is about.")
+    if close == (done is not None) or (close and next_step):
+        raise click.UsageError("Give --done to leave a checkpoint, or --close alone to close one.")
+    if done is None:
+        session.report(session.grid.close_checkpoint(domain or ""))
+    else:
+        session.report(session.grid.checkpoint(domain or "", done, next_step, paths=paths, line=line))
+
+
+@command("progress", 'progress home-lab "Moved the photos to the new disk"', writes=True)
+@click.argument("project")
+@click.argument("text")
+def progress(session: Session, project: str, text: str) -> None:
+    """Add a dated line to a project's timeline."""
+    session.report(session.grid.progress(project, text))
+
+
+@command("distill", "distill --dry-run", writes=True)
+@click.option("--prompt", is_flag=True, help="Save nothing; print the new text as a task for Hermes' model.")
+@click.option("--brief", is_flag=True, help="Print one line, and only if something was kept.")
+@click.option(
+    "--scheduled", is_flag=True, help="For schedulers: record the run, and print nothing but --brief."
+)
+def distill(session: Session, prompt: bool, brief: bool, scheduled: bool) -> None:
+    """Keep what you asked Hermes to remember in new conversations."""
+    if prompt:
+        from hermes_grid.actions.distill import distill_prompt
+
+        text = session.grid.run(lambda index: distill_prompt(index.tree))
+        session.show({"prompt": text}, text.splitlines())
+    elif brief or scheduled:
+        outcome = session.grid.distill()
+        session.show(outcome, outcome.notes[-1:] if brief and outcome.changed else [])
+    else:
+        session.report(session.grid.distill())
+    if scheduled and not session.grid.dry_run:
+        installs.record_job_run(session.grid.home, "distill")

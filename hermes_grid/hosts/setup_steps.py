@@ -1,0 +1,58 @@
+"""What installing into any host needs: our own command line, and a record of what was changed."""
+
+from __future__ import annotations
+
+import os
+import sys
+import sysconfig
+
+from hermes_grid.actions.editing import Outcome
+from hermes_grid.errors import about
+from hermes_grid.grid import HostedGrid
+from hermes_grid.store import layout
+from hermes_grid.store.atomic import replace_file
+from hermes_grid.store.files import read_bytes
+
+
+def own_command() -> list[str]:
+    """Absolute, because hooks and cron run with a PATH of their own."""
+    name = "hermes-grid.exe" if sys.platform == "win32" else "hermes-grid"
+    script = os.path.join(sysconfig.get_path("scripts"), name)
+    return [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", "hermes_grid"]
+
+
+class Setup:
+    """Hosts' files can hold credentials, so they are replaced atomically but kept out of the undo history."""
+
+    def __init__(self, grid: HostedGrid) -> None:
+        self.grid = grid
+        self.tree = grid.tree()
+        self.notes: list[str] = []
+        self.changed: list[str] = []
+
+    def ensure_tree(self) -> None:
+        if not (self.tree.exists(layout.SETTINGS) and self.tree.exists(layout.INDEX)):
+            created = self.grid.init()
+            self.notes += created.notes
+            self.changed += created.changed
+            self.tree = self.grid.tree()
+        self.tree.require_settings()
+
+    def note(self, english: str, chinese: str) -> None:
+        self.notes.append(self.tree.say(english, chinese))
+
+    def read(self, path: str) -> bytes | None:
+        with about(path):
+            return read_bytes(os.path.dirname(path), os.path.basename(path))
+
+    def write(self, path: str, data: bytes) -> bool:
+        """False if the file already held this."""
+        if self.read(path) == data:
+            return False
+        if not self.tree.dry_run:
+            replace_file(path, data)
+        self.changed.append(path)
+        return True
+
+    def outcome(self) -> Outcome:
+        return Outcome(self.notes, self.changed, None, self.tree.dry_run)

@@ -1,0 +1,120 @@
+"""The tools that an agent gets. The MCP server and the Hermes plugin both offer these definitions."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from hermes_grid.actions.editing import Outcome
+from hermes_grid.errors import GridError
+from hermes_grid.grid import HostedGrid
+
+Json = dict[str, Any]
+
+READ_ONLY = ("route", "search", "resume", "check")
+ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add")
+FOR_HERMES = ("search", "remember", "checkpoint", "domain_add", "progress")  # its hooks do the rest
+_LONGEST_HIT = 1500
+_MOST_HITS = 30
+
+
+class Tools:
+    """Docstrings are what the model reads on every turn, so they are short."""
+
+    def __init__(self, grid: HostedGrid) -> None:
+        self._grid = grid
+
+    def route(self, message: str) -> Json:
+        """Load the user's notes that bear on a message. Pass the message as the user wrote it."""
+        return self._grid.route(message).as_json()
+
+    def search(self, query: str, limit: int = 10) -> Json:
+        """Search all of the user's long-term notes, in Chinese or English."""
+        hits = self._grid.search(query, min(limit, _MOST_HITS))
+        fields = ("path", "line", "score", "date")
+        return {
+            "hits": [
+                {"text": hit.text[:_LONGEST_HIT]} | {name: getattr(hit, name) for name in fields}
+                for hit in hits
+            ]
+        }
+
+    def resume(self) -> Json:
+        """List unfinished work left by earlier conversations."""
+        return dataclasses.asdict(self._grid.resume())
+
+    def check(self) -> Json:
+        """List faults in the memory files. Changes nothing."""
+        return {"findings": [dataclasses.asdict(finding) for finding in self._grid.check().findings]}
+
+    def remember(
+        self, text: str, domain: str = "", kind: Literal["fact", "rule", "lesson"] = "fact", replaces: str = ""
+    ) -> Json:
+        """Save one lasting fact, rule or lesson. `replaces`: words from an outdated entry to retire."""
+        return self._saved(
+            self._grid.remember(text, domain=domain or None, kind=kind, replaces=replaces or None)
+        )
+
+    def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:
+        """Bookmark unfinished work: what is `done` and what comes `next`. `close` when it is finished."""
+        if close and not done:
+            return self._saved(self._grid.close_checkpoint(domain))
+        return self._saved(self._grid.checkpoint(domain, done, "" if close else next))
+
+    def progress(self, project: str, text: str) -> Json:
+        """Add a dated line to a project's timeline."""
+        return self._saved(self._grid.progress(project, text))
+
+    def domain_add(self, slug: str, keywords: list[str], title: str = "", rule: str = "") -> Json:
+        """Start a notes file for a subject. It loads whenever a message has one of its keywords."""
+        return self._saved(
+            self._grid.add_domain(slug, keywords, title=title or None, rules=[rule] if rule else [])
+        )
+
+    def _saved(self, outcome: Outcome) -> Json:
+        # Where something was filed can itself betray a private domain.
+        return {"notes": outcome.notes if self._grid.tree().shows_private else ["Done."]}
+
+
+def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
+    """For a host that does not check arguments itself."""
+    if name not in ALL:
+        raise GridError(f"there is no tool '{name}'. Run `hermes-grid install hermes` to update the plugin.")
+    parameters = schema_of(name)["parameters"]
+    given = {key: value for key, value in arguments.items() if value is not None}
+    wrong = [key for key, value in given.items() if not _fits(value, parameters["properties"].get(key, {}))]
+    if wrong := wrong + [key for key in parameters["required"] if key not in given]:
+        raise GridError(
+            f"the argument '{wrong[0]}' is missing, unknown or of the wrong type. Expected: {parameters}"
+        )
+    result: Json = getattr(Tools(grid), name)(**given)
+    return result
+
+
+def schema_of(name: str) -> Json:
+    method = getattr(Tools, name)
+    hints, parameters = get_type_hints(method), list(inspect.signature(method).parameters.values())[1:]
+    return {
+        "name": f"grid_{name}",
+        "description": inspect.getdoc(method),
+        "parameters": {
+            "type": "object",
+            "properties": {parameter.name: _json_type(hints[parameter.name]) for parameter in parameters},
+            "required": [parameter.name for parameter in parameters if parameter.default is parameter.empty],
+        },
+    }
+
+
+def _json_type(hint: Any) -> Json:
+    if get_origin(hint) is Literal:
+        return {"type": "string", "enum": list(get_args(hint))}
+    if get_origin(hint) is list:
+        return {"type": "array", "items": {"type": "string"}}
+    return {"type": {str: "string", int: "integer", bool: "boolean"}[hint]}
+
+
+def _fits(value: object, schema: Json) -> bool:
+    if schema.get("type") == "array":
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return type(value) is {"string": str, "integer": int, "boolean": bool}.get(schema.get("type", ""))

@@ -1,0 +1,71 @@
+"""Follow edits to the tree: keep the blocks in step, demote, and report new findings."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+
+from hermes_grid.errors import GridError
+from hermes_grid.grid import HostedGrid
+from hermes_grid.health.check import Report, check
+from hermes_grid.health.finding import ADVICE
+from hermes_grid.index import schema
+from hermes_grid.index.listing import Listing
+from hermes_grid.store import layout
+
+_FOLDERS = (layout.KNOWLEDGE, layout.PROJECTS, layout.SKILLS, "memories", layout.DAILY_NOTES)
+_FIXED = ("stale-block", "private-in-hot", "memory-full", "over-limit")
+_QUIET_SECONDS = 0.4  # one save is up to ten events
+_MOST_WAITS = 10
+_LOOK_ANYWAY_SECONDS = 10  # network shares and linked files send no events
+
+
+class _Bell(FileSystemEventHandler):
+    def __init__(self) -> None:
+        self.rung = threading.Event()
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        if event.event_type in ("created", "modified", "moved", "deleted"):  # our own reading raises others
+            self.rung.set()
+
+    def wait(self) -> None:
+        self.rung.wait(_LOOK_ANYWAY_SECONDS)
+        for _ in range(_MOST_WAITS):
+            self.rung.clear()
+            if not self.rung.wait(_QUIET_SECONDS):
+                break
+
+
+def watch(grid: HostedGrid) -> Iterator[Report | GridError]:
+    """What was fixed and what is newly wrong: once at the start, then after each change to the files."""
+    tree, bell, observer = grid.tree(), _Bell(), Observer()
+    tree.require_home()
+    observer.schedule(bell, tree.home)
+    observer.start()
+    watched: set[str] = set()
+    reported: set[tuple[str, str, str]] = set()
+    handled = None
+    try:
+        while True:
+            for folder in {path for path in map(tree.absolute, _FOLDERS) if os.path.isdir(path)} - watched:
+                observer.schedule(bell, os.path.realpath(folder), recursive=True)
+                watched.add(folder)
+            state = [Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES)]
+            if state != handled:
+                handled = state
+                try:
+                    report = grid.run(lambda index: check(index, _FIXED), forgives_settings=True)
+                except GridError as error:
+                    yield error
+                    continue
+                found = {(f.rule, f.path, f.message): f for f in report.findings if f.severity != ADVICE}
+                yield Report([finding for key, finding in found.items() if key not in reported], report.fixed)
+                reported = set(found)
+            bell.wait()
+    finally:
+        observer.stop()
+        observer.join()
