@@ -161,6 +161,13 @@ class Index:
         rows = self.db.execute("SELECT * FROM checkpoints ORDER BY file, line")
         return [(row[0], row[1], Checkpoint(*row[2:])) for row in rows]
 
+    def private_paths(self) -> list[str]:
+        return [row[0] for row in self.db.execute("SELECT path FROM files WHERE is_private AND kind != 'skill'")]
+
+    def title_of(self, file: int) -> str:
+        first = file << schema.FILE_SHIFT
+        return "".join(entry.text for entry in self.entries([first]).values())
+
     def problems(self) -> dict[str, GridError]:
         """The files that could not be read or understood."""
         sql = "SELECT path, problem, problem_zh, problem_line FROM files WHERE problem IS NOT NULL"
