@@ -15,7 +15,7 @@ from hermes_grid.store import layout
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.fold import fold
 from hermes_grid.text.plain import bullet, clip, count
-from hermes_grid.text.terms import strength, terms
+from hermes_grid.text.terms import cues, strength, terms
 
 _FIRST = {records.RULES: 0, records.LESSONS: 1, records.LINKS: 2}
 _SHOWN_AT = {records.RULES: -2, records.LESSONS: -1, records.LINKS: 1}
@@ -175,12 +175,11 @@ def _lines_within(lines: list[str], room: int) -> list[str]:
 
 def _fit_scores(entries: list[Entry], message: str) -> dict[Entry, float]:
     wanted = terms(message)
-    # Stemming every entry of a large file is slow, so first look for the stems as plain text.
-    cues = {term[: max(len(term) - 1, 3)] for term in wanted}
+    hints = cues(wanted)
     holders: dict[str, list[Entry]] = {}
     for entry in entries:
         text = fold(f"{entry.topic} {entry.text}")
-        if any(cue in text for cue in cues):
+        if any(cue in text for cue in hints):
             for term in wanted & terms(text):
                 holders.setdefault(term, []).append(entry)
     scores: dict[Entry, float] = {}

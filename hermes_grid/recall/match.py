@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from hermes_grid.documents.records import Subject
 from hermes_grid.index.queries import File, Index
+from hermes_grid.text.fold import fold
 from hermes_grid.text.phrases import Message
+from hermes_grid.text.terms import cues, terms
+
+_MOST_COMPARED = 8
+_LONGEST_COMPARED = 500
 
 
 class Match:
@@ -32,8 +37,19 @@ def find_matches(index: Index, text: str) -> list[Match]:
                 counts = not exceptions or message.says(keyword, exceptions)
                 (match.keywords if counts else match.excepted).append(keyword)
         matches.append(match)
-    return sorted(matches, key=_rank)
+    fits = _text_fits(index, matches, text[:_LONGEST_COMPARED]) if 1 < len(matches) <= _MOST_COMPARED else {}
+    return sorted(
+        matches,
+        key=lambda m: (-m.subject.priority, -len(m.keywords), -fits.get(m, 0), -sum(map(len, m.keywords)), m.file.path),
+    )
 
 
-def _rank(match: Match) -> tuple[int, int, int, str]:
-    return -match.subject.priority, -len(match.keywords), -sum(map(len, match.keywords)), match.subject.path
+def _text_fits(index: Index, matches: list[Match], message: str) -> dict[Match, float]:
+    """To settle a tie, each word of the message votes for the files that use it most."""
+    texts = {match: fold("\n".join(entry.text for entry in index.entries_of(match.number))) for match in matches}
+    fits = dict.fromkeys(matches, 0.0)
+    for cue in sorted(cues(terms(message))):
+        counts = {match: text.count(cue) for match, text in texts.items()}
+        for match, count in counts.items():
+            fits[match] += count / (1 + sum(counts.values()))
+    return fits

@@ -8,13 +8,11 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.text.plain import sentences
-from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength, terms
+from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength, terms, word_count
 
-# A sentence wakes an entry when they share two words that carry a fifth of the sentence's weight,
-# or one word that is nearly all of it. An everyday word counts as half a word.
-_WORDS_NEEDED = 2
-_SHARE_NEEDED = 0.2
-_SHARE_FOR_ONE_WORD = 0.75
+# A sentence wakes an entry when what they share is enough of the sentence's weight: a fifth for two
+# words, more for less.
+_SHARES_NEEDED = ((2.0, 0.2), (1.5, 0.3), (1.0, 0.75))
 # Entries saved together tend to be about one thing, so a neighbour's fit counts for a little.
 _NEIGHBOUR_WEIGHT = 0.3
 _WEAKEST_KEPT = 0.2  # of the best score
@@ -64,10 +62,11 @@ class Overlap:
         if not self._wakes_any(set(cold)):
             return []
         own = {number: self._weight(self.shared[number]) for number in cold}
+        worded = {number for number in cold if any(map(is_word, self.shared[number]))}
         scores = {
             number: score + _NEIGHBOUR_WEIGHT * max(own.get(number - 1, 0), own.get(number + 1, 0))
             for number, score in own.items()
-            if any(map(is_word, self.shared[number]))
+            if not worded.isdisjoint((number - 1, number, number + 1))
         }
         weakest = max(scores.values()) * _WEAKEST_KEPT
         ranked = sorted(
@@ -89,8 +88,8 @@ class Overlap:
             whole = self._weight(words)
             holders = candidates.intersection(number for word in words for number in self.holders[word])
             for shared in {frozenset(self.shared[number] & words) for number in holders}:
-                count, share = sum(map(strength, shared)), self._weight(shared) / whole
-                if share >= (_SHARE_NEEDED if count >= _WORDS_NEEDED else _SHARE_FOR_ONE_WORD) and count >= 1:
+                count, share = word_count(shared), self._weight(shared) / whole
+                if any(count >= fewest and share >= needed for fewest, needed in _SHARES_NEEDED):
                     return True
         return False
 

@@ -60,7 +60,7 @@ def distinctive_terms(text: str) -> set[str]:
 
 def is_distinctive(term: str) -> bool:
     """Whether the term says something about a subject by itself."""
-    return is_word(term) and term not in _EVERYDAY
+    return is_word(term) and term not in _EVERYDAY and not (len(term) < 3 and term.isdigit())
 
 
 def is_word(term: str) -> bool:
@@ -70,6 +70,19 @@ def is_word(term: str) -> bool:
 
 def strength(term: str) -> float:
     return 1.0 if is_distinctive(term) else 0.5
+
+
+def word_count(chosen: frozenset[str]) -> float:
+    """About how many telling words the terms make. Two pairs that overlap are three characters, not two words."""
+    pairs = {term for term in chosen if is_unspaced(term[0])}
+    characters = {character for pair in pairs if is_distinctive(pair) for character in pair}
+    others = {character for pair in pairs for character in pair} - characters
+    return sum(map(strength, chosen - pairs)) + len(characters) / 2 + len(others) / 4
+
+
+def cues(chosen: set[str]) -> set[str]:
+    """What to look for in folded text, where stemming all of it would be slow."""
+    return {term[: max(len(term) - 1, 3)] for term in chosen}
 
 
 def as_written(text: str, chosen: set[str]) -> list[str]:

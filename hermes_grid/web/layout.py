@@ -10,7 +10,8 @@ import numpy
 
 _CELL = 118  # page units between neighbouring nodes: room for a circle and its label
 _ASPECT = 1.6
-_SEED = 1
+_SMALL = 60  # up to this many nodes, the tidiest of several layouts is kept
+_TRIES = 12
 
 
 @functools.lru_cache(maxsize=4)
@@ -23,7 +24,23 @@ def place(count: int, edges: tuple[tuple[int, int], ...]) -> list[tuple[int, int
     # A weak tie from each island to a common centre keeps the islands from drifting apart.
     for island in list(networkx.connected_components(graph)):
         graph.add_edge(-1, max(sorted(island), key=graph.degree.__getitem__), weight=0.4)
-    springs = networkx.forceatlas2_layout(graph, max_iter=80 if count > 100 else 300, seed=_SEED, weight="weight")
+    tries = [_settle(graph, count, seed) for seed in range(_TRIES if count <= _SMALL else 1)]
+    return min(tries, key=lambda places: _clutter(places, edges)) if len(tries) > 1 else tries[0]
+
+
+def _clutter(places: list[tuple[int, int]], edges: tuple[tuple[int, int], ...]) -> float:
+    """Long edges are bad, and one that runs through a third node is worse."""
+    points, total = numpy.array(places, dtype=float), 0.0
+    for first, second in edges:
+        along, offsets = points[second] - points[first], points - points[first]
+        nearest = numpy.clip(offsets @ along / (along @ along), 0, 1)[:, None] * along
+        crossed = int((numpy.linalg.norm(offsets - nearest, axis=1) < _CELL / 3).sum()) - 2
+        total += math.hypot(*along) + 4 * _CELL * crossed
+    return total
+
+
+def _settle(graph: networkx.Graph[int], count: int, seed: int) -> list[tuple[int, int]]:
+    springs = networkx.forceatlas2_layout(graph, max_iter=100 if count <= _SMALL else 50, seed=seed, weight="weight")
     wanted = numpy.array([springs[node] for node in range(count)], dtype=float)
     wanted -= wanted.mean(axis=0)
     wanted = wanted @ numpy.linalg.eigh(wanted.T @ wanted)[1][:, ::-1]  # the long way round lies across the page
