@@ -92,7 +92,9 @@ def their_search(data: Data, language: str, method: type[Ranker]) -> str:
     recall = []
     for tree in data["trees"]:
         entries = [entry for listed in tree["files"].values() for entry in listed]
-        rankings = method([entry["text"] for entry in entries], language).rank([q["text"] for q in tree["questions"]], 10)
+        rankings = method([entry["text"] for entry in entries], language).rank(
+            [q["text"] for q in tree["questions"]], 10
+        )
         for question, ranking in zip(tree["questions"], rankings, strict=True):
             found = {entries[number]["id"] for number, _ in ranking}
             recall.append(mean(wanted in found for wanted in question["evidence"]))
@@ -100,7 +102,9 @@ def their_search(data: Data, language: str, method: type[Ranker]) -> str:
 
 
 def our_routing(data: Data, scratch: Path, *, fallback: bool) -> str:
-    notes = {slug: "".join(f"- {note}\n" for note in domain["notes"]) for slug, domain in data["domains"].items()}
+    notes = {
+        slug: "".join(f"- {note}\n" for note in domain["notes"]) for slug, domain in data["domains"].items()
+    }
     files = {f"knowledge/domains/{slug}.md": text for slug, text in notes.items()}
     grid = new_home(scratch, files | ({"grid.yaml": "fallback: true\n"} if fallback else {}))
     if not fallback:
@@ -113,7 +117,9 @@ def their_routing(data: Data, language: str, method: type[Ranker]) -> str:
     """The five nearest notes vote with their scores."""
     labelled = [(slug, note) for slug, domain in data["domains"].items() for note in domain["notes"]]
     choices = []
-    for ranking in method([note for _, note in labelled], language).rank([q["text"] for q in data["queries"]], 5):
+    for ranking in method([note for _, note in labelled], language).rank(
+        [q["text"] for q in data["queries"]], 5
+    ):
         votes: Counter[str] = Counter()
         for number, score in ranking:
             votes[labelled[number][0]] += score
@@ -124,7 +130,10 @@ def their_routing(data: Data, language: str, method: type[Ranker]) -> str:
 
 def _routing_score(data: Data, choices: list[str | None]) -> float:
     pairs = [(query["domain"], choice) for query, choice in zip(data["queries"], choices, strict=True)]
-    return 50 * (mean(c == wanted for wanted, c in pairs if wanted) + mean(c is None for wanted, c in pairs if not wanted))
+    return 50 * (
+        mean(c == wanted for wanted, c in pairs if wanted)
+        + mean(c is None for wanted, c in pairs if not wanted)
+    )
 
 
 def _best(ranking: Ranking) -> float:
@@ -152,7 +161,9 @@ def main() -> None:
                 data = json.loads((options.data / f"{stem}-{language}.json").read_text("utf-8"))
                 cells.append(ours(data, Path(scratch)))
                 is_compared = theirs and not options.ours_only
-                cells += [theirs(data, language, method) if is_compared else "" for method in (PlainFts, MiniLm)]
+                cells += [
+                    theirs(data, language, method) if is_compared else "" for method in (PlainFts, MiniLm)
+                ]
             print(f"| {' | '.join(cells)} |", flush=True)
 
 

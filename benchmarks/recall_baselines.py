@@ -29,7 +29,9 @@ class PlainFts:
     def __init__(self, texts: list[str], language: str) -> None:
         self.language = language
         self.db = sqlite3.connect(":memory:")
-        self.db.execute(f"CREATE VIRTUAL TABLE t USING fts5(text, tokenize={'porter' if language == 'en' else 'trigram'})")
+        self.db.execute(
+            f"CREATE VIRTUAL TABLE t USING fts5(text, tokenize={'porter' if language == 'en' else 'trigram'})"
+        )
         self.db.executemany("INSERT INTO t (rowid, text) VALUES (?, ?)", enumerate(texts))
 
     def rank(self, queries: list[str], count: int) -> list[Ranking]:

@@ -33,7 +33,10 @@ def main(language: str) -> None:
 
         def grid(*words: str, status: int = 0) -> None:
             print(f"$ hermes-grid {shlex.join(words)}", flush=True)
-            if subprocess.run([sys.executable, "-m", "hermes_grid", "--home", home, *words]).returncode != status:
+            if (
+                subprocess.run([sys.executable, "-m", "hermes_grid", "--home", home, *words]).returncode
+                != status
+            ):
                 sys.exit("The demo did not go as expected.")
 
         print("== 1. Scaffold: add what is missing, and a new domain")

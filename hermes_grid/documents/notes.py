@@ -78,7 +78,9 @@ class Notes:
         added = [*headings, *map(bullet, texts)]
         for topic, more in others:
             added += ["", self._date_heading(section, date, topic), *map(bullet, more)]
-        follows_own_section = any(heading.line == at - 1 and heading.opens == section for heading in self.headings)
+        follows_own_section = any(
+            heading.line == at - 1 and heading.opens == section for heading in self.headings
+        )
         if headings and before and not follows_own_section:
             added.insert(0, "")
         if not after or after[0].strip():

@@ -36,7 +36,9 @@ def unused_skills(survey: Survey) -> Iterator[Finding]:
     ours, hermes = Usage(survey.tree.home), load_state(survey.tree.home, f"{layout.SKILLS}/.usage.json")
     for skill in survey.skills:
         names = skill.title, skill_folder(skill.path)
-        record: dict[str, Any] = next((hermes[name] for name in names if isinstance(hermes.get(name), dict)), {})
+        record: dict[str, Any] = next(
+            (hermes[name] for name in names if isinstance(hermes.get(name), dict)), {}
+        )
         if record.get("pinned") or skill.path in survey.problems:
             continue
         used = max(_time(record.get(field)) for field in ("last_used_at", "last_viewed_at", "last_patched_at"))

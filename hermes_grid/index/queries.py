@@ -162,7 +162,9 @@ class Index:
         return [(row[0], row[1], Checkpoint(*row[2:])) for row in rows]
 
     def private_paths(self) -> list[str]:
-        return [row[0] for row in self.db.execute("SELECT path FROM files WHERE is_private AND kind != 'skill'")]
+        return [
+            row[0] for row in self.db.execute("SELECT path FROM files WHERE is_private AND kind != 'skill'")
+        ]
 
     def title_of(self, file: int) -> str:
         first = file << schema.FILE_SHIFT

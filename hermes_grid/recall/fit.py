@@ -48,9 +48,13 @@ def destination(index: Index, text: str) -> str:
 def _holders(index: Index, text: str) -> dict[str, list[int]]:
     """Chinese has its pairs of characters. Pairs of words give spaced scripts the same kind of evidence."""
     telling, in_order = terms(text), all_terms(text)
-    pairs = [pair for pair in pairwise(in_order) if not any(is_unspaced(t[0]) for t in pair) and telling & set(pair)]
+    pairs = [
+        pair for pair in pairwise(in_order) if not any(is_unspaced(t[0]) for t in pair) and telling & set(pair)
+    ]
     found = {term: index.holders("searchable", term) for term in sorted(telling.union(*pairs))}
-    both = {f"{first} {second}": sorted(set(found[first]).intersection(found[second])) for first, second in pairs}
+    both = {
+        f"{first} {second}": sorted(set(found[first]).intersection(found[second])) for first, second in pairs
+    }
     return {term: found[term] for term in sorted(telling)} | both
 
 

@@ -40,13 +40,21 @@ def find_matches(index: Index, text: str) -> list[Match]:
     fits = _text_fits(index, matches, text[:_LONGEST_COMPARED]) if 1 < len(matches) <= _MOST_COMPARED else {}
     return sorted(
         matches,
-        key=lambda m: (-m.subject.priority, -len(m.keywords), -fits.get(m, 0), -sum(map(len, m.keywords)), m.file.path),
+        key=lambda m: (
+            -m.subject.priority,
+            -len(m.keywords),
+            -fits.get(m, 0),
+            -sum(map(len, m.keywords)),
+            m.file.path,
+        ),
     )
 
 
 def _text_fits(index: Index, matches: list[Match], message: str) -> dict[Match, float]:
     """To settle a tie, each word of the message votes for the files that use it most."""
-    texts = {match: fold("\n".join(entry.text for entry in index.entries_of(match.number))) for match in matches}
+    texts = {
+        match: fold("\n".join(entry.text for entry in index.entries_of(match.number))) for match in matches
+    }
     fits = dict.fromkeys(matches, 0.0)
     for cue in sorted(cues(terms(message))):
         counts = {match: text.count(cue) for match, text in texts.items()}

@@ -66,7 +66,8 @@ class Overlap:
         scores = {
             number: score + _NEIGHBOUR_WEIGHT * max(own.get(number - 1, 0), own.get(number + 1, 0))
             for number, score in own.items()
-            if not worded.isdisjoint((number - 1, number, number + 1))
+            if number in worded
+            or (len(self.shared[number]) > 1 and not worded.isdisjoint((number - 1, number + 1)))
         }
         weakest = max(scores.values()) * _WEAKEST_KEPT
         ranked = sorted(

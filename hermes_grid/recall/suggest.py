@@ -40,9 +40,7 @@ def suggest(index: Index, only: int | None) -> Suggestions:
     keywords, broken = {}, index.problems()
     for file, domain in index.subjects([only] if only else index.file_ids(schema.DOMAIN)).items():
         if domain.path != layout.INBOX and domain.path not in broken:
-            keywords[domain.slug] = [
-                word for word, _ in chooser.choose(file, domain.all("keywords"))
-            ]
+            keywords[domain.slug] = [word for word, _ in chooser.choose(file, domain.all("keywords"))]
     gathering = []
     if chooser.inbox and only in (None, chooser.inbox):
         chosen = chooser.choose(chooser.inbox, [])
@@ -64,7 +62,9 @@ class _Chooser:
         texts = [entry.text for entry in entries if not holds_credential(entry.text)]
         self._messages.clear()
         reach = {word: self._reach(word, file) for word in recurring_words(texts)}
-        reach = {word: pair for word, pair in reach.items() if len(pair[0]) >= _PRECISION * (len(pair[0]) + pair[1])}
+        reach = {
+            word: pair for word, pair in reach.items() if len(pair[0]) >= _PRECISION * (len(pair[0]) + pair[1])
+        }
         reached = {number for word in present for number in self._reach(word, file)[0]}
         chosen: list[tuple[str, int]] = []
         while reach and len(chosen) < min(max(_FEWEST, len(texts) // _ENTRIES_PER_KEYWORD), _MOST):
@@ -81,7 +81,11 @@ class _Chooser:
         if len(holders) <= _MOST_VERIFIED:  # the index knows neither word order nor exact forms
             unread = self.index.entries(holders - self._messages.keys())
             self._messages.update((number, Message(entry.text)) for number, entry in unread.items())
-            holders = {number for number in holders if number in self._messages and self._messages[number].says(word, [])}
+            holders = {
+                number
+                for number in holders
+                if number in self._messages and self._messages[number].says(word, [])
+            }
         own = {number for number in holders if number >> schema.FILE_SHIFT == file and number & schema.POSITION}
         return own, sum(number >> schema.FILE_SHIFT not in (file, self.inbox) for number in holders)
 
@@ -95,5 +99,3 @@ class _Chooser:
 def _merit(word: str, own: set[int], others: int, reached: set[int]) -> tuple[float, bool, int, str]:
     purity = len(own) / (len(own) + others + 1)
     return len(own - reached) * purity**2, word != word.lower(), -word.count(" "), word
-
-

@@ -17,7 +17,9 @@ _HANDFUL = 15  # of notes
 _NOTES_PER_MENTION = 40
 _MENTIONS_OF_A_PHRASE = 2
 _MOST = 400
-_PIECES = re.compile(r"[\u3400-\u9fff]+|[^\W\d_\u3400-\u9fff][^\W_\u3400-\u9fff]*(?:[.'’-][A-Za-z0-9]+)*[+#]{0,2}|\S")
+_PIECES = re.compile(
+    r"[\u3400-\u9fff]+|[^\W\d_\u3400-\u9fff][^\W_\u3400-\u9fff]*(?:[.'’-][A-Za-z0-9]+)*[+#]{0,2}|\S"
+)
 _NOT_PROSE = re.compile(r"https?://\S+|\[\[.*?\]\]|^\[\d{4}-.*|^· ?\w+[:：]", re.MULTILINE)
 # The function words that can open or close a phrase without leaving a fragment: "my car", "remind me".
 _OPENERS, _CLOSERS = ("my", "our", "your", "what", "who", "how"), ("me", "you", "up", "off", "out")
@@ -36,7 +38,9 @@ def recurring_words(notes: list[str]) -> list[str]:
             spellings.setdefault((trunk(fold(word)), *all_terms(word)), Counter())[word] += 1
     common = sorted(spellings.values(), key=lambda counts: (-counts.total(), min(counts)))
     counted = ((_plainest(counts), counts.total()) for counts in common)
-    return [word for word, total in counted if total >= max(needed, _MENTIONS_OF_A_PHRASE * (word in phrases))][:_MOST]
+    return [word for word, total in counted if total >= max(needed, _MENTIONS_OF_A_PHRASE * (word in phrases))][
+        :_MOST
+    ]
 
 
 def _plainest(spellings: Counter[str]) -> str:
@@ -55,8 +59,15 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
             phrases |= found[1]
         elif piece.istitle() and (not number or pieces[number - 1] in ".!?:"):
             pieces[number] = piece.lower()
-    spaced = [piece if piece[0].isalpha() and not is_han(piece[0]) and "'" not in fold(piece) else "" for piece in pieces]
-    words |= {word for word in spaced if (len(word) > 2 or word.isupper()) and len(word) > 1 and distinctive_terms(word)}
+    spaced = [
+        piece if piece[0].isalpha() and not is_han(piece[0]) and "'" not in fold(piece) else ""
+        for piece in pieces
+    ]
+    words |= {
+        word
+        for word in spaced
+        if (len(word) > 2 or word.isupper()) and len(word) > 1 and distinctive_terms(word)
+    }
     pairs = (
         (first, second)
         for first, second in pairwise(spaced)
@@ -66,7 +77,9 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
 
 
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
-    tagged = [(word, tag, not tag.startswith(_GLUE_TAGS) and bool(terms(word))) for word, tag in rjieba.tag(run)]
+    tagged = [
+        (word, tag, not tag.startswith(_GLUE_TAGS) and bool(terms(word))) for word, tag in rjieba.tag(run)
+    ]
     words = {word for word, _, has_content in tagged if has_content and distinctive_terms(word)}
     # The dictionary lacks many names and new words, and cuts them into pieces.
     phrases = {
@@ -75,4 +88,6 @@ def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
         if (first[2] or second[2]) and len(first[0] + second[0]) <= 4
         if not any(word in FUNCTION_WORDS or tag.startswith(_GLUE_TAGS) for word, tag, _ in (first, second))
     }
-    return words, phrases | {word for word, tag, has_content in tagged if has_content and len(word) == 1 and tag in ("n", "ng")}
+    return words, phrases | {
+        word for word, tag, has_content in tagged if has_content and len(word) == 1 and tag in ("n", "ng")
+    }

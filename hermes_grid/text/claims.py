@@ -20,8 +20,10 @@ _ATTRIBUTE = re.compile(
     r"|(?:name|address|ip|port|zone|editor|shell|browser|version|city|birthday|email|number|currency|units?"
     r"|employer|doctor|dentist|landlord|manager|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
 )
-_BEFORE_A_VALUE = re.compile(
-    r"\b(?:is|are|at|on|every|to|for|after|port|uses?|has|costs?|takes?|runs?|keeps?)\b|[:=是为用在每]|端口"
+# After any other word a number is part of a name, as in "disk 2" or "day 3".
+_VALUE = re.compile(
+    r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|端口|保留)"
+    rf"\s?[$£€¥]?({_NUMBER.pattern})"
 )
 _NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't|不|没|别|禁止")
 _FILLER = {"the", "a", "an", "s", "now", "的"}
@@ -41,12 +43,11 @@ def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
             return (_key(subject), "number"), numbers_in(value)
         if len(all_terms(value)) <= 7 and not _NEGATION.search(value):
             return (_key(subject), "words"), _key(value)
-    lead = _BEFORE_A_VALUE.search(plain)
-    if is_diary or not lead or not (values := numbers_in(plain[lead.end() :])):
+    values = list(_VALUE.finditer(plain))
+    if is_diary or len(values) != 1 or not values[0].start():
         return None
-    # A number before the verb names the subject, as in "disk 2 is…".
-    subject_terms = _key(plain[: lead.end()] + _NUMBER.sub(" ", plain[lead.end() :]))
-    return ((subject_terms, "sentence"), values) if len(subject_terms) > 2 and len(values) == 1 else None
+    subject_terms = _key(f"{plain[: values[0].start(1)]} {plain[values[0].end(1) :]}")
+    return ((subject_terms, "sentence"), values[0][1]) if len(subject_terms) > 2 else None
 
 
 def numbers_in(text: str) -> tuple[str, ...]:

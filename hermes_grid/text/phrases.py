@@ -92,9 +92,9 @@ class Message(Phrase):
     def _fits(self, phrase: Phrase, start: int) -> bool:
         end = start + len(phrase.tokens)
         # Joiners at a keyword's edge are meant: "A*" is not the word "a".
-        if not self.gaps[start].endswith(phrase.gaps[0].strip()):
+        if not self.gaps[start].endswith(phrase.gaps[0].lstrip()):
             return False
-        if not self.gaps[end].startswith(phrase.gaps[-1].strip()) or self._splits_contraction(start, end):
+        if not self.gaps[end].startswith(phrase.gaps[-1].rstrip()) or self._splits_contraction(start, end):
             return False
         return all(
             _gap_fits(phrase.tokens[i - 1], phrase.tokens[i], phrase.gaps[i], self.gaps[start + i])
@@ -133,7 +133,7 @@ def _spellings(text: str) -> list[Phrase]:
 
 
 def _gap_fits(left: str, right: str, wanted: str, found: str) -> bool:
-    if found == wanted:
+    if found == wanted or (found.split() == wanted.split() != []):
         return True
     found = found.strip(_EMPHASIS) if found != "_" else found
     if not found:

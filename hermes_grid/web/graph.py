@@ -35,7 +35,9 @@ class Graph:
         self._domains = {file: domain for file, domain in index.domains().items() if file in visible}
         self._keywords: dict[str, list[tuple[Subject, str]]] = {}
         for domain in self._domains.values():
-            self._add_node("domain", domain.path, domain.title, keywords=domain.all("keywords"), private=domain.is_private)
+            self._add_node(
+                "domain", domain.path, domain.title, keywords=domain.all("keywords"), private=domain.is_private
+            )
             for keyword in domain.all("keywords"):
                 for key in keyword_keys(keyword):
                     self._keywords.setdefault(key, []).append((domain, keyword))
@@ -56,7 +58,9 @@ class Graph:
     def _add_node(self, kind: str, path: str, title: str, **facts: object) -> int:
         if path not in self._numbers:
             self._numbers[path] = len(self.nodes)
-            self.nodes.append({"kind": kind, "path": path, "title": clip(title, 200), "size": 0, "entries": [], **facts})
+            self.nodes.append(
+                {"kind": kind, "path": path, "title": clip(title, 200), "size": 0, "entries": [], **facts}
+            )
         return self._numbers[path]
 
     def _add_projects(self) -> None:
@@ -76,7 +80,11 @@ class Graph:
         for name in domain.all("skills"):
             if (file := self.index.file_named(name, schema.SKILL)) and self.index.files([file]):
                 skill = self.index.subjects([file])[file]
-                self._add_edge(own, self._add_node("skill", skill.path, skill.title, keywords=skill.all("keywords")), "uses")
+                self._add_edge(
+                    own,
+                    self._add_node("skill", skill.path, skill.title, keywords=skill.all("keywords")),
+                    "uses",
+                )
                 self._fill(skill.path, file)
 
     def _add_edge(self, first: int, second: int | None, kind: str) -> None:
@@ -104,8 +112,14 @@ class Graph:
         """The domains that an entry links to, or whose keywords it says."""
         message = Message(text)
         candidates = (pair for key in message.keys() & self._keywords.keys() for pair in self._keywords[key])
-        said = {self._numbers[domain.path] for domain, keyword in candidates if message.says(keyword, domain.all("not"))}
-        return said | {number for name in wikilink_targets(text) if (number := self._domain_named(name)) is not None}
+        said = {
+            self._numbers[domain.path]
+            for domain, keyword in candidates
+            if message.says(keyword, domain.all("not"))
+        }
+        return said | {
+            number for name in wikilink_targets(text) if (number := self._domain_named(name)) is not None
+        }
 
     def _domain_named(self, name: str) -> int | None:
         domain = self._domains.get(self.index.file_named(name) or 0)

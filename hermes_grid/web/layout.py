@@ -40,10 +40,14 @@ def _clutter(places: list[tuple[int, int]], edges: tuple[tuple[int, int], ...]) 
 
 
 def _settle(graph: networkx.Graph[int], count: int, seed: int) -> list[tuple[int, int]]:
-    springs = networkx.forceatlas2_layout(graph, max_iter=100 if count <= _SMALL else 50, seed=seed, weight="weight")
+    springs = networkx.forceatlas2_layout(
+        graph, max_iter=100 if count <= _SMALL else 50, seed=seed, weight="weight"
+    )
     wanted = numpy.array([springs[node] for node in range(count)], dtype=float)
     wanted -= wanted.mean(axis=0)
-    wanted = wanted @ numpy.linalg.eigh(wanted.T @ wanted)[1][:, ::-1]  # the long way round lies across the page
+    wanted = (
+        wanted @ numpy.linalg.eigh(wanted.T @ wanted)[1][:, ::-1]
+    )  # the long way round lies across the page
     cells = _honeycomb(count)
     wanted *= cells.std(axis=0) / (wanted.std(axis=0) + 1e-9)
     places, is_taken = [(0, 0)] * count, numpy.zeros(len(cells), dtype=bool)
@@ -58,6 +62,10 @@ def _honeycomb(count: int) -> numpy.ndarray:
     """An oval of cells with some to spare. The slight twist keeps an edge from hiding behind a third node."""
     reach = math.ceil(math.sqrt(count) * 1.5) + 2
     span = range(-reach, reach + 1)
-    grid = [(x + y % 2 / 2 + math.sin(7 * y + 3 * x) / 9, y * 0.87 + math.sin(5 * x + 2 * y) / 6) for x in span for y in span]
+    grid = [
+        (x + y % 2 / 2 + math.sin(7 * y + 3 * x) / 9, y * 0.87 + math.sin(5 * x + 2 * y) / 6)
+        for x in span
+        for y in span
+    ]
     nearest = sorted(grid, key=lambda cell: (cell[0] / _ASPECT) ** 2 + cell[1] ** 2)
     return numpy.array(nearest[: int(count * 1.35) + 3]) * _CELL

@@ -65,9 +65,12 @@ def _facts(index: Index, with_private: bool) -> dict[str, Any]:
             "projects": sum(node["kind"] == "project" for node in graph["nodes"]),
         },
         "checkpoints": [
-            {"name": placed.name, "stale": placed.is_stale, **vars(placed.checkpoint)} for placed in open_checkpoints(index)
+            {"name": placed.name, "stale": placed.is_stale, **vars(placed.checkpoint)}
+            for placed in open_checkpoints(index)
         ],
-        "demotions": [{"path": path, "date": e.date, "text": clip(e.text, 200)} for path, e in demoted[:_MOST_DEMOTIONS]],
+        "demotions": [
+            {"path": path, "date": e.date, "text": clip(e.text, 200)} for path, e in demoted[:_MOST_DEMOTIONS]
+        ],
         "findings": [
             {"place": f"{Path(f.path).name}:{f.line}", "severity": f.severity, "message": f.message}
             for f in findings[:_MOST_FINDINGS]
@@ -78,6 +81,8 @@ def _facts(index: Index, with_private: bool) -> dict[str, Any]:
 def _without_private(index: Index, findings: list[Finding]) -> list[Finding]:
     """A finding can name a private domain by its place or in its message."""
     paths = index.private_paths()
-    names = [layout.slug_of(path) for path in paths] + [d.title for d in index.domains().values() if d.is_private]
+    names = [layout.slug_of(path) for path in paths] + [
+        d.title for d in index.domains().values() if d.is_private
+    ]
     places = set(map(index.tree.absolute, paths))
     return [f for f in findings if f.path not in places and not any(name in f.message for name in names)]

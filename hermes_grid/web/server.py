@@ -64,7 +64,11 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 self._send(HTTPStatus.OK, kind, make())
             except GridError as error:
-                self._send(HTTPStatus.BAD_REQUEST, "text/plain", error.message(self.server.grid.tree().settings.language))
+                self._send(
+                    HTTPStatus.BAD_REQUEST,
+                    "text/plain",
+                    error.message(self.server.grid.tree().settings.language),
+                )
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:
         body = text.encode("utf-8", "replace")

@@ -1,0 +1,86 @@
+"""Set up the peers of the speed benchmark, each with a scratch HOME and its own copy of the tree."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import json
+import os
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from mcp import Client, StdioServerParameters
+
+from benchmarks.processes import Cost, measure
+
+Probe = dict[str, str]
+_BASIC_MEMORY_OFFLINE = {
+    "BASIC_MEMORY_FORCE_LOCAL": "true",
+    "BASIC_MEMORY_NO_PROMOS": "1",
+    "HF_HUB_OFFLINE": "1",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+}
+
+
+def set_up(
+    options: argparse.Namespace, home: Path, domains: int, probes: list[Probe]
+) -> tuple[dict[str, Callable[[Probe], Cost]], dict[str, str]]:
+    """The commands to interleave with ours, and the figures that are measured once."""
+    runners: dict[str, Callable[[Probe], Cost]] = {}
+    figures = {}
+
+    def own_copy(name: str) -> tuple[Path, dict[str, str]]:
+        folder = home.with_name(f"{name}-{domains}")
+        shutil.copytree(home / "knowledge/domains", folder / ".claude")  # where hologram looks
+        return folder, {"HOME": str(folder)}
+
+    def finding(run: Callable[[Probe], Cost]) -> Callable[[Probe], Cost]:
+        output = run(probes[0]).output
+        assert probes[0]["domain"] in output, output
+        return run
+
+    if ripgrep := shutil.which("rg"):
+        runners["ripgrep"] = finding(lambda p: measure([ripgrep, "-l", "-i", "-F", p["keyword"], home / "knowledge/domains"]))
+    if options.hologram and domains <= 1000:
+        place, variables = own_copy("hologram")
+        measure([options.hologram, "init", "."], cwd=place, env=variables)
+        runners["hologram-cognitive"] = lambda probe: measure(
+            [options.hologram, "hook", "prompt"],
+            json.dumps({"cwd": str(place), "prompt": probe["message"], "session_id": "s"}),
+            place,
+            variables,
+        )
+    if options.qmd:
+        folder, qmd_variables = own_copy("qmd")
+        notes = (folder / ".claude").rename(folder / "notes")
+        indexing = measure([options.qmd, "collection", "add", notes, "--name", "d"], env=qmd_variables)
+        figures["qmd's cold index, s"] = f"{indexing.seconds:.2f}"
+        runners["qmd"] = finding(lambda probe: measure([options.qmd, "search", probe["keyword"]], env=qmd_variables))
+    if options.bm and domains <= 100:
+        folder, settings = own_copy("bm")
+        settings |= _BASIC_MEMORY_OFFLINE | {"BASIC_MEMORY_CONFIG_DIR": str(folder)}
+        projects = {"main": {"path": str((folder / ".claude").rename(folder / "notes"))}}
+        config = {"projects": projects, "default_project": "main", "default_search_type": "text"}
+        off = dict.fromkeys(("auto_update", "logfire_enabled", "semantic_search_enabled"), False)
+        (folder / "config.json").write_text(json.dumps(config | off))
+        measure([options.bm, "reindex", "--search"], env=settings)
+        runners["basic-memory"] = finding(lambda p: measure([options.bm, "tool", "search-notes", p["keyword"]], env=settings))
+        figures["basic-memory as a server, ms a query"] = f"{asyncio.run(_served_query(options.bm, settings, probes)) * 1000:.0f}"
+    return runners, figures
+
+
+async def _served_query(program: Path, variables: dict[str, str], probes: list[Probe]) -> float:
+    """Wall time, since the server's process outlives the query."""
+    seconds = []
+    async with Client(StdioServerParameters(command=str(program), args=["mcp"], env=os.environ | variables)) as client:
+        await asyncio.sleep(10)  # its start-up sync
+        for probe in probes:
+            start = time.perf_counter()
+            result = await client.call_tool("search_notes", {"query": probe["keyword"]})
+            seconds.append(time.perf_counter() - start)
+            assert not result.is_error, result
+    return median(seconds)

@@ -1,0 +1,3 @@
+format: 1
+language: en
+user_limit: 60

@@ -1,0 +1,91 @@
+"""Real trees in temporary folders, and the real command."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from hermes_grid import Grid
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+MEMORY, USER, SOUL = "memories/MEMORY.md", "memories/USER.md", "SOUL.md"
+NAS, INBOX = "knowledge/domains/nas.md", "knowledge/domains/inbox.md"
+INDEX = "knowledge/references/domain-index.md"
+
+
+def run(*words, stdin="", **options):
+    command = [sys.executable, "-m", "hermes_grid", *map(str, words)]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=300, **options)
+
+
+def facts(count, start=0):
+    """Distinct entries of 83 characters."""
+    return [
+        f"Crate k{n:04}x in the cellar holds the spare parts of machine m{n:04}y, say the labels."
+        for n in range(start, start + count)
+    ]
+
+
+class Home:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.grid = Grid(self.root)
+
+    def __truediv__(self, path):
+        return self.root / path
+
+    def write(self, path, content):
+        (self / path).parent.mkdir(parents=True, exist_ok=True)
+        (self / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def append(self, path, text):
+        self.write(path, (self / path).read_bytes() + text.encode())
+
+    def read(self, path):
+        return (self / path).read_bytes().decode()
+
+    def domain(self, slug, keywords, body="- A note.\n", header=""):
+        listed = json.dumps(keywords, ensure_ascii=False)
+        self.write(f"knowledge/domains/{slug}.md", f"---\nkeywords: {listed}\n{header}---\n{body}")
+
+    def fill(self, entries, path=MEMORY):
+        self.write(path, "\n§\n".join(entries))
+
+    def hot(self, path=MEMORY):
+        return self.read(path).split("\n§\n")
+
+    def slugs(self, message):
+        return [domain.slug for domain in self.grid.route(message).domains]
+
+    def context(self, message):
+        return self.grid.route(message).context
+
+    def rules(self):
+        return [finding.rule for finding in self.grid.check().findings]
+
+    def files(self):
+        """The bytes of everything that is the user's."""
+        paths = (Path(folder, name) for folder, _, names in os.walk(self.root) for name in names)
+        ours = ((path.relative_to(self.root).as_posix(), path) for path in paths if path.is_file())
+        return {
+            name: path.read_bytes()
+            for name, path in ours
+            if not name.startswith(".grid/") and not name.endswith(".lock")
+        }
+
+    def text(self):
+        notes = (
+            data for name, data in self.files().items() if name.startswith(("memories/", "knowledge/domains/"))
+        )
+        return b"\n".join(notes).decode()
+
+    def cli(self, *words, **options):
+        return run("--home", self.root, *words, **options)
+
+    def hook(self, host, **event):
+        done = self.cli("hook", host, stdin=json.dumps(event))
+        assert done.returncode == 0
+        return json.loads(done.stdout) if done.stdout else None

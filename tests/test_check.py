@@ -1,0 +1,92 @@
+import os
+import sys
+
+import pytest
+
+from benchmarks.faults import FAULTS, TOKEN, healthy_tree
+from hermes_grid.health.finding import RULES
+from hermes_grid.text.threats import SOUL as SOUL_LEVEL
+from hermes_grid.text.threats import find_threat
+from tests.homes import MEMORY, NAS, SOUL, facts
+
+NAMES = [rule for rule, _, _ in FAULTS]
+
+
+@pytest.fixture
+def tree(bare):
+    healthy_tree(bare.root)
+    return bare
+
+
+def test_every_rule_has_a_case():
+    assert set(NAMES) == set(RULES)
+
+
+@pytest.mark.parametrize(("rule", "fault", "twin"), FAULTS, ids=NAMES)
+def test_finds_the_fault_and_fixes_it_only_if_that_is_safe(tree, rule, fault, twin):
+    if (rule == "open-vault" and sys.platform == "win32") or (
+        rule == "hermes-cannot-read" and (os.name == "nt" or os.geteuid())
+    ):
+        pytest.skip("needs POSIX modes, or root")
+    fault(tree.root)
+    before, report = tree.files(), tree.grid.check()
+    assert {finding.rule for finding in report.findings} == {rule}
+    assert report.ok == (RULES[rule].severity == "advice") and tree.files() == before
+    assert all(os.path.isabs(finding.path) and finding.line >= 1 for finding in report.findings)
+    mended = tree.grid.check(fix=True)
+    if RULES[rule].is_fixable:
+        assert mended.ok and mended.fixed
+    else:
+        assert mended.findings == report.findings and tree.files() == before
+
+
+@pytest.mark.parametrize(("rule", "fault", "twin"), FAULTS, ids=NAMES)
+def test_spares_the_innocent_twin(tree, rule, fault, twin):
+    twin(tree.root)
+    assert tree.grid.check().findings == []
+
+
+def test_finding_names_its_line_and_never_echoes_a_credential(tree):
+    tree.append(NAS, f"- See [[{TOKEN}]].\n")
+    tree.fill([f'password: "{TOKEN}"'])
+    done = tree.cli("check", "--json")
+    assert done.returncode == 1 and TOKEN[:10] not in done.stdout
+    assert f"{NAS}:{tree.read(NAS).count(chr(10))}: error [credential]" in tree.cli("check").stdout
+
+
+def test_rule_can_be_switched_off_for_a_line_or_everywhere(tree):
+    tree.append(
+        NAS,
+        "- [[a]] <!-- hermes-grid:allow dangling-link -->\n<!-- hermes-grid:allow dangling-link -->\n- [[b]]\n- [[c]]\n",
+    )
+    assert [finding.message[:5] for finding in tree.grid.check().findings] == ["[[c]]"]
+    tree.write("grid.yaml", "ignore_rules: [dangling-link]\n")
+    assert tree.rules() == []
+    assert not find_threat(f"<!-- hermes-grid:allow {' '.join(RULES)} -->"[:500], SOUL_LEVEL)
+
+
+def test_advice_is_shown_on_request_and_leaves_the_status_zero(tree):
+    tree.fill(["Use metric units."])
+    quiet, asked = tree.cli("check"), tree.cli("check", "--all")
+    assert (quiet.stdout, quiet.returncode, asked.returncode) == (
+        "",
+        0,
+        0,
+    ) and "worded-as-order" in asked.stdout
+
+
+def test_fix_that_is_refused_does_not_stop_the_others(tree):
+    tree.fill(facts(25))
+    tree.write("knowledge/domains/inbox.md", "---\ntitle: [\n---\n")
+    tree.write(NAS, tree.read(NAS).replace("[NAS]", "[RAID]"))
+    report = tree.grid.check(fix=True)
+    assert "Could not fix" in report.fixed[0] and "RAID" in tree.read(SOUL) and tree.hot(MEMORY) == facts(25)
+
+
+def test_installed_scanner_is_the_judge_where_there_is_one(tree):
+    scanner = 'def scan_for_threats(text, scope):\n    return ["new_rule"] if "zebra" in text else []\n'
+    tree.write("hermes-agent/tools/threat_patterns.py", scanner)
+    tree.grid.add_domain("zoo", ["zebra", "okapi"], rules=["Feed them."])
+    assert "zebra" not in tree.read(SOUL) and "okapi" in tree.read(SOUL)
+    tree.append(SOUL, "zebra\n")
+    assert tree.rules() == ["scanner-block"]

@@ -1,0 +1,170 @@
+import zipfile
+
+import pytest
+
+from hermes_grid import GridError
+from tests.homes import INBOX, MEMORY, NAS, facts
+
+FIVE = [
+    "The passport is in the desk drawer.",
+    "The boiler was serviced by Hartley Heating.",
+    "Recycling goes out on Monday.",
+    "净水器的滤芯半年换一次。",
+    "备用钥匙放在对门邻居家。",
+]
+
+
+@pytest.mark.parametrize("others", [0, 5000])
+def test_revival_in_small_and_large_trees(bare, others):
+    bare.write(INBOX, "## Demoted\n" + "".join(f"- {fact}\n" for fact in FIVE + facts(others)))
+    for question, fact in (
+        ("Where is my passport?", 0),
+        ("who services the boiler", 1),
+        ("滤芯多久换一次", 3),
+        ("备用钥匙在哪", 4),
+    ):
+        route = bare.grid.route(question)
+        assert FIVE[fact] in route.context and route.domains == [] and len(route.context) <= 2000
+    assert "boiler" in bare.grid.route("who services the boiler").reasons[0]
+    for unrelated in (
+        "hi",
+        "What should I cook on Monday night?",
+        "tell me a joke",
+        "今天天气怎么样",
+        "帮我写一首诗",
+    ):
+        assert bare.context(unrelated) == ""
+
+
+def test_question_at_the_end_of_a_long_message_still_revives(bare):
+    bare.write(INBOX, f"- {FIVE[1]}\n")
+    assert FIVE[1] in bare.context(
+        "We drove north through rain, fog and sheep. " * 30 + "Who serviced the boiler?"
+    )
+
+
+def test_search_covers_the_tree_and_nothing_else(home):
+    places = [
+        "knowledge/wiki/a.md",
+        "knowledge/library/deep/b.md",
+        "projects/p/README.md",
+        "skills/s/SKILL.md",
+        MEMORY,
+        "SOUL.md",
+    ]
+    for path in [
+        *places,
+        "secrets/k.md",
+        "tmp/t.md",
+        "sessions/s.md",
+        "hermes-agent/README.md",
+        "knowledge/wiki/a.bak.md",
+    ]:
+        home.write(path, "\nThe quokka smiles.\n")
+    assert {(hit.path, hit.line) for hit in home.grid.search("quokkas")} == {
+        (str(home / path), 2) for path in places
+    }
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("备份", [0]), ("備份", [0]), ("猫", [1]), ("NAS 照片", [0]), ("IT", [3]), ("占星", [])],
+)
+def test_short_words_in_both_languages(bare, query, found):
+    entries = ["每天备份照片到NAS", "给猫喂罐头", "这台设备星期一送修", "Ask IT about the badge"]
+    bare.domain("d", ["d"], "".join(f"- {entry}\n" for entry in entries))
+    assert [hit.text for hit in bare.grid.search(query)] == [entries[number] for number in found]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        '"snapshot',
+        "snapshot OR",
+        "terms:snapshot*",
+        "NEAR(snapshot",
+        "snapshot'; DROP TABLE files",
+        "snapshot\0",
+    ],
+)
+def test_query_is_never_syntax(home, query):
+    assert home.grid.search(query)[0].text.startswith("Snapshot")
+
+
+def test_search_follows_edits_and_dates(home):
+    assert home.grid.search("zebra") == [] == home.grid.search("")
+    home.append(NAS, "## History\n### 2026-03-02\n- Fed the zebra.\n### 2026-07-09\n- Fed the zebra.\n")
+    assert [home.grid.search(query)[0].date for query in ("zebra in July", "zebra 3月2日")] == [
+        "2026-07-09",
+        "2026-03-02",
+    ]
+    (home / NAS).unlink()
+    assert home.grid.search("zebra") == []
+
+
+def test_fallback_and_filing_share_one_score(home):
+    home.domain(
+        "bread",
+        ["baking"],
+        "- Feed the rye starter daily.\n- The starter doubles in six hours.\n- Rye dough is sticky.\n",
+    )
+    assert home.slugs("my rye starter smells") == []
+    home.write("grid.yaml", "fallback: true\n")
+    route = home.grid.route("my rye starter smells")
+    assert [(domain.slug, domain.keywords) for domain in route.domains] == [
+        ("bread", [])
+    ] and "starter" in route.reasons[0]
+    assert home.slugs("what is the time in Lima") == home.slugs("thanks, good work") == []
+    assert home.grid.remember("The rye starter lives in the fridge.").changed == [
+        str(home / "knowledge/domains/bread.md")
+    ]
+
+
+def test_remember_skips_a_duplicate_but_not_another_number(home):
+    home.grid.remember("The NAS fan draws 1.5 W.")
+    assert home.grid.remember("the ＮＡＳ fan draws 1.5 W").changed == []
+    assert home.grid.remember("The NAS fan draws 15 W.").changed == [str(home / NAS)]
+
+
+def test_correction_takes_the_place_of_the_old_entry(home):
+    home.grid.remember("Never pull a disk while it spins.", domain="nas", kind="lesson")
+    home.grid.remember("Clone before changing permissions.", replaces="snapshot before")
+    context = home.context("NAS")
+    assert "Core rules:\n- Clone" in context and "Warnings" in context and "Snapshot" not in context
+    assert "Snapshot" in home.read(NAS).split("## Superseded")[1] and home.rules() == []
+
+
+def test_ambiguous_text_lists_the_entries_and_changes_nothing(home):
+    home.grid.remember("The NAS is grey.")
+    home.grid.memory_add("The van is grey.")
+    before = home.files()
+    for purge in (False, True):
+        with pytest.raises(GridError, match=r"(?s)2 entries.*van is grey.*NAS is grey"):
+            home.grid.forget("is grey", purge=purge)
+    assert home.files() == before
+
+
+@pytest.mark.parametrize("where", ["hot", "demoted", "rule", "superseded", "undone"])
+def test_purge_leaves_no_trace_anywhere(home, where):
+    secret = "The safe opens with xyzzyplugh"
+    if where == "rule":
+        home.grid.add_domain("safe", ["vault"], rules=[secret])
+    else:
+        home.grid.memory_add(secret)
+    if where == "demoted":
+        home.fill([secret, *facts(26)])
+        home.grid.demote()
+    elif where == "superseded":
+        home.grid.forget("xyzzyplugh")
+    elif where == "undone":
+        home.grid.undo()
+    home.grid.search("safe")
+    home.hook("claude", hook_event_name="UserPromptSubmit", session_id="s", prompt="vault safe opens")
+    home.grid.forget("xyzzyplugh", purge=True)
+    for path in filter(lambda path: path.is_file(), home.root.rglob("*")):
+        archive = zipfile.ZipFile(path) if path.suffix == ".zip" else None
+        assert b"xyzzy" not in (
+            b"".join(map(archive.read, archive.namelist())) if archive else path.read_bytes()
+        )
+    with pytest.raises(GridError, match="purge"):
+        home.grid.undo()
