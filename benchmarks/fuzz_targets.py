@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import find_checkpoints, write_checkpoint
-from hermes_grid.documents.domain import read_domain, with_field, with_item, without_item
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import with_field, with_item, without_item
 from hermes_grid.documents.generated import TRIGGERS, Block
 from hermes_grid.documents.hand_routes import read_hand_routes
 from hermes_grid.documents.notes import Notes

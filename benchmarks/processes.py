@@ -14,11 +14,15 @@ class Cost(NamedTuple):
     output: str
 
 
-def measure(command: list[str | Path], stdin: str = "", cwd: Path | None = None, env: dict[str, str] | None = None) -> Cost:
+def measure(
+    command: list[str | Path], stdin: str = "", cwd: Path | None = None, env: dict[str, str] | None = None
+) -> Cost:
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
         given.write(stdin.encode())
         given.seek(0)
-        process = subprocess.Popen(command, stdin=given, stdout=printed, stderr=printed, cwd=cwd, env=os.environ | (env or {}))
+        process = subprocess.Popen(
+            command, stdin=given, stdout=printed, stderr=printed, cwd=cwd, env=os.environ | (env or {})
+        )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         printed.seek(0)

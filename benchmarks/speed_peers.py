@@ -28,9 +28,10 @@ _BASIC_MEMORY_OFFLINE = {
 
 def set_up(
     options: argparse.Namespace, home: Path, domains: int, probes: list[Probe]
-) -> tuple[dict[str, Callable[[Probe], Cost]], dict[str, str]]:
-    """The commands to interleave with ours, and the figures that are measured once."""
+) -> tuple[dict[str, Callable[[Probe], Cost]], dict[str, Callable[[], Cost]], dict[str, str]]:
+    """The queries and the cold indexes to interleave with ours, and the figures that are measured once."""
     runners: dict[str, Callable[[Probe], Cost]] = {}
+    indexers: dict[str, Callable[[], Cost]] = {}
     figures = {}
 
     def own_copy(name: str) -> tuple[Path, dict[str, str]]:
@@ -44,7 +45,9 @@ def set_up(
         return run
 
     if ripgrep := shutil.which("rg"):
-        runners["ripgrep"] = finding(lambda p: measure([ripgrep, "-l", "-i", "-F", p["keyword"], home / "knowledge/domains"]))
+        runners["ripgrep"] = finding(
+            lambda p: measure([ripgrep, "-l", "-i", "-F", p["keyword"], home / "knowledge/domains"])
+        )
     if options.hologram and domains <= 1000:
         place, variables = own_copy("hologram")
         measure([options.hologram, "init", "."], cwd=place, env=variables)
@@ -55,11 +58,19 @@ def set_up(
             variables,
         )
     if options.qmd:
-        folder, qmd_variables = own_copy("qmd")
-        notes = (folder / ".claude").rename(folder / "notes")
-        indexing = measure([options.qmd, "collection", "add", notes, "--name", "d"], env=qmd_variables)
-        figures["qmd's cold index, s"] = f"{indexing.seconds:.2f}"
-        runners["qmd"] = finding(lambda probe: measure([options.qmd, "search", probe["keyword"]], env=qmd_variables))
+        folder_of_qmd, qmd_variables = own_copy("qmd")
+        notes = (folder_of_qmd / ".claude").rename(folder_of_qmd / "notes")
+
+        def index_with_qmd() -> Cost:
+            for state in (".cache", ".config"):
+                shutil.rmtree(folder_of_qmd / state, ignore_errors=True)
+            return measure([options.qmd, "collection", "add", notes, "--name", "d"], env=qmd_variables)
+
+        index_with_qmd()
+        indexers["qmd's cold index, s"] = index_with_qmd
+        runners["qmd"] = finding(
+            lambda probe: measure([options.qmd, "search", probe["keyword"]], env=qmd_variables)
+        )
     if options.bm and domains <= 100:
         folder, settings = own_copy("bm")
         settings |= _BASIC_MEMORY_OFFLINE | {"BASIC_MEMORY_CONFIG_DIR": str(folder)}
@@ -68,15 +79,21 @@ def set_up(
         off = dict.fromkeys(("auto_update", "logfire_enabled", "semantic_search_enabled"), False)
         (folder / "config.json").write_text(json.dumps(config | off))
         measure([options.bm, "reindex", "--search"], env=settings)
-        runners["basic-memory"] = finding(lambda p: measure([options.bm, "tool", "search-notes", p["keyword"]], env=settings))
-        figures["basic-memory as a server, ms a query"] = f"{asyncio.run(_served_query(options.bm, settings, probes)) * 1000:.0f}"
-    return runners, figures
+        runners["basic-memory"] = finding(
+            lambda p: measure([options.bm, "tool", "search-notes", p["keyword"]], env=settings)
+        )
+        figures["basic-memory as a server, ms a query"] = (
+            f"{asyncio.run(_served_query(options.bm, settings, probes)) * 1000:.0f}"
+        )
+    return runners, indexers, figures
 
 
 async def _served_query(program: Path, variables: dict[str, str], probes: list[Probe]) -> float:
     """Wall time, since the server's process outlives the query."""
     seconds = []
-    async with Client(StdioServerParameters(command=str(program), args=["mcp"], env=os.environ | variables)) as client:
+    async with Client(
+        StdioServerParameters(command=str(program), args=["mcp"], env=os.environ | variables)
+    ) as client:
         await asyncio.sleep(10)  # its start-up sync
         for probe in probes:
             start = time.perf_counter()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 from hermes_grid.cli import console, per_turn
@@ -9,7 +10,10 @@ from hermes_grid.cli import console, per_turn
 
 def main() -> int:
     console.use_utf8()
-    return console.guarded(lambda: _dispatch(sys.argv[1:]))
+    gc.set_threshold(100_000)  # indexing makes many objects and no cycles
+    status = console.guarded(lambda: _dispatch(sys.argv[1:]))
+    gc.freeze()  # spares a last collection at exit
+    return status
 
 
 def _dispatch(arguments: list[str]) -> int:

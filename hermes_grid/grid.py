@@ -9,6 +9,7 @@ import os
 
 from hermes_grid.index.cache import with_index
 from hermes_grid.store.audience import Audience
+from hermes_grid.store.backlog import is_behind
 from hermes_grid.store.home import find_home
 from hermes_grid.store.tree import Tree
 
@@ -273,11 +274,12 @@ class Grid:
         return Tree(self.home, dry_run=self.dry_run, forgives_settings=forgives_settings)
 
     def _run(self, job: Callable[[Index], Result], *, forgives_settings: bool = False) -> Result:
-        from hermes_grid.store.writer import catch_up
-
         tree = self._tree(forgives_settings=forgives_settings)
         tree.require_home()
-        catch_up(tree)
+        if not self.dry_run and is_behind(self.home):
+            from hermes_grid.store.writer import catch_up
+
+            catch_up(tree)
         return with_index(tree, job)
 
 

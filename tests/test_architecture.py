@@ -30,7 +30,11 @@ RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 WARM_ROUTE = {
     *(
         "__future__",
-        "_bisect",
+        "_functools",
+        "errno",
+        "functools",
+        "gc",
+        "types",
         "_collections",
         "_datetime",
         "_operator",
@@ -82,7 +86,10 @@ def test_modules_that_a_warm_route_may_import(home, words):
     command = [sys.executable, "-c", PROBE, "--home", home.root, *words]
     done = subprocess.run(command, input=event, capture_output=True, encoding="utf-8")
     allowed = WARM_ROUTE | ({"_json"} if words[0] == "hook" else set())
-    assert "Snapshot" in done.stdout and set(done.stderr.split()) - allowed == set()
+    assert (
+        "Snapshot" in done.stdout
+        and {name for name in done.stderr.split() if "cython" not in name} - allowed == set()
+    )
 
 
 def test_generated_docs_are_current():

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hermes_grid import GridError
-from hermes_grid.documents.domain import new_domain_text, read_domain, with_item
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import new_domain_text, with_item
 from hermes_grid.documents.notes import Notes
 from tests.homes import INBOX, INDEX, MEMORY, NAS, SOUL, facts
 

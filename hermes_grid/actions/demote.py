@@ -14,7 +14,7 @@ from hermes_grid.documents.pointer import is_pointer, pointer_line, pointer_targ
 from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.checkpoints import STALE_DAYS, domain_of
-from hermes_grid.recall.fit import destination
+from hermes_grid.recall.fit import Filer
 from hermes_grid.store import layout
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.usage import Usage
@@ -111,6 +111,7 @@ class _Demotion:
     def __init__(self, index: Index, file: HotFile, spare: Sequence[str]) -> None:
         self.index, self.tree, self.file, self.spare = index, index.tree, file, spare
         self.filing = Filing(file.change)
+        self.filer = Filer(index)
         self.usage = Usage(self.tree.home)
         self.scanner = Scanner(self.tree.home)
         self.moved: list[tuple[str, str]] = []
@@ -186,7 +187,7 @@ class _Demotion:
             path, is_open = home_of(self.index, checkpoint), self._is_open(checkpoint)
             self.filing.add(path, records.OPEN if is_open else records.HISTORY, part.text, dated=not is_open)
         else:
-            path = destination(self.index, f"{part.block.topic}\n{part.text}")
+            path = self.filer.destination(f"{part.block.topic}\n{part.text}")
             topic = " · ".join(filter(None, [self.file.topic, part.block.topic]))
             self.filing.add(path, records.DEMOTED, part.text, topic=topic)
         self.moved.append((part.text, path))

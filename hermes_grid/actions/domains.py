@@ -12,7 +12,8 @@ from hermes_grid.actions.relocate import relabel_checkpoints
 from hermes_grid.actions.slugs import require_slug
 from hermes_grid.actions.sync import sync_blocks
 from hermes_grid.documents import records
-from hermes_grid.documents.domain import new_domain_text, read_domain, with_field, with_item, without_item
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import new_domain_text, with_field, with_item, without_item
 from hermes_grid.documents.manifest import DomainEdit
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.errors import GridError, about

@@ -13,7 +13,7 @@ from hermes_grid.documents import hot, records
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.fit import destination
+from hermes_grid.recall.fit import Filer
 from hermes_grid.store.files import read_text
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.tree import Tree
@@ -150,7 +150,7 @@ def save_entry(index: Index, file: HotFile, entry: str) -> None:
 
 
 def file_away(index: Index, file: HotFile, text: str, section: str) -> str:
-    path = destination(index, text)
+    path = Filer(index).destination(text)
     filing = Filing(file.change)
     filing.add(path, section, text, topic=file.topic)
     filing.save()

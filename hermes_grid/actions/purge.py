@@ -17,6 +17,7 @@ from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.resume import PROVISIONAL
 from hermes_grid.store import faults, history, layout, own_files
+from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import Decoded
@@ -94,7 +95,10 @@ def _wipe_side_files(tree: Tree, text: str) -> None:
         for path in (PROVISIONAL, faults.FILE):
             own_files.remove(tree.absolute(path))
         for path in waiting:
-            if _holds(own_files.load(tree.home, path).replace(b"\\n", b" "), text):
+            if any(
+                _holds(item["old"].encode(), text)
+                for item in load_state(tree.home, path, items=list).get("items", [])
+            ):
                 own_files.remove(tree.absolute(path))
         change.note("An entry was erased for good.", "彻底抹掉了一条记忆。")
         history.write_pending(tree.home, change.record)

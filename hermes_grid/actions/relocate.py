@@ -13,7 +13,7 @@ from hermes_grid.actions.slugs import require_slug
 from hermes_grid.actions.sync import sync_blocks
 from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import find_checkpoints
-from hermes_grid.documents.domain import with_field
+from hermes_grid.documents.domain_header import with_field
 from hermes_grid.documents.generated import BLOCKS, Block
 from hermes_grid.documents.pointer import pointer_target
 from hermes_grid.documents.records import Subject

@@ -13,7 +13,8 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.fit import destination
+from hermes_grid.index.term_tables import make_searchable
+from hermes_grid.recall.fit import Filer
 from hermes_grid.store import layout
 from hermes_grid.store.writer import Change
 from hermes_grid.text.credentials import holds_credential
@@ -57,7 +58,7 @@ def forget(index: Index, words: str) -> Outcome:
 
 def keep(index: Index, change: Change, text: str, section: str, path: str | None = None) -> bool:
     """File an entry. False if it is there already."""
-    chosen = path or destination(index, text)
+    chosen = path or Filer(index).destination(text)
     same = wording(text)
     held = (entry for entry in editable_notes(change, chosen).entries if wording(entry.text) == same)
     # A fact may be promoted to a rule or a lesson.
@@ -78,7 +79,7 @@ def keep(index: Index, change: Change, text: str, section: str, path: str | None
 
 
 def _known_elsewhere(index: Index, text: str) -> str | None:
-    """`destination` has just made the domains searchable, so one term narrows the look."""
+    make_searchable(index, schema.DOMAIN)
     holders = index.holders("searchable", max(all_terms(text) or [text], key=len))
     files = index.files({number >> schema.FILE_SHIFT for number in holders})
     live = (

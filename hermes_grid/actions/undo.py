@@ -56,7 +56,7 @@ def undo(index: Index, number: int | None) -> Outcome:
             try:
                 is_exact &= _reverse(change, step)
             except ConflictError:
-                archive = tree.absolute(f"{history.FOLDER}/{record.id:06}.zip")
+                archive = tree.absolute(f"{layout.HISTORY}/{record.id:06}.zip")
                 raise GridError(
                     f"it was edited after change {record.id}, and undoing would discard that edit. "
                     f"Undo the later changes first, or copy what you need from {archive}.",

@@ -5,17 +5,19 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from hermes_grid.actions.editing import Outcome
 from hermes_grid.cli import console
 from hermes_grid.errors import GridError
 from hermes_grid.grid import HostedGrid
 from hermes_grid.store import layout, own_files
 from hermes_grid.store.home import find_home
+
+if TYPE_CHECKING:
+    from hermes_grid.actions.editing import Outcome
 
 DRY_RUN = "Dry run: nothing was changed. A real run would say:", "试运行，没有改动任何文件。正式运行时会是："
 Function = Callable[..., Any]

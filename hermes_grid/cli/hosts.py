@@ -1,16 +1,19 @@
-"""Commands that connect the tree to an agent or a scheduler. Each imports only the adapter it needs."""
+"""Commands that connect the tree to an agent or a scheduler. Adapters are imported only when they are used."""
 
 from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 from hermes_grid.cli import console, per_turn
 from hermes_grid.cli.common import Session, command
 from hermes_grid.errors import GridError
-from hermes_grid.hosts import install_hermes, install_hooks
-from hermes_grid.hosts.setup_steps import Setup
 
-_target = click.argument("target", type=click.Choice(["hermes", "cron", *install_hooks.EVENTS]))
+if TYPE_CHECKING:
+    from hermes_grid.hosts.setup_steps import Setup
+
+_target = click.argument("target", type=click.Choice([*per_turn.HOSTS, "cron"]))
 _all_profiles = click.option("--all-profiles", is_flag=True, help="hermes: every profile, not just this one.")
 
 
@@ -43,13 +46,13 @@ def install(
         raise click.UsageError("--via, --deliver, --distill and --brief go with `install cron`.")
     if brief and not distill:
         raise click.UsageError("--brief goes with --distill.")
+    from hermes_grid.hosts import install_hermes, install_hooks, schedule
+
     setups = _setups(session, target, all_profiles)
     for setup in setups:
         if target == "hermes":
             install_hermes.install(setup, mention_others=not all_profiles)
         elif target == "cron":
-            from hermes_grid.hosts import schedule
-
             schedule.install(setup, via, deliver, distill, brief)
         else:
             install_hooks.install(setup, target)
@@ -61,13 +64,13 @@ def install(
 @_all_profiles
 def uninstall(session: Session, target: str, all_profiles: bool) -> None:
     """Undo an install. Your notes stay."""
+    from hermes_grid.hosts import install_hermes, install_hooks, schedule
+
     setups = _setups(session, target, all_profiles)
     for setup in setups:
         if target == "hermes":
             install_hermes.uninstall(setup)
         elif target == "cron":
-            from hermes_grid.hosts import schedule
-
             schedule.uninstall(setup)
         else:
             install_hooks.uninstall(setup, target)
@@ -96,6 +99,9 @@ def mcp(session: Session) -> None:
 
 
 def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
+    from hermes_grid.hosts import install_hermes
+    from hermes_grid.hosts.setup_steps import Setup
+
     if all_profiles and target != "hermes":
         raise click.UsageError("--all-profiles goes with the target `hermes`.")
     homes = install_hermes.profile_homes(session.grid.home) if all_profiles else [session.grid.home]

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-import webbrowser
 
 import click
 
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command
-from hermes_grid.store.atomic import replace_file
 from hermes_grid.text.plain import preview
 
 
@@ -66,7 +64,10 @@ def resume(session: Session) -> None:
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 def view(session: Session, output: str | None, private: bool, port: int, no_open: bool) -> None:
     """See the whole memory as a page in your browser."""
-    from hermes_grid.web import page, server  # the graph library is slow to import
+    import webbrowser  # these are slow to import, and no other command needs them
+
+    from hermes_grid.store.atomic import replace_file
+    from hermes_grid.web import page, server
 
     if output:
         html = page.render(session.grid, is_served=False, with_private=private)

@@ -49,7 +49,9 @@ class Block:
         """The whole text with this content in the block, and hand-added lines moved to just below it."""
         closing = f"<!-- hermes-grid:end {self.name} sum={_sum(content):08x} -->"
         block = [f"<!-- hermes-grid:begin {self.name} -->", *content, closing]
-        if self.checksum == f"{_sum(content):08x}" and list(map(_essence, self.inside)) == list(map(_essence, content)):
+        if self.checksum == f"{_sum(content):08x}" and list(map(_essence, self.inside)) == list(
+            map(_essence, content)
+        ):
             return "\n".join(self.lines)
         if self.exists:
             rescued = self._added_by_hand(content)

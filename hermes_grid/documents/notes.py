@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from hermes_grid.documents import records
@@ -19,13 +20,13 @@ _SECTIONS |= {"rules": records.RULES, "lessonslearned": records.LESSONS, "经验
 _SECTIONS |= {"timeline": records.TIMELINE, "progresstimeline": records.TIMELINE, "进展": records.TIMELINE}
 _NUMBER_OR_REMARK = re.compile(r"^(?:\d{1,2}|[一二三四五六七八九十])[.、)]\s*|[(（][^()（）]{0,40}[)）]\s*$")
 _SHORT_LINE = 32
+_LONGEST_HEADING = 1000
 
 
 class Heading:
     def __init__(self, block: markdown.Block, parent: Heading | None) -> None:
         self.line, self.level = block.start, block.level
-        self.own_date, rest = split_date(block.text)
-        self.opens = "" if self.own_date else _section_named(block.text)
+        self.own_date, self.opens, rest = _read_heading(block.text[:_LONGEST_HEADING])
         # Whatever is filed under Superseded stays superseded, whatever it is called.
         if parent and parent.section == records.SUPERSEDED:
             self.opens = ""
@@ -46,11 +47,11 @@ class Notes:
         self.entries: list[Entry] = []
         self.headings: list[Heading] = []
         above: list[Heading] = []
+        section, date, topic = records.OTHER, "", ""
         for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level):
             if block.kind != markdown.HEADING:
                 if block.text:
-                    place = (above[-1].section, above[-1].date, above[-1].topic) if above else ()
-                    self.entries.append(Entry(block.text, block.start, block.end, *place))
+                    self.entries.append(Entry(block.text, block.start, block.end, section, date, topic))
             elif block.level == 1 and not (self.title or self.headings or _bare_heading_level(block.text)):
                 self.title = block.text
             else:
@@ -58,6 +59,7 @@ class Notes:
                     above.pop()
                 above.append(Heading(block, above[-1] if above else None))
                 self.headings.append(above[-1])
+                section, date, topic = above[-1].section, above[-1].date, above[-1].topic
 
     def without(self, entries: list[Entry]) -> str:
         """The text less these entries, and less any date heading that they leave empty."""
@@ -129,8 +131,11 @@ class Notes:
         return stop
 
 
-def _section_named(heading: str) -> str:
-    return _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", heading[:100])), "")
+@functools.lru_cache(maxsize=4096)  # the same few recur in every file
+def _read_heading(text: str) -> tuple[str, str, str]:
+    """Its date, the section that it names, and its other words."""
+    date, rest = split_date(text)
+    return date, "" if date else _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", text)), ""), rest
 
 
 def _bare_heading_level(line: str) -> int:

@@ -13,7 +13,7 @@ from hermes_grid.health.finding import Finding
 from hermes_grid.health.hot_files import is_reset_soul
 from hermes_grid.health.survey import Survey
 from hermes_grid.index import schema
-from hermes_grid.index.derived import Resolver, hand_routes, knowledge_path
+from hermes_grid.index.join import Resolver, hand_routes, knowledge_path
 from hermes_grid.recall.domain_text import project_path
 from hermes_grid.store import layout
 from hermes_grid.text.fold import fold, is_han

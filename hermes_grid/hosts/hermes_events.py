@@ -13,7 +13,7 @@ from hermes_grid.index.queries import Index
 from hermes_grid.recall import block
 from hermes_grid.recall.own_words import DISTILL_MARK, own_words
 from hermes_grid.recall.route import MAX_MESSAGE, Routing
-from hermes_grid.store import conversations, layout, own_files, soul_copy
+from hermes_grid.store import backlog, conversations, layout, own_files
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
@@ -142,7 +142,7 @@ def _status(grid: HostedGrid, event: Json) -> Json:
 
 
 def _notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
-    if soul_copy.has_changed(tree.home):
+    if backlog.is_soul_edited(tree.home):
         from hermes_grid.store.writer import notice_soul_edit  # rare, and the writer is slow to import
 
         notice_soul_edit(tree, during_turn=during_turn)

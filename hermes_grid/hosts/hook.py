@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from hermes_grid.errors import GridError
 from hermes_grid.store.home import find_home
+from hermes_grid.text import quick_json
 
 PATIENCE_SECONDS = 8.0
 
@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 8.0
 def answer(host: str, given_home: str | None, payload: bytes) -> str:
     home = find_home(given_home)
     try:
-        event = json.loads(payload.decode("utf-8-sig", "replace"))
+        event = quick_json.loads(payload.decode("utf-8", "replace").removeprefix("\ufeff"))
         if host == "hermes":
             from hermes_grid.hosts.hermes_events import respond
         else:
@@ -31,4 +31,4 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
 
             log_fault(home, fault)
         response = {"fault": fault} if host == "hermes" else None
-    return "" if response is None else json.dumps(response)
+    return "" if response is None else quick_json.dumps(response)

@@ -100,6 +100,7 @@ def _in_memory_copy(tree: Tree) -> sqlite3.Connection:
 def _prepare(connection: sqlite3.Connection) -> None:
     is_empty = "SELECT NOT EXISTS (SELECT 1 FROM sqlite_master)"
     if connection.execute(is_empty).fetchone()[0]:
+        connection.execute("PRAGMA page_size = 16384")
         connection.execute("BEGIN IMMEDIATE")
         if connection.execute(is_empty).fetchone()[0]:  # another process may have been quicker
             for statement in schema.TABLES:

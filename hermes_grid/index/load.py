@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hermes_grid.documents import hot, records
+from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.generated import TRIGGERS, Block
@@ -50,6 +50,10 @@ class _Parsed:
         return bool(self.problem or (self.subject and self.subject.is_private))
 
     def _read_hot(self) -> None:
+        from hermes_grid.documents import (
+            hot,  # its patterns would slow the first route after a domain is edited
+        )
+
         self.checkpoints = [(checkpoint, start + 1) for checkpoint, start, _ in find_checkpoints(self.text)]
         entries = hot.read_entries(self.text)
         for entry in entries:
@@ -98,7 +102,8 @@ def load_file(index: Index, path: str, facts: tuple[str, str, int, int], data: b
         insert_subject(index, file, subject, [short_name, subject.title], by_hand=False)
     if path in (layout.SOUL, layout.INDEX) or identity != _identity(index, file):
         index.set_meta("needs join", "yes")
-    index.set_meta("needs settings", "yes")
+    if kind == schema.OTHER or index.meta("setting:language_is_set") == "":
+        index.set_meta("needs settings", "yes")
 
 
 def forget_file(index: Index, path: str) -> None:
@@ -116,13 +121,13 @@ def insert_subject(index: Index, file: int, subject: Subject, names: list[str], 
     index.db.executemany(
         "INSERT INTO triggers VALUES (?, ?, ?, ?)",
         [
-            (key, file, by_hand, keyword)
+            (key, file, int(by_hand), keyword)
             for keyword in fields.get("keywords", [])
             for key in keyword_keys(keyword)
         ],
     )
     keys = {key for name in names for key in name_keys(name)}
-    index.db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(key, file, by_hand) for key in keys])
+    index.db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(key, file, int(by_hand)) for key in keys])
 
 
 def _insert_entries(index: Index, file: int, path: str, kind: str, parsed: _Parsed) -> None:
@@ -131,11 +136,12 @@ def _insert_entries(index: Index, file: int, path: str, kind: str, parsed: _Pars
     has_threat = bool(find_threat(parsed.text, INJECTION))
     subject = parsed.subject
     title = " ".join([subject.title, *subject.own["keywords"]]) if subject and path != layout.INBOX else ""
-    rows = [(first | retired, title, 0, 0, "", "", "", False)]
+    rows = [(first | retired, title, 0, 0, "", "", "", 0)]
     revivable = []
     for position, entry in enumerate(parsed.entries, 1):
         number = first | position | (schema.RETIRED if entry.section == records.SUPERSEDED else retired)
-        is_suspect = has_threat and bool(find_threat(f"{entry.topic}\n{entry.text}", INJECTION))
+        # A number, because sqlite3 binds a bool by a much slower path.
+        is_suspect = 1 if has_threat and find_threat(f"{entry.topic}\n{entry.text}", INJECTION) else 0
         rows.append(
             (number, entry.text, entry.start, entry.end, entry.section, entry.date, entry.topic, is_suspect)
         )

@@ -12,6 +12,7 @@ from hermes_grid.index.listing import Listing
 from hermes_grid.store import layout
 from hermes_grid.store.settings import Settings
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.terms import as_tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,10 +118,10 @@ class Index:
         """The files and keywords that are filed under these keys."""
         return set(self._among("SELECT file, keyword FROM triggers WHERE key", keys))
 
-    def entries_of(self, file: int) -> list[Entry]:
+    def entries_of(self, file: int, most: int = schema.POSITION) -> list[Entry]:
         """A file's entries in order, without the superseded ones."""
         first = file << schema.FILE_SHIFT
-        rows = self.db.execute(f"{_ENTRY} WHERE id > ? AND id < ?", (first, first + schema.RETIRED))
+        rows = self.db.execute(f"{_ENTRY} WHERE id > ? AND id <= ?", (first, first + most))
         return [Entry(*row[1:]) for row in rows]
 
     def entries(self, ids: Iterable[int]) -> dict[int, Entry]:
@@ -142,7 +143,7 @@ class Index:
 
     def holders(self, table: str, term: str) -> list[int]:
         """The ids of the entries that hold a term. Quoting keeps it from ever being syntax."""
-        quoted = '"' + term.replace('"', '""') + '"'
+        quoted = '"' + as_tokens(term).replace('"', '""') + '"'
         return [
             row[0] for row in self.db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ?", (quoted,))
         ]

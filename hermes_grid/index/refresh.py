@@ -37,10 +37,8 @@ def refresh(index: Index, listing: Listing, *, distrust_stamps: bool = False) ->
             done += 1
     index.unchecked.update(stale[done:])
     if index.meta("needs settings") or index.meta("needs join"):
-        from hermes_grid.index.derived import derive
-
         index.db.execute("BEGIN IMMEDIATE")
-        derive(index)
+        _derive(index)
         index.db.execute("COMMIT")
     if done == len(stale):
         _seal(index, listing, stamps)
@@ -48,6 +46,7 @@ def refresh(index: Index, listing: Listing, *, distrust_stamps: bool = False) ->
 
 def batches(index: Index, total: int) -> Iterator[slice]:
     """Slices of the work, each in a transaction, so that what is done stays done if time runs out."""
+    index.db.execute("PRAGMA cache_size = -16000")  # a batch then fits in memory
     for start in range(0, total, _BATCH):
         if start and index.tree.is_out_of_time:
             return
@@ -80,6 +79,22 @@ def _refresh_file(index: Index, listing: Listing, path: str) -> None:
             forget_file(index, path)
         else:
             load_file(index, path, (listing.scope, kind, stamp, revision), data)
+
+
+def _derive(index: Index) -> None:
+    """What depends on several files."""
+    if index.meta("needs settings"):
+        from hermes_grid.store.settings_files import load_settings
+
+        index.db.execute("DELETE FROM meta WHERE name GLOB 'setting:*'")
+        for name, value in load_settings(index.tree.home).values.items():
+            index.set_meta(f"setting:{name}", value)
+        index.set_meta("needs settings", "")
+    if index.meta("needs join"):
+        from hermes_grid.index.join import join
+
+        join(index)
+        index.set_meta("needs join", "")
 
 
 def _seal(index: Index, listing: Listing, stamps: dict[str, int]) -> None:

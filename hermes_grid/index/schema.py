@@ -16,7 +16,7 @@ FILE_SHIFT = 25
 RETIRED = 1 << 24
 POSITION = RETIRED - 1
 
-_TERMS = "USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)"
+_TERMS = "USING fts5(terms, content='', columnsize=0, tokenize=ascii)"
 TABLES = (
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
     """CREATE TABLE files (

@@ -7,7 +7,7 @@ import sqlite3
 from hermes_grid.documents.records import FROM_USER
 from hermes_grid.index import schema
 from hermes_grid.index.refresh import batches
-from hermes_grid.text.terms import all_terms
+from hermes_grid.text.terms import tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ Row = tuple[int, str, str]  # an entry's id, text and topic
 
 
 def add_terms(db: sqlite3.Connection, table: str, rows: list[Row]) -> None:
-    db.executemany(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", map(_with_terms, rows))
+    db.executemany(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", list(map(_with_terms, rows)))
 
 
 def remove_terms(db: sqlite3.Connection, table: str, rows: list[Row]) -> None:
@@ -46,4 +46,4 @@ def make_searchable(index: Index, kind: str | None = None) -> bool:
 
 def _with_terms(row: Row) -> tuple[int, str]:
     number, text, topic = row
-    return number, " ".join(all_terms(f"{topic.removeprefix(FROM_USER)}\n{text}" if topic else text))
+    return number, tokens(f"{topic.removeprefix(FROM_USER)}\n{text}" if topic else text)

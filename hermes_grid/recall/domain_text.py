@@ -37,6 +37,8 @@ class DomainText:
         self.shown: list[Entry] = []
         self.path = self.tree.absolute(match.file.path)
         self._fit: dict[Entry, float] | None = None
+        self._whole = self._lines(self.entries, self.facts)
+        self.whole_size = sum(len(line) + 1 for line in self._whole)  # after the heading
 
     @property
     def name(self) -> str:
@@ -49,11 +51,6 @@ class DomainText:
         reason = ("matched", "命中") if self.match.keywords else ("shares the words", "共有词语")
         return f"{self.name} · rev {self.match.file.revision:08x} · {self.tree.say(*reason)}: {words}"
 
-    @property
-    def whole_size(self) -> int:
-        """The room that would hold everything after the heading."""
-        return sum(len(line) + 1 for line in self._lines(self.entries, self.facts))
-
     def render(self, room: int) -> str:
         facts = self.facts
         self.shown = self.entries
@@ -61,7 +58,7 @@ class DomainText:
             facts = _lines_within(facts, room - _LEFT_OUT_ROOM)
             self.shown = self._choose(room - _LEFT_OUT_ROOM - sum(len(line) + 1 for line in facts))
         if not self._is_in_conversation():
-            lines = self._lines(self.shown, facts)
+            lines = self._whole if self.shown is self.entries else self._lines(self.shown, facts)
             if room < _LEFT_OUT_ROOM and self.shown is not self.entries:
                 return self.name
             return "\n".join([self.heading, *lines, *self._left_out()])

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import pairwise
 
 from hermes_grid.index import schema
-from hermes_grid.index.queries import Index
+from hermes_grid.index.queries import File, Index
 from hermes_grid.index.term_tables import make_searchable
 from hermes_grid.recall.match import Match, find_matches
 from hermes_grid.store import layout
@@ -18,81 +18,110 @@ _CLEAR_FIT = 0.5
 _UNKNOWN_TERM_WEIGHT = 2  # a word that no domain has is evidence that none is meant
 _BEST_ENTRY_WEIGHT = 0.25
 _LONGEST_TEXT = 4000
+_MOST_ENTRIES_COMPARED = 400
 
 
-def fitting_domain(index: Index, text: str) -> Match | None:
-    scores, shared = _scores(index, text)
-    if not scores:
-        return None
-    files = index.files(scores)
-    best = min(files, key=lambda number: (-scores[number], files[number].path))
-    is_one_everyday_word = len(shared[best]) <= 1 and not any(map(is_distinctive, shared[best]))
-    if scores[best] < _CLEAR_FIT or is_one_everyday_word:
-        return None
-    match = Match(best, files[best], index.subjects([best])[best])
-    match.fitting_words = as_written(text[:_LONGEST_TEXT], shared[best])
-    return match
+class _Uses:
+    """Where a term, or a pair of words, is used."""
+
+    def __init__(self, entries: set[int], *, is_whole_word: bool) -> None:
+        self.entries = entries
+        self.by_domain = Counter(number >> schema.FILE_SHIFT for number in entries)
+        self.weight = 1.0 if is_whole_word else 0.5
 
 
-def destination(index: Index, text: str) -> str:
-    """Where to file an entry: the domain that its keywords or else its words point to, or the inbox."""
-    index = Index(index.db, index.tree.for_owner())
-    broken = index.problems()
-    named = [m for m in find_matches(index, text) if m.keywords and m.file.kind == schema.DOMAIN]
-    # What a private domain's keyword touches must not be filed where a group could load it.
-    named = [match for match in named if match.file.is_private] or named
-    chosen = named[0] if named else fitting_domain(index, text)
-    return chosen.file.path if chosen and chosen.file.path not in broken else layout.INBOX
+class Fitter:
+    """It remembers what it has looked up, so one instance can file thousands of entries."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._uses: dict[tuple[str, ...], _Uses] = {}
+        self._files: dict[int, File] | None = None
+
+    def fitting_domain(self, text: str) -> Match | None:
+        text = text[:_LONGEST_TEXT]
+        uses = self._uses_in(text) if self._domains() else {}
+        scores = self._scores(list(uses.values()))
+        best = min(scores, key=lambda file: (-scores[file], self._domains()[file].path), default=None)
+        if best is None or scores[best] < _CLEAR_FIT:
+            return None
+        shared = {key[0] for key, found in uses.items() if len(key) == 1 and best in found.by_domain}
+        if len(shared) <= 1 and not any(map(is_distinctive, shared)):
+            return None
+        match = Match(best, self._domains()[best], self.index.subjects([best])[best])
+        match.fitting_words = as_written(text, shared)
+        return match
+
+    def _domains(self) -> dict[int, File]:
+        if self._files is None:
+            is_ready = make_searchable(self.index, schema.DOMAIN)
+            files = self.index.files(self.index.file_ids(schema.DOMAIN)) if is_ready else {}
+            self._files = {number: file for number, file in files.items() if file.path != layout.INBOX}
+        return self._files
+
+    def _uses_in(self, text: str) -> dict[tuple[str, ...], _Uses]:
+        """Chinese has its pairs of characters. Pairs of words give spaced scripts the same kind of evidence."""
+        telling = terms(text)
+        pairs = (pair for pair in pairwise(all_terms(text)) if not any(is_unspaced(term[0]) for term in pair))
+        keys = [(term,) for term in sorted(telling)] + [pair for pair in pairs if not telling.isdisjoint(pair)]
+        return {key: self._look_up(key) for key in keys}
+
+    def _look_up(self, key: tuple[str, ...]) -> _Uses:
+        if key not in self._uses:
+            if len(key) == 2:
+                entries = self._look_up(key[:1]).entries & self._look_up(key[1:]).entries
+            else:
+                domains, holders = self._domains(), self.index.holders("searchable", key[0])
+                entries = {n for n in holders if n >> schema.FILE_SHIFT in domains and not n & schema.RETIRED}
+            self._uses[key] = _Uses(entries, is_whole_word=len(key) == 1 and len(key[0]) > 1)
+        return self._uses[key]
+
+    def _scores(self, uses: list[_Uses]) -> dict[int, float]:
+        """Each term votes for the domains that use it, by their share of its uses."""
+        domains = self._domains()
+        votes: dict[int, float] = {}
+        for found in uses:
+            rates = {file: count / math.sqrt(domains[file].size + 1) for file, count in found.by_domain.items()}
+            all_rates = math.fsum(rates.values())
+            for file, count in found.by_domain.items():
+                votes[file] = votes.get(file, 0) + found.weight * rates[file] / all_rates * count / (count + 1)
+        voters = sum(found.weight * (1 if found.entries else _UNKNOWN_TERM_WEIGHT) for found in uses)
+        best_entries = self._best_entries(uses) if votes else {}
+        return {
+            file: vote / math.sqrt(voters) + _BEST_ENTRY_WEIGHT * best_entries.get(file, 0)
+            for file, vote in votes.items()
+        }
+
+    def _best_entries(self, uses: list[_Uses]) -> dict[int, float]:
+        """For each domain, how much of the text its closest entry has. Only holders of the rarer terms can be it."""
+        candidates: set[int] = set()
+        for found in sorted(uses, key=lambda found: len(found.entries)):
+            if len(candidates) + len(found.entries) <= _MOST_ENTRIES_COMPARED:
+                candidates |= found.entries
+        total = sum(file.size for file in self._domains().values()) + 1
+        rarities = [found.weight * math.log(1 + total / (len(found.entries) + 0.5)) for found in uses]
+        covered = dict.fromkeys(candidates, 0.0)
+        for found, rarity in zip(uses, rarities, strict=True):
+            for number in candidates & found.entries:
+                covered[number] += rarity
+        whole = sum(rarities)
+        return {
+            number >> schema.FILE_SHIFT: covered[number] / whole
+            for number in sorted(covered, key=covered.__getitem__)
+        }
 
 
-def _holders(index: Index, text: str) -> dict[str, list[int]]:
-    """Chinese has its pairs of characters. Pairs of words give spaced scripts the same kind of evidence."""
-    telling, in_order = terms(text), all_terms(text)
-    pairs = [
-        pair for pair in pairwise(in_order) if not any(is_unspaced(t[0]) for t in pair) and telling & set(pair)
-    ]
-    found = {term: index.holders("searchable", term) for term in sorted(telling.union(*pairs))}
-    both = {
-        f"{first} {second}": sorted(set(found[first]).intersection(found[second])) for first, second in pairs
-    }
-    return {term: found[term] for term in sorted(telling)} | both
+class Filer:
+    """Chooses where entries go. It sees private domains whoever is asking, or their text could land in public."""
 
+    def __init__(self, index: Index) -> None:
+        self._index = Index(index.db, index.tree.for_owner())
+        self._fitter = Fitter(self._index)
+        self._broken = index.problems()
 
-def _scores(index: Index, text: str) -> tuple[dict[int, float], dict[int, set[str]]]:
-    """Each term votes for the domains that use it, by their share of its uses."""
-    scores: dict[int, float] = {}
-    shared: dict[int, set[str]] = {}
-    if not make_searchable(index, schema.DOMAIN):
-        return scores, shared
-    holders = _holders(index, text[:_LONGEST_TEXT])
-    files = index.files({number >> schema.FILE_SHIFT for found in holders.values() for number in found})
-    sizes = {
-        n: file.size + 1
-        for n, file in files.items()
-        if file.kind == schema.DOMAIN and file.path != layout.INBOX
-    }
-    total = index.totals(schema.DOMAIN)[1] + 1
-    voters = rarity_of_all = 0.0
-    covered: dict[int, float] = {}
-    for term, found in holders.items():
-        found = [
-            number for number in found if number >> schema.FILE_SHIFT in sizes and not number & schema.RETIRED
-        ]
-        weight = 0.5 if len(term) == 1 or " " in term else 1.0
-        rarity = weight * math.log(1 + total / (len(found) + 0.5))
-        rarity_of_all += rarity
-        voters += weight if found else weight * _UNKNOWN_TERM_WEIGHT
-        for number in found:
-            covered[number] = covered.get(number, 0) + rarity
-        uses = Counter(number >> schema.FILE_SHIFT for number in found)
-        rates = {file: count / math.sqrt(sizes[file]) for file, count in uses.items()}
-        all_rates = math.fsum(rates.values())
-        for file, count in uses.items():
-            scores[file] = scores.get(file, 0) + weight * rates[file] / all_rates * count / (count + 1)
-            shared.setdefault(file, set()).update([] if " " in term else [term])
-    best_entry: dict[int, float] = {}
-    for number, rarity in covered.items():
-        best_entry[number >> schema.FILE_SHIFT] = max(best_entry.get(number >> schema.FILE_SHIFT, 0), rarity)
-    for file, votes in scores.items():
-        scores[file] = votes / math.sqrt(voters) + _BEST_ENTRY_WEIGHT * best_entry[file] / rarity_of_all
-    return scores, shared
+    def destination(self, text: str) -> str:
+        """The domain that the text's keywords or else its words point to, or the inbox."""
+        named = [m for m in find_matches(self._index, text) if m.keywords and m.file.kind == schema.DOMAIN]
+        named = [match for match in named if match.file.is_private] or named
+        chosen = named[0] if named else self._fitter.fitting_domain(text)
+        return chosen.file.path if chosen and chosen.file.path not in self._broken else layout.INBOX

@@ -9,6 +9,7 @@ from hermes_grid.text.phrases import Message
 from hermes_grid.text.terms import cues, terms
 
 _MOST_COMPARED = 8
+_MOST_ENTRIES_READ = 300
 _LONGEST_COMPARED = 500
 
 
@@ -53,7 +54,8 @@ def find_matches(index: Index, text: str) -> list[Match]:
 def _text_fits(index: Index, matches: list[Match], message: str) -> dict[Match, float]:
     """To settle a tie, each word of the message votes for the files that use it most."""
     texts = {
-        match: fold("\n".join(entry.text for entry in index.entries_of(match.number))) for match in matches
+        match: fold("\n".join(entry.text for entry in index.entries_of(match.number, _MOST_ENTRIES_READ)))
+        for match in matches
     }
     fits = dict.fromkeys(matches, 0.0)
     for cue in sorted(cues(terms(message))):

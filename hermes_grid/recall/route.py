@@ -68,9 +68,9 @@ class Routing:
         self.overlap = Overlap(index, self.gist)
         self.revived = self.overlap.revived() if self.tree.shows_unasked else []
         if not self.domains and self.tree.settings.fallback and self.tree.shows_unasked:
-            from hermes_grid.recall.fit import fitting_domain  # most trees never need it
+            from hermes_grid.recall.fit import Fitter  # most trees never need it
 
-            fitting = fitting_domain(index, self.gist)
+            fitting = Fitter(index).fitting_domain(self.gist)
             if fitting and not any(match.number == fitting.number for match in self.matches):
                 self.domains.append(fitting)
         self.context = Context(index, self.gist, "")

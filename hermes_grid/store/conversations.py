@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 
 from hermes_grid.store.audience import Audience
+from hermes_grid.text import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +78,6 @@ def _text(content: str) -> str:
     if not content.startswith(_PARTS_PREFIX):
         return content
     try:
-        return "\n".join(part.get("text", "") for part in json.loads(content.removeprefix(_PARTS_PREFIX)))
+        return "\n".join(part.get("text", "") for part in quick_json.loads(content.removeprefix(_PARTS_PREFIX)))
     except (ValueError, AttributeError, TypeError):
         return ""

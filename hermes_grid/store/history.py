@@ -15,8 +15,7 @@ from hermes_grid.store.atomic import Replacement
 
 MAX_CHANGES = 500
 MAX_BYTES = 64 * 1024 * 1024
-FOLDER = ".grid/history"
-PENDING = f"{FOLDER}/pending.zip"
+PENDING = f"{layout.HISTORY}/pending.zip"
 OUTSIDE_EDIT = "outside edit"
 EDIT_DURING_TURN = "edit during a turn"
 
@@ -92,7 +91,7 @@ def drop_record(home: str, number: int) -> None:
 
 def record_ids(home: str) -> list[int]:
     """Newest first."""
-    stems = (name.removesuffix(".zip") for name in own_files.names_in(home, FOLDER))
+    stems = (name.removesuffix(".zip") for name in own_files.names_in(home, layout.HISTORY))
     return sorted((int(stem) for stem in stems if stem.isdecimal() and stem == f"{int(stem):06}"), reverse=True)
 
 
@@ -139,4 +138,4 @@ def undone_ids(records: list[Record]) -> set[int]:
 
 
 def _path(home: str, number: int) -> str:
-    return os.path.join(home, FOLDER, f"{number:06}.zip")
+    return os.path.join(home, layout.HISTORY, f"{number:06}.zip")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
 from collections.abc import Callable
@@ -32,7 +31,10 @@ def load_settings(home: str) -> Settings:
             values["problem"] = f"{one_line(placed.english)}\n{one_line(placed.chinese)}"
             if isinstance(error, _NewerFormatError):
                 values["is_newer_format"] = "true"
-    values["language"] = values.get("language") or language_of_files(home)
+    if "language" in values:
+        values["language_is_set"] = "true"
+    else:
+        values["language"] = language_of_files(home)
     return Settings(values)
 
 
@@ -77,6 +79,8 @@ def _hermes_limits(text: str) -> dict[str, str]:
 
 def _refuse_misspelling(name: str) -> None:
     """Other unknown names are left alone: a newer release on another machine may use them."""
+    import difflib  # the first route after an edit reads the settings, and must stay quick
+
     if close := difflib.get_close_matches(name, _READERS, n=1, cutoff=0.8):
         raise GridError(
             f"there is no setting '{name}'. Did you mean '{close[0]}'?",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from hermes_grid.errors import GridError, about
-from hermes_grid.store import history, layout, own_files, soul_copy
+from hermes_grid.store import backlog, history, layout, own_files
 from hermes_grid.store.files import MAX_BYTES, confine, explain, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
 from hermes_grid.store.journal import carry_out
@@ -140,11 +140,8 @@ def catch_up(tree: Tree) -> None:
 
     It neither waits nor fails, because reading must work beside a writer and on a read-only tree.
     """
-    is_interrupted = any(not name[0].isdigit() for name in own_files.names_in(tree.home, history.FOLDER))
-    is_soul_edited = tree.exists(soul_copy.FILE) and soul_copy.has_changed(tree.home)
-    if not tree.dry_run and (is_interrupted or is_soul_edited):
-        with suppress(GridError), ExitStack() as locks:
-            _take_turn(Change(tree, "", locks), locks, 0)
+    with suppress(GridError), ExitStack() as locks:
+        _take_turn(Change(tree, "", locks), locks, 0)
 
 
 def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
@@ -169,14 +166,14 @@ def _commit(tree: Tree, record: Record) -> int:
         history.write_pending(tree.home, record)
         return _carry_out(tree, record)
     except OSError as error:
-        raise explain(error).at(tree.absolute(history.FOLDER)) from None
+        raise explain(error).at(tree.absolute(layout.HISTORY)) from None
 
 
 def _carry_out(tree: Tree, record: Record) -> int:
     number = carry_out(tree.home, record)
     for step in record.steps:
         if step.path == layout.SOUL:
-            own_files.save(tree.home, soul_copy.FILE, step.after or b"")
+            own_files.save(tree.home, layout.SOUL_COPY, step.after or b"")
     return number
 
 
@@ -204,14 +201,14 @@ def _finish_interrupted(change: Change) -> None:
 
 
 def _record_soul_edit(tree: Tree, command: str) -> None:
-    if not soul_copy.has_changed(tree.home):
+    if not backlog.is_soul_edited(tree.home):
         return
     try:
         current = read_bytes(tree.home, layout.SOUL)
     except GridError:
         return
-    if earlier := own_files.load(tree.home, soul_copy.FILE):
+    if earlier := own_files.load(tree.home, layout.SOUL_COPY):
         note = tree.say("SOUL.md was changed by something else.", "SOUL.md 被其他程序或手工修改过。")
         history.write_pending(tree.home, Record(command, [note], [Step(layout.SOUL, earlier, current)]))
         history.file_pending(tree.home)
-    own_files.save(tree.home, soul_copy.FILE, current or b"")
+    own_files.save(tree.home, layout.SOUL_COPY, current or b"")

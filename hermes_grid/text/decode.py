@@ -6,6 +6,7 @@ import codecs
 import re
 
 from hermes_grid.errors import GridError
+from hermes_grid.text.splice import align
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -37,8 +38,6 @@ class Decoded:
         return self._original.encode()
 
     def _restore_endings(self, text: str) -> str:
-        from hermes_grid.text.splice import align  # difflib is slow to import, and a route only reads
-
         endings = re.findall(r"\r\n?|\n", self._original)
         if len(set(endings)) == 1:
             return text.replace("\n", endings[0])

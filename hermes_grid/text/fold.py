@@ -9,11 +9,10 @@ import unicodedata
 _PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ё": "е", "’": "'", "‘": "'", "ʼ": "'"}
 _PLAIN |= dict.fromkeys("‐‑‒–−", "-") | dict.fromkeys("“”", '"')
 _UNSPACED = (
-    ("\u4e00", "\u9fff"),  # Han
     ("\u3041", "\u30fa"),  # kana
     ("\u30fc", "\u31ff"),  # the kana length mark, bopomofo
     ("\u3005", "\u3007"),  # 々〆〇
-    ("\u3400", "\u4dbf"),
+    ("\u3400", "\u4dbf"),  # rarer Han
     ("\uac00", "\ud7af"),  # Hangul, whose particles attach to the word
     ("\uf900", "\ufaff"),
     ("\U00020000", "\U000323af"),
@@ -48,13 +47,15 @@ class _Folding(CharacterTable):
         return "".join(_PLAIN.get(c, c) for c in character.casefold())
 
     def _simplify(self, character: str) -> str:
-        # Searching OpenCC's table as one string costs far less at start-up than parsing it.
-        table = self._traditional = self._traditional or _read_opencc_table()
+        # Searching OpenCC's table as a string costs far less at start-up than parsing it.
+        self._traditional = self._traditional or _read_opencc_table()
         for _ in range(2):  # the table has one chain of two steps
-            at = table.find(f"\n{character}\t")
+            at = self._traditional.find(character)
+            while at >= 0 and self._traditional[at - 1] != "\n":
+                at = self._traditional.find(character, at + 1)
             if at < 0:
                 break
-            character = table[at + 3]
+            character = self._traditional[at + 2]
         return character
 
 
@@ -72,15 +73,19 @@ def _is_invisible(character: str) -> bool:
     return is_selector or unicodedata.category(character) in ("Cf", "Cs")
 
 
-_FOLDING = _Folding()
+FOLDING = _Folding()
 
 
 def fold(text: str) -> str:
     """Remove differences of width, case, accent, Chinese script and invisible characters."""
     if text.isascii():
         return text.lower()
+    return composed(text).translate(FOLDING)
+
+
+def composed(text: str) -> str:
     # NFKC would turn "NAS™" into the single word "NASTM".
-    return unicodedata.normalize("NFKC", text.replace("™", "®")).translate(_FOLDING)
+    return unicodedata.normalize("NFKC", text.replace("™", "®"))
 
 
 def squeeze(text: str) -> str:
@@ -95,7 +100,9 @@ def is_han(character: str) -> bool:
 
 def is_unspaced(character: str) -> bool:
     """Whether the character's script puts no spaces between words."""
-    return character >= "\u0e00" and any(first <= character <= last for first, last in _UNSPACED)
+    if character < "\u0e00":
+        return False
+    return "\u4e00" <= character <= "\u9fff" or any(first <= character <= last for first, last in _UNSPACED)
 
 
 def is_word_character(character: str) -> bool:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 HEADING, ITEM, PARAGRAPH, ROW, CODE, RULE = "heading", "item", "paragraph", "row", "code", "rule"
 
@@ -20,12 +19,15 @@ _TABLE_DIVIDER = re.compile(r"[\s|:-]*$")
 _CELL = re.compile(r"((?:\\.|\[\[[^\]\n]{0,200}\]\]|[^|])*+)\|")
 
 
-class Block(NamedTuple):
-    kind: str
-    start: int  # lines count from 0, and `end` is past the last
-    end: int
-    text: str
-    level: int = 0  # of a heading; 1 for the header row of a table
+class Block:
+    __slots__ = ("end", "kind", "level", "start", "text")
+
+    def __init__(self, kind: str, start: int, end: int, text: str, level: int = 0) -> None:
+        self.kind = kind
+        self.start = start  # lines count from 0, and `end` is past the last
+        self.end = end
+        self.text = text
+        self.level = level  # of a heading; 1 for the header row of a table
 
 
 def read_blocks(
@@ -34,7 +36,11 @@ def read_blocks(
     """`bare_heading` gives the level of a line that is a heading without its # marks, else 0."""
     reader = _Reader(lines, bare_heading)
     while start < len(lines):
-        if lines[start].strip():
+        line = lines[start]
+        if line[:2] == "- " and "\n".join(lines[start + 1 : start + 3]).startswith(("- ", "\n#")):
+            yield Block(ITEM, start, start + 1, line[2:].strip())  # by far the commonest case
+            start += 1
+        elif line.strip():
             block = reader.block_at(start)
             start = block.end
             yield block
@@ -45,10 +51,15 @@ def read_blocks(
 def cells(row: str) -> list[str]:
     """The cells of a table row. The bar in [[target|alias]] does not end one."""
     inner = row.strip().removeprefix("|")
-    found = _CELL.findall(inner + "|")
+    is_simple = "\\" not in inner and "[[" not in inner
+    found = (
+        inner.split("|")
+        if is_simple
+        else [re.sub(r"\\([|\\])", r"\1", cell) for cell in _CELL.findall(inner + "|")]
+    )
     if len(found) > 1 and not found[-1].strip():
         found.pop()
-    return [re.sub(r"\\([|\\])", r"\1", cell).replace("&lt;", "<").strip() for cell in found]
+    return [cell.replace("&lt;", "<").strip() for cell in found]
 
 
 class _Reader:

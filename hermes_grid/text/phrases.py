@@ -110,6 +110,12 @@ class Message(Phrase):
 
 def keyword_keys(keyword: str) -> set[str]:
     """The keys to file a keyword under. A message that says it has one of them."""
+    if keyword.isalpha():  # most are one plain word, and a cold index has thousands
+        folded = fold(keyword)
+        if folded.isascii() and folded.isalpha():
+            return {trunk(folded)}
+        if len(folded) > 1 and _is_pair(folded[0], folded[1]):
+            return {folded[:2]}
     keys = set()
     for phrase in _spellings(_parts(keyword)[0]):
         first, second = [*phrase.tokens, "", ""][:2]

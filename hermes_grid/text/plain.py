@@ -21,6 +21,8 @@ def preview(text: str, length: int = 70) -> str:
 
 def bullet(text: str) -> str:
     """A list item. Later lines are indented, so nothing in the text can end the item."""
+    if "\n" not in text:
+        return f"- {text}"
     first, *rest = text.split("\n")
     return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
 

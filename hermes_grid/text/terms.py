@@ -7,7 +7,7 @@ from operator import add
 
 import Stemmer
 
-from hermes_grid.text.fold import CharacterTable, fold, is_unspaced, is_word_character
+from hermes_grid.text.fold import FOLDING, CharacterTable, composed, is_unspaced, is_word_character
 from hermes_grid.text.vocabulary import EVERYDAY_WORDS, FUNCTION_WORDS, IRREGULAR_PLURALS, IRREGULAR_VERBS
 
 _REMEMBERED_STEMS = 100_000
@@ -15,8 +15,16 @@ _LONGEST_WORD = 64
 
 
 class _WordsOnly(CharacterTable):
+    """Folds, and turns all but letters and digits into spaces, in one pass."""
+
     def convert(self, character: str) -> str:
-        return character if is_word_character(character) else " "
+        return "".join(c if is_word_character(c) else " " for c in FOLDING[ord(character)])
+
+
+class _Tokens(CharacterTable):
+    def convert(self, character: str) -> str:
+        folded = _WORDS_ONLY[ord(character)]
+        return "".join(" · " if c == " " else f" {c} " if is_unspaced(c) else c for c in folded)
 
 
 class _Stems(dict[str, str]):
@@ -25,20 +33,23 @@ class _Stems(dict[str, str]):
             self.clear()
         base = IRREGULAR_VERBS.get(word) or IRREGULAR_PLURALS.get(word, word)
         # A stemmer must not be shared between threads, and making one is cheap.
-        stem: str = word if word in FUNCTION_WORDS else Stemmer.Stemmer("english", 0).stemWord(base)
-        self[word] = stem = stem[:_LONGEST_WORD]
+        is_english = word.isascii() and word not in FUNCTION_WORDS
+        stem: str = Stemmer.Stemmer("english", 0).stemWord(base)[:_LONGEST_WORD] if is_english else word
+        self[word] = stem
         return stem
 
 
 _WORDS_ONLY = _WordsOnly()
+_ASCII_WORDS_ONLY = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256)).lower()
+_TOKENS = _Tokens()
 _STEMS = _Stems()
 _EVERYDAY = frozenset(EVERYDAY_WORDS + Stemmer.Stemmer("english", 0).stemWords(EVERYDAY_WORDS))
 
 
 def all_terms(text: str) -> list[str]:
-    """Every term in order, function words included: what the index holds."""
+    """Every term in order, function words included."""
     if text.isascii():
-        return [_STEMS[word] for word in text.lower().translate(_WORDS_ONLY).split()]
+        return list(map(_STEMS.__getitem__, text.encode().translate(_ASCII_WORDS_ONLY).decode().split()))
     found: list[str] = []
     for run in _runs(text):
         if is_unspaced(run[0]):
@@ -47,6 +58,19 @@ def all_terms(text: str) -> list[str]:
         else:
             found.append(_STEMS[run])
     return found
+
+
+def tokens(text: str) -> str:
+    """What the index holds. A pair is found as two characters in a row, so whatever parts them leaves a stop."""
+    if text.isascii():
+        return " ".join(all_terms(text))
+    spaced = composed(text).translate(_TOKENS)
+    has_words_to_stem = spaced.encode("ascii", "ignore").strip()
+    return " ".join(map(_STEMS.__getitem__, spaced.split())) if has_words_to_stem else spaced
+
+
+def as_tokens(term: str) -> str:
+    return " ".join(term) if is_unspaced(term[0]) else term
 
 
 def terms(text: str) -> set[str]:
@@ -99,7 +123,7 @@ def as_written(text: str, chosen: set[str]) -> list[str]:
 
 def _runs(text: str) -> list[str]:
     runs = []
-    for chunk in fold(text).translate(_WORDS_ONLY).split():
+    for chunk in composed(text).translate(_WORDS_ONLY).split():
         if chunk.isascii() or ("\u4e00" <= min(chunk) <= max(chunk) <= "\u9fff"):
             runs.append(chunk)
         else:

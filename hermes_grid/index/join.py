@@ -1,4 +1,4 @@
-"""What depends on several files: the settings, and the join of hand-written rows to their domains."""
+"""Join the rows that a user wrote by hand to the domains that they mean."""
 
 from __future__ import annotations
 
@@ -15,19 +15,8 @@ from hermes_grid.index.load import insert_subject
 from hermes_grid.index.queries import Index
 from hermes_grid.store import layout
 from hermes_grid.store.files import read_text
-from hermes_grid.store.settings_files import load_settings
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+")
-
-
-def derive(index: Index) -> None:
-    index.db.execute("DELETE FROM meta WHERE name LIKE 'setting:%'")
-    for name, value in load_settings(index.tree.home).values.items():
-        index.set_meta(f"setting:{name}", value)
-    index.set_meta("needs settings", "")
-    if index.meta("needs join"):
-        _join(index)
-        index.set_meta("needs join", "")
 
 
 class Resolver:
@@ -75,7 +64,7 @@ def knowledge_path(written: str) -> str:
     return path if path.startswith(f"{layout.KNOWLEDGE}/") and not is_elsewhere else ""
 
 
-def _join(index: Index) -> None:
+def join(index: Index) -> None:
     for table in ("subjects", "triggers", "names"):
         index.db.execute(f"DELETE FROM {table} WHERE by_hand")
     resolver = Resolver(index)
