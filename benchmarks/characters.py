@@ -42,7 +42,8 @@ def play(home: Path, messages: list[str], config: dict[str, object] | None, want
 def main() -> None:
     notes = knowledge()
     print(
-        "| Subjects raised | No knowledge | All in MEMORY.md | hermes-grid | Saved, of what knowledge adds |\n|---|---|---|---|---|"
+        "| Subjects raised | No knowledge | All in MEMORY.md | hermes-grid | Saved, "
+        "of what knowledge adds |\n|---|---|---|---|---|"
     )
     for subjects in (3, 8, DOMAINS):
         raised = list(notes)[:subjects]
@@ -68,7 +69,8 @@ def main() -> None:
             theirs = play(flat, messages, {"memory": {"memory_char_limit": 40_000}}, wanted)
             ours = play(grid, messages, None, wanted)
         print(
-            f"| {subjects} of {DOMAINS} | {floor:,} | {theirs:,} | {ours:,} | {1 - (ours - floor) / (theirs - floor):.0%} |",
+            f"| {subjects} of {DOMAINS} | {floor:,} | {theirs:,} | {ours:,} "
+            f"| {1 - (ours - floor) / (theirs - floor):.0%} |",
             flush=True,
         )
 

@@ -50,7 +50,8 @@ def main() -> None:
         print(f"| {rule} | {'found' if rule in ours else 'missed'} | {', '.join(theirs - usual) or 'missed'} |")
     print(f"| **Found, of {len(FAULTS)}** | {totals['ours']:d} | {totals['theirs']:d} |")
     print(
-        f"| **Alarms on the {len(FAULTS)} innocent twins** | {totals['our_alarms']:d} | {totals['their_alarms']:d} |"
+        f"| **Alarms on the {len(FAULTS)} innocent twins** | "
+        f"{totals['our_alarms']:d} | {totals['their_alarms']:d} |"
     )
 
 

@@ -239,6 +239,13 @@ FAULTS: list[tuple[str, Plant, Plant]] = [
         hot("The user's editor is vim.", "The user's editor is Emacs."),
         hot("The van is grey.", "The van is old."),
     ),
+    ("contradiction", hot("水费每月五号交。", "水费每月十号交。"), hot("水费每月五号交。", "电费每月十号交。")),
+    (
+        "near-duplicate",
+        hot("空调滤网每个月清洗一次", "空调的滤网每月要清洗一次"),
+        hot("妈妈的生日礼物买了围巾", "爸爸的生日礼物买了围巾"),
+    ),
+    ("file-name", write(f"{NAS}.txt", "x"), write("knowledge/library/list.txt", "x")),
     ("stale-checkpoint", checkpoint(20), checkpoint(10)),
     (
         "credential",

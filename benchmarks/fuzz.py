@@ -36,7 +36,10 @@ def fuzz(name: str, seconds: int) -> None:
 
 def run_apart(name: str, seconds: int) -> bool:
     with tempfile.TemporaryDirectory() as scratch:  # libFuzzer writes its findings where it runs
-        start = f"import sys; sys.path.insert(0, {str(Path(__file__).parent.parent)!r}); from benchmarks import fuzz"
+        start = (
+            f"import sys; sys.path.insert(0, {str(Path(__file__).parent.parent)!r}); "
+            "from benchmarks import fuzz"
+        )
         code = f"{start}; fuzz.fuzz({name!r}, {seconds})"
         done = subprocess.run(
             [sys.executable, "-c", code], cwd=scratch, capture_output=True, text=True, errors="replace"

@@ -125,7 +125,10 @@ def their_routing(data: Data, language: str, method: type[Ranker]) -> str:
             votes[labelled[number][0]] += score
         choices.append(votes.most_common(1)[0] if votes else (None, 0))
     thresholds = sorted(score for _, score in choices)[::10]
-    return f"{max(_routing_score(data, [s if score > t else None for s, score in choices]) for t in thresholds):.1f}"
+    scores = (
+        _routing_score(data, [slug if score > t else None for slug, score in choices]) for t in thresholds
+    )
+    return f"{max(scores):.1f}"
 
 
 def _routing_score(data: Data, choices: list[str | None]) -> float:

@@ -109,7 +109,8 @@ def race(home: Path, writers: int, total: int) -> bool:
     failed = sum(bool(process.wait()) for process in processes)
     lost, doubled = tally(home, set(range(total)))
     print(
-        f"{writers} writers against Hermes' store, {total:,} entries: {lost} lost, {doubled} doubled, {failed} failed"
+        f"{writers} writers against Hermes' store, {total:,} entries: "
+        f"{lost} lost, {doubled} doubled, {failed} failed"
     )
     return not (lost or doubled or failed)
 

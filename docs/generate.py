@@ -17,7 +17,8 @@ COMMANDS = """\
 - `--home DIR` goes before or after any command.
 - `--json` prints the fields of the matching [Python result](python-api.md). `--dry-run` changes nothing.
 - `-` as a text argument reads standard input. Put `--` before a text that starts with a dash.
-- The exit status is 0 for done (no match too), 1 for refused or problems found, and 2 for wrong usage. `hook` always exits 0.
+- The exit status is 0 for done (no match too), 1 for refused or problems found, and 2 for wrong usage.
+  `hook` always exits 0.
 - Messages are in the tree's language. Help and usage errors are in English.
 
 For shell completion, add one line to your shell's start-up file:
@@ -34,14 +35,15 @@ CHECKS = """\
 `hermes-grid check` prints nothing when all is well. Errors and warnings make it exit 1. Advice shows only with
 `--all` or `--json`.
 
-`--fix` mends the rules marked below, as one change that `undo` takes back. The exception is `open-vault`, a change of
-mode: the old mode is printed. It never settles a contradiction or archives a skill.
+`--fix` mends the rules marked below, as one change that `undo` takes back. The exception is
+`open-vault`, a change of mode: the old mode is printed. It never settles a contradiction or archives a skill.
 
 To switch a rule off everywhere, list it under `ignore_rules` in `grid.yaml`. For one line, put
-`<!-- hermes-grid:allow RULE -->` on that line or alone above it; in front matter, use `# hermes-grid:allow RULE`.
+`<!-- hermes-grid:allow RULE -->` on that line or alone above it. In front matter, use
+`# hermes-grid:allow RULE`.
 
-Duplicates, contradictions and credentials are found by wording, so some are missed. Code spans, link aliases, commit
-hashes, talk about passwords, and Hermes' own files and bundled skills raise nothing.
+Duplicates, contradictions and credentials are found by wording, so some are missed. Code spans, link
+aliases, commit hashes, talk about passwords, and Hermes' own files and bundled skills raise nothing.
 
 | Rule | Severity | Finds | `--fix` |
 |---|---|---|---|

@@ -12,14 +12,19 @@ STORIES = {
         "domain": ["cycling", "--keyword", "bike", "--rule", "The user rides a steel touring frame."],
         "message": "Is the NAS backup done?",
         "checkpoint": ["--domain", "home-server", "--done", "Fixed the shares", "--next", "Test a restore"],
-        "filler": "On day {} of the sourdough course the loaf was shaped, proofed overnight and baked under a lid.",
+        "filler": (
+            "On day {} of the sourdough course the loaf was shaped, proofed overnight and baked under a lid."
+        ),
         "question": "When does the choir rehearse?",
     },
     "zh": {
         "domain": ["cycling", "--keyword", "骑行", "--rule", "用户骑的是一辆钢架旅行车。"],
         "message": "群晖的备份做完了吗？",
         "checkpoint": ["--domain", "nas-ops", "--done", "修好了共享权限", "--next", "做一次恢复演练"],
-        "filler": "第 {} 次练习红烧肉：先焯水去腥，再用小火炒糖色，加黄酒和热水没过肉面，转砂锅慢慢焖到软烂，最后开盖收汁。",
+        "filler": (
+            "第 {} 次练习红烧肉：先焯水去腥，再用小火炒糖色，"
+            "加黄酒和热水没过肉面，转砂锅慢慢焖到软烂，最后开盖收汁。"
+        ),
         "question": "我哪天晚上打羽毛球？",
     },
 }

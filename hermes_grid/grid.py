@@ -284,7 +284,7 @@ class Grid:
 
 
 class HostedGrid(Grid):
-    """For our own front ends: a grid that knows who is asking, how long they can wait, and how to show progress."""
+    """For our own front ends: it knows who is asking, how long they can wait, and how to show progress."""
 
     def __init__(
         self,

@@ -20,7 +20,8 @@ settings.load_profile("seeded")
 
 _FAKE_CRONTAB = """#!/bin/sh
 store="$(dirname "$0")/crontab.txt"
-if [ "$1" = -l ]; then cat "$store" 2>/dev/null || { echo "no crontab for you" >&2; exit 1; }; else cp "$1" "$store"; fi
+[ "$1" = -l ] || exec cp "$1" "$store"
+cat "$store" 2>/dev/null || { echo "no crontab for you" >&2; exit 1; }
 """
 
 

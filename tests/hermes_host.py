@@ -48,10 +48,10 @@ import json, os, sys
 from hermes_state import SessionDB
 from run_agent import AIAgent
 job, history, db = json.load(sys.stdin), None, SessionDB()
+o = job["options"]
 if job["chat_type"]:  # the gateway records this before the first turn
-    options = job["options"]
-    db.create_session(options["session_id"], options["platform"], user_id=options["user_id"], chat_type=job["chat_type"])
-agent = AIAgent(model="mock", provider="custom", api_key="mock", quiet_mode=True, session_db=db, **job["options"])
+    db.create_session(o["session_id"], o["platform"], user_id=o["user_id"], chat_type=job["chat_type"])
+agent = AIAgent(model="mock", provider="custom", api_key="mock", quiet_mode=True, session_db=db, **o)
 for message in job["messages"]:
     if message == "/compress":
         history, _ = agent._compress_context(history, None, force=True)

@@ -57,7 +57,8 @@ def test_finding_names_its_line_and_never_echoes_a_credential(tree):
 def test_rule_can_be_switched_off_for_a_line_or_everywhere(tree):
     tree.append(
         NAS,
-        "- [[a]] <!-- hermes-grid:allow dangling-link -->\n<!-- hermes-grid:allow dangling-link -->\n- [[b]]\n- [[c]]\n",
+        "- [[a]] <!-- hermes-grid:allow dangling-link -->\n"
+        "<!-- hermes-grid:allow dangling-link -->\n- [[b]]\n- [[c]]\n",
     )
     assert [finding.message[:5] for finding in tree.grid.check().findings] == ["[[c]]"]
     tree.write("grid.yaml", "ignore_rules: [dangling-link]\n")

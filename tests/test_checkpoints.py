@@ -93,7 +93,7 @@ def test_progress_only_adds_lines(by_hand):
     path = "projects/sky-engine/README.md"
     before = by_hand.read(path)
     by_hand.grid.progress("sky-engine", "甲")
-    by_hand.grid.progress("sky-engine", "乙")
+    by_hand.grid.progress("星历引擎", "乙")
     assert by_hand.read(path).replace(f"### {TODAY}\n- 甲\n- 乙\n", "") == before
     by_hand.grid.progress("New Shed", "Poured the base")
     assert by_hand.read("projects/new-shed/README.md").startswith("# New Shed\n")

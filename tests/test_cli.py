@@ -85,6 +85,13 @@ def test_broken_settings(home, settings):
     assert home.read(MEMORY) == "" and "grid.yaml" in home.cli("status").stdout
 
 
+def test_saved_page_never_overwrites_a_note_or_shows_a_password(home):
+    assert home.cli("view", "--output", home / MEMORY).returncode == 1 and home.read(MEMORY) == ""
+    home.append(NAS, "- The password is Tr0ub4dor\n")
+    home.cli("view", "--output", home / "page.html")
+    assert "Snapshot" in home.read("page.html") and "Tr0ub4dor" not in home.read("page.html")
+
+
 def test_wrong_usage_exits_two_except_for_a_hook(home):
     assert [home.cli(*words).returncode for words in (["route"], ["nope"], ["hook"], ["hook", "x", "--y"])] == [
         2,

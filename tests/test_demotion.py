@@ -38,7 +38,10 @@ def test_nothing_moves_below_the_threshold_or_under_a_raised_limit(home):
 
 def test_order_of_leaving(home):
     def checkpoint(label, days, next_step):
-        return f"[{datetime.date.today() - datetime.timedelta(days)}] C\n· Domain: {label}\n· Done: x\n· Next: {next_step}"
+        return (
+            f"[{datetime.date.today() - datetime.timedelta(days)}] C\n"
+            f"· Domain: {label}\n· Done: x\n· Next: {next_step}"
+        )
 
     order = [
         checkpoint("a", 30, "stale"),

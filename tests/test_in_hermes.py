@@ -92,7 +92,10 @@ def test_images_load_and_quotes_skills_and_background_prompts_do_not(plugged):
         {"type": "text", "text": "is this my NAS?"},
         {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}},
     ]
-    skill = '[IMPORTANT: The user has invoked the "x" skill. The full skill content is loaded below.]\n\nRestart the NAS.\n\n'
+    skill = (
+        '[IMPORTANT: The user has invoked the "x" skill. '
+        "The full skill content is loaded below.]\n\nRestart the NAS.\n\n"
+    )
     quiet = [
         '[Replying to: "the NAS] is\ndown"]\n\nthanks',
         skill + "The user has provided the following instruction alongside the skill invocation: hi",

@@ -1,7 +1,7 @@
 import shutil
 import tempfile
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -131,6 +131,8 @@ TestLife.settings = settings(max_examples=20, stateful_step_count=30)
 
 
 @given(st.lists(st.sampled_from(fuzz_targets.PIECES) | st.text(max_size=3), max_size=30).map("".join))
+@example("#\t\nDD")
+@example("a + \ufeff")
 @settings(max_examples=300)
 def test_parsers_and_splicer_keep_their_promises(text):
     for target in fuzz_targets.TARGETS.values():

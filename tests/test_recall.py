@@ -36,6 +36,27 @@ def test_revival_in_small_and_large_trees(bare, others):
         assert bare.context(unrelated) == ""
 
 
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("我的护照放哪儿了？", "用户的护照2028年5月到期，收在书房抽屉里。"),
+        ("这个月房贷要还多少钱", "房贷每月15号从银行卡扣款，月供6800元。"),
+        ("我家猫叫什么", "家里的猫叫团子，三岁。"),
+        ("我忘带钥匙了，怎么办", "备用钥匙放在对门邻居家。"),
+        ("When does my passport expire?", "The user's passport runs out in May 2028."),
+        ("How much is the mortgage this month?", "The mortgage is paid on the 15th, 900 pounds."),
+    ],
+)
+def test_naming_an_entrys_subject_revives_it(bare, question, fact):
+    bare.write(INBOX, "".join(f"- {entry}\n" for entry in [fact, *facts(50)]))
+    assert fact in bare.context(question)
+
+
+def test_superseded_rule_does_not_return_through_a_hand_written_index(by_hand):
+    by_hand.grid.remember("转存后核对大小。", replaces="核对文件数")
+    assert "核对文件数" not in by_hand.context("网盘")
+
+
 def test_question_at_the_end_of_a_long_message_still_revives(bare):
     bare.write(INBOX, f"- {FIVE[1]}\n")
     assert FIVE[1] in bare.context(

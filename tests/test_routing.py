@@ -80,7 +80,10 @@ def test_large_domain_gives_rules_lessons_the_best_fit_and_the_newest(bare):
     days = "".join(
         f"### 2025-{m:02}-{d:02}\n- Routine {m}/{d} {'x' * 80}\n" for m in range(1, 13) for d in range(1, 9)
     )
-    body = f"## History\n### 2020-01-01\n- The fan is a Noctua.\n{days}## Lessons\n- Never yank disks.\n## Core rules\n- Be calm.\n"
+    body = (
+        f"## History\n### 2020-01-01\n- The fan is a Noctua.\n{days}## Lessons\n"
+        "- Never yank disks.\n## Core rules\n- Be calm.\n"
+    )
     bare.domain("nas", ["NAS"], body + "## Superseded\n- The fan is a stock fan.\n")
     context = bare.context("which fan is in the NAS?")
     assert context.index("Be calm") < context.index("Warnings") < context.index("Noctua")

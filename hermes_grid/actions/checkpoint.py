@@ -39,7 +39,7 @@ def leave(index: Index, domain: str, done: str, next_step: str, paths: Sequence[
         new = Checkpoint(today(), label, done, next_step, listed or (label if is_line else ""), is_line)
         text = write_checkpoint(new, tree.settings.language)
         home = home_of(index, Checkpoint("", label, "", "", ""))
-        _retire(
+        replaced = _retire(
             index, change, lambda old: old.is_line if is_line else _belongs(index, old, label), replacement=text
         )
         filing = Filing(change)
@@ -55,6 +55,10 @@ def leave(index: Index, domain: str, done: str, next_step: str, paths: Sequence[
             filing.add(home, records.OPEN, text, dated=False)
             change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
         filing.save()
+        for path in replaced[:1]:
+            change.note(
+                f"The one before it is now in the History of {path}.", f"上一个断点已移入 {path} 的历史记录。"
+            )
     return _finished(change)
 
 

@@ -36,7 +36,8 @@ def demote(index: Index) -> Outcome:
             memory, threshold = HotFile(change), index.tree.settings.demote_at
             usage = f"{memory.size:,}/{memory.limit:,}"
             change.note(
-                f"Nothing to demote: MEMORY.md holds {usage} characters, and demotion starts above {threshold:.0%}.",
+                f"Nothing to demote: MEMORY.md holds {usage} characters, "
+                f"and demotion starts above {threshold:.0%}.",
                 f"无需降级：MEMORY.md 用了 {usage} 字，超过 {threshold:.0%} 才会降级。",
             )
     return outcome(change)

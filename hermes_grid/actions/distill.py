@@ -51,7 +51,8 @@ def distill(index: Index) -> Outcome:
             mark, messages = time, messages + bool(text)
         facts, lessons = saved.values()
         change.note(
-            f"Read {count(messages, 'new message')}: kept {count(facts, 'fact')} and {count(lessons, 'lesson')}.",
+            f"Read {count(messages, 'new message')}: "
+            f"kept {count(facts, 'fact')} and {count(lessons, 'lesson')}.",
             f"读了 {messages} 条新消息：记下 {facts} 条事实、{lessons} 条教训。",
         )
     if mark is not None:

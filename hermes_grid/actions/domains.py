@@ -153,7 +153,13 @@ def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
     if name == "projects":
         return [ensure_project(change, value) for value in values]
     names = ("skill", "技能名") if name == "skills" else ("keyword", "关键词")
-    return [one_line(checked_text(value, *names)) for value in values]
+    texts = [one_line(checked_text(value, *names)) for value in values]
+    for text in (text for text in texts if name == "keywords" and not set(text).isdisjoint(",，、")):
+        change.note(
+            f'"{preview(text)}" counts as one keyword, commas included. For several, give --keyword once for each.',
+            f"「{preview(text)}」连同标点算作一个关键词。想设多个的话，请每个词各写一次 --keyword。",
+        )
+    return texts
 
 
 def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
@@ -163,12 +169,15 @@ def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
         return found
     if spellings[0] in map(fold, domain.by_hand.get(name, [])):
         raise GridError(
-            f"'{preview(value)}' comes from a row that you wrote in SOUL.md or {layout.INDEX}. Remove it there.",
+            f"'{preview(value)}' comes from a row that you wrote in SOUL.md or {layout.INDEX}. "
+            "Remove it there.",
             f"“{preview(value)}”来自你在 SOUL.md 或 {layout.INDEX} 里手写的那一行，请到那里删除。",
         )
     raise GridError(
-        f"'{preview(value)}' is not among the {name} of {domain.slug}. See `hermes-grid domain show {domain.slug}`.",
-        f"{domain.slug} 的 {name} 里没有“{preview(value)}”。可以用 `hermes-grid domain show {domain.slug}` 查看。",
+        f"'{preview(value)}' is not among the {name} of {domain.slug}. "
+        f"See `hermes-grid domain show {domain.slug}`.",
+        f"{domain.slug} 的 {name} 里没有“{preview(value)}”。"
+        f"可以用 `hermes-grid domain show {domain.slug}` 查看。",
     )
 
 

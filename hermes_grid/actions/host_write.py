@@ -20,7 +20,7 @@ from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.text import threats
 from hermes_grid.text.plain import preview, sentences
-from hermes_grid.text.terms import terms
+from hermes_grid.text.terms import distinctive_terms
 
 _ABANDONED_SECONDS = 120
 _REWORDED_SHARE = 0.5
@@ -157,15 +157,22 @@ def _write_it_ourselves(
 
 
 def _keep_displaced(index: Index, file: HotFile, item: Displaced, live: set[str]) -> None:
+    """A document with no § in it is kept note by note, so that each can return alone."""
+    notes = hot.separated(item.old, is_alone=False)
+    for note in notes if any(item.named in note for note in notes) else [item.old]:
+        _keep_parts(index, file, Displaced(note, item.new, item.named), live)
+
+
+def _keep_parts(index: Index, file: HotFile, item: Displaced, live: set[str]) -> None:
     """The part that was named is superseded. Other parts that the new text drops are only demoted."""
     start = item.old.find(item.named)
     end, offset = start + len(item.named), 0
-    kept, new_terms = {wording(part) for part in sentences(item.new)}, terms(item.new)
+    kept, new_terms = {wording(part) for part in sentences(item.new)}, distinctive_terms(item.new)
     runs: list[tuple[str, str]] = []
     for part in sentences(item.old):
-        is_named = offset < end and start < offset + len(part)
+        is_named = offset < end and 0 <= start < offset + len(part)
         offset += len(part)
-        own_terms = terms(part)
+        own_terms = distinctive_terms(part)
         is_reworded = len(own_terms & new_terms) > _REWORDED_SHARE * len(own_terms)
         if not part.strip():
             fate = runs[-1][0] if runs else ""

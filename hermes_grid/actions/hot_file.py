@@ -83,6 +83,7 @@ class HotFile:
 def require_hermes_layout(tree: Tree) -> None:
     if tree.is_openclaw:
         raise GridError(
-            "this is an OpenClaw workspace, whose MEMORY.md we leave alone. Use `hermes-grid remember` instead.",
+            "this is an OpenClaw workspace, whose MEMORY.md we leave alone. "
+            "Use `hermes-grid remember` instead.",
             "这是 OpenClaw 的工作区，它的 MEMORY.md 我们不改动。请改用 `hermes-grid remember`。",
         ).at(tree.home)

@@ -99,7 +99,8 @@ def restore(index: Index, words: str, user: bool) -> Outcome:
         take_out(change, path, [demoted])
         if entry not in file.entries and not add_with_room(index, file, entry):
             raise GridError(
-                f"this entry cannot fit in {file.name}, whose limit is {file.limit:,} characters, so it stays here.",
+                f"this entry cannot fit in {file.name}, "
+                f"whose limit is {file.limit:,} characters, so it stays here.",
                 f"这一条放不进 {file.name}（上限 {file.limit:,} 字），所以留在原处。",
             ).at(index.tree.absolute(path))
         file.save()

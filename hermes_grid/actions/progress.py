@@ -6,8 +6,11 @@ from hermes_grid.actions.cold import file_one
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.slugs import require_slug, slugify
 from hermes_grid.documents import records
+from hermes_grid.documents.notes import Notes
+from hermes_grid.errors import GridError
 from hermes_grid.index.queries import Index
 from hermes_grid.store import layout, own_files
+from hermes_grid.store.files import read_text
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import inert, preview
 
@@ -23,6 +26,13 @@ def progress(index: Index, project: str, text: str) -> Outcome:
     return outcome(change)
 
 
+def _title(change: Change, folder: str) -> str:
+    try:
+        return Notes(read_text(change.tree.home, f"{layout.PROJECTS}/{folder}/README.md") or "").title
+    except GridError:
+        return ""
+
+
 def ensure_project(change: Change, project: str) -> str:
     """The path of a project's README.md, which is created if it is new."""
     name = (
@@ -35,6 +45,7 @@ def ensure_project(change: Change, project: str) -> str:
     folder = (
         name if name in existing else next((other for other in existing if slugify(other) == slugify(name)), "")
     )
+    folder = folder or next((other for other in existing if _title(change, other) == name), "")
     is_path = "/" in name or "\\" in name or name.startswith(".")
     if is_path or not folder:
         folder = name if is_path else slugify(name) or name

@@ -74,7 +74,8 @@ def archive_domain(index: Index, name: str) -> Outcome:
         filing.save()
         change.move(domain.path, path)
         change.note(
-            f"Moved to {path}. It no longer loads; `search --all` still finds it, and moving the file back revives it.",
+            f"Moved to {path}. It no longer loads; `search --all` still finds it, "
+            "and moving the file back revives it.",
             f"已移到 {path}，不再加载。`search --all` 仍能搜到，把文件移回去即可恢复。",
         )
         if domain.by_hand:
@@ -134,7 +135,8 @@ def _mend_references(index: Index, change: Change, domain: Subject, slug: str) -
             and not scanner.is_safe(new, threats.SOUL)
         ):
             raise GridError(
-                f"'{slug}' would make Hermes' scanner drop SOUL.md, where your own row names it. Choose another name.",
+                f"'{slug}' would make Hermes' scanner drop SOUL.md, "
+                "where your own row names it. Choose another name.",
                 f"你在 SOUL.md 里手写的行会带上“{slug}”，导致 Hermes 屏蔽整个文件。请换个名字。",
             )
         change.write(path, new)

@@ -31,7 +31,6 @@ from hermes_grid.text import threats
 from hermes_grid.text.plain import bullet, count, one_line
 
 _FOLDERS = (layout.DOMAINS, "knowledge/library", "knowledge/wiki", layout.PROJECTS, layout.SKILLS, "tmp")
-_STARTER = layout.domain_path("memory-grid")
 
 
 def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
@@ -92,7 +91,7 @@ def _scaffold(index: Index, language: str, manifest: Manifest) -> Outcome:
 def _create_files(change: Change, *, with_starter: bool) -> None:
     tree = change.tree
     files = {layout.SETTINGS: "grid.yaml", layout.DIRECTORY: "DIRECTORY.md"}
-    files |= {_STARTER: "memory-grid.md"} if with_starter else {}
+    files |= {layout.STARTER: "memory-grid.md"} if with_starter else {}
     for path, name in files.items():
         if not tree.exists(path):
             change.write(path, template(tree.settings.language, name))
@@ -105,9 +104,7 @@ def _create_files(change: Change, *, with_starter: bool) -> None:
 def _add_to_soul(change: Change, manifest: Manifest) -> None:
     tree = change.tree
     rules = [one_line(rule) for rule in manifest.rules]
-    if not tree.exists(layout.SOUL) or (
-        os.path.isfile(full := tree.absolute(layout.SOUL)) and not os.path.getsize(full)
-    ):
+    if not (tree.exists(layout.SOUL) and own_files.load(tree.home, layout.SOUL).strip()):
         text = template(tree.settings.language, "SOUL.md")
         title, default_identity, rest = text.split("\n\n", 2)
         head = "\n\n".join([title, manifest.identity or default_identity, rest])
@@ -167,6 +164,8 @@ def _report(change: Change) -> None:
     if memory.size > memory.limit * tree.settings.demote_at:
         share = f"{memory.size / memory.limit:.0%}"
         change.note(
-            f"MEMORY.md is {share} full. Nothing was moved; `hermes-grid demote --dry-run` shows what would be.",
-            f"MEMORY.md 已用 {share}。现在没有移动任何内容；运行 `hermes-grid demote --dry-run` 可以预览会移走哪些。",
+            f"MEMORY.md is {share} full. Nothing was moved; "
+            "`hermes-grid demote --dry-run` shows what would be.",
+            f"MEMORY.md 已用 {share}。现在没有移动任何内容；"
+            "运行 `hermes-grid demote --dry-run` 可以预览会移走哪些。",
         )

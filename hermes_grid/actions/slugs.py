@@ -31,5 +31,6 @@ def require_slug(name: str) -> None:
         raise GridError(
             f"'{preview(name)}' cannot be a name. Use up to {_LONGEST} lower-case letters, digits and hyphens, "
             f"such as '{example}'.",
-            f"“{preview(name)}”不能用作名称。请用小写字母、汉字、数字和连字符（最多 {_LONGEST} 个），例如“{example}”。",
+            f"“{preview(name)}”不能用作名称。"
+            f"请用小写字母、汉字、数字和连字符（最多 {_LONGEST} 个），例如“{example}”。",
         )

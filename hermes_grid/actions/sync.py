@@ -90,7 +90,7 @@ def index_text(tree: Tree, text: str | None, domains: list[Subject]) -> str:
 
 
 def soul_text(tree: Tree, text: str | None, domains: list[Subject]) -> str | None:
-    """None for a missing or empty SOUL.md: a block alone would replace the agent's identity and hide the loss."""
+    """None for a missing or empty SOUL.md, since a block alone would hide the loss."""
     if text is None or not text.strip():
         return None
     block, scanner = Block(text, generated.TRIGGERS), Scanner(tree.home)

@@ -92,7 +92,8 @@ def _choose(tree: Tree, number: int | None) -> Record:
         )
     if not record.steps:
         raise GridError(
-            f"change {number} was a purge, which cannot be undone. Name an earlier change from `hermes-grid log`.",
+            f"change {number} was a purge, which cannot be undone. "
+            "Name an earlier change from `hermes-grid log`.",
             f"第 {number} 次改动是彻底抹除，无法撤销。要撤销更早的改动，请指定 `hermes-grid log` 里的编号。",
         )
     return record

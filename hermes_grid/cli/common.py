@@ -19,7 +19,10 @@ from hermes_grid.store.home import find_home
 if TYPE_CHECKING:
     from hermes_grid.actions.editing import Outcome
 
-DRY_RUN = "Dry run: nothing was changed. A real run would say:", "试运行，没有改动任何文件。正式运行时会是："
+DRY_RUN = (
+    "Dry run: nothing was changed. A real run would say:",
+    "这只是试运行，没有改动任何文件。去掉 --dry-run 后，结果会是：",
+)
 Function = Callable[..., Any]
 home_option = click.option(
     "--home",

@@ -37,7 +37,8 @@ def guarded(command: Callable[[], int]) -> int:
         if os.environ.get("HERMES_GRID_DEBUG"):
             raise
         warn(
-            f"unexpected {type(error).__name__}: {error}. Set HERMES_GRID_DEBUG=1 for details, and please report it."
+            f"unexpected {type(error).__name__}: {error}. "
+            "Set HERMES_GRID_DEBUG=1 for details, and please report it."
         )
         return 1
     return status

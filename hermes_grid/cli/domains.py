@@ -118,7 +118,10 @@ def suggest(session: Session, slug: str | None, apply: bool) -> None:
             say("Nothing was changed. --apply adds them all.", "还没有改动。加上 --apply 会全部采用。")
         )
     for subject in found.inbox:
-        start = f"hermes-grid domain add {slugify(subject.keyword)} --keyword {shlex.quote(subject.keyword)} --from-inbox"
+        start = (
+            f"hermes-grid domain add {slugify(subject.keyword)} --keyword "
+            f"{shlex.quote(subject.keyword)} --from-inbox"
+        )
         english = (
             f'The inbox has {subject.entries} entries about "{subject.keyword}". To give them a domain: {start}'
         )

@@ -9,6 +9,7 @@ import click
 
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command
+from hermes_grid.errors import GridError
 from hermes_grid.text.plain import preview
 
 
@@ -18,7 +19,7 @@ from hermes_grid.text.plain import preview
 @click.option("--explain", is_flag=True, help="Print the reasons.")
 @click.option("--budget", type=click.IntRange(1), help="The most characters to load.")
 def route(session: Session, message: str, load: bool, explain: bool, budget: int | None) -> None:
-    """Show which files a message loads."""
+    """Show which domains a message loads. --load and --explain show revived entries too."""
     per_turn.route(session.grid, message, budget, load, explain, session.as_json)
 
 
@@ -34,13 +35,12 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
     hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
     for hit in hits:
         mark = session.say("[superseded] ", "[已取代] ") if hit.superseded else ""
+        mark += "" if hit.words else session.say("[beside a match] ", "[紧邻命中处] ")
         lines.append(
             f"{os.path.relpath(hit.path, session.grid.home)}:{hit.line}: {mark}{preview(hit.text, 300)}"
         )
         if explain:
-            lines.append(
-                f"    {hit.score:.2f} · {', '.join(hit.words) or session.say('beside a match', '紧邻命中的条目')}"
-            )
+            lines.append(f"    {hit.score:.2f} {', '.join(hit.words)}".rstrip())
     if not hits and not session.as_json:
         print(session.say("Nothing found.", "没有找到。"), file=sys.stderr)
     session.show({"hits": hits}, lines)
@@ -69,6 +69,11 @@ def view(session: Session, output: str | None, private: bool, port: int, no_open
     from hermes_grid.store.atomic import replace_file
     from hermes_grid.web import page, server
 
+    if output and os.path.lexists(output) and not output.lower().endswith((".html", ".htm")):
+        raise GridError(
+            "this file exists and is not a page, so it was left alone. Choose a name that ends in .html.",
+            "这个文件已经存在，而且不是网页，所以没有覆盖。请换一个以 .html 结尾的名字。",
+        ).at(output)
     if output:
         html = page.render(session.grid, is_served=False, with_private=private)
         if not session.grid.dry_run:

@@ -140,7 +140,7 @@ def _read_heading(text: str) -> tuple[str, str, str]:
 
 def _bare_heading_level(line: str) -> int:
     """Text pasted from a web page loses its # marks, but a section's name or a date still stands alone."""
-    if len(line) > _SHORT_LINE or line[0].isspace():
+    if len(line) > _SHORT_LINE or line[:1].isspace():
         return 0
     if DATE.fullmatch(line.strip().strip("*")):
         return 3 if split_date(line)[0] else 0

@@ -17,7 +17,8 @@ _MANY_FACTS = 4
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|`[^`]*`')
 _FIRST_PERSON = re.compile(r"(?:^|[.:;,]\s+)(?:I|I'm|I've|[Mm]y|We)\s|(?<!自)我(?![国方])")
 _ORDER = re.compile(
-    r"(?:please|use|run|send|ask|keep|write|reply|answer|make sure|remember to|avoid|be|you (?:must|should))\s|请|记得|你要",
+    r"(?:please|use|run|send|ask|keep|write|reply|answer|make sure"
+    r"|remember to|avoid|be|you (?:must|should))\s|请|记得|你要",
     re.IGNORECASE,
 )
 _STEP = re.compile(r"^\s*(?:\d+[.)、]|[-*+] |```|#+ *(?:step|第.步|步骤))", re.IGNORECASE | re.MULTILINE)

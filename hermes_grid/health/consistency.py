@@ -12,10 +12,11 @@ from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
 from hermes_grid.store import layout
 from hermes_grid.text.claims import claim_of, is_negated, numbers_in
-from hermes_grid.text.terms import is_word, terms
+from hermes_grid.text.terms import units
 
+_THE_USER = {"user", "用", "户"}
 _FEWEST_TERMS = 3
-_ALIKE = 0.8  # of the terms of both
+_ALIKE = 0.85  # of the terms of both
 _CONTAINED = 0.7  # when one entry only adds to the other
 _MOST_COMPARED = 8  # for each term, which keeps the work in step with the size of the tree
 _NOT_A_STATEMENT = re.compile(r"\[\d{4}-|last:|\||```")
@@ -23,9 +24,7 @@ _NOT_A_STATEMENT = re.compile(r"\[\d{4}-|last:|\||```")
 
 def duplicates(survey: Survey) -> Iterator[Finding]:
     statements = _statements(survey)
-    words = [
-        tuple(term for term in terms(entry.text) if is_word(term) and term != "user") for _, entry in statements
-    ]
+    words = [tuple(units(entry.text) - _THE_USER) for _, entry in statements]
     frequency = Counter(term for own in words for term in own)
     by_term: dict[str, list[int]] = {}
     for number, own in enumerate(words):

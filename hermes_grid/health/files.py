@@ -47,8 +47,14 @@ def permissions(survey: Survey) -> Iterator[Finding]:
         for path in survey.paths:
             if path not in survey.problems and not _may_read(hermes, os.stat(tree.absolute(path))):
                 command = f"chown {hermes.st_uid} FILE && chmod u+rw FILE"
-                english = f"Hermes runs as user {hermes.st_uid}, who may not read this and would take it for empty. Run: {command}"
-                chinese = f"Hermes 以用户 {hermes.st_uid} 的身份运行，读不了这个文件，会把它当成空的。请运行：{command}"
+                english = (
+                    f"Hermes runs as user {hermes.st_uid}, "
+                    f"who may not read this and would take it for empty. Run: {command}"
+                )
+                chinese = (
+                    f"Hermes 以用户 {hermes.st_uid} 的身份运行，读不了这个文件，"
+                    f"会把它当成空的。请运行：{command}"
+                )
                 yield survey.finding("hermes-cannot-read", path, 1, english, chinese)
 
 
@@ -63,7 +69,8 @@ def credentials(survey: Survey) -> Iterator[Finding]:
                     number,
                     "This looks like a key or password, and notes are sent to the model. "
                     "Put it in secrets/, then erase it here with `hermes-grid forget --purge`.",
-                    "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，再用 `hermes-grid forget --purge` 抹掉这里的。",
+                    "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
+                    "再用 `hermes-grid forget --purge` 抹掉这里的。",
                 )
 
 
@@ -87,7 +94,10 @@ def conflict_copies(survey: Survey) -> Iterator[Finding]:
     paths += [name for name in own_files.names_in(tree.home, "") if name.startswith(("SOUL", "MEMORY", "USER"))]
     for path in dict.fromkeys(paths):
         if path.endswith(".md") and layout.is_copy(path):
-            english = "This is a second copy of a file, and never loads. Merge what you need into the original, and delete it."
+            english = (
+                "This is a second copy of a file, and never loads. "
+                "Merge what you need into the original, and delete it."
+            )
             yield survey.finding(
                 "conflict-copy",
                 path,
@@ -98,6 +108,11 @@ def conflict_copies(survey: Survey) -> Iterator[Finding]:
 
 
 def names(survey: Survey) -> Iterator[Finding]:
+    for name in own_files.names_in(survey.tree.home, layout.DOMAINS):
+        if name.endswith(".md.txt"):  # Notepad adds this, and Windows hides it
+            english = f"Its name ends in .txt, so it never loads. Rename it to {name[:-4]}."
+            chinese = f"文件名以 .txt 结尾，所以不会被加载。请改名为 {name[:-4]}。"
+            yield survey.finding("file-name", f"{layout.DOMAINS}/{name}", 1, english, chinese)
     for path in survey.paths:
         top, _, rest = path.partition("/")
         if top == layout.KNOWLEDGE:

@@ -56,7 +56,8 @@ def fullness(survey: Survey) -> Iterator[Finding]:
                 "too-many-pins",
                 path,
                 next(entry.line for entry in survey.hot_entries(path) if hot.is_pinned(entry.text)),
-                f"Pinned entries take {pinned / limit:.0%} of the room. Unpin some, or move lasting rules to SOUL.md.",
+                f"Pinned entries take {pinned / limit:.0%} of the room. "
+                "Unpin some, or move lasting rules to SOUL.md.",
                 f"置顶条目占了 {pinned / limit:.0%} 的空间。请取消一些置顶，或把长期规则移到 SOUL.md。",
             )
 
@@ -103,7 +104,10 @@ def soul(survey: Survey) -> Iterator[Finding]:
         )
     size, limit = len(survey.text(path).strip()), tree.settings.soul_limit
     if size > limit:
-        english = f"It has {size:,} characters, over {limit:,}, and is sent with every message. Move detail into domains."
+        english = (
+            f"It has {size:,} characters, over {limit:,}, "
+            "and is sent with every message. Move detail into domains."
+        )
         yield survey.finding(
             "soul-too-long",
             path,
@@ -183,7 +187,10 @@ def separators(survey: Survey) -> Iterator[Finding]:
         command = "hermes-grid memory split" + " --user" * (path == layout.USER)
         for entry in entries:
             if (notes := len(hot.parts_of(entry.text, is_alone=len(entries) == 1))) > 1:
-                english = f"Hermes sees these {notes} notes as one entry, so one edit could erase them all. Run `{command}`."
+                english = (
+                    f"Hermes sees these {notes} notes as one entry, "
+                    f"so one edit could erase them all. Run `{command}`."
+                )
                 yield survey.finding(
                     "no-separators",
                     path,

@@ -17,9 +17,7 @@ from hermes_grid.index.join import Resolver, hand_routes, knowledge_path
 from hermes_grid.recall.domain_text import project_path
 from hermes_grid.store import layout
 from hermes_grid.text.fold import fold, is_han
-from hermes_grid.text.vocabulary import EVERYDAY_WORDS, FUNCTION_WORDS
-
-_TOO_COMMON = FUNCTION_WORDS | {*EVERYDAY_WORDS, "file", "data", "project", "test", "文件", "数据", "项目"}
+from hermes_grid.text.vocabulary import TOO_COMMON
 
 
 def hand_written_rows(survey: Survey) -> Iterator[Finding]:
@@ -40,8 +38,8 @@ def hand_written_rows(survey: Survey) -> Iterator[Finding]:
             "dangling-path",
             path,
             line,
-            f'"{name}" is no domain file under knowledge/, so this loads nothing. Correct it or delete it.',
-            f"「{name}」不是 knowledge/ 下的域文件，所以这里什么也加载不了。请改正或删掉。",
+            f'"{name}" leads to no domain under knowledge/, so this loads nothing. Correct it or delete it.',
+            f"「{name}」对应不到 knowledge/ 下的任何域，所以这一处什么也加载不了。请改正或删掉。",
         )
 
 
@@ -78,10 +76,12 @@ def keywords(survey: Survey) -> Iterator[Finding]:
                 yield survey.finding(
                     "shared-keyword",
                     *_place(survey, domain, "keywords", keyword),
-                    f'"{keyword}" is also a keyword of {owner.slug}, so both load. Remove one, or narrow it as `a + b`.',
-                    f"「{keyword}」也是 {owner.slug} 的关键词，两个域会一起加载。请删掉一个，或写成 `甲 + 乙` 来限定。",
+                    f'"{keyword}" is also a keyword of {owner.slug}, '
+                    "so both load. Remove one, or narrow it as `a + b`.",
+                    f"「{keyword}」也是 {owner.slug} 的关键词，两个域会一起加载。"
+                    "请删掉一个，或写成 `甲 + 乙` 来限定。",
                 )
-            if plain in _TOO_COMMON or (len(plain) == 1 and plain.isalnum() and not is_han(plain)):
+            if plain in TOO_COMMON or (len(plain) == 1 and plain.isalnum() and not is_han(plain)):
                 yield survey.finding(
                     "everyday-keyword",
                     *_place(survey, domain, "keywords", keyword),
@@ -94,14 +94,17 @@ def skills_and_projects(survey: Survey) -> Iterator[Finding]:
     for domain in survey.domains.values():
         for skill in domain.all("skills"):
             if not survey.index.subject_named(skill, schema.SKILL):
-                english = f"The skill {skill} is not installed. Install it, or remove it from {domain.slug}."
-                chinese = f"技能 {skill} 没有安装。请安装，或从 {domain.slug} 里去掉。"
+                english = f"The skill {skill} is not installed. Install it, or delete its name here."
+                chinese = f"技能 {skill} 没有安装。请安装，或删掉这里的技能名。"
                 yield survey.finding(
                     "missing-skill", *_place(survey, domain, "skills", skill), english, chinese
                 )
         for project in domain.all("projects"):
             if not os.path.exists(project_path(survey.tree, project)):
-                english = f"The project {project} does not exist. Create it with `hermes-grid progress`, or correct this."
+                english = (
+                    f"The project {project} does not exist. "
+                    "Create it with `hermes-grid progress`, or correct this."
+                )
                 chinese = f"项目 {project} 不存在。请用 `hermes-grid progress` 新建，或改正这里。"
                 yield survey.finding(
                     "missing-project", *_place(survey, domain, "projects", project), english, chinese

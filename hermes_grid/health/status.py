@@ -143,8 +143,10 @@ def _troubles(survey: Survey) -> list[str]:
 def _soul_notice(tree: Tree) -> list[str]:
     return [
         tree.say(
-            f"SOUL.md was edited on {to_minute(edit.time)}. `hermes-grid undo {edit.id}` restores the earlier text.",
-            f"SOUL.md 在 {to_minute(edit.time)} 被修改过。运行 `hermes-grid undo {edit.id}` 可以恢复之前的内容。",
+            f"SOUL.md was edited on {to_minute(edit.time)}. "
+            f"`hermes-grid undo {edit.id}` restores the earlier text.",
+            f"SOUL.md 在 {to_minute(edit.time)} 被修改过。"
+            f"运行 `hermes-grid undo {edit.id}` 可以恢复之前的内容。",
         )
         for edit in soul_edits(tree.home)[:1]
     ]

@@ -64,13 +64,17 @@ def plugin(survey: Survey) -> Iterator[Finding]:
             "plugin-absent",
             layout.HERMES_CONFIG,
             survey.line_with(layout.HERMES_CONFIG, installs.PLUGIN),
-            "The plugin is enabled, but it or its command is gone, so nothing loads. Run `hermes-grid install hermes`.",
+            "The plugin is enabled, but it or its command is gone, "
+            "so nothing loads. Run `hermes-grid install hermes`.",
             "插件已启用，但它的文件或命令不见了，记忆不会加载。请运行 `hermes-grid install hermes`。",
         )
     elif recent := faults.recent_faults(home):
         when, text = recent[-1]
         if when > load_state(home, layout.LAST_TURN, time=float).get("time", 0):
-            english = f"A hook failed at {to_minute(when)}: {text} If it keeps failing, run `hermes-grid install` again."
+            english = (
+                f"A hook failed at {to_minute(when)}: {text} If it keeps failing, "
+                "run `hermes-grid install` again."
+            )
             chinese = f"钩子在 {to_minute(when)} 出错：{text} 如果一直出错，请重新运行 `hermes-grid install`。"
             yield survey.finding("plugin-failing", faults.FILE, 1, english, chinese)
 
@@ -84,7 +88,10 @@ def jobs(survey: Survey) -> Iterator[Finding]:
                 f"The scheduled {job} has not run for {days} days. "
                 "See that cron or Hermes' gateway is running, then run `hermes-grid install cron` again."
             )
-            chinese = f"定时的 {job} 已经 {days} 天没运行。请确认 cron 或 Hermes 网关在运行，再重新运行 `hermes-grid install cron`。"
+            chinese = (
+                f"定时的 {job} 已经 {days} 天没运行。请确认 cron 或 Hermes 网关在运行，"
+                "再重新运行 `hermes-grid install cron`。"
+            )
             yield survey.finding("job-stopped", installs.job_file(job), 1, english, chinese)
 
 

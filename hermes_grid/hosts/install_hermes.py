@@ -106,7 +106,8 @@ def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
         )
         if before != after or (PLUGIN in installs.plugin_lists(text)["enabled"]) != enabled:
             raise GridError(
-                f"its `plugins` section cannot be edited safely. Change `{PLUGIN}` in `plugins.enabled` by hand.",
+                "its `plugins` section cannot be edited safely. "
+                f"Change `{PLUGIN}` in `plugins.enabled` by hand.",
                 f"无法安全地修改其中的 `plugins`。请手工在 `plugins.enabled` 里增删 `{PLUGIN}`。",
             )
     return decoded.encode(text)
@@ -121,7 +122,8 @@ def _verify(setup: Setup) -> None:
     if b'"text"' not in done.stdout or installs.plugin_state(tree.home) != "on":
         cause = (done.stdout + done.stderr).decode("utf-8", "replace").strip().rpartition("\n")[2]
         raise GridError(
-            f"the plugin is in place, but its command did not answer ({cause}). Reinstall hermes-grid and try again.",
+            f"the plugin is in place, but its command did not answer ({cause}). "
+            "Reinstall hermes-grid and try again.",
             f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
         ).at(command[0])
     own_files.remove(tree.absolute(faults.FILE))
@@ -131,6 +133,7 @@ def _mention_other_profiles(setup: Setup) -> None:
     homes = [home for home in profile_homes(setup.tree.home) if home != setup.tree.home]
     if names := ", ".join(os.path.basename(home) for home in homes if installs.plugin_state(home) != "on"):
         setup.note(
-            f"Other profiles have memories of their own and no plugin: {names}. Add --all-profiles to cover them.",
+            "Other profiles have memories of their own and no plugin: "
+            f"{names}. Add --all-profiles to cover them.",
             f"其他配置档有各自的记忆，还没有装插件：{names}。加上 --all-profiles 可以一并安装。",
         )

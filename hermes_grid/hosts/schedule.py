@@ -115,4 +115,7 @@ def _command(home: str, *words: str) -> list[str]:
 def _task_command(home: str, job: Job) -> str:
     when = "/SC WEEKLY /D MON /ST 09:00" if job.name == "check" else "/SC DAILY /ST 03:30"
     action = subprocess.list2cmdline(job.command).replace('"', '\\"')
-    return f'schtasks /Create /F /TN "hermes-grid {job.name} {zlib.crc32(home.encode()):08x}" {when} /TR "{action}"'
+    return (
+        f'schtasks /Create /F /TN "hermes-grid {job.name} '
+        f'{zlib.crc32(home.encode()):08x}" {when} /TR "{action}"'
+    )

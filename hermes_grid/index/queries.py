@@ -124,6 +124,11 @@ class Index:
         rows = self.db.execute(f"{_ENTRY} WHERE id > ? AND id <= ?", (first, first + most))
         return [Entry(*row[1:]) for row in rows]
 
+    def superseded_in(self, file: int) -> list[Entry]:
+        first, last = schema.id_range(file)
+        rows = self.db.execute(f"{_ENTRY} WHERE id > ? AND id <= ?", (first + schema.RETIRED, last))
+        return [Entry(*row[1:]) for row in rows]
+
     def entries(self, ids: Iterable[int]) -> dict[int, Entry]:
         return {row[0]: Entry(*row[1:]) for row in self._among(f"{_ENTRY} WHERE id", ids)}
 

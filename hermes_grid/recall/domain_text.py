@@ -13,7 +13,7 @@ from hermes_grid.recall.checkpoints import Placed
 from hermes_grid.recall.match import Match
 from hermes_grid.store import layout
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.fold import fold
+from hermes_grid.text.fold import fold, squeeze
 from hermes_grid.text.plain import bullet, clip, count
 from hermes_grid.text.terms import cues, strength, terms
 
@@ -30,7 +30,9 @@ class DomainText:
         self.match = match
         self.message = message
         self.seen = seen
-        self.facts = _facts(index, match.subject, [c for c in checkpoints if c.domain == match.number])
+        self.facts = _facts(
+            index, match.number, match.subject, [c for c in checkpoints if c.domain == match.number]
+        )
         listed = index.entries_of(match.number)
         self.entries = [entry for entry in listed if entry.section != records.OPEN and not entry.is_suspect]
         self.suspects = [entry for entry in listed if entry.is_suspect]
@@ -48,7 +50,7 @@ class DomainText:
     @property
     def heading(self) -> str:
         words = clip(", ".join(self.match.keywords or self.match.fitting_words), _LONGEST_NAME)
-        reason = ("matched", "命中") if self.match.keywords else ("shares the words", "共有词语")
+        reason = ("matched", "命中") if self.match.keywords else ("shares the words", "都提到了")
         return f"{self.name} · rev {self.match.file.revision:08x} · {self.tree.say(*reason)}: {words}"
 
     def render(self, room: int) -> str:
@@ -145,7 +147,7 @@ def project_path(tree: Tree, written: str) -> str:
     return tree.absolute(f"{path}/README.md" if is_folder else path)
 
 
-def _facts(index: Index, domain: Subject, checkpoints: list[Placed]) -> list[str]:
+def _facts(index: Index, number: int, domain: Subject, checkpoints: list[Placed]) -> list[str]:
     tree = index.tree
     facts = [tree.say("Open checkpoint: ", "待接续：") + placed.describe(tree) for placed in checkpoints]
     skills = ((name, index.subject_named(name, schema.SKILL)) for name in domain.all("skills"))
@@ -155,10 +157,18 @@ def _facts(index: Index, domain: Subject, checkpoints: list[Placed]) -> list[str
             f"{name} ({tree.absolute(s.path) if s else absent})" for name, s in skills
         ],
         tree.say("Projects: ", "项目："): [project_path(tree, project) for project in domain.all("projects")],
-        tree.say("Rule in the index: ", "索引里的规则："): domain.by_hand.get("rule", []),
+        tree.say("Rule in the index: ", "索引里的规则："): _index_rules(index, number, domain),
         tree.say("Related in the index: ", "索引里相关的域："): domain.by_hand.get("links", []),
     }
     return facts + [label + ", ".join(values) for label, values in lists.items() if values]
+
+
+def _index_rules(index: Index, number: int, domain: Subject) -> list[str]:
+    """A hand-written index often repeats a rule of the domain, which may since have been superseded."""
+    rules = domain.by_hand.get("rule", [])
+    entries = index.entries_of(number) + index.superseded_in(number) if rules else []
+    known = [squeeze(entry.text) for entry in entries]
+    return [rule for rule in rules if not any(squeeze(rule) in text for text in known)]
 
 
 def _lines_within(lines: list[str], room: int) -> list[str]:

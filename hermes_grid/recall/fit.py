@@ -93,7 +93,7 @@ class Fitter:
         }
 
     def _best_entries(self, uses: list[_Uses]) -> dict[int, float]:
-        """For each domain, how much of the text its closest entry has. Only holders of the rarer terms can be it."""
+        """For each domain, how much of the text its closest entry has, among holders of the rarer terms."""
         candidates: set[int] = set()
         for found in sorted(uses, key=lambda found: len(found.entries)):
             if len(candidates) + len(found.entries) <= _MOST_ENTRIES_COMPARED:
@@ -112,7 +112,7 @@ class Fitter:
 
 
 class Filer:
-    """Chooses where entries go. It sees private domains whoever is asking, or their text could land in public."""
+    """Chooses where entries go. It always sees private domains, or their text could land in public."""
 
     def __init__(self, index: Index) -> None:
         self._index = Index(index.db, index.tree.for_owner())

@@ -8,11 +8,14 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.text.plain import sentences
-from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength, terms, word_count
+from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength, subject_of, terms, word_count
 
 # A sentence wakes an entry when what they share is enough of the sentence's weight: a fifth for two
 # words, more for less.
 _SHARES_NEEDED = ((2.0, 0.2), (1.5, 0.3), (1.0, 0.75))
+# One word will also do if few entries have it, and it is what one of them is about: "When does my passport expire?"
+_SHARE_FOR_A_SUBJECT = 0.4
+_RARE = 3
 # Entries saved together tend to be about one thing, so a neighbour's fit counts for a little.
 _NEIGHBOUR_WEIGHT = 0.3
 _WEAKEST_KEPT = 0.2  # of the best score
@@ -86,13 +89,26 @@ class Overlap:
         """Each sentence is tried alone too, or a long message could never share enough."""
         for text in {self.message, *sentences(self.message)}:
             words = {term for term in terms(text) if is_word(term) and term in self.weights}
-            whole = self._weight(words)
-            holders = candidates.intersection(number for word in words for number in self.holders[word])
-            for shared in {frozenset(self.shared[number] & words) for number in holders}:
-                count, share = word_count(shared), self._weight(shared) / whole
-                if any(count >= fewest and share >= needed for fewest, needed in _SHARES_NEEDED):
-                    return True
+            groups: dict[frozenset[str], list[int]] = {}
+            for number in candidates.intersection(number for word in words for number in self.holders[word]):
+                groups.setdefault(frozenset(self.shared[number] & words), []).append(number)
+            if any(self._is_enough(shared, words, holders) for shared, holders in groups.items()):
+                return True
         return False
+
+    def _is_enough(self, shared: frozenset[str], words: set[str], holders: list[int]) -> bool:
+        count, share = word_count(shared), self._weight(shared) / self._weight(words)
+        if any(count >= fewest and share >= needed for fewest, needed in _SHARES_NEEDED):
+            return True
+        rare = {word for word in shared if is_distinctive(word) and len(self.holders[word]) <= _RARE}
+        # Pairs that straddle the edge of a shared word are not words of their own.
+        characters = set("".join(word for word in rare if not word.isascii()))
+        others = {word for word in words - shared if characters.isdisjoint(word)}
+        if not rare or self._weight(shared) < _SHARE_FOR_A_SUBJECT * self._weight(others | shared):
+            return False
+        return any(
+            not rare.isdisjoint(subject_of(entry.text)) for entry in self.index.entries(holders).values()
+        )
 
     def _of_kind(self, kind: str) -> list[int]:
         wanted = {number for number, file in self.files.items() if file.kind == kind}

@@ -101,7 +101,10 @@ class Routing:
             text, words = preview(item.entry.text, 50), ", ".join(item.words)
             place = f"{item.path}:{item.entry.line}"
             lines.append(
-                say(f'Revived "{text}" ({place}): shares {words}', f"唤回「{text}」（{place}）：共有 {words}")
+                say(
+                    f'Revived "{text}" ({place}): shares {words}',
+                    f"唤回「{text}」（{place}）：都提到了 {words}",
+                )
             )
         for path, entry in self.context.suspects if with_private else []:
             place = f"{path}:{entry.line}"

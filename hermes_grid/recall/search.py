@@ -17,7 +17,7 @@ from hermes_grid.index.term_tables import make_searchable
 from hermes_grid.recall.route import require_within_limit
 from hermes_grid.text.dates import date_mentioned
 from hermes_grid.text.fold import is_unspaced, squeeze
-from hermes_grid.text.terms import all_terms, as_written, is_word, terms
+from hermes_grid.text.terms import all_terms, as_written, is_word, terms, word_count
 
 _WINDOW = (-2, -1, 0, 1, 2)
 _SATURATION = 1.2  # BM25's k1
@@ -104,11 +104,7 @@ class _Ranking:
         self.best_own = max(self.own.values(), default=1)
 
     def first_pass(self, count: int) -> dict[int, float]:
-        candidates = self.window.keys()
-        if any(shared == self.terms for number, shared in self.shared.items() if number & schema.POSITION):
-            # Something has every word, so the weaker kinds of evidence would only add noise.
-            needed = set(filter(is_word, self.terms)) or self.terms
-            candidates = {number: 0.0 for number, shared in self.shared.items() if shared & needed}.keys()
+        candidates = self._candidates()
         best_window, best_file = (max(scores.values(), default=1) for scores in (self.window, self.whole_file))
         scores = {
             number: self.own.get(number, 0) / self.best_own
@@ -118,6 +114,18 @@ class _Ranking:
             if number & schema.POSITION and number >> schema.FILE_SHIFT in self.whole_file
         }
         return {number: scores[number] for number in heapq.nlargest(count, scores, key=scores.__getitem__)}
+
+    def _candidates(self) -> set[int]:
+        """An entry needs a word of the query, or neighbours that have several between them."""
+        needed = set(filter(is_word, self.terms))
+        matching = {number for number, shared in self.shared.items() if shared & needed} or set(self.shared)
+        if any(shared == self.terms for number, shared in self.shared.items() if number & schema.POSITION):
+            return matching  # something has every word, so weaker evidence would only add noise
+        around: dict[int, set[str]] = {}
+        for number in matching:
+            for step in _WINDOW:
+                around.setdefault(number + step, set()).update(self.shared[number] & needed)
+        return matching | {number for number, words in around.items() if word_count(frozenset(words)) >= 2}
 
     def adjusted(self, number: int, score: float, entry: Entry, previous: Entry | None) -> float:
         if previous and ("?" in previous.text or "？" in previous.text):

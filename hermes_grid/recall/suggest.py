@@ -39,7 +39,11 @@ def suggest(index: Index, only: int | None) -> Suggestions:
     chooser = _Chooser(index)
     keywords, broken = {}, index.problems()
     for file, domain in index.subjects([only] if only else index.file_ids(schema.DOMAIN)).items():
-        if domain.path != layout.INBOX and domain.path not in broken:
+        if (
+            domain.path != layout.INBOX
+            and (only or domain.path != layout.STARTER)
+            and domain.path not in broken
+        ):
             keywords[domain.slug] = [word for word, _ in chooser.choose(file, domain.all("keywords"))]
     gathering = []
     if chooser.inbox and only in (None, chooser.inbox):

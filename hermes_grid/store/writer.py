@@ -64,7 +64,8 @@ class Change:
         is_hot = path in (layout.SOUL, *_HERMES_LOCKED) and not self.tree.is_openclaw
         if is_hot and self._forms[path].encoding != "utf-8":
             raise GridError(
-                "it is not saved as UTF-8, so Hermes cannot read it. Run `hermes-grid check --fix` to convert it.",
+                "it is not saved as UTF-8, so Hermes cannot read it. "
+                "Run `hermes-grid check --fix` to convert it.",
                 "它不是 UTF-8 编码，Hermes 读不了。请运行 `hermes-grid check --fix` 转换。",
             ).at(self.tree.absolute(path))
         self._exact.pop(path, None)

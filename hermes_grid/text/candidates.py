@@ -11,7 +11,7 @@ import rjieba
 from hermes_grid.text.fold import fold, is_han
 from hermes_grid.text.inflect import trunk
 from hermes_grid.text.terms import all_terms, distinctive_terms, terms
-from hermes_grid.text.vocabulary import FUNCTION_WORDS
+from hermes_grid.text.vocabulary import FUNCTION_WORDS, TOO_COMMON
 
 _HANDFUL = 15  # of notes
 _NOTES_PER_MENTION = 40
@@ -20,7 +20,9 @@ _MOST = 400
 _PIECES = re.compile(
     r"[\u3400-\u9fff]+|[^\W\d_\u3400-\u9fff][^\W_\u3400-\u9fff]*(?:[.'’-][A-Za-z0-9]+)*[+#]{0,2}|\S"
 )
-_NOT_PROSE = re.compile(r"https?://\S+|\[\[.*?\]\]|^\[\d{4}-.*|^· ?\w+[:：]", re.MULTILINE)
+_NOT_PROSE = re.compile(
+    r"https?://\S+|[\w/.-]+\.md\b|`[^`]*`|\[\[.*?\]\]|^\[\d{4}-.*|^· ?\w+[:：]", re.MULTILINE
+)
 # The function words that can open or close a phrase without leaving a fragment: "my car", "remind me".
 _OPENERS, _CLOSERS = ("my", "our", "your", "what", "who", "how"), ("me", "you", "up", "off", "out")
 _GLUE_TAGS = ("u", "y", "p", "c")  # jieba's, for particles, prepositions and conjunctions
@@ -38,9 +40,21 @@ def recurring_words(notes: list[str]) -> list[str]:
             spellings.setdefault((trunk(fold(word)), *all_terms(word)), Counter())[word] += 1
     common = sorted(spellings.values(), key=lambda counts: (-counts.total(), min(counts)))
     counted = ((_plainest(counts), counts.total()) for counts in common)
+    counted = (
+        (word, total)
+        for word, total in counted
+        if fold(word) not in TOO_COMMON and (total > 1 or _is_noun(word))
+    )
     return [word for word, total in counted if total >= max(needed, _MENTIONS_OF_A_PHRASE * (word in phrases))][
         :_MOST
     ]
+
+
+def _is_noun(word: str) -> bool:
+    """As far as the word alone can tell. Said only once, nothing else is likely to name a subject."""
+    if is_han(word[0]):
+        return all(tag.startswith("n") for _, tag in rjieba.tag(word, False))
+    return not word.endswith(("ed", "ly", "ing"))
 
 
 def _plainest(spellings: Counter[str]) -> str:
@@ -78,7 +92,8 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
 
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
     tagged = [
-        (word, tag, not tag.startswith(_GLUE_TAGS) and bool(terms(word))) for word, tag in rjieba.tag(run)
+        (word, tag, not tag.startswith(_GLUE_TAGS) and bool(terms(word)))
+        for word, tag in rjieba.tag(run, False)
     ]
     words = {word for word, _, has_content in tagged if has_content and distinctive_terms(word)}
     # The dictionary lacks many names and new words, and cuts them into pieces.

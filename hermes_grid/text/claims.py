@@ -10,7 +10,7 @@ from hermes_grid.text.terms import all_terms
 _LONGEST = 200
 _SAID_BY = re.compile(r"^(?:📌|\[pin\]|the user said:|用户说:)\s*")
 _NUMBER = re.compile(
-    r"\d+(?:[.:/-]\d+)*|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期)[一二三四五六日天]"
+    r"\d+(?:[.:/-]\d+)*|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期)[一二三四五六日天]|[一二两三四五六七八九十]+(?=[号点岁元])"
 )
 _LINK = re.compile(r"\s(?:is|are)\s|:\s|(?<!\d):(?!//)|\s?=\s?|是|为")
 _ONE_PLACE = re.compile(r"(.+?)(\s(?:lives|works) (?:in|at)\s|住在|就职于)(.+)")
@@ -22,7 +22,7 @@ _ATTRIBUTE = re.compile(
 )
 # After any other word a number is part of a name, as in "disk 2" or "day 3".
 _VALUE = re.compile(
-    r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|端口|保留)"
+    r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|[早晚]上|[上下中]午|端口|保留)"
     rf"\s?[$£€¥]?({_NUMBER.pattern})"
 )
 _NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't|不|没|别|禁止")

@@ -44,6 +44,11 @@ def holds_credential(text: str) -> bool:
     return any(_is_password(found, text) for found in _PASSWORD.finditer(text))
 
 
+def without_credential(text: str) -> str:
+    """For text that is shown or stored somewhere new."""
+    return "••••••" if holds_credential(text) else text
+
+
 def _is_password(found: re.Match[str], text: str) -> bool:
     value = found[2].rstrip(".)")
     if len(value) < 4 or not _is_real(value):

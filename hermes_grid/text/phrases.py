@@ -128,7 +128,7 @@ def _parts(keyword: str) -> list[str]:
     plain = keyword.replace("＋", "+")
     is_tight_chinese = "++" not in plain and any(map(is_unspaced, plain))
     parts = plain.split("+" if is_tight_chinese else " + ")
-    return parts if all(part.strip() for part in parts) else [keyword]
+    return parts if all(fold(part).strip() for part in parts) else [keyword]
 
 
 def _spellings(text: str) -> list[Phrase]:

@@ -9,10 +9,14 @@ from hermes_grid.text.terms import distinctive_terms
 _LONGEST = 300
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s+|\n+")
 _QUOTED_MATERIAL = re.compile(r"```.*?(?:```|\Z)|^>.*?$", re.DOTALL | re.MULTILINE)
-_POLITE = r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|另外|还有|对了|好的?|请|麻烦|你要?|帮我|给我|一定要?)[,，]?\s*)*"
+_POLITE = (
+    r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|另外|还有|对了"
+    r"|好的?|请|麻烦|你要?|帮我|给我|一定要?)[,，]?\s*)*"
+)
 _ASKS = (
     r"remember(?! (?:to|when|how|what|where|who|the time|me)\b)|keep in mind|bear in mind|make a note|note down"
-    r"|(?:do not|don['’]t) forget(?! to\b)|for future reference|记住(?!了)|記住(?!了)|记一下|记下来?|记着|别忘了"
+    r"|(?:do not|don['’]t) forget(?! to\b)|for future reference"
+    r"|记住(?!了)|記住(?!了)|记一下|记下来?|记着|别忘了"
 )
 _REQUEST = re.compile(rf"{_POLITE}(?:{_ASKS})(?![a-z])(?: that| this)?[\s:：,，]*(.*)", re.IGNORECASE)
 _REQUEST_AFTER = re.compile(
@@ -22,9 +26,12 @@ _STANDING_WISH = re.compile(
     rf"{_POLITE}(?:from now on\b|从现在起|从今以后|今后|以后(?:都|请|一律|要))", re.IGNORECASE
 )
 _CORRECTION = re.compile(
-    r"(?:no[,!]\s*)?(?:(?:that['’]s|that is|this is|you['’]re|you got (?:it|that)) (?:wrong|incorrect|not right)|wrong[,!:]"
-    r"|correction:|i (?:already )?told you|不对|不對|错了|你[搞弄记]错了|纠正一下|更正|我说过)[\s:：,，.。!！—-]*(.*)"
-    r"|((?:no|actually)[,!].*\b(?:not|never|don['’]t|instead)\b.*|(?:please )?(?:never|don['’]t|do not)\b.*\bagain\b.*"
+    r"(?:no[,!]\s*)?(?:(?:that['’]s|that is|this is|you['’]re|you got (?:it"
+    r"|that)) (?:wrong|incorrect|not right)|wrong[,!:]"
+    r"|correction:|i (?:already )?told you|不对|不對|错了|你[搞弄记]错了"
+    r"|纠正一下|更正|我说过)[\s:：,，.。!！—-]*(.*)"
+    r"|((?:no|actually)[,!].*\b(?:not|never|don['’]t|instead)\b.*"
+    r"|(?:please )?(?:never|don['’]t|do not)\b.*\bagain\b.*"
     r"|不是.{1,30}[,，]而?是.*|(?:以后|下次)(?:不要|别).*|(?:不要|别)再.*)",
     re.IGNORECASE,
 )

@@ -61,12 +61,17 @@ def all_terms(text: str) -> list[str]:
 
 
 def tokens(text: str) -> str:
-    """What the index holds. A pair is found as two characters in a row, so whatever parts them leaves a stop."""
+    """What the index holds. A pair is two characters in a row, so whatever parts them leaves a stop."""
     if text.isascii():
         return " ".join(all_terms(text))
     spaced = composed(text).translate(_TOKENS)
     has_words_to_stem = spaced.encode("ascii", "ignore").strip()
     return " ".join(map(_STEMS.__getitem__, spaced.split())) if has_words_to_stem else spaced
+
+
+def units(text: str) -> set[str]:
+    """Stems and single characters that carry meaning: they survive a rewording better than pairs do."""
+    return set(tokens(text).split()) - FUNCTION_WORDS - {"·"}
 
 
 def as_tokens(term: str) -> str:
@@ -96,8 +101,16 @@ def strength(term: str) -> float:
     return 1.0 if is_distinctive(term) else 0.5
 
 
+def subject_of(text: str) -> list[str]:
+    """A note names its subject first: two words, or as many pairs as make four characters."""
+    opening = list(
+        filter(is_distinctive, (term for term in all_terms(text[:80]) if not _is_function_term(term)))
+    )
+    return opening[: 3 if opening and is_unspaced(opening[0][0]) else 2]
+
+
 def word_count(chosen: frozenset[str]) -> float:
-    """About how many telling words the terms make. Two pairs that overlap are three characters, not two words."""
+    """About how many telling words the terms make. Two pairs that overlap make one and a half."""
     pairs = {term for term in chosen if is_unspaced(term[0])}
     characters = {character for pair in pairs if is_distinctive(pair) for character in pair}
     others = {character for pair in pairs for character in pair} - characters

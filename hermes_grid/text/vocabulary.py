@@ -14,6 +14,7 @@ def _read_lists() -> dict[str, list[str]]:
 _LISTS = _read_lists()
 FUNCTION_WORDS = frozenset(_LISTS["function"])
 EVERYDAY_WORDS = _LISTS["everyday"]
+TOO_COMMON = FUNCTION_WORDS.union(EVERYDAY_WORDS, _LISTS["poor keywords"])  # to be a keyword
 NOT_INFLECTIONS = frozenset(_LISTS["not inflections"])
 IRREGULAR_VERBS = dict(pair.split("=") for pair in _LISTS["irregular verbs"])
 IRREGULAR_PLURALS = dict(pair.split("=") for pair in _LISTS["irregular plurals"])

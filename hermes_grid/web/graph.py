@@ -12,6 +12,7 @@ from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.domain_text import project_path
 from hermes_grid.store import layout
+from hermes_grid.text.credentials import without_credential
 from hermes_grid.text.inline import safe_html
 from hermes_grid.text.phrases import Message, keyword_keys
 from hermes_grid.text.plain import clip
@@ -98,7 +99,7 @@ class Graph:
         self.nodes[number] |= {"size": len(entries), "entries": [self._entry(number, entry) for entry in shown]}
 
     def _entry(self, holder: int, entry: Entry) -> Json:
-        text = clip(entry.text, _LONGEST_ENTRY)
+        text = without_credential(clip(entry.text, _LONGEST_ENTRY))
         heading = self.index.tree.say(*records.HEADINGS.get(entry.section, ("", "")))
         described: Json = {"under": " · ".join(filter(None, [heading, entry.topic, entry.date]))}
         described |= {"html": safe_html(text)} if _HAS_MARKDOWN.search(text) else {"text": text}

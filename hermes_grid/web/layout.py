@@ -68,4 +68,4 @@ def _honeycomb(count: int) -> numpy.ndarray:
         for y in span
     ]
     nearest = sorted(grid, key=lambda cell: (cell[0] / _ASPECT) ** 2 + cell[1] ** 2)
-    return numpy.array(nearest[: int(count * 1.35) + 3]) * _CELL
+    return numpy.array([(x * _CELL, y * _CELL) for x, y in nearest[: int(count * 1.35) + 3]])

@@ -19,6 +19,7 @@ from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.store import layout
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.templates import template
+from hermes_grid.text.credentials import without_credential
 from hermes_grid.text.plain import clip
 from hermes_grid.web.graph import Graph
 
@@ -30,7 +31,7 @@ _MOST_FINDINGS = 200
 
 def render(grid: HostedGrid, *, is_served: bool, with_private: bool) -> str:
     facts = grid.run(lambda index: _facts(index, with_private), forgives_settings=True) | {"served": is_served}
-    words = json.loads(template(facts["language"], "page.json"))
+    words = json.loads(template(str(facts["language"]), "page.json"))
     script = "".join((_HERE / name).read_text("utf-8") for name in ("dom.js", "graph.js", "page.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     values = words | {
@@ -69,7 +70,8 @@ def _facts(index: Index, with_private: bool) -> dict[str, Any]:
             for placed in open_checkpoints(index)
         ],
         "demotions": [
-            {"path": path, "date": e.date, "text": clip(e.text, 200)} for path, e in demoted[:_MOST_DEMOTIONS]
+            {"path": path, "date": e.date, "text": without_credential(clip(e.text, 200))}
+            for path, e in demoted[:_MOST_DEMOTIONS]
         ],
         "findings": [
             {"place": f"{Path(f.path).name}:{f.line}", "severity": f.severity, "message": f.message}
