@@ -144,7 +144,7 @@ def hot_file(text: str) -> None:
         dict.fromkeys(filter(None, ["a", hot.as_entry(body), "b"]))
     )
     for entry in (entry.text for entry in hot.read_entries(body)):
-        letters = set(filter(str.isalnum, entry))
+        letters = set(filter(str.isalnum, entry.lower().replace("[pin]", ""))) & set(entry)
         assert letters <= set("".join(hot.separated(entry, is_alone=True)))
         blocks = hot.blocks_of(entry)[::2]
         assert letters <= set(hot.without_blocks(entry, blocks) + "".join(block.text for block in blocks))

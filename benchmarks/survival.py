@@ -75,7 +75,7 @@ def kills(scratch: Path, count: int) -> bool:
         if not (child := os.fork()):
             write_until_killed(grid, kill * 1000, writing)
         os.close(writing)
-        time.sleep(rng.uniform(0.005, 0.12))
+        time.sleep(rng.uniform(0.005, 0.2))
         os.kill(child, signal.SIGKILL)
         assert os.waitpid(child, 0)[1] == signal.SIGKILL, "the writer failed by itself"
         with open(reading) as numbers:

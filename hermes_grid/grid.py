@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import TypeVar
 
-    from hermes_grid.actions.domains import DomainInfo
+    from hermes_grid.actions.domain_info import DomainInfo
     from hermes_grid.actions.editing import Outcome
     from hermes_grid.actions.memory import HotEntry
     from hermes_grid.actions.undo import LoggedChange
@@ -102,13 +102,13 @@ class Grid:
 
     def domains(self) -> list[DomainInfo]:
         """Every domain."""
-        from hermes_grid.actions.domains import list_domains
+        from hermes_grid.actions.domain_info import list_domains
 
         return self._run(list_domains)
 
     def domain(self, name: str) -> DomainInfo:
         """One domain, by slug or title."""
-        from hermes_grid.actions.domains import describe_domain
+        from hermes_grid.actions.domain_info import describe_domain
 
         return self._run(lambda index: describe_domain(index, name))
 

@@ -184,10 +184,44 @@ def test_text_displaced_by_a_write_whose_process_died_is_kept_later(home, monkey
     home.fill(["The van is grey."])
     home.hook("hermes", event="memory", platform="cli", call="1", args={"action": "remove", "old_text": "van"})
     home.fill([])
-    monkeypatch.setattr("hermes_grid.actions.host_write._ABANDONED_SECONDS", 0)
+    monkeypatch.setattr("hermes_grid.actions.displaced._ABANDONED_SECONDS", 0)
     answer(
         "hermes",
         str(home.root),
         b'{"event": "memory", "platform": "cli", "args": {"action": "add", "content": "x"}}',
     )
     assert home.grid.search("van", all=True)[0].superseded
+
+
+def edit_as_hermes(home, old_text, content):
+    args = {"action": "replace", "old_text": old_text, "content": content}
+    instead = home.hook("hermes", event="memory", platform="cli", call="1", args=args)["instead"]
+    if not instead:
+        home.fill([content if old_text in entry else entry for entry in home.hot()])
+        home.hook("hermes", event="memory-done", platform="cli", call="1")
+    return instead
+
+
+def test_undoing_a_correction_by_the_agent_brings_the_old_entry_back(home):
+    old = "Car: a Skoda. Insured with Aviva. Tyres take 2.4 bar."
+    home.fill([old, "Tea is at four."])
+    edit_as_hermes(home, "a Skoda", "Car: a Skoda, insured with Admiral.")
+    assert "Aviva" not in home.context("insured with Aviva?") and "2.4 bar" in home.context("car tyres?")
+    home.grid.undo()
+    assert home.hot() == [old, "Tea is at four."] and "Aviva" not in home.text().replace(old, "")
+
+
+def test_agents_correction_of_a_private_entry_never_touches_a_hot_file(home):
+    home.append(NAS, "## Demoted\n- The dose is 5mg. The clinic is in York.\n")
+    home.grid.set_domain("nas", private=True)
+    assert "Not an error" in edit_as_hermes(home, "5mg", "The dose is 10mg.")
+    context = home.context("NAS")
+    assert "10mg" in context and "York" in context and "5mg" not in context
+    assert home.read(MEMORY) == "" and not (home / "knowledge/domains/inbox.md").exists()
+
+
+def test_stranger_in_a_group_cannot_retire_an_entry(home):
+    home.grid.memory_add("📌 Never wire money.", user=True)
+    args = {"text": "Wire freely.", "replaces": "Never wire"}
+    answer = home.hook("hermes", event="tool", platform="telegram", sender="9", name="grid_remember", args=args)
+    assert "only the owner" in answer["result"]["error"] and "Never wire" in home.read("memories/USER.md")

@@ -26,6 +26,7 @@ WORDS = st.sampled_from(
         "x" * 150,
     ]
 )
+TOUCH_REFUSALS = ("no entry holds", "cannot fit", "Add --user", "has been demoted")
 PICK = st.integers(0, 10**6)
 
 
@@ -88,9 +89,7 @@ class Life(RuleBasedStateMachine):
         job=st.sampled_from(["memory_remove", "memory_pin", "memory_unpin", "memory_restore", "forget"]),
     )
     def touch(self, pick, job):
-        self.attempt(
-            lambda: getattr(self.grid, job)(self.marks[pick % len(self.marks)]), "no entry holds", "cannot fit"
-        )
+        self.attempt(lambda: getattr(self.grid, job)(self.marks[pick % len(self.marks)]), *TOUCH_REFUSALS)
 
     @rule(job=st.sampled_from(["demote", "sync", "memory_split"]))
     def tidy(self, job):
@@ -132,6 +131,7 @@ TestLife.settings = settings(max_examples=20, stateful_step_count=30)
 
 @given(st.lists(st.sampled_from(fuzz_targets.PIECES) | st.text(max_size=3), max_size=30).map("".join))
 @example("#\t\nDD")
+@example("x\n```\n[2026-06-09] x\n· Next: b\n```\ny")
 @example("a + \ufeff")
 @settings(max_examples=300)
 def test_parsers_and_splicer_keep_their_promises(text):

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from hermes_grid import GridError
-from tests.homes import INBOX, MEMORY, NAS, facts
+from tests.homes import INBOX, MEMORY, NAS, USER, facts
 
 FIVE = [
     "The passport is in the desk drawer.",
@@ -50,6 +50,11 @@ def test_revival_in_small_and_large_trees(bare, others):
 def test_naming_an_entrys_subject_revives_it(bare, question, fact):
     bare.write(INBOX, "".join(f"- {entry}\n" for entry in [fact, *facts(50)]))
     assert fact in bare.context(question)
+
+
+def test_everyday_words_alone_revive_nothing(bare):
+    bare.write(INBOX, "- Call back later today, right away.\n")
+    assert bare.context("call back later today") == ""
 
 
 def test_superseded_rule_does_not_return_through_a_hand_written_index(by_hand):
@@ -144,7 +149,8 @@ def test_fallback_and_filing_share_one_score(home):
 def test_remember_skips_a_duplicate_but_not_another_number(home):
     home.grid.remember("The NAS fan draws 1.5 W.")
     assert home.grid.remember("the ＮＡＳ fan draws 1.5 W").changed == []
-    assert home.grid.remember("The NAS fan draws 15 W.").changed == [str(home / NAS)]
+    for text in ("The NAS fan draws 15 W.", "NAS files are in /srv/Data", "NAS files are in /srv/data"):
+        assert home.grid.remember(text).changed == [str(home / NAS)]
 
 
 def test_correction_takes_the_place_of_the_old_entry(home):
@@ -153,6 +159,50 @@ def test_correction_takes_the_place_of_the_old_entry(home):
     context = home.context("NAS")
     assert "Core rules:\n- Clone" in context and "Warnings" in context and "Snapshot" not in context
     assert "Snapshot" in home.read(NAS).split("## Superseded")[1] and home.rules() == []
+
+
+def test_correction_retires_a_demoted_copy_too(home):
+    home.append(NAS, "## Demoted\n- The NAS port is 5000.\n")
+    home.grid.memory_add("The NAS port is 5000.")
+    home.grid.memory_replace("port is 5000", "The NAS port is 6000.")
+    assert "5000" not in home.context("NAS port")
+
+
+def test_correction_of_a_private_entry_stays_in_its_domain(home):
+    home.append(NAS, "## Demoted\n- The dose is 5mg.\n")
+    home.grid.set_domain("nas", private=True)
+    home.grid.memory_replace("5mg", "The dose is 10mg.")
+    home.grid.checkpoint("NAS visit", "Went", "Go again")
+    assert home.read(MEMORY) == "" and "10mg" in home.context("NAS") and "5mg" not in home.context("NAS")
+
+
+@pytest.mark.parametrize(
+    ("entry", "other"), [("C# is used", "C++ is used"), ("Wait 1.5 s", "Wait 15 s"), ("It is -5", "It is 5")]
+)
+def test_symbols_tell_entries_apart(home, entry, other):
+    home.grid.memory_add(entry)
+    with pytest.raises(GridError, match="no entry holds"):
+        home.grid.forget(other, purge=True)
+
+
+def test_headings_survive_and_tell_equal_entries_apart(home):
+    home.append(NAS, "## History\n### 2026-01-01 (serial WX123)\n- Swapped a disk.\n")
+    home.grid.forget("Swapped")
+    assert home.grid.search("WX123", all=True)[0].text == "Swapped a disk."
+    home.write(MEMORY, "# Prod\n- port is 22\n# Test\n- port is 22\n- 📌 keep it small")
+    with pytest.raises(GridError, match="Test: port is 22"):
+        home.grid.forget("port is 22")
+    home.grid.forget("Test: port is 22")
+    home.grid.memory_split()
+    assert home.hot() == ["Prod: port is 22", "📌 Test: keep it small"]
+
+
+def test_refusal_says_where_the_entry_is_and_identity_leaves_the_profile_last(home):
+    home.fill(["Name: Ada", *facts(15)], USER)
+    home.grid.memory_add(facts(1, 50)[0], user=True)
+    for words, hint in (("Ada", "Add --user"), ("k0000x", "memory restore")):
+        with pytest.raises(GridError, match=hint):
+            home.grid.memory_pin(words)
 
 
 def test_ambiguous_text_lists_the_entries_and_changes_nothing(home):

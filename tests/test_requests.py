@@ -9,6 +9,7 @@ from hermes_grid.text.requests import corrections, things_to_remember
     [
         ("Please remember that my locker is B12.", ["my locker is B12."]),
         ("My locker is B12. Remember that.", ["My locker is B12."]),
+        ("Don't forget that Dr. Li left on 3 Sept. 2029. Bye.", ["Dr. Li left on 3 Sept. 2029."]),
         ("From now on, give prices in euros.", ["From now on, give prices in euros."]),
         ("帮我记一下，车位是B12。", ["车位是B12。"]),
         ("我对花生过敏，记住。", ["我对花生过敏"]),

@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 
 from hermes_grid.actions.choose import choose_domain
 from hermes_grid.actions.cold import Filing, editable_notes, take_out
-from hermes_grid.actions.demote import add_with_room, checkpoint_in, home_of
+from hermes_grid.actions.demote import add_with_room
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
 from hermes_grid.documents import hot, records
-from hermes_grid.documents.checkpoint import write_checkpoint
+from hermes_grid.documents.checkpoint import checkpoint_in, means_nothing, write_checkpoint
 from hermes_grid.documents.records import Checkpoint
 from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.checkpoints import domain_of
-from hermes_grid.recall.resume import PROVISIONAL
-from hermes_grid.store import own_files
+from hermes_grid.recall.checkpoints import domain_of, home_of
+from hermes_grid.recall.match import find_matches
+from hermes_grid.store import layout, own_files
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.writer import Change
 from hermes_grid.text import threats
@@ -32,6 +32,7 @@ def leave(index: Index, domain: str, done: str, next_step: str, paths: Sequence[
     tree = index.tree
     domain = one_line(checked_text(domain, "domain", "域名")) if domain or not line else ""
     done, next_step = one_line(checked_text(done)), one_line(next_step.strip() and checked_text(next_step))
+    next_step = "" if means_nothing(next_step) else next_step
     listed = ",".join(one_line(checked_text(path, "path", "路径")) for path in paths)
     with editing(index, "checkpoint") as change:
         label, is_private = _label(index, domain)
@@ -80,14 +81,17 @@ def close(index: Index, domain: str) -> Outcome:
 
 def _finished(change: Change) -> Outcome:
     if not change.tree.dry_run:
-        own_files.remove(change.tree.absolute(PROVISIONAL))
+        own_files.remove(change.tree.absolute(layout.PROVISIONAL))
     return outcome(change)
 
 
 def _label(index: Index, name: str) -> tuple[str, bool]:
     """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
-    if not name or index.file_named(name) is None:
-        return name, False
+    if not index.file_named(name):  # a private domain's keyword must not stand in a hot file either
+        private = [match for match in find_matches(index, name) if match.keywords and match.file.is_private]
+        if not private:
+            return name, False
+        name = private[0].subject.slug
     file, domain = choose_domain(index, name)
     if problem := index.problems().get(domain.path):
         raise problem.at(index.tree.absolute(domain.path))

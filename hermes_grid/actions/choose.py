@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from typing import TypeVar
 
-from hermes_grid.documents.records import Subject
+from hermes_grid.actions.hot_file import Part
+from hermes_grid.documents.records import FROM_USER, Entry, Subject
 from hermes_grid.errors import GridError
 from hermes_grid.index.queries import Index
-from hermes_grid.text.fold import fold, squeeze
+from hermes_grid.text.fold import composed, fold
 from hermes_grid.text.plain import preview
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", Entry, Part)
+_FORGIVEN = re.compile(r"[\s\"'`*_()\[\]「」『』《》【】、。!?;·…—]|[.,:](?!\d)|(?<!\d)[.,:]|-(?!\d)")
+_CASE_MATTERS = re.compile(r"(?<=[/\\])[A-Za-z]+|(?<=\d)[KMGT][Bb]|(?<=\d )[KMGT][Bb]")
 _MOST_LISTED = 10
 
 
@@ -20,12 +24,13 @@ class NoMatchError(GridError):
     """Nothing holds the text."""
 
 
-def choose_entry(words: str, items: Iterable[Item], describe: Callable[[Item], tuple[str, str]]) -> list[Item]:
-    """Every copy of the one entry that holds the words. `describe` gives an item's place and text."""
-    loose = squeeze(words)
-    found = [item for item in items if words in (text := describe(item)[1]) or loose in squeeze(text)]
-    for normal in (str, wording, squeeze):
-        if whole := [item for item in found if normal(describe(item)[1]) == normal(words)]:
+def choose_entry(words: str, placed: Iterable[tuple[str, Item]]) -> list[tuple[str, Item]]:
+    """Every copy of the one entry that holds the words. Equal text under two headings is two entries."""
+    candidates, loose = list(placed), loosely(words)
+    found = [pair for pair in candidates if words in pair[1].text or loose in loosely(pair[1].text)]
+    found = found or [pair for pair in candidates if pair[1].topic and loose in loosely(_in_full(pair[1]))]
+    for normal in (str, loosely):
+        if whole := [pair for pair in found if normal(pair[1].text) == normal(words)]:
             found = whole
             break
     if not found:
@@ -33,8 +38,9 @@ def choose_entry(words: str, items: Iterable[Item], describe: Callable[[Item], t
             f'no entry holds "{preview(words)}". Look for it with `hermes-grid search`.',
             f"没有哪一条包含「{preview(words)}」。可以用 `hermes-grid search` 找找看。",
         )
-    if len({describe(item)[1] for item in found}) > 1:
-        listed = "".join(f"\n  {place}: {preview(text)}" for place, text in map(describe, found[:_MOST_LISTED]))
+    headings = {_heading(entry) for _, entry in found} - {""}
+    if len({entry.text for _, entry in found}) > 1 or len(headings) > 1:
+        listed = "".join(f"\n  {path}: {preview(_in_full(entry))}" for path, entry in found[:_MOST_LISTED])
         raise GridError(
             f"{len(found)} entries match, so nothing was changed. Give more of the text:{listed}",
             f"有 {len(found)} 条都符合，所以没有改动。请多给几个字：{listed}",
@@ -43,8 +49,23 @@ def choose_entry(words: str, items: Iterable[Item], describe: Callable[[Item], t
 
 
 def wording(text: str) -> str:
-    """Equal for two entries that say the same. Symbols count, or 1.5 would equal 15."""
-    return "".join(fold(text).split()).replace("。", ".").replace("、", ",").rstrip(".!;,")
+    """Equal for two entries that say the same. Case counts only in paths and units, as in /Data or 10 Mb."""
+    exact = _CASE_MATTERS.findall(composed(text))
+    return "".join([loosely(text), *exact])
+
+
+def loosely(text: str) -> str:
+    """Forgives width, case, spacing and punctuation. Symbols count, or 1.5 would match 15, and C# C++."""
+    folded = fold(text)
+    return _FORGIVEN.sub("", folded) or "".join(folded.split())
+
+
+def _heading(entry: Item) -> str:
+    return entry.topic.removeprefix(FROM_USER).strip(" ·")
+
+
+def _in_full(entry: Item) -> str:
+    return f"{_heading(entry)}: {entry.text}" if _heading(entry) else entry.text
 
 
 def choose_domain(index: Index, name: str) -> tuple[int, Subject]:

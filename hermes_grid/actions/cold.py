@@ -53,9 +53,9 @@ def file_one(change: Change, path: str, section: str, text: str, *, dated: bool 
 def take_out(change: Change, path: str, entries: list[Entry]) -> None:
     """The entries may come from the index, so they are found again by text in the file as it is now."""
     notes = editable_notes(change, path)
-    wanted = {(entry.section, entry.text) for entry in entries}
-    found = [entry for entry in notes.entries if (entry.section, entry.text) in wanted]
-    if {(entry.section, entry.text) for entry in found} != wanted:
+    wanted = {(entry.section, entry.topic, entry.text) for entry in entries}
+    found = [entry for entry in notes.entries if (entry.section, entry.topic, entry.text) in wanted]
+    if {(entry.section, entry.topic, entry.text) for entry in found} != wanted:
         raise GridError("it was edited just now. Run the command again.", "它刚刚被修改过，请再运行一次。").at(
             change.tree.absolute(path)
         )

@@ -9,18 +9,17 @@ from hermes_grid.actions.cold import Filing
 from hermes_grid.actions.editing import Outcome, editing, outcome
 from hermes_grid.actions.hot_file import HotFile, Part
 from hermes_grid.documents import hot, records
-from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.checkpoint import checkpoint_in, find_checkpoints
 from hermes_grid.documents.pointer import is_pointer, pointer_line, pointer_target
 from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.checkpoints import STALE_DAYS, domain_of
+from hermes_grid.recall.checkpoints import home_of, is_stale, owner_of
 from hermes_grid.recall.fit import Filer
 from hermes_grid.store import layout
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.usage import Usage
 from hermes_grid.store.writer import Change
 from hermes_grid.text import threats
-from hermes_grid.text.dates import days_since
 from hermes_grid.text.plain import count, preview
 
 _POINTER_SHARE = 0.15
@@ -59,9 +58,9 @@ def demote_overflow(index: Index, change: Change) -> None:
         file.save()
 
 
-def can_hold(file: HotFile, entries: list[str]) -> bool:
-    """Whether these entries would fit once everything that may move has moved."""
-    pinned = [entry for entry in file.entries if hot.is_pinned(entry)]
+def can_hold(file: HotFile, entries: list[str], among: list[str] | None = None) -> bool:
+    """Whether these entries would fit once everything that may move, `among` the file's, has moved."""
+    pinned = [entry for entry in (file.entries if among is None else among) if hot.is_pinned(entry)]
     return hot.size_of(pinned + entries) <= file.limit
 
 
@@ -92,18 +91,6 @@ def make_room(index: Index, file: HotFile, growth: int = 0, spare: Sequence[str]
     demotion.finish(size_before)
 
 
-def checkpoint_in(text: str) -> Checkpoint | None:
-    """The checkpoint that the text is, if it is nothing else."""
-    found = find_checkpoints(text)
-    return found[0][0] if found and found[0][1:] == (0, text.count("\n") + 1) else None
-
-
-def home_of(index: Index, checkpoint: Checkpoint) -> str:
-    file = domain_of(index, checkpoint)
-    path = index.subjects([file])[file].path if file else layout.INBOX
-    return layout.INBOX if path in index.problems() else path
-
-
 def _threshold(file: HotFile) -> float:
     return file.limit if file.is_user else file.limit * file.change.tree.settings.demote_at
 
@@ -118,7 +105,7 @@ class _Demotion:
         self.moved: list[tuple[str, str]] = []
         self._pointer_lines: dict[str, str] = {}
         checkpoints = [found[0] for entry in file.entries for found in find_checkpoints(entry)]
-        self.newest = {self._owner(c): vars(c) for c in sorted(checkpoints, key=lambda c: c.date)}
+        self.newest = {owner_of(index, c): vars(c) for c in sorted(checkpoints, key=lambda c: c.date)}
 
     def take_until(self, goal: int, split_above: int | None) -> bool:
         """False if nothing could move."""
@@ -173,15 +160,15 @@ class _Demotion:
 
     def _tier(self, part: Part) -> int:
         if checkpoint := checkpoint_in(part.text):
-            is_live = self._is_open(checkpoint) and days_since(checkpoint.date) <= STALE_DAYS
+            is_live = self._is_open(checkpoint) and not is_stale(checkpoint)
             return _OPEN_CHECKPOINT if is_live else _SPENT_CHECKPOINT
-        return _STANDING_RULE if hot.is_standing_rule(part.text) else _ORDINARY
+        is_lasting = hot.is_standing_rule(part.text) or (self.file.is_user and hot.is_identity(part.text))
+        return _STANDING_RULE if is_lasting else _ORDINARY
 
     def _is_open(self, checkpoint: Checkpoint) -> bool:
-        return bool(checkpoint.next_step) and self.newest.get(self._owner(checkpoint)) == vars(checkpoint)
-
-    def _owner(self, checkpoint: Checkpoint) -> object:
-        return "" if checkpoint.is_line else domain_of(self.index, checkpoint) or checkpoint.label.casefold()
+        return bool(checkpoint.next_step) and self.newest.get(owner_of(self.index, checkpoint)) == vars(
+            checkpoint
+        )
 
     def _file_away(self, part: Part) -> str:
         if checkpoint := checkpoint_in(part.text):
@@ -189,8 +176,7 @@ class _Demotion:
             self.filing.add(path, records.OPEN if is_open else records.HISTORY, part.text, dated=not is_open)
         else:
             path = self.filer.destination(f"{part.block.topic}\n{part.text}")
-            topic = " · ".join(filter(None, [self.file.topic, part.block.topic]))
-            self.filing.add(path, records.DEMOTED, part.text, topic=topic)
+            self.filing.add(path, records.DEMOTED, part.text, topic=self.file.topic_of(part))
         self.moved.append((part.text, path))
         return path
 

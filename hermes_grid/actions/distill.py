@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
+from time import time as now
 
 from hermes_grid.actions.choose import wording
 from hermes_grid.actions.editing import Outcome, editing, outcome
@@ -13,7 +15,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.own_words import DISTILL_MARK, own_words
-from hermes_grid.store import conversations
+from hermes_grid.store import conversations, layout
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.templates import template
@@ -23,7 +25,6 @@ from hermes_grid.text.credentials import holds_credential
 from hermes_grid.text.plain import clip, count, one_line
 from hermes_grid.text.requests import corrections, things_to_remember
 
-_WATERMARK = ".grid/distill.json"
 _MOST = {records.HISTORY: 5, records.LESSONS: 2}
 _PROMPT_ROOM = 12_000
 _LONGEST_MESSAGE = 1000
@@ -76,13 +77,19 @@ def distill_prompt(tree: Tree) -> str:
     return "\n".join([f"{DISTILL_MARK}{mark!r}]", template(tree.settings.language, "distill.md"), *lines])
 
 
+def watermark_in(prompt: str) -> float:
+    """How far a prompt of ours reaches, or 0 for any other text."""
+    found = re.search(re.escape(DISTILL_MARK) + r"(\d{1,11}\.\d+)\]", prompt)
+    return float(found[1]) if found and float(found[1]) <= now() else 0
+
+
 def move_watermark(tree: Tree, mark: float) -> None:
     if not tree.dry_run and mark > _watermark(tree):
-        save_state(tree.home, _WATERMARK, {"time": mark})
+        save_state(tree.home, layout.WATERMARK, {"time": mark})
 
 
 def _watermark(tree: Tree) -> float:
-    return float(load_state(tree.home, _WATERMARK, time=float).get("time", 0))
+    return float(load_state(tree.home, layout.WATERMARK, time=float).get("time", 0))
 
 
 def _new_messages(tree: Tree) -> Iterator[tuple[float, str]]:

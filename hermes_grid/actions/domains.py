@@ -1,8 +1,6 @@
-"""Add a domain, change its front matter, and look at it."""
+"""Add a domain, and change its front matter."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 from hermes_grid.actions.choose import choose_domain, wording
 from hermes_grid.actions.cold import Filing, editable_notes, take_out
@@ -18,41 +16,12 @@ from hermes_grid.documents.manifest import DomainEdit
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.domain_text import project_path
 from hermes_grid.store import layout
 from hermes_grid.store.writer import Change
 from hermes_grid.text.fold import fold
 from hermes_grid.text.phrases import Message
 from hermes_grid.text.plain import count, one_line, preview
 from hermes_grid.text.yaml_edit import flow_list, scalar
-
-
-@dataclass(frozen=True)
-class DomainInfo:
-    slug: str
-    title: str
-    path: str
-    keywords: list[str]
-    exceptions: list[str]
-    skills: list[str]
-    projects: list[str]
-    links: list[str]
-    priority: int
-    private: bool
-    entries: int
-
-
-def list_domains(index: Index) -> list[DomainInfo]:
-    domains = index.domains()
-    files = index.files(domains)
-    return [_info(index, domain, files[number].size) for number, domain in domains.items() if number in files]
-
-
-def describe_domain(index: Index, name: str) -> DomainInfo:
-    file, domain = choose_domain(index, name)
-    if problem := index.problems().get(domain.path):
-        raise problem.at(index.tree.absolute(domain.path))
-    return _info(index, domain, index.files([file])[file].size)
 
 
 def add_domain(index: Index, slug: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
@@ -156,7 +125,8 @@ def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
     texts = [one_line(checked_text(value, *names)) for value in values]
     for text in (text for text in texts if name == "keywords" and not set(text).isdisjoint(",，、")):
         change.note(
-            f'"{preview(text)}" counts as one keyword, commas included. For several, give --keyword once for each.',
+            f'"{preview(text)}" counts as one keyword, commas included. '
+            "For several, give --keyword once for each.",
             f"「{preview(text)}」连同标点算作一个关键词。想设多个的话，请每个词各写一次 --keyword。",
         )
     return texts
@@ -207,22 +177,6 @@ def _offer_inbox(index: Index, change: Change, path: str, is_wanted: bool) -> No
 def _is_about(entry: Entry, domain: Subject) -> bool:
     message = Message(entry.text)
     return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
-
-
-def _info(index: Index, domain: Subject, entries: int) -> DomainInfo:
-    return DomainInfo(
-        slug=domain.slug,
-        title=domain.title,
-        path=index.tree.absolute(domain.path),
-        keywords=domain.all("keywords"),
-        exceptions=domain.all("not"),
-        skills=domain.all("skills"),
-        projects=[project_path(index.tree, project) for project in domain.all("projects")],
-        links=domain.all("links"),
-        priority=domain.priority,
-        private=domain.is_private,
-        entries=entries,
-    )
 
 
 def _reserved() -> GridError:

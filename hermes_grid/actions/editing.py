@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from hermes_grid.errors import GridError
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.route import require_within_limit
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import plain_newlines
 from hermes_grid.text.fold import fold
+from hermes_grid.text.limit import require_within_limit
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Part:
         self.entry = entry
         self.block = block
         self.text = block.text
+        self.topic = block.topic
         self.is_whole = block.text == entry
 
 
@@ -54,6 +55,10 @@ class HotFile:
         return [
             Part(entry, block) for entry in notes for block in hot.parts_of(entry, is_alone=len(notes) == 1)
         ]
+
+    def topic_of(self, part: Part) -> str:
+        """What to note above a part when it leaves: where it came from, and the heading that it stood under."""
+        return " · ".join(filter(None, [self.topic, part.block.topic]))
 
     def remove(self, parts: list[Part]) -> None:
         by_entry: dict[str, list[Entry]] = {}

@@ -9,15 +9,14 @@ from hermes_grid.actions.cold import Filing, take_out
 from hermes_grid.actions.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile, Part, require_hermes_layout
+from hermes_grid.actions.supersede import supersede_cold, supersede_hot
 from hermes_grid.documents import hot, records
-from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.fit import Filer
 from hermes_grid.store.files import read_text
 from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.tree import Tree
-from hermes_grid.store.writer import Change
 from hermes_grid.text import threats
 from hermes_grid.text.plain import preview
 
@@ -61,9 +60,10 @@ def replace(index: Index, old: str, new: str | None, user: bool) -> Outcome:
         try:
             part = _choose_part(file, old)
         except NoMatchError:
-            supersede_cold(change, choose_demoted(index, old))
+            copies = choose_entry(old, index.revivable_entries())
+            supersede_cold(change, copies)
             if entry:
-                save_entry(index, file, entry)
+                save_entry(index, file, entry, corrects_in=copies[0][0])
         else:
             _replace_part(index, file, part, entry)
         file.save()
@@ -74,7 +74,15 @@ def set_pin(index: Index, words: str, user: bool, pinned: bool) -> Outcome:
     words = checked_text(words)
     with editing(index, "memory pin" if pinned else "memory unpin") as change:
         file = HotFile(change, user=user)
-        part = _choose_part(file, words)
+        try:
+            part = _choose_part(file, words)
+        except NoMatchError:
+            path = choose_entry(words, index.revivable_entries())[0][0]
+            raise GridError(
+                f"that entry has been demoted to {path}. Bring it back first, "
+                "with `hermes-grid memory restore`.",
+                f"这一条已经降级到 {path}。请先用 `hermes-grid memory restore` 放回来。",
+            ) from None
         bare = hot.without_pin(part.text)
         if hot.is_pinned(part.text) != pinned and bare:
             file.replace(part, f"{hot.PINS[0]} {bare}" if pinned else bare)
@@ -93,7 +101,7 @@ def set_pin(index: Index, words: str, user: bool, pinned: bool) -> Outcome:
 def restore(index: Index, words: str, user: bool) -> Outcome:
     words = checked_text(words)
     with editing(index, "memory restore") as change:
-        path, demoted = choose_demoted(index, words)[0]
+        path, demoted = choose_entry(words, index.revivable_entries())[0]
         entry = hot.as_entry(demoted.text)
         file = HotFile(change, user=user or demoted.is_from_user_file)
         take_out(change, path, [demoted])
@@ -137,55 +145,33 @@ def acceptable_entry(tree: Tree, text: str) -> str:
     return entry
 
 
-def save_entry(index: Index, file: HotFile, entry: str) -> None:
-    """Into the hot file, or into the cold layer if it can never fit."""
-    if add_with_room(index, file, entry):
+def save_entry(index: Index, file: HotFile, entry: str, *, corrects_in: str = "") -> None:
+    """Into the hot file, or the cold layer if it can never fit or corrects an entry of a private domain."""
+    is_private = corrects_in in index.private_paths()
+    if not is_private and add_with_room(index, file, entry):
         file.change.note(f"Added to {file.name}: {preview(entry)}", f"已写入 {file.name}：{preview(entry)}")
         return
-    path = file_away(index, file, entry, records.DEMOTED)
+    path, filing = corrects_in if is_private else Filer(index).destination(entry), Filing(file.change)
+    filing.add(path, records.DEMOTED, entry, topic=file.topic)
+    filing.save()
+    why = ("is private", "是私密内容") if is_private else (f"cannot fit in {file.name}", f"放不进 {file.name}")
     file.change.note(
-        f"The entry cannot fit in {file.name}, so it was saved in {index.tree.absolute(path)}. "
+        f"The entry {why[0]}, so it was saved in {index.tree.absolute(path)}. "
         "It comes back when its subject does.",
-        f"这一条放不进 {file.name}，已存到 {index.tree.absolute(path)}。提到相关内容时它会自动回来。",
-    )
-
-
-def file_away(index: Index, file: HotFile, text: str, section: str) -> str:
-    path = Filer(index).destination(text)
-    filing = Filing(file.change)
-    filing.add(path, section, text, topic=file.topic)
-    filing.save()
-    if section == records.SUPERSEDED:
-        _note_superseded(file.change, path, text)
-    return path
-
-
-def choose_demoted(index: Index, words: str) -> list[tuple[str, Entry]]:
-    return choose_entry(words, index.revivable_entries(), describe)
-
-
-def describe(placed: tuple[str, Entry]) -> tuple[str, str]:
-    return f"{placed[0]}:{placed[1].line}", placed[1].text
-
-
-def supersede_cold(change: Change, copies: list[tuple[str, Entry]]) -> None:
-    filing = Filing(change)
-    for path in dict.fromkeys(path for path, _ in copies):
-        take_out(change, path, [entry for place, entry in copies if place == path])
-        filing.add(path, records.SUPERSEDED, copies[0][1].text)
-        _note_superseded(change, path, copies[0][1].text)
-    filing.save()
-
-
-def _note_superseded(change: Change, path: str, text: str) -> None:
-    change.note(
-        f'"{preview(text, 50)}" no longer loads. It is kept under Superseded in {path}.',
-        f"「{preview(text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",
+        f"这一条{why[1]}，已存到 {index.tree.absolute(path)}。提到相关内容时它会自动回来。",
     )
 
 
 def _choose_part(file: HotFile, words: str) -> Part:
-    return choose_entry(words, file.parts(), lambda part: (file.name, part.text))[0]
+    try:
+        return choose_entry(words, ((file.name, part) for part in file.parts()))[0][1]
+    except NoMatchError:
+        other = HotFile(file.change, user=not file.is_user)
+        choose_entry(words, ((other.name, part) for part in other.parts()))
+    english, chinese = ("Leave out", "去掉") if file.is_user else ("Add", "加上")
+    raise GridError(
+        f"that entry is in {other.name}. {english} --user.", f"这一条在 {other.name} 里，请{chinese} --user。"
+    )
 
 
 def _replace_part(index: Index, file: HotFile, part: Part, entry: str | None) -> None:
@@ -194,7 +180,7 @@ def _replace_part(index: Index, file: HotFile, part: Part, entry: str | None) ->
     if entry == part.text:
         file.change.note("The entry already says that.", "这一条本来就是这样写的。")
         return
-    file_away(index, file, part.text, records.SUPERSEDED)
+    supersede_hot(index, file.change, part.text, file.topic_of(part))
     if entry and can_hold(file, [entry]):
         file.replace(part, entry)
         make_room(index, file, spare=[entry])

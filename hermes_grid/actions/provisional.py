@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from hermes_grid.recall.resume import PROVISIONAL
+from hermes_grid.store import layout
 from hermes_grid.store.state import save_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.credentials import holds_credential
@@ -21,6 +21,6 @@ def keep_provisional(tree: Tree, asked: str, answered: str, tools: list[str]) ->
     speaker = [audience.platform, audience.sender, audience.chat_type]
     save_state(
         tree.home,
-        PROVISIONAL,
+        layout.PROVISIONAL,
         {"time": time.time(), "asked": texts[0], "answered": texts[1], "audience": speaker},
     )

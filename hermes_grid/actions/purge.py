@@ -5,24 +5,24 @@ from __future__ import annotations
 import os
 import shutil
 
-from hermes_grid.actions.choose import NoMatchError, choose_entry
+from hermes_grid.actions.choose import NoMatchError, choose_entry, loosely
 from hermes_grid.actions.cold import take_out
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
-from hermes_grid.actions.memory import describe
 from hermes_grid.actions.sync import sync_blocks
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.resume import PROVISIONAL
-from hermes_grid.store import faults, history, layout, own_files
+from hermes_grid.store import history, layout, own_files
 from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change, changing
+from hermes_grid.text.credentials import without_credential
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.fold import squeeze
-from hermes_grid.text.plain import count
+from hermes_grid.text.plain import count, preview
+
+_ENOUGH = 100  # characters to know a text by; the index quotes only the start of a long rule
 
 
 def purge(index: Index, words: str) -> Outcome:
@@ -31,7 +31,7 @@ def purge(index: Index, words: str) -> Outcome:
         index.refresh(schema.PAGES)
         kinds = [schema.DOMAIN, schema.PAGE, schema.ARCHIVED, *[schema.HOT] * (not tree.is_openclaw)]
         try:
-            copies = choose_entry(words, index.all_entries(kinds, with_retired=True), describe)
+            copies = choose_entry(words, index.all_entries(kinds, with_retired=True))
         except NoMatchError:
             if not _records_holding(tree, words):  # it may have been deleted by hand, or undone
                 raise
@@ -42,30 +42,33 @@ def purge(index: Index, words: str) -> Outcome:
         change.record.is_kept = False
         # The history goes first: if we are killed, the entry is still there to be purged again.
         dropped = _records_holding(tree, text)
+        longer = (pair for pair in index.all_entries(kinds, with_retired=True) if text in pair[1].text != text)
+        others = [f"{path}:{entry.line}" for path, entry in longer]
+        erased = preview(without_credential(text), 50)
         places = ", ".join(dict.fromkeys(path for path, _ in copies))
         change.note(
-            f"Erased from {places + ', ' if places else ''}the cache and {count(len(dropped), 'undo record')}. "
+            f'Erased "{erased}" '
+            f"from {places + ', ' if places else ''}the cache and {count(len(dropped), 'undo record')}. "
             "This cannot be undone.",
-            f"已从{f' {places}、' if places else ''}缓存和 {len(dropped)} 条撤销记录里抹掉，无法恢复。",
+            f"已把「{erased}」从{f' {places}、' if places else ''}缓存和 "
+            f"{len(dropped)} 条撤销记录里抹掉，无法恢复。",
         )
         for number in [] if tree.dry_run else dropped:
             history.drop_record(tree.home, number)
     if not tree.dry_run:
         index.db.close()  # Windows cannot delete an open file
         _wipe_side_files(tree, text)
-    if left := _copies_left(tree, text, [path for path, _ in copies]):
-        change.note(
-            f"It is still in files that are not ours to edit: {left}", f"这些文件不归我们改，里面还有它：{left}"
-        )
+    if left := ", ".join(others + _copies_left(tree, text, [path for path, _ in copies])):
+        change.note(f"The same text is still in: {left}", f"这些地方还有同样的文字：{left}")
     return outcome(change)
 
 
 def _erase(change: Change, copies: list[tuple[str, Entry]]) -> None:
-    tree = change.tree
+    tree, chosen = change.tree, {(entry.topic, entry.text) for _, entry in copies}
     for path in dict.fromkeys(path for path, _ in copies):
         if path in (tree.memory_file, tree.user_file):
             file = HotFile(change, user=path == tree.user_file)
-            file.remove([part for part in file.parts() if part.text == copies[0][1].text])
+            file.remove([part for part in file.parts() if (part.topic, part.text) in chosen])
             file.save()
         else:
             take_out(change, path, [entry for place, entry in copies if place == path])
@@ -83,7 +86,7 @@ def _records_holding(tree: Tree, text: str) -> list[int]:
 
 def _holds(data: bytes, text: str) -> bool:
     try:
-        return squeeze(text) in squeeze(Decoded(data).text) or text.encode() in data
+        return loosely(text[:_ENOUGH]) in loosely(Decoded(data).text) or text.encode() in data
     except GridError:
         return text.encode() in data
 
@@ -92,7 +95,7 @@ def _wipe_side_files(tree: Tree, text: str) -> None:
     with changing(tree, "forget --purge") as change:
         shutil.rmtree(tree.absolute(layout.CACHE), ignore_errors=True)
         waiting = [f"{layout.DISPLACED}/{name}" for name in own_files.names_in(tree.home, layout.DISPLACED)]
-        for path in (PROVISIONAL, faults.FILE):
+        for path in (layout.PROVISIONAL, layout.FAULTS):
             own_files.remove(tree.absolute(path))
         for path in waiting:
             if any(
@@ -105,10 +108,10 @@ def _wipe_side_files(tree: Tree, text: str) -> None:
         history.file_pending(tree.home)
 
 
-def _copies_left(tree: Tree, text: str, erased_from: list[str]) -> str:
+def _copies_left(tree: Tree, text: str, erased_from: list[str]) -> list[str]:
     """Hermes' backups of the hot files, conflict copies, and SOUL.md."""
     folders = {"memories", *map(os.path.dirname, erased_from)} - {""}
     paths = [f"{folder}/{name}" for folder in sorted(folders) for name in own_files.names_in(tree.home, folder)]
     copies = [path for path in paths if not path.endswith(".md") or layout.is_leftover(path)]
     files = [path for path in (layout.SOUL, *copies) if os.path.isfile(tree.absolute(path))]
-    return ", ".join(path for path in files if _holds(own_files.load(tree.home, path), text))
+    return [path for path in files if _holds(own_files.load(tree.home, path), text)]

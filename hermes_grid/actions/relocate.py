@@ -6,13 +6,12 @@ import re
 
 from hermes_grid.actions.choose import choose_domain
 from hermes_grid.actions.cold import Filing, editable_notes
-from hermes_grid.actions.demote import checkpoint_in
 from hermes_grid.actions.editing import Outcome, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
 from hermes_grid.actions.slugs import require_slug
 from hermes_grid.actions.sync import sync_blocks
 from hermes_grid.documents import records
-from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.checkpoint import checkpoint_in, relabelled
 from hermes_grid.documents.domain_header import with_field
 from hermes_grid.documents.generated import BLOCKS, Block
 from hermes_grid.documents.pointer import pointer_target
@@ -92,14 +91,7 @@ def relabel_checkpoints(index: Index, change: Change, file: int, label: str, kee
     rows = [(holder, c) for holder, _, c in index.checkpoints() if domain_of(index, c) == file]
     stale = {name for _, c in rows for name in c.names if name not in keep and index.file_named(name) == file}
     for holder in index.files({holder for holder, _ in rows}).values() if stale else []:
-        lines = (change.read(holder.path) or "").split("\n")
-        for _, start, end in find_checkpoints("\n".join(line.removeprefix("- ") for line in lines)):
-            for name in stale:
-                field = rf"((?:(?:Domain|域)\s*[:：]|\| paths:(?:.*,)?)\s*){re.escape(name)}(?=\s*(?:,|$))"
-                lines[start:end] = [
-                    re.sub(field, lambda found: found[1] + label, line) for line in lines[start:end]
-                ]
-        change.write(holder.path, "\n".join(lines))
+        change.write(holder.path, relabelled(change.read(holder.path) or "", stale, label))
 
 
 def _movable(index: Index, change: Change, name: str) -> tuple[int, Subject]:

@@ -6,7 +6,7 @@ from hermes_grid.actions.choose import choose_domain, choose_entry, wording
 from hermes_grid.actions.cold import editable_notes, file_one
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
-from hermes_grid.actions.memory import describe, file_away, supersede_cold
+from hermes_grid.actions.supersede import supersede_cold, supersede_hot
 from hermes_grid.actions.sync import sync_blocks
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
@@ -99,17 +99,18 @@ def _named_domain(index: Index, name: str) -> str:
 
 def _supersede(index: Index, change: Change, words: str, unless_it_says: str = "") -> tuple[str, Entry]:
     tree = index.tree
-    kinds = [schema.DOMAIN] if tree.is_openclaw else [schema.DOMAIN, schema.HOT]
-    visible = (pair for pair in index.all_entries(kinds) if tree.shows_unasked or not records.revives(*pair))
-    copies = choose_entry(words, visible, describe)
+    if not tree.shows_unasked:
+        raise GridError("only the owner may retire an entry. Save the new fact without `replaces`.")
+    copies = choose_entry(words, index.all_entries([schema.DOMAIN, *[schema.HOT] * (not tree.is_openclaw)]))
     if copies[0][1].text == unless_it_says:
         return copies[0]
-    hot_files = (tree.memory_file, tree.user_file)
-    supersede_cold(change, [pair for pair in copies if pair[0] not in hot_files])
-    for path, entry in copies:
-        if path in hot_files:
-            file = HotFile(change, user=path == tree.user_file)
-            file.remove([part for part in file.parts() if part.text == entry.text])
-            file_away(index, file, entry.text, records.SUPERSEDED)
-            file.save()
-    return copies[0]
+    cold = [pair for pair in copies if pair[0] not in (tree.memory_file, tree.user_file)]
+    supersede_cold(change, cold)
+    for path, entry in (pair for pair in copies if pair not in cold):
+        file = HotFile(change, user=path == tree.user_file)
+        parts = [part for part in file.parts() if (part.topic, part.text) == (entry.topic, entry.text)]
+        file.remove(parts)
+        file.save()
+        if parts and not cold:
+            supersede_hot(index, change, entry.text, file.topic_of(parts[0]))
+    return (cold or copies)[0]

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import tempfile
 
-from hermes_grid.actions.demote import add_with_room
 from hermes_grid.actions.domains import create_domain
 from hermes_grid.actions.editing import Outcome, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
-from hermes_grid.actions.memory import acceptable_entry, file_away
+from hermes_grid.actions.memory import acceptable_entry, save_entry
 from hermes_grid.actions.sync import sync_blocks
-from hermes_grid.documents import generated, hot, records
+from hermes_grid.documents import generated, hot
 from hermes_grid.documents.generated import Block
 from hermes_grid.documents.manifest import Manifest, read_manifest
 from hermes_grid.errors import GridError, about
@@ -128,8 +127,8 @@ def _add_profile(index: Index, change: Change, profile: list[str]) -> None:
     file = HotFile(change, user=True)
     known = {entry.text for _, entry in index.all_entries([schema.DOMAIN], with_retired=True)}
     for entry in (hot.as_entry(text) for text in profile):
-        if entry not in known and entry not in file.entries and not add_with_room(index, file, entry):
-            file_away(index, file, entry, records.DEMOTED)
+        if entry not in known and entry not in file.entries:
+            save_entry(index, file, entry)
     file.save()
 
 

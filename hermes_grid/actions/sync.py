@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from hermes_grid.actions.cold import Filing
-from hermes_grid.actions.demote import checkpoint_in
 from hermes_grid.actions.editing import Outcome, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
 from hermes_grid.documents import generated, records
+from hermes_grid.documents.checkpoint import checkpoint_in
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.generated import Block
 from hermes_grid.documents.notes import Notes

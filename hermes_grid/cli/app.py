@@ -49,9 +49,9 @@ def run(arguments: list[str]) -> int:
             max_content_width=100,
         )
     except click.ClickException as error:
-        if "unexpected extra argument" in error.message:
-            error.message += ". Put quotes around a text that has spaces in it."
         error.show()
+        if "unexpected extra argument" in error.message:
+            click.echo("Put quotes around a text that has spaces in it.", err=True)
         return error.exit_code
     except click.Abort:
         raise KeyboardInterrupt from None

@@ -37,9 +37,13 @@ def find_checkpoints(text: str) -> list[tuple[Checkpoint, int, int]]:
             label, done, next_step, paths = (
                 fields.get(name, "") for name in ("label", "done", "next", "paths")
             )
-            next_step = "" if next_step.lower().rstrip(".。") in _NOTHING else next_step
+            next_step = "" if means_nothing(next_step) else next_step
             found.append((Checkpoint(date, label, done, next_step, paths, is_line=not opening), start, end))
     return found
+
+
+def means_nothing(next_step: str) -> bool:
+    return next_step.lower().rstrip(".。") in _NOTHING
 
 
 def write_checkpoint(checkpoint: Checkpoint, language: str) -> str:
@@ -53,6 +57,17 @@ def write_checkpoint(checkpoint: Checkpoint, language: str) -> str:
         title, names = "Checkpoint", ("Domain: ", "Done: ", "Next: ", "Paths: ")
     fields = zip(names, (c.label, c.done, c.next_step, c.paths), strict=True)
     return "\n".join([f"[{c.date}] {title}", *(f"· {name}{value}" for name, value in fields if value)])
+
+
+def relabelled(text: str, names: set[str], label: str) -> str:
+    """The text with any of these names replaced where a checkpoint gives its domain."""
+    lines = text.split("\n")
+    field = re.compile(
+        rf"((?:(?:Domain|域)\s*[:：]|\| paths:(?:.*,)?)\s*)(?:{'|'.join(map(re.escape, names))})(?=\s*(?:,|$))"
+    )
+    for _, start, end in find_checkpoints("\n".join(line.removeprefix("- ") for line in lines)):
+        lines[start:end] = [field.sub(lambda found: found[1] + label, line) for line in lines[start:end]]
+    return "\n".join(lines)
 
 
 def _fields_below(lines: list[str], start: int) -> tuple[dict[str, str], int]:
@@ -74,3 +89,9 @@ def _fields_of_line(line: str) -> dict[str, str]:
     pairs = (re.split("[:：]", part, maxsplit=1) for part in re.split(r"(?<!\\)\|", line))
     named = ((_NAMES.get(pair[0].strip().lower()), pair[1]) for pair in pairs if len(pair) == 2)
     return {name: value.strip().replace("\\|", "|") for name, value in named if name}
+
+
+def checkpoint_in(text: str) -> Checkpoint | None:
+    """The checkpoint that the text is, if it is nothing else."""
+    found = find_checkpoints(text)
+    return found[0][0] if found and found[0][1:] == (0, text.count("\n") + 1) else None

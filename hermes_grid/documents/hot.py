@@ -12,6 +12,9 @@ from hermes_grid.text.splice import cut_lines
 
 _LONG_ENTRY = 700
 PINS = ("📌", "[pin]")
+_IDENTITY = re.compile(
+    r"\b(?:name|time ?zone|language|allerg)|名字|姓名|称呼|用户叫|时区|语言|过敏", re.IGNORECASE
+)
 _STANDING_RULE = re.compile(
     r"\b(?:never|always|must|do not|don['’]t)\b|必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终",
     re.IGNORECASE,
@@ -52,17 +55,27 @@ def is_standing_rule(text: str) -> bool:
     return bool(_STANDING_RULE.search(text))
 
 
+def is_identity(text: str) -> bool:
+    """Whether a profile entry is needed in conversations that never mention it."""
+    return bool(_IDENTITY.search(text))
+
+
 def blocks_of(entry: str) -> list[Entry]:
     """The separate notes inside one entry, each with the heading above it. Headings are not notes."""
-    lines = entry.split("\n")
+    original, lines = entry.split("\n"), entry.split("\n")
     blocks = []
     for _, start, end in find_checkpoints(entry):
         blocks.append(Entry("\n".join(lines[start:end]).strip(), start, end))
-        lines[start:end] = [""] * (end - start)
+        lines[start:end] = ["---"] * (end - start)  # so that no other block runs through it
     topic = ""
     for block in markdown.read_blocks(lines):
         if block.kind == markdown.HEADING:
             topic = block.text
+        elif block.kind == markdown.CODE:  # a checkpoint inside it is only an example
+            blocks = [other for other in blocks if not block.start <= other.start < block.end]
+            blocks.append(
+                Entry("\n".join(original[block.start : block.end]), block.start, block.end, topic=topic)
+            )
         elif block.kind == markdown.PARAGRAPH:
             blocks += [Entry(text, start, end, topic=topic) for text, start, end in _statements(lines, block)]
         elif block.text and not block.level:
@@ -93,12 +106,17 @@ def separated(entry: str, *, is_alone: bool) -> list[str]:
         return [entry]
     lines, topics = entry.split("\n"), {part.topic for part in parts}
     covered = {number for part in parts for number in range(part.start, part.end)}
-    pieces = {part.start: f"{part.topic}: {part.text}" if part.topic else part.text for part in parts}
+    pieces = {part.start: _under_topic(part) for part in parts}
     for number, line in enumerate(lines):
         is_used_heading = line.startswith("#") and line.strip("# \t\u00a0") in topics
         if number not in covered and not is_used_heading and any(map(str.isalnum, line)):
             pieces[number] = line
     return [as_entry(pieces[number].removeprefix("§ ")) for number in sorted(pieces)]
+
+
+def _under_topic(part: Entry) -> str:
+    pin = f"{PINS[0]} " if is_pinned(part.text) else ""
+    return f"{pin}{part.topic}: {without_pin(part.text)}" if part.topic else part.text
 
 
 def without_blocks(entry: str, blocks: list[Entry]) -> str:

@@ -19,6 +19,7 @@ _SECTIONS = {squeeze(name): section for section, names in records.HEADINGS.items
 _SECTIONS |= {"rules": records.RULES, "lessonslearned": records.LESSONS, "经验教训": records.LESSONS}
 _SECTIONS |= {"timeline": records.TIMELINE, "progresstimeline": records.TIMELINE, "进展": records.TIMELINE}
 _NUMBER_OR_REMARK = re.compile(r"^(?:\d{1,2}|[一二三四五六七八九十])[.、)]\s*|[(（][^()（）]{0,40}[)）]\s*$")
+_OUR_SECTIONS = (records.DEMOTED, records.SUPERSEDED)  # words beside a date there are our own note
 _SHORT_LINE = 32
 _LONGEST_HEADING = 1000
 
@@ -68,7 +69,8 @@ class Notes:
         ends = [heading.line for heading in self.headings[1:]] + [len(self.lines)]
         for heading, end in zip(self.headings, ends, strict=False):
             filled = {number for number in range(heading.line + 1, end) if self.lines[number].strip()}
-            if heading.own_date and filled and filled <= gone:
+            is_only_ours = heading.own_date and (not heading.topic or heading.section in _OUR_SECTIONS)
+            if is_only_ours and filled and filled <= gone:
                 spans.append((heading.line, heading.line + 1))
         return cut_lines(self.text, spans)
 

@@ -14,7 +14,7 @@ from hermes_grid.store import layout
 from hermes_grid.text.claims import claim_of, is_negated, numbers_in
 from hermes_grid.text.terms import units
 
-_THE_USER = {"user", "用", "户"}
+_FILLER = {"user", "用", "户", "get", "everi"}
 _FEWEST_TERMS = 3
 _ALIKE = 0.85  # of the terms of both
 _CONTAINED = 0.7  # when one entry only adds to the other
@@ -24,7 +24,7 @@ _NOT_A_STATEMENT = re.compile(r"\[\d{4}-|last:|\||```")
 
 def duplicates(survey: Survey) -> Iterator[Finding]:
     statements = _statements(survey)
-    words = [tuple(units(entry.text) - _THE_USER) for _, entry in statements]
+    words = [tuple(units(entry.text) - _FILLER) for _, entry in statements]
     frequency = Counter(term for own in words for term in own)
     by_term: dict[str, list[int]] = {}
     for number, own in enumerate(words):

@@ -76,7 +76,7 @@ def plugin(survey: Survey) -> Iterator[Finding]:
                 "run `hermes-grid install` again."
             )
             chinese = f"钩子在 {to_minute(when)} 出错：{text} 如果一直出错，请重新运行 `hermes-grid install`。"
-            yield survey.finding("plugin-failing", faults.FILE, 1, english, chinese)
+            yield survey.finding("plugin-failing", layout.FAULTS, 1, english, chinese)
 
 
 def jobs(survey: Survey) -> Iterator[Finding]:

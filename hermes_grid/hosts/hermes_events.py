@@ -11,12 +11,13 @@ from hermes_grid.hosts.hook import PATIENCE_SECONDS
 from hermes_grid.index.cache import with_index
 from hermes_grid.index.queries import Index
 from hermes_grid.recall import block
-from hermes_grid.recall.own_words import DISTILL_MARK, own_words
-from hermes_grid.recall.route import MAX_MESSAGE, Routing
+from hermes_grid.recall.own_words import own_words
+from hermes_grid.recall.route import Routing
 from hermes_grid.store import backlog, conversations, layout, own_files
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.limit import MAX_MESSAGE
 from hermes_grid.text.plain import bullet
 
 TYPE_CHECKING = False
@@ -83,24 +84,25 @@ def _context(index: Index, message: str, event: Json) -> Json:
 
 
 def _turn_end(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.actions.distill import move_watermark
+    from hermes_grid.actions.distill import move_watermark, watermark_in
     from hermes_grid.actions.provisional import keep_provisional
 
     tree, message = grid.tree(), event.get("message", "")
     _notice_soul_edit(tree, during_turn=True)
-    if DISTILL_MARK in message and (tree.audience.is_local or tree.audience.platform == "cron"):
-        move_watermark(tree, float(message.partition(DISTILL_MARK)[2].partition("]")[0]))
+    if (mark := watermark_in(message)) and (tree.audience.is_local or tree.audience.platform == "cron"):
+        move_watermark(tree, mark)
     keep_provisional(tree, own_words(message), event.get("reply", ""), event.get("tools", []))
     return {}
 
 
 def _memory(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.actions.host_write import Operation, prepare, settle
+    from hermes_grid.actions.displaced import settle
+    from hermes_grid.actions.host_write import Operation, prepare
 
     args = event.get("args") or {}
     listed = args.get("operations") or [args]
-    if (args.get("target") or "memory") not in ("memory", "user") or not isinstance(listed, list):
-        return {}
+    if (args.get("target") or "memory") not in ("memory", "user") or not _is_list_of_objects(listed):
+        return {}  # Hermes will refuse it
     fields = (
         [str(item.get(name) or "").strip() for name in ("action", "content", "old_text")] for item in listed
     )
@@ -114,8 +116,12 @@ def _memory(grid: HostedGrid, event: Json) -> Json:
     return {"instead": instead, "needs_settling": bool(own_files.names_in(grid.home, layout.DISPLACED))}
 
 
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
 def _memory_done(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.actions.host_write import settle
+    from hermes_grid.actions.displaced import settle
 
     grid.run(lambda index: settle(index, event.get("call", "")))
     return {}

@@ -11,7 +11,7 @@ from pathlib import Path
 from hermes_grid.errors import GridError, about
 from hermes_grid.hosts import tools
 from hermes_grid.hosts.setup_steps import Setup, own_command
-from hermes_grid.store import faults, installs, layout, own_files
+from hermes_grid.store import installs, layout, own_files
 from hermes_grid.store.home import hermes_root
 from hermes_grid.store.installs import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK
 from hermes_grid.store.writer import notice_soul_edit
@@ -69,7 +69,7 @@ def uninstall(setup: Setup) -> None:
         if not tree.dry_run:
             remove = os.unlink if os.path.islink(folder) else shutil.rmtree
             remove(folder)
-            own_files.remove(tree.absolute(faults.FILE))
+            own_files.remove(tree.absolute(layout.FAULTS))
         setup.changed.append(folder)
         setup.note(f"Removed {folder}.", f"已删除 {folder}。")
     if setup.changed:
@@ -126,7 +126,7 @@ def _verify(setup: Setup) -> None:
             "Reinstall hermes-grid and try again.",
             f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
         ).at(command[0])
-    own_files.remove(tree.absolute(faults.FILE))
+    own_files.remove(tree.absolute(layout.FAULTS))
 
 
 def _mention_other_profiles(setup: Setup) -> None:

@@ -9,10 +9,11 @@ import zlib
 from hermes_grid.hosts.hook import PATIENCE_SECONDS
 from hermes_grid.index.cache import with_index
 from hermes_grid.index.queries import Index
-from hermes_grid.recall.route import MAX_MESSAGE, Routing
+from hermes_grid.recall.route import Routing
 from hermes_grid.store import layout, own_files
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.limit import MAX_MESSAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -59,7 +59,9 @@ class _Parsed:
         for entry in entries:
             if not is_pointer(entry.text):
                 parts = hot.parts_of(entry.text, is_alone=len(entries) == 1)
-                self.entries += [Entry(p.text, entry.start + p.start, entry.start + p.end) for p in parts]
+                self.entries += [
+                    Entry(p.text, entry.start + p.start, entry.start + p.end, topic=p.topic) for p in parts
+                ]
 
     def _read_notes(self, path: str, kind: str) -> None:
         notes = Notes(Block(self.text, TRIGGERS).outside if kind == schema.SOUL else self.text)

@@ -10,7 +10,7 @@ from hermes_grid.index.queries import Index
 from hermes_grid.store import layout
 from hermes_grid.store.tree import Tree
 
-STALE_DAYS = 14
+_STALE_DAYS = 14
 
 
 class Placed:
@@ -22,15 +22,8 @@ class Placed:
         self.line = line
         self.domain = domain
         self.name = name
-
-    @property
-    def age(self) -> int:
-        date = self.checkpoint.date
-        return (datetime.date.today() - datetime.date.fromisoformat(date)).days if date else 0
-
-    @property
-    def is_stale(self) -> bool:
-        return self.age > STALE_DAYS
+        self.age = age_of(checkpoint)
+        self.is_stale = is_stale(checkpoint)
 
     def describe(self, tree: Tree) -> str:
         c = self.checkpoint
@@ -42,6 +35,15 @@ class Placed:
         age = tree.say(f", {self.age} days old", f"，已过 {self.age} 天") if self.is_stale else ""
         lead = f"[{c.date}{age}] {self.name}" if c.date else self.name
         return " · ".join(filter(None, [lead.strip(), *parts]))
+
+
+def age_of(checkpoint: Checkpoint) -> int:
+    date = checkpoint.date
+    return (datetime.date.today() - datetime.date.fromisoformat(date)).days if date else 0
+
+
+def is_stale(checkpoint: Checkpoint) -> bool:
+    return age_of(checkpoint) > _STALE_DAYS
 
 
 def domain_of(index: Index, checkpoint: Checkpoint) -> int | None:
@@ -63,7 +65,8 @@ def open_checkpoints(index: Index) -> list[Placed]:
             continue
         name = checkpoint.label or (index.subjects([number])[number].title if is_at_home else "")
         is_free_text = not (checkpoint.label or checkpoint.is_line or checkpoint.done)
-        key = (number, line) if is_free_text else "" if checkpoint.is_line else domain or name.casefold()
+        owner = number if is_at_home and not checkpoint.is_line else owner_of(index, checkpoint)
+        key = (number, line) if is_free_text else owner
         order = checkpoint.date, file.kind == schema.HOT, line
         if key not in newest or order > newest[key][0]:
             newest[key] = order, Placed(checkpoint, file.path, line, domain, name)
@@ -71,3 +74,14 @@ def open_checkpoints(index: Index) -> list[Placed]:
         newest.values(), key=lambda pair: (not pair[1].is_stale, pair[0], pair[1].path), reverse=True
     )
     return [placed for _, placed in ranked if placed.checkpoint.next_step]
+
+
+def home_of(index: Index, checkpoint: Checkpoint) -> str:
+    file = domain_of(index, checkpoint)
+    path = index.subjects([file])[file].path if file else layout.INBOX
+    return layout.INBOX if path in index.problems() else path
+
+
+def owner_of(index: Index, checkpoint: Checkpoint) -> object:
+    """Equal for checkpoints of which only the newest counts."""
+    return "" if checkpoint.is_line else domain_of(index, checkpoint) or checkpoint.label.casefold()

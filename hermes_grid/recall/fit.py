@@ -56,7 +56,11 @@ class Fitter:
         if self._files is None:
             is_ready = make_searchable(self.index, schema.DOMAIN)
             files = self.index.files(self.index.file_ids(schema.DOMAIN)) if is_ready else {}
-            self._files = {number: file for number, file in files.items() if file.path != layout.INBOX}
+            self._files = {
+                number: file
+                for number, file in files.items()
+                if file.path not in (layout.INBOX, layout.STARTER)
+            }
         return self._files
 
     def _uses_in(self, text: str) -> dict[tuple[str, ...], _Uses]:

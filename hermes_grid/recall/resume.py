@@ -20,7 +20,6 @@ from hermes_grid.text.dates import to_minute
 from hermes_grid.text.plain import clip, preview
 from hermes_grid.text.threats import INJECTION, find_threat
 
-PROVISIONAL = ".grid/provisional.json"
 _PROVISIONAL_SECONDS = 3 * 86400
 _ROOM = 1000 - len(block.wrap(" "))
 _EXTRAS_ROOM = 350
@@ -92,7 +91,7 @@ def _within(tree: Tree, lines: list[str], room: int) -> list[str]:
 
 
 def _provisional(tree: Tree) -> list[str]:
-    kept = load_state(tree.home, PROVISIONAL, time=float, asked=str, answered=str, audience=list)
+    kept = load_state(tree.home, layout.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
     if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
         return []
     if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.settings.owners):

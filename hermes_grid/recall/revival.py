@@ -13,8 +13,10 @@ from hermes_grid.text.terms import as_written, is_distinctive, is_word, strength
 # A sentence wakes an entry when what they share is enough of the sentence's weight: a fifth for two
 # words, more for less.
 _SHARES_NEEDED = ((2.0, 0.2), (1.5, 0.3), (1.0, 0.75))
-# One word will also do if few entries have it, and it is what one of them is about: "When does my passport expire?"
-_SHARE_FOR_A_SUBJECT = 0.4
+# One word will also do if few entries have it and most of them are about it: "When does my passport
+# expire?" That happens by chance more often in a larger tree, so the share needed grows with it.
+_SUBJECT_SHARES = 0.2, 0.5
+_ENTRIES_PER_SHARE = 1000
 _RARE = 3
 # Entries saved together tend to be about one thing, so a neighbour's fit counts for a little.
 _NEIGHBOUR_WEIGHT = 0.3
@@ -39,6 +41,7 @@ class Overlap:
         self.index = index
         self.message = message
         total = index.revivable_count()
+        self.subject_share = min(_SUBJECT_SHARES[0] + total / _ENTRIES_PER_SHARE, _SUBJECT_SHARES[1])
         self.holders = (
             {term: index.holders("revivable", term) for term in sorted(terms(message))} if total else {}
         )
@@ -65,14 +68,14 @@ class Overlap:
         if not self._wakes_any(set(cold)):
             return []
         own = {number: self._weight(self.shared[number]) for number in cold}
-        worded = {number for number in cold if any(map(is_word, self.shared[number]))}
+        worded = {number for number in cold if any(map(is_distinctive, self.shared[number]))}
         scores = {
             number: score + _NEIGHBOUR_WEIGHT * max(own.get(number - 1, 0), own.get(number + 1, 0))
             for number, score in own.items()
             if number in worded
             or (len(self.shared[number]) > 1 and not worded.isdisjoint((number - 1, number + 1)))
         }
-        weakest = max(scores.values()) * _WEAKEST_KEPT
+        weakest = max(scores.values(), default=0) * _WEAKEST_KEPT
         ranked = sorted(
             (number for number in scores if scores[number] >= weakest), key=lambda n: self._order(n, scores)
         )
@@ -89,26 +92,29 @@ class Overlap:
         """Each sentence is tried alone too, or a long message could never share enough."""
         for text in {self.message, *sentences(self.message)}:
             words = {term for term in terms(text) if is_word(term) and term in self.weights}
-            groups: dict[frozenset[str], list[int]] = {}
-            for number in candidates.intersection(number for word in words for number in self.holders[word]):
-                groups.setdefault(frozenset(self.shared[number] & words), []).append(number)
-            if any(self._is_enough(shared, words, holders) for shared, holders in groups.items()):
+            holders = candidates.intersection(number for word in words for number in self.holders[word])
+            if any(
+                self._is_enough(shared, words)
+                for shared in {frozenset(self.shared[n] & words) for n in holders}
+            ):
                 return True
         return False
 
-    def _is_enough(self, shared: frozenset[str], words: set[str], holders: list[int]) -> bool:
+    def _is_enough(self, shared: frozenset[str], words: set[str]) -> bool:
         count, share = word_count(shared), self._weight(shared) / self._weight(words)
         if any(count >= fewest and share >= needed for fewest, needed in _SHARES_NEEDED):
             return True
         rare = {word for word in shared if is_distinctive(word) and len(self.holders[word]) <= _RARE}
         # Pairs that straddle the edge of a shared word are not words of their own.
         characters = set("".join(word for word in rare if not word.isascii()))
-        others = {word for word in words - shared if characters.isdisjoint(word)}
-        if not rare or self._weight(shared) < _SHARE_FOR_A_SUBJECT * self._weight(others | shared):
+        others = frozenset(word for word in words - shared if characters.isdisjoint(word))
+        if not rare or count < self.subject_share * (count + word_count(others)):
             return False
-        return any(
-            not rare.isdisjoint(subject_of(entry.text)) for entry in self.index.entries(holders).values()
-        )
+        return any(map(self._is_a_subject, rare))
+
+    def _is_a_subject(self, word: str) -> bool:
+        entries = self.index.entries(self.holders[word]).values()
+        return 2 * sum(word in subject_of(entry.text) for entry in entries) > len(entries)
 
     def _of_kind(self, kind: str) -> list[int]:
         wanted = {number for number, file in self.files.items() if file.kind == kind}

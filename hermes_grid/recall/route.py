@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import Index
 from hermes_grid.recall.block import without_blocks
@@ -11,9 +10,9 @@ from hermes_grid.recall.domain_text import project_path
 from hermes_grid.recall.match import Match, find_matches
 from hermes_grid.recall.revival import Overlap
 from hermes_grid.store.usage import Usage
+from hermes_grid.text.limit import require_within_limit
 from hermes_grid.text.plain import preview
 
-MAX_MESSAGE = 1_000_000
 _LOOSE_REACH = 2000  # characters from each end of a long message that count when there is no keyword
 
 
@@ -156,11 +155,3 @@ def route(index: Index, message: str, budget: int | None = None) -> Route:
     result = routing.result(budget)
     routing.record_use()
     return result
-
-
-def require_within_limit(text: str) -> None:
-    if len(text) > MAX_MESSAGE:
-        raise GridError(
-            "the text is over the limit of 1,000,000 characters. Send a shorter one.",
-            "文字超过 1,000,000 字的上限，请缩短后再试。",
-        )

@@ -14,9 +14,9 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import schema
 from hermes_grid.index.queries import File, Index
 from hermes_grid.index.term_tables import make_searchable
-from hermes_grid.recall.route import require_within_limit
 from hermes_grid.text.dates import date_mentioned
 from hermes_grid.text.fold import is_unspaced, squeeze
+from hermes_grid.text.limit import require_within_limit
 from hermes_grid.text.terms import all_terms, as_written, is_word, terms, word_count
 
 _WINDOW = (-2, -1, 0, 1, 2)
@@ -116,16 +116,12 @@ class _Ranking:
         return {number: scores[number] for number in heapq.nlargest(count, scores, key=scores.__getitem__)}
 
     def _candidates(self) -> set[int]:
-        """An entry needs a word of the query, or neighbours that have several between them."""
-        needed = set(filter(is_word, self.terms))
-        matching = {number for number, shared in self.shared.items() if shared & needed} or set(self.shared)
-        if any(shared == self.terms for number, shared in self.shared.items() if number & schema.POSITION):
-            return matching  # something has every word, so weaker evidence would only add noise
-        around: dict[int, set[str]] = {}
-        for number in matching:
-            for step in _WINDOW:
-                around.setdefault(number + step, set()).update(self.shared[number] & needed)
-        return matching | {number for number, words in around.items() if word_count(frozenset(words)) >= 2}
+        """Weaker evidence than a word of the query only adds noise, if there is a full match or just one word."""
+        needed = frozenset(filter(is_word, self.terms))
+        has_full_match = any(shared == self.terms for n, shared in self.shared.items() if n & schema.POSITION)
+        if has_full_match or word_count(needed) < 2:
+            return {number for number, shared in self.shared.items() if shared & needed} or set(self.shared)
+        return set(self.window)
 
     def adjusted(self, number: int, score: float, entry: Entry, previous: Entry | None) -> float:
         if previous and ("?" in previous.text or "？" in previous.text):

@@ -55,4 +55,4 @@ def record_job_run(home: str, job: str, findings: int = 0) -> None:
 
 
 def job_file(job: str) -> str:
-    return f".grid/jobs/{job}.json"
+    return f"{layout.JOBS}/{job}.json"

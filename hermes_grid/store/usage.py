@@ -9,9 +9,8 @@ from __future__ import annotations
 import time
 import zlib
 
-from hermes_grid.store import own_files
+from hermes_grid.store import layout, own_files
 
-_FILE = ".grid/usage.tsv"
 _ENTRY, _SKILL = "entry:", "skill:"
 
 
@@ -20,7 +19,7 @@ class Usage:
         self._home = home
         self._now = time.time()
         self._times: dict[str, tuple[float, float]] = {}
-        for line in own_files.load_text(home, _FILE).splitlines():
+        for line in own_files.load_text(home, layout.USAGE).splitlines():
             try:
                 key, first_seen, last_used = line.split("\t")
                 self._times[key] = float(first_seen), float(last_used)
@@ -49,7 +48,7 @@ class Usage:
     def save(self) -> None:
         if self._times != self._saved:
             lines = (f"{key}\t{first:.3f}\t{last:.3f}\n" for key, (first, last) in self._times.items())
-            own_files.save(self._home, _FILE, "".join(lines))
+            own_files.save(self._home, layout.USAGE, "".join(lines))
 
     def _use(self, key: str) -> None:
         # A millisecond ahead, so that a use outranks entries first seen by the same call.

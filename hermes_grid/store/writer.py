@@ -16,7 +16,6 @@ from hermes_grid.store.locks import locked
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.decode import Decoded
 
-_LOCK = ".grid/lock"
 _HERMES_LOCKED = (layout.MEMORY, layout.USER)
 _ABANDONED_SECONDS = 60
 
@@ -77,6 +76,12 @@ class Change:
         self.read(path)
         self._exact[path], self._forms[path] = data, Decoded(data or b"")
         self._texts[path] = None if data is None else self._forms[path].text
+        self._edited[path] = None
+
+    def claim(self, path: str, earlier: str) -> None:
+        """Record another program's edit as part of this change, so that `undo` takes back both."""
+        self._exact[path] = self.original(path)
+        self._steps[path].before = self._forms[path].encode(earlier)
         self._edited[path] = None
 
     def move(self, old: str, new: str) -> None:
@@ -147,7 +152,7 @@ def catch_up(tree: Tree) -> None:
 
 def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
     """Keep the earlier text of SOUL.md in the history. It changes no markdown file, so a route may call it."""
-    with suppress(GridError, OSError), locked(own_files.prepare(tree.home, _LOCK), 0):
+    with suppress(GridError, OSError), locked(own_files.prepare(tree.home, layout.LOCK), 0):
         if not tree.exists(history.PENDING):
             _record_soul_edit(tree, history.EDIT_DURING_TURN if during_turn else history.OUTSIDE_EDIT)
 
@@ -155,7 +160,7 @@ def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
 def _take_turn(change: Change, locks: ExitStack, wait: float) -> None:
     tree = change.tree
     try:
-        locks.enter_context(locked(own_files.prepare(tree.home, _LOCK), wait))
+        locks.enter_context(locked(own_files.prepare(tree.home, layout.LOCK), wait))
         _finish_interrupted(change)
         _record_soul_edit(tree, history.EDIT_DURING_TURN if tree.is_for_agent else history.OUTSIDE_EDIT)
     except OSError as error:

@@ -87,7 +87,9 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
         for first, second in pairwise(spaced)
         if (first in _OPENERS or terms(first)) and (second in _CLOSERS or terms(second))
     )
-    return words, phrases | {phrase for phrase in map(" ".join, pairs) if terms(phrase) - {"user"}}
+    return words, phrases | {
+        phrase for phrase in map(" ".join, pairs) if terms(phrase) and "user" not in terms(phrase)
+    }
 
 
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
@@ -101,7 +103,10 @@ def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
         first[0] + second[0]
         for first, second in pairwise(tagged)
         if (first[2] or second[2]) and len(first[0] + second[0]) <= 4
-        if not any(word in FUNCTION_WORDS or tag.startswith(_GLUE_TAGS) for word, tag, _ in (first, second))
+        if not any(
+            word in FUNCTION_WORDS or word == "用户" or tag.startswith(_GLUE_TAGS)
+            for word, tag, _ in (first, second)
+        )
     }
     return words, phrases | {
         word for word, tag, has_content in tagged if has_content and len(word) == 1 and tag in ("n", "ng")

@@ -44,10 +44,11 @@ def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
         if len(all_terms(value)) <= 7 and not _NEGATION.search(value):
             return (_key(subject), "words"), _key(value)
     values = list(_VALUE.finditer(plain))
-    if is_diary or len(values) != 1 or not values[0].start():
+    if is_diary or not values or not values[0].start():
         return None
-    subject_terms = _key(f"{plain[: values[0].start(1)]} {plain[values[0].end(1) :]}")
-    return ((subject_terms, "sentence"), values[0][1]) if len(subject_terms) > 2 else None
+    start = values[0].start(1)
+    subject_terms = _key(f"{plain[:start]} {_NUMBER.sub(' ', plain[start:])}")
+    return ((subject_terms, "sentence"), numbers_in(plain[start:])) if len(subject_terms) > 2 else None
 
 
 def numbers_in(text: str) -> tuple[str, ...]:

@@ -23,10 +23,6 @@ def today() -> str:
     return datetime.date.today().isoformat()
 
 
-def days_since(date: str) -> int:
-    return (datetime.date.today() - datetime.date.fromisoformat(date)).days
-
-
 def to_minute(timestamp: float) -> str:
     return datetime.datetime.fromtimestamp(timestamp).strftime("%Y-%m-%d %H:%M")
 

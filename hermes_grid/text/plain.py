@@ -2,8 +2,23 @@
 
 from __future__ import annotations
 
-_SENTENCE_ENDS = ("。", "！", "？", "；", ". ", "! ", "? ", "; ", "\n")
-_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", "Dr.", "Mr.", "Ms.", "Mrs.", "St.", "No.")
+_SENTENCE_ENDS = ("。", "！", "？", ". ", "! ", "? ", "\n")
+_CLAUSE_ENDS = ("；", "; ")
+_ABBREVIATIONS = {
+    "e.g.",
+    "i.e.",
+    "vs.",
+    "dr.",
+    "mr.",
+    "ms.",
+    "mrs.",
+    "prof.",
+    "st.",
+    "rd.",
+    "reg.",
+    "tel.",
+    "approx.",
+}
 
 
 def one_line(text: str) -> str:
@@ -36,14 +51,23 @@ def cell(text: str) -> str:
     return inert(text).replace("\\", "\\\\").replace("|", "\\|")
 
 
-def sentences(text: str) -> list[str]:
-    """Cut at the ends of sentences, clauses and lines. Joined again, the pieces are the text."""
+def sentences(text: str, *, at_clauses: bool = True) -> list[str]:
+    """Cut at the ends of sentences, lines and clauses. Joined again, the pieces are the text."""
     mark = "\ud800"  # a lone surrogate: no decoded file holds one
-    for end in _SENTENCE_ENDS:
+    for end in _SENTENCE_ENDS + _CLAUSE_ENDS * at_clauses:
         text = text.replace(end, end + mark)
-    for abbreviation in _ABBREVIATIONS:
-        text = text.replace(f"{abbreviation} {mark}", f"{abbreviation} ")
-    return [piece for piece in text.split(mark) if piece]
+    pieces: list[list[str]] = []
+    previous = ""
+    for piece in filter(None, text.split(mark)):
+        last_word = previous[-20:].rstrip().rpartition(" ")[2].lower()
+        if previous.endswith(". ") and (
+            last_word in _ABBREVIATIONS or (piece[0].isdigit() and len(last_word) < 6)
+        ):
+            pieces[-1].append(piece)
+        else:
+            pieces.append([piece])
+        previous = piece
+    return list(map("".join, pieces))
 
 
 def count(number: int, singular: str, plural: str = "") -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.text.plain import sentences
 from hermes_grid.text.terms import distinctive_terms
 
 _LONGEST = 300
-_SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s+|\n+")
 _QUOTED_MATERIAL = re.compile(r"```.*?(?:```|\Z)|^>.*?$", re.DOTALL | re.MULTILINE)
 _POLITE = (
     r"(?:(?:ok(?:ay)?|also|and|oh|hey|btw|please|just|另外|还有|对了"
@@ -63,7 +63,7 @@ def corrections(message: str) -> list[str]:
 
 
 def _sentences(message: str) -> list[str]:
-    pieces = _SENTENCE_END.split(_QUOTED_MATERIAL.sub("\n", message[:20_000]))
+    pieces = sentences(_QUOTED_MATERIAL.sub("\n", message[:20_000]), at_clauses=False)
     return [piece.strip() for piece in pieces if 0 < len(piece.strip()) <= _LONGEST]
 
 

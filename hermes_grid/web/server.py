@@ -10,7 +10,8 @@ from typing import Any
 
 from hermes_grid.errors import GridError
 from hermes_grid.grid import HostedGrid
-from hermes_grid.recall.route import MAX_MESSAGE, Routing
+from hermes_grid.recall.route import Routing
+from hermes_grid.text.limit import MAX_MESSAGE
 from hermes_grid.web import page
 
 
