@@ -32,7 +32,7 @@ def test_nothing_moves_below_the_threshold_or_under_a_raised_limit(home):
     assert home.grid.demote().changed == []
     home.fill(facts(35))
     home.write("grid.yaml", "memory_limit: 1000\n")
-    home.write("config.yaml", "base: &b {x: 1}\nother: *b\nmemory:\n  memory_char_limit: 15000\n")
+    home.write("config.yaml", "base: &b {x: 1}\nother: *b\nother: 2\nmemory:\n  memory_char_limit: 15000\n")
     assert home.grid.demote().changed == [] and " 20%" in home.grid.status().text
 
 

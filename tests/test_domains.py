@@ -28,6 +28,7 @@ def test_add_and_set_keep_file_index_and_soul_in_step(home):
     [
         ("keywords: [C#, b]  # why", "keywords: [C#, b, new]  # why", "keywords: [C#]  # why"),
         ("Keywords:\n\t- a # one\n\t- b", "Keywords:\n\t- a # one\n\t- b\n  - new", "Keywords:\n\t- a # one"),
+        ("keywords: [b, a, b]", "keywords: [b, a, b, new]", "keywords: [a]"),
         ("keywords: 甲，b", "keywords: [甲, b, new]", "keywords: [甲]"),
         ("keywords：[甲，b]", "keywords: [甲，b, new]", "keywords: [甲]"),
         ("keywords: [b,\n  a]", "keywords: [b,\n  a, new]", "keywords: [\n  a]"),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 
 from hermes_grid.actions.slugs import is_slug, slugify
@@ -32,7 +31,7 @@ def unreadable(survey: Survey) -> Iterator[Finding]:
 
 
 def permissions(survey: Survey) -> Iterator[Finding]:
-    if sys.platform != "win32":
+    if os.name == "posix":
         tree = survey.tree
         secrets = tree.absolute(layout.SECRETS)
         if os.path.isdir(secrets) and os.stat(secrets).st_mode & 0o077:

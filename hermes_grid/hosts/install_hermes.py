@@ -101,9 +101,7 @@ def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
             text = edit(text, ["plugins", "enabled"], PLUGIN)
         if enabled and PLUGIN in lists["disabled"]:
             text = yaml_edit.remove_item(text, ["plugins", "disabled"], PLUGIN)
-        before, after = (
-            load_mapping(each, allow_aliases=True) | {"plugins": ""} for each in (decoded.text, text)
-        )
+        before, after = (load_mapping(each, is_hosts=True) | {"plugins": ""} for each in (decoded.text, text))
         if before != after or (PLUGIN in installs.plugin_lists(text)["enabled"]) != enabled:
             raise GridError(
                 "its `plugins` section cannot be edited safely. "

@@ -116,7 +116,7 @@ class _Ranking:
         return {number: scores[number] for number in heapq.nlargest(count, scores, key=scores.__getitem__)}
 
     def _candidates(self) -> set[int]:
-        """Weaker evidence than a word of the query only adds noise, if there is a full match or just one word."""
+        """With a full match, or a query of one word, weaker evidence would only add noise."""
         needed = frozenset(filter(is_word, self.terms))
         has_full_match = any(shared == self.terms for n, shared in self.shared.items() if n & schema.POSITION)
         if has_full_match or word_count(needed) < 2:

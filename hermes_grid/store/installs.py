@@ -19,7 +19,7 @@ JOB_DAYS = {"check": 7, "distill": 1}
 
 
 def plugin_lists(config: str) -> dict[str, list[Any]]:
-    plugins = load_mapping(config, allow_aliases=True).get("plugins")
+    plugins = load_mapping(config, is_hosts=True).get("plugins")
     lists = plugins if isinstance(plugins, dict) else {}
     return {name: lists[name] if isinstance(lists.get(name), list) else [] for name in ("enabled", "disabled")}
 

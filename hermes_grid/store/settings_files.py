@@ -67,7 +67,7 @@ def _grid_values(text: str) -> dict[str, str]:
 
 
 def _hermes_limits(text: str) -> dict[str, str]:
-    memory = load_mapping(text, allow_aliases=True).get("memory")
+    memory = load_mapping(text, is_hosts=True).get("memory")
     if not isinstance(memory, dict):
         return {}
     limits = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}

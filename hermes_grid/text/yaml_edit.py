@@ -35,7 +35,10 @@ def add_item(text: str, path: list[str], item: str) -> str:
 
 
 def remove_item(text: str, path: list[str], item: str) -> str:
-    return _edit(text, lambda source: _remove(source, path, item))
+    """Every copy of it."""
+    while (shorter := _edit(text, lambda source: _remove(source, path, item))) != text:
+        text = shorter
+    return text
 
 
 def _edit(text: str, change: Callable[[str], str]) -> str:
@@ -99,7 +102,10 @@ def _add(text: str, path: list[str], item: str) -> str:
 def _remove(text: str, path: list[str], item: str) -> str:
     node = _find(text, path)[-1][1]
     if not isinstance(node, yaml.SequenceNode):
-        return _put(text, path, flow_list([other for other in _scalar_items(node) if other != item]))
+        items = _scalar_items(node)
+        return (
+            _put(text, path, flow_list([other for other in items if other != item])) if item in items else text
+        )
     for number, child in enumerate(node.value):
         parts = [part.strip() for part in split_item(child.value, bool(child.style))]
         if item not in parts:

@@ -40,14 +40,14 @@ class _TextLoader(_FastLoader):  # type: ignore[misc]
         return super().construct_mapping(node, deep)
 
 
-def load_mapping(text: str, *, allow_aliases: bool = False) -> dict[str, Any]:
-    """The top-level fields, with lower-case names."""
+def load_mapping(text: str, *, is_hosts: bool = False) -> dict[str, Any]:
+    """The top-level fields, with lower-case names. A host's file may have the aliases and repeats it allows."""
     if len(text.encode()) > MAX_BYTES:
         raise GridError(
             "the YAML is over the limit of 256 KB. Shorten it.", "YAML 超过 256 KB 的上限，请缩短。", 1
         )
     try:
-        fields = _load(mended(text), allow_aliases)
+        fields = _load(mended(text), is_hosts)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         raise GridError(
@@ -102,18 +102,18 @@ def line_of(text: str, name: str) -> int:
     return text.count("\n", 0, found.start()) + 1 if found else 1
 
 
-def _load(text: str, allow_aliases: bool) -> Any:
+def _load(text: str, is_hosts: bool) -> Any:
     # Aliases can blow up memory and deep nesting the C stack, so look before building anything.
     if "*" in text or len(text) > 1000 or text.count("[") > _MAX_DEPTH:
         depth = 0
         event: Any
         for event in yaml.parse(text, _FastLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > _MAX_DEPTH or (isinstance(event, yaml.AliasEvent) and not allow_aliases):
+            if depth > _MAX_DEPTH or (isinstance(event, yaml.AliasEvent) and not is_hosts):
                 problem = "it is nested too deeply" if depth > _MAX_DEPTH else "aliases with * are not allowed"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
     try:
-        return YAMLHandler().load(text, Loader=_TextLoader)
+        return YAMLHandler().load(text, Loader=_FastLoader if is_hosts else _TextLoader)
     except RecursionError:
         raise yaml.MarkedYAMLError(problem="it is nested too deeply") from None
 
