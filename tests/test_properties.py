@@ -132,6 +132,7 @@ TestLife.settings = settings(max_examples=20, stateful_step_count=30)
 @given(st.lists(st.sampled_from(fuzz_targets.PIECES) | st.text(max_size=3), max_size=30).map("".join))
 @example("#\t\nDD")
 @example("x\n```\n[2026-06-09] x\n· Next: b\n```\ny")
+@example("title: 'a'#")
 @example("a + \ufeff")
 @settings(max_examples=300)
 def test_parsers_and_splicer_keep_their_promises(text):
