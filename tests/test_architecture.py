@@ -43,7 +43,18 @@ WARM_ROUTE = {
         "datetime",
         "itertools",
     ),
-    *("keyword", "math", "operator", "reprlib", "sqlite3", "Stemmer", "unicodedata", "zlib", "hermes_grid"),
+    *(
+        "keyword",
+        "math",
+        "operator",
+        "reprlib",
+        "sqlite3",
+        "Stemmer",
+        "unicodedata",
+        "warnings",
+        "zlib",
+        "hermes_grid",
+    ),
 }
 PROBE = """
 import sys
