@@ -18,7 +18,7 @@ function drawGraph(onChoose) {
     return [{ a, b, line: layers.edges.appendChild(line) }];
   });
   for (const node of drawn) {
-    const r = (node.radius = (node.kind === "domain" ? 11 : 7) + (node.kind === "domain" ? 21 : 11) * Math.sqrt(node.size / largest));
+    const r = (node.radius = (node.kind === "domain" ? 11 : 7) + (node.kind === "domain" ? 17 : 9) * Math.sqrt(node.size / largest));
     const square = { class: "shape", x: -r, y: -r, width: 2 * r, height: 2 * r, rx: 4 };
     const shape = node.kind === "domain" ? svg("circle", { class: "shape", r })
       : svg("rect", node.kind === "skill" ? { ...square, transform: "rotate(45) scale(0.8)" } : square);

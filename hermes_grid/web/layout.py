@@ -63,7 +63,7 @@ def _honeycomb(count: int) -> numpy.ndarray:
     reach = math.ceil(math.sqrt(count) * 1.5) + 2
     span = range(-reach, reach + 1)
     grid = [
-        (x + y % 2 / 2 + math.sin(7 * y + 3 * x) / 9, y * 0.87 + math.sin(5 * x + 2 * y) / 6)
+        (x + y % 2 / 2 + math.sin(7 * y + 3 * x) / 9, y * 0.92 + math.sin(5 * x + 2 * y) / 16)
         for x in span
         for y in span
     ]
