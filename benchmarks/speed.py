@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -185,6 +186,7 @@ def main() -> None:
     for peer in ("hologram", "qmd", "bm"):
         parser.add_argument(f"--{peer}", type=Path, help=f"the `{peer}` command")
     options = parser.parse_args()
+    os.environ.pop("PYTHONPATH", None)  # or a checkout with no bytecode could be measured in place of the wheel
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         scripts = options.scripts or install_wheel(scratch)

@@ -36,7 +36,7 @@ def set_up(
 
     def own_copy(name: str) -> tuple[Path, dict[str, str]]:
         folder = home.with_name(f"{name}-{domains}")
-        shutil.copytree(home / "knowledge/domains", folder / ".claude")  # where hologram looks
+        shutil.copytree(home / "knowledge/domains", folder / "notes")
         return folder, {"HOME": str(folder)}
 
     def finding(run: Callable[[Probe], Cost]) -> Callable[[Probe], Cost]:
@@ -50,16 +50,17 @@ def set_up(
         )
     if options.hologram and domains <= 1000:
         place, variables = own_copy("hologram")
+        variables["HOME"] = str(place.parent)  # apart from the project
         measure([options.hologram, "init", "."], cwd=place, env=variables)
-        runners["hologram-cognitive"] = lambda probe: measure(
-            [options.hologram, "hook", "prompt"],
-            json.dumps({"cwd": str(place), "prompt": probe["message"], "session_id": "s"}),
-            place,
-            variables,
-        )
+
+        def ask_hologram(probe: Probe) -> Cost:
+            event = {"cwd": str(place), "prompt": probe["message"], "session_id": "s"}
+            return measure([options.hologram, "hook", "prompt"], json.dumps(event), place, variables)
+
+        runners["hologram-cognitive"] = finding(ask_hologram)
     if options.qmd:
         folder_of_qmd, qmd_variables = own_copy("qmd")
-        notes = (folder_of_qmd / ".claude").rename(folder_of_qmd / "notes")
+        notes = folder_of_qmd / "notes"
 
         def index_with_qmd() -> Cost:
             for state in (".cache", ".config"):
@@ -74,7 +75,7 @@ def set_up(
     if options.bm and domains <= 100:
         folder, settings = own_copy("bm")
         settings |= _BASIC_MEMORY_OFFLINE | {"BASIC_MEMORY_CONFIG_DIR": str(folder)}
-        projects = {"main": {"path": str((folder / ".claude").rename(folder / "notes"))}}
+        projects = {"main": {"path": str(folder / "notes")}}
         config = {"projects": projects, "default_project": "main", "default_search_type": "text"}
         off = dict.fromkeys(("auto_update", "logfire_enabled", "semantic_search_enabled"), False)
         (folder / "config.json").write_text(json.dumps(config | off))
