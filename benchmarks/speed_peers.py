@@ -48,7 +48,7 @@ def set_up(
         runners["ripgrep"] = finding(
             lambda p: measure([ripgrep, "-l", "-i", "-F", p["keyword"], home / "knowledge/domains"])
         )
-    if options.hologram and domains <= 1000:
+    if options.hologram and domains <= 100:  # at 1,000 it is still indexing, and misses the probe
         place, variables = own_copy("hologram")
         variables["HOME"] = str(place.parent)  # apart from the project
         measure([options.hologram, "init", "."], cwd=place, env=variables)
