@@ -44,10 +44,19 @@ class Filing:
         self._groups = {}
 
 
-def file_one(change: Change, path: str, section: str, text: str, *, dated: bool = True) -> None:
+def file_one(
+    change: Change, path: str, section: str, text: str, *, topic: str = "", dated: bool = True
+) -> None:
     filing = Filing(change)
-    filing.add(path, section, text, dated=dated)
+    filing.add(path, section, text, topic=topic, dated=dated)
     filing.save()
+
+
+def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
+    grouped: dict[str, list[Entry]] = {}
+    for path, entry in placed:
+        grouped.setdefault(path, []).append(entry)
+    return grouped
 
 
 def take_out(change: Change, path: str, entries: list[Entry]) -> None:

@@ -8,7 +8,7 @@ import zlib
 from dataclasses import dataclass
 
 from hermes_grid.actions.choose import wording
-from hermes_grid.actions.cold import Filing, take_out
+from hermes_grid.actions.cold import Filing, by_file, take_out
 from hermes_grid.actions.editing import editing
 from hermes_grid.actions.hot_file import HotFile
 from hermes_grid.actions.supersede import demoted_copies, keep_superseded
@@ -80,9 +80,8 @@ def keep_displaced(index: Index, file: HotFile, item: Displaced) -> None:
 
 
 def _retire_demoted_copies(index: Index, file: HotFile, item: Displaced) -> None:
-    copies = demoted_copies(index, item.old)
-    for path in dict.fromkeys(path for path, _ in copies):
-        take_out(file.change, path, [entry for place, entry in copies if place == path])
+    for path, entries in by_file(demoted_copies(index, item.old)).items():
+        take_out(file.change, path, entries)
 
 
 def _fates(note: str, item: Displaced) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hermes_grid.actions.cold import take_out
+from hermes_grid.actions.cold import by_file, take_out
 from hermes_grid.actions.demote import can_hold, make_room
 from hermes_grid.actions.displaced import Displaced, expect, keep_displaced
 from hermes_grid.actions.editing import editing
@@ -70,8 +70,8 @@ def _bring_back(index: Index, file: HotFile, operations: list[Operation]) -> dic
         if len(texts) > 1:
             listed = "; ".join(preview(text) for text in texts[:5])
             raise _RefusedError(f"Several older entries match '{named}', so be more specific: {listed}")
-        for path in dict.fromkeys(path for path, _ in found):
-            take_out(file.change, path, [entry for place, entry in found if place == path])
+        for path, entries in by_file(found).items():
+            take_out(file.change, path, entries)
         for text in map(hot.as_entry, texts):
             file.entries.append(text)
             homes[text] = found[0][0]

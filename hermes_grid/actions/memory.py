@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry
-from hermes_grid.actions.cold import Filing, take_out
+from hermes_grid.actions.cold import file_one, take_out
 from hermes_grid.actions.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile, Part, require_hermes_layout
@@ -151,9 +151,8 @@ def save_entry(index: Index, file: HotFile, entry: str, *, corrects_in: str = ""
     if not is_private and add_with_room(index, file, entry):
         file.change.note(f"Added to {file.name}: {preview(entry)}", f"已写入 {file.name}：{preview(entry)}")
         return
-    path, filing = corrects_in if is_private else Filer(index).destination(entry), Filing(file.change)
-    filing.add(path, records.DEMOTED, entry, topic=file.topic)
-    filing.save()
+    path = corrects_in if is_private else Filer(index).destination(entry)
+    file_one(file.change, path, records.DEMOTED, entry, topic=file.topic)
     why = ("is private", "是私密内容") if is_private else (f"cannot fit in {file.name}", f"放不进 {file.name}")
     file.change.note(
         f"The entry {why[0]}, so it was saved in {index.tree.absolute(path)}. "

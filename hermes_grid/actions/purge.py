@@ -6,7 +6,7 @@ import os
 import shutil
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry, loosely
-from hermes_grid.actions.cold import take_out
+from hermes_grid.actions.cold import by_file, take_out
 from hermes_grid.actions.editing import Outcome, checked_text, editing, outcome
 from hermes_grid.actions.hot_file import HotFile
 from hermes_grid.actions.sync import sync_blocks
@@ -45,7 +45,7 @@ def purge(index: Index, words: str) -> Outcome:
         longer = (pair for pair in index.all_entries(kinds, with_retired=True) if text in pair[1].text != text)
         others = [f"{path}:{entry.line}" for path, entry in longer]
         erased = preview(without_credential(text), 50)
-        places = ", ".join(dict.fromkeys(path for path, _ in copies))
+        places = ", ".join(by_file(copies))
         change.note(
             f'Erased "{erased}" '
             f"from {places + ', ' if places else ''}the cache and {count(len(dropped), 'undo record')}. "
@@ -65,13 +65,13 @@ def purge(index: Index, words: str) -> Outcome:
 
 def _erase(change: Change, copies: list[tuple[str, Entry]]) -> None:
     tree, chosen = change.tree, {(entry.topic, entry.text) for _, entry in copies}
-    for path in dict.fromkeys(path for path, _ in copies):
+    for path, entries in by_file(copies).items():
         if path in (tree.memory_file, tree.user_file):
             file = HotFile(change, user=path == tree.user_file)
             file.remove([part for part in file.parts() if (part.topic, part.text) in chosen])
             file.save()
         else:
-            take_out(change, path, [entry for place, entry in copies if place == path])
+            take_out(change, path, entries)
 
 
 def _records_holding(tree: Tree, text: str) -> list[int]:

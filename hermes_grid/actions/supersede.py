@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold import Filing, take_out
+from hermes_grid.actions.cold import by_file, file_one, take_out
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.queries import Index
@@ -13,8 +13,7 @@ from hermes_grid.text.plain import preview
 
 def supersede_cold(change: Change, copies: list[tuple[str, Entry]]) -> None:
     """Each copy moves to the Superseded section of its own file."""
-    for path in dict.fromkeys(path for path, _ in copies):
-        entries = [entry for place, entry in copies if place == path]
+    for path, entries in by_file(copies).items():
         take_out(change, path, entries)
         keep_superseded(change, path, entries[0].text, entries[0].topic)
 
@@ -28,14 +27,12 @@ def supersede_hot(index: Index, change: Change, text: str, topic: str) -> None:
 
 
 def demoted_copies(index: Index, text: str) -> list[tuple[str, Entry]]:
-    everything = Index(index.db, index.tree.for_owner()).revivable_entries()
+    everything = index.for_owner().revivable_entries()
     return [(path, entry) for path, entry in everything if entry.text == text]
 
 
 def keep_superseded(change: Change, path: str, text: str, topic: str) -> None:
-    filing = Filing(change)
-    filing.add(path, records.SUPERSEDED, text, topic=topic)
-    filing.save()
+    file_one(change, path, records.SUPERSEDED, text, topic=topic)
     change.note(
         f'"{preview(text, 50)}" no longer loads. It is kept under Superseded in {path}.',
         f"「{preview(text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",

@@ -53,6 +53,10 @@ class Index:
         rows = self.db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
         self.tree.settings = Settings(dict(rows))
 
+    def for_owner(self) -> Index:
+        """The same cache with nothing withheld."""
+        return Index(self.db, self.tree.for_owner())
+
     def meta(self, name: str) -> str:
         row = self.db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
         return str(row[0]) if row else ""

@@ -119,7 +119,7 @@ class Filer:
     """Chooses where entries go. It always sees private domains, or their text could land in public."""
 
     def __init__(self, index: Index) -> None:
-        self._index = Index(index.db, index.tree.for_owner())
+        self._index = index.for_owner()
         self._fitter = Fitter(self._index)
         self._broken = index.problems()
 
