@@ -1,7 +1,10 @@
 import http.client
+import math
 import shutil
 import subprocess
 import sys
+from itertools import combinations
+from statistics import mean
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -107,6 +110,81 @@ def test_saved_page_in_chinese_dark_and_at_five_hundred_domains(tab, bare, tmp_p
     tab.fill("#filter", "词499号")
     tab.click("#list button")
     expect(tab.locator("#detail h3")).to_have_text("主题499")
+
+
+def open_saved(tab, home, tmp_path):
+    home.cli("view", "--output", tmp_path / "page.html", check=True)
+    tab.goto((tmp_path / "page.html").as_uri())
+
+
+def circles(tab):
+    """The centre and radius of each node on the screen, by title."""
+    return tab.locator(".node").evaluate_all(
+        """(nodes) => Object.fromEntries(nodes.map((node) => {
+            const { x, y, width } = node.getBoundingClientRect(), radius = width / 2;
+            return [node.ariaLabel, { centre: [x + radius, y + radius], radius }];
+        }))"""
+    )
+
+
+@pytest.fixture
+def links(bare):
+    """Eighty domains of full size that link up as a tree, in an order that their names do not give away."""
+    names = [f"d{number * 37 % 80}" for number in range(80)]
+    parents = {name: names[number // 3] for number, name in enumerate(names)}
+    for name, parent in parents.items():
+        bare.domain(name, [f"{name}x"], f"# {name}\n" + "- A note.\n" * 4 + f"## Links\n- [[{parent}]]\n")
+    return [(name, parent) for name, parent in parents.items() if name != parent]
+
+
+@pytest.mark.host
+def test_nodes_do_not_overlap(tab, bare, links, tmp_path):
+    open_saved(tab, bare, tmp_path)
+    pairs = combinations(circles(tab).values(), 2)
+    assert min(math.dist(a["centre"], b["centre"]) - a["radius"] - b["radius"] for a, b in pairs) > 0
+
+
+@pytest.mark.host
+def test_linked_nodes_are_much_nearer_than_average(tab, bare, links, tmp_path):
+    open_saved(tab, bare, tmp_path)
+    centres = {title: circle["centre"] for title, circle in circles(tab).items()}
+    linked = mean(math.dist(centres[a], centres[b]) for a, b in links)
+    average = mean(math.dist(a, b) for a, b in combinations(centres.values(), 2))
+    assert linked < average / 2
+
+
+@pytest.mark.host
+def test_layout_is_the_same_on_each_load(tab, bare, links, tmp_path):
+    def places():
+        open_saved(tab, bare, tmp_path)
+        return tab.locator(".node").evaluate_all("(nodes) => nodes.map((n) => n.getAttribute('transform'))")
+
+    first = places()
+    assert len(first) == 80
+    assert places() == first
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("count", [0, 1])
+def test_empty_tree_and_lone_domain_are_drawn(tab, bare, tmp_path, count):
+    if count:
+        bare.domain("lone", ["lone"])
+    open_saved(tab, bare, tmp_path)
+    expect(tab.get_by_role("meter")).to_have_count(3)  # these come after the graph, so it did not fail
+    expect(tab.locator(".node")).to_have_count(count)
+
+
+@pytest.mark.host
+def test_only_the_largest_nodes_are_drawn(tab, bare, tmp_path):
+    bare.domain("a-small", ["small"], "# Small\n")
+    for number in range(1500):
+        bare.domain(f"d{number}", [f"d{number}x"], "- A note on [[a-small]].\n")
+    open_saved(tab, bare, tmp_path)
+    expect(tab.locator(".node")).to_have_count(1500)
+    expect(tab.locator('.node[aria-label="Small"]')).to_have_count(0)
+    tab.fill("#filter", "small")
+    tab.click("#list button")
+    expect(tab.locator("#detail h3")).to_have_text("Small")
 
 
 def test_saved_page_leaves_private_domains_out_unless_asked(served, home, tmp_path):

@@ -1,9 +1,14 @@
 
-// Draws the nodes where the server placed them, and handles panning, zooming and labels.
+// Draws the nodes, and handles panning, zooming and labels.
 function drawGraph(onChoose) {
-  const LABEL_PIXELS = 13, LARGEST_SCALE = 1.5, CROWD = 60, LEGEND_PIXELS = 36;
+  const LABEL_PIXELS = 13, LARGEST_SCALE = 1.5, CROWD = 60, LEGEND_PIXELS = 36, MOST_DRAWN = 1500;
   const frame = byId("graph");
-  const drawn = data.nodes.filter((node) => "x" in node);
+  // Past what can be drawn, the smallest nodes are only listed.
+  const kept = new Set([...data.nodes].sort((a, b) => b.size - a.size).slice(0, MOST_DRAWN));
+  const drawn = data.nodes.filter((node) => kept.has(node));
+  const links = data.edges.map(([first, second, kind]) => [data.nodes[first], data.nodes[second], kind])
+    .filter(([a, b]) => kept.has(a) && kept.has(b));
+  placeNodes(drawn, links);
   const largest = Math.max(4, ...drawn.map((node) => node.size));
   const layers = { edges: svg("g"), nodes: svg("g"), labels: svg("g") };
   const world = svg("g", {}, ...Object.values(layers));
@@ -11,11 +16,9 @@ function drawGraph(onChoose) {
   let near = new Set();
   let dragged = 0;
 
-  const lines = data.edges.flatMap(([first, second, kind]) => {
-    const [a, b] = [data.nodes[first], data.nodes[second]];
-    if (!("x" in a && "x" in b)) return [];
+  const lines = links.map(([a, b, kind]) => {
     const line = svg("line", { class: `edge ${kind}`, x1: a.x, y1: a.y, x2: b.x, y2: b.y });
-    return [{ a, b, line: layers.edges.appendChild(line) }];
+    return { a, b, line: layers.edges.appendChild(line) };
   });
   for (const node of drawn) {
     const r = (node.radius = (node.kind === "domain" ? 11 : 7) + (node.kind === "domain" ? 17 : 9) * Math.sqrt(node.size / largest));

@@ -17,10 +17,8 @@ from hermes_grid.text.inline import safe_html
 from hermes_grid.text.phrases import Message, keyword_keys
 from hermes_grid.text.plain import clip
 from hermes_grid.text.wikilinks import wikilink_targets
-from hermes_grid.web.layout import place
 
 Json = dict[str, Any]
-_MOST_DRAWN = 1500
 _MOST_ENTRIES = 40_000  # on the whole page; every node gets at least a few
 _LONGEST_ENTRY = 3000
 _HAS_MARKDOWN = re.compile(r"[*`\n]")
@@ -48,12 +46,6 @@ class Graph:
             self._connect(domain)
 
     def as_json(self) -> Json:
-        """Past what can be drawn, the smallest nodes are only listed."""
-        drawn = sorted(sorted(range(len(self.nodes)), key=lambda n: -self.nodes[n]["size"])[:_MOST_DRAWN])
-        rank = {number: position for position, number in enumerate(drawn)}
-        pairs = tuple((rank[a], rank[b]) for a, b in self._edges if a in rank and b in rank)
-        for number, (x, y) in zip(drawn, place(len(drawn), pairs), strict=True):
-            self.nodes[number] |= {"x": x, "y": y}
         return {"nodes": self.nodes, "edges": [[*pair, kind] for pair, kind in self._edges.items()]}
 
     def _add_node(self, kind: str, path: str, title: str, **facts: object) -> int:

@@ -24,6 +24,7 @@ from hermes_grid.text.plain import clip
 from hermes_grid.web.graph import Graph
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("dom.js", "layout.js", "graph.js", "page.js")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 _MOST_DEMOTIONS = 8
 _MOST_FINDINGS = 200
@@ -32,7 +33,7 @@ _MOST_FINDINGS = 200
 def render(grid: HostedGrid, *, is_served: bool, with_private: bool) -> str:
     facts = grid.run(lambda index: _facts(index, with_private), forgives_settings=True) | {"served": is_served}
     words = json.loads(template(str(facts["language"]), "page.json"))
-    script = "".join((_HERE / name).read_text("utf-8") for name in ("dom.js", "graph.js", "page.js"))
+    script = "".join((_HERE / name).read_text("utf-8") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     values = words | {
         "policy": f"{_POLICY}; script-src 'sha256-{digest}'" + "; connect-src 'self'" * is_served,
