@@ -13,8 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hermes_grid import Grid
+from hermes_grid.hermes.layout import HermesLayout
 from hermes_grid.hosts.hook import answer
-from hermes_grid.store import faults, installs
+from hermes_grid.store import faults
+from hermes_grid.store.jobs import job_file
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import notice_soul_edit
 
@@ -86,12 +88,13 @@ def skill_used(days: int) -> Plant:
 
 def job_ran(days: int) -> Plant:
     record = {"installed": days_ago(60).timestamp(), "ran": days_ago(days).timestamp(), "findings": 0}
-    return write(installs.job_file("check"), json.dumps(record))
+    return write(job_file("check"), json.dumps(record))
 
 
 def soul_edited(*, during_turn: bool) -> Plant:
     return both(
-        append(SOUL, "\n- Be brief.\n"), lambda home: notice_soul_edit(Tree(str(home)), during_turn=during_turn)
+        append(SOUL, "\n- Be brief.\n"),
+        lambda home: notice_soul_edit(Tree(HermesLayout(str(home))), during_turn=during_turn),
     )
 
 

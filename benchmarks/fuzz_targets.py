@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from contextlib import suppress
 
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import find_checkpoints, write_checkpoint
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.domain_header import with_field, with_item, without_item
-from hermes_grid.documents.generated import TRIGGERS, Block
+from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
 from hermes_grid.documents.hand_routes import read_hand_routes
 from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.records import Checkpoint
+from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.errors import GridError
-from hermes_grid.store.journal import split_entries
-from hermes_grid.text.claims import claim_of
-from hermes_grid.text.credentials import holds_credential
 from hermes_grid.text.dates import date_mentioned
 from hermes_grid.text.decode import Decoded, plain_newlines
-from hermes_grid.text.fold import fold
-from hermes_grid.text.front_matter import find_header, read_fields
-from hermes_grid.text.merge import ConflictError, merge_lines
-from hermes_grid.text.phrases import Message, keyword_keys
+from hermes_grid.text.edits.merge import ConflictError, merge_lines
+from hermes_grid.text.markup.entry_list import split_entries
+from hermes_grid.text.markup.front_matter import find_header, read_fields
+from hermes_grid.text.markup.yaml_edit import scalar
 from hermes_grid.text.plain import one_line, sentences
-from hermes_grid.text.requests import corrections, things_to_remember
-from hermes_grid.text.terms import all_terms
-from hermes_grid.text.yaml_edit import scalar
+from hermes_grid.text.signs.claims import claim_of
+from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.signs.requests import corrections, things_to_remember
+from hermes_grid.text.words.fold import fold
+from hermes_grid.text.words.phrases import Message, keyword_keys
+from hermes_grid.text.words.terms import all_terms
 
 SPLIT = "\x01"  # parts one input into several
 PIECES = [
@@ -111,7 +113,7 @@ def notes(text: str) -> None:
     body, entry = _parts(text, 2)
     before, entry = Notes(body), entry.strip() or "x"
     with suppress(GridError):
-        after = Notes(before.with_added({"": [entry]}, records.DEMOTED, "en", "2026-06-09"))
+        after = Notes(before.with_added([Entry(entry, records.DEMOTED, "2026-06-09")], "en"))
         assert _is_within(before.lines, after.lines)
         assert _is_within([e.text for e in before.entries], [e.text for e in after.entries])
         added = [
@@ -122,19 +124,34 @@ def notes(text: str) -> None:
 
 
 def header(text: str) -> None:
-    """An edit changes its own field, and neither the body nor another field."""
+    """An edit changes its own field, and neither the body nor another field.
+
+    Odd YAML may be refused, but never a header that we would write ourselves.
+    """
     yaml, word = _parts(text, 2)
-    original, word = f"---\n{yaml}\n---\nbody\n", one_line(word) or "x"
+    word = one_line(word) or "x"
+    _edit_header(f"title: {scalar(one_line(yaml))}\nkeywords: [a, {scalar(one_line(yaml))}] # b", word)
     with suppress(GridError):
-        before = read_domain("knowledge/domains/x.md", Notes(original))
-        edited = with_item(with_field(original, "title", scalar(word)), "keywords", word)
-        after = read_domain("knowledge/domains/x.md", Notes(edited))
-        assert edited.endswith(original[find_header(original).body :])
-        assert (after.title, set(after.own["keywords"])) == (word, {*before.own["keywords"], word})
-        others = [{**read_fields(each), "title": "", "keywords": ""} for each in (original, edited)]
-        assert others[0] == others[1]
-        shorter = read_domain("knowledge/domains/x.md", Notes(without_item(edited, "keywords", word)))
-        assert set(shorter.own["keywords"]) == set(before.own["keywords"]) - {word}
+        _edit_header(yaml, word)
+
+
+def _edit_header(yaml: str, word: str) -> None:
+    original = f"---\n{yaml}\n---\nbody\n"
+    before = read_domain("knowledge/domains/x.md", Notes(original))
+    edited = with_item(with_field(original, "title", scalar(word)), "keywords", word)
+    after = read_domain("knowledge/domains/x.md", Notes(edited))
+    assert edited.endswith(original[find_header(original).body :])
+    assert after.title == word
+    assert set(after.own["keywords"]) == {*before.own["keywords"], word}
+    others = [{**read_fields(each), "title": "", "keywords": ""} for each in (original, edited)]
+    assert others[0] == others[1]
+    shorter = read_domain("knowledge/domains/x.md", Notes(without_item(edited, "keywords", word)))
+    assert set(shorter.own["keywords"]) == set(before.own["keywords"]) - {word}
+
+
+def _words(*texts: str) -> Counter[str]:
+    """A pin may change its spelling, so it does not count."""
+    return Counter(word for text in texts for word in re.findall(r"[^\W_]+", re.sub(r"(?i)\[pin\]", " ", text)))
 
 
 def hot_file(text: str) -> None:
@@ -144,10 +161,12 @@ def hot_file(text: str) -> None:
         dict.fromkeys(filter(None, ["a", hot.as_entry(body), "b"]))
     )
     for entry in (entry.text for entry in hot.read_entries(body)):
-        letters = set(filter(str.isalnum, entry.lower().replace("[pin]", ""))) & set(entry)
-        assert letters <= set("".join(hot.separated(entry, is_alone=True)))
+        # Equal headings may be said once, so they are compared as a set.
+        separated = _words(*hot.separated(entry, is_alone=True))
+        assert _words(entry).keys() <= separated.keys()
+        assert _words(*(line for line in entry.split("\n") if not line.startswith("#"))) <= separated
         blocks = hot.blocks_of(entry)[::2]
-        assert letters <= set(hot.without_blocks(entry, blocks) + "".join(block.text for block in blocks))
+        assert _words(entry) <= _words(hot.without_blocks(entry, blocks), *(block.text for block in blocks))
     for is_line in (False, True):
         written = write_checkpoint(Checkpoint("2026-06-09", "x", one_line(done), "next", "", is_line), "zh")
         assert [found[0].done for found in find_checkpoints(written)] == [one_line(done)]
@@ -159,10 +178,10 @@ def routes(text: str) -> None:
     for has_sections in (False, True):
         read_hand_routes(text, has_sections=has_sections)
     with suppress(GridError):
-        block = Block(text, TRIGGERS)
+        block = GeneratedBlock(text, TRIGGERS)
         filled = block.filled(["| a | b |"])
         assert _is_within([line for line in block.outside.split("\n") if line], filled.split("\n"))
-        assert Block(filled, TRIGGERS).filled(["| a | b |"]) == filled
+        assert GeneratedBlock(filled, TRIGGERS).filled(["| a | b |"]) == filled
 
 
 def matching(text: str) -> None:
@@ -173,7 +192,8 @@ def matching(text: str) -> None:
         assert Message(keyword).says(keyword, [])
     if Message(message).says(keyword, [message[:5]]):
         assert keyword_keys(keyword) & Message(message).keys()
-    assert "".join(sentences(message)) == message and all(all_terms(message))
+    assert "".join(sentences(message)) == message
+    assert all(all_terms(message))
     for reader in (holds_credential, date_mentioned, corrections, things_to_remember):
         reader(message)
     claim_of(message, is_diary=False)
@@ -186,7 +206,8 @@ def splicer(text: str) -> None:
             decoded = Decoded(data := text.encode(encoding))
             assert decoded.encode(decoded.text) == data
             assert decoded.encode(decoded.text + "new").startswith(data)
-            assert Decoded(decoded.encode(f"new\n{decoded.text}\nnew")).text == f"new\n{decoded.text}\nnew"
+            longer = f"new\n{decoded.text}\nnew"
+            assert plain_newlines(decoded.encode(longer).decode(decoded.encoding)) == decoded.mark + longer
     base, wanted, current = (part.split("\n") for part in _parts(text, 3))
     assert merge_lines(base, wanted, base) == wanted
     with suppress(ConflictError):

@@ -7,8 +7,6 @@ import re
 import sqlite3
 from typing import Any, Protocol
 
-import numpy as np
-
 Ranking = list[tuple[int, float]]  # position of the text and its score, best first
 
 MODELS = {
@@ -54,7 +52,7 @@ class MiniLm:
 
     def rank(self, queries: list[str], count: int) -> list[Ranking]:
         similarities = self.model.encode(queries, normalize_embeddings=True) @ self.vectors.T
-        return [[(int(i), float(row[i])) for i in np.argsort(-row)[:count]] for row in similarities]
+        return [[(int(i), float(row[i])) for i in (-row).argsort()[:count]] for row in similarities]
 
 
 @functools.cache

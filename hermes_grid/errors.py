@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GridError(Exception):
     """A refusal that names its cause and remedy. `str()` gives the English wording."""
@@ -21,15 +24,10 @@ class GridError(Exception):
         return GridError(f"{place}: {self.english}", f"{place}：{self.chinese}", self.line)
 
 
-class about:  # noqa: N801 (it reads as a function, like contextlib.suppress)
-    """`with about(path):` makes any GridError inside name that file."""
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, GridError):
-            raise error.at(self.path) from None
+@contextmanager
+def about(path: str) -> Iterator[None]:
+    """Make any GridError inside name that file."""
+    try:
+        yield
+    except GridError as error:
+        raise error.at(path) from None

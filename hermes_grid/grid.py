@@ -1,36 +1,37 @@
 """The one API that every front end calls.
 
-Routing runs before every reply, and its cost is start-up time. So each method imports its own job.
+Routing runs before every reply, and its cost is start-up time. So every other job is imported late.
 """
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
-from hermes_grid.index.cache import with_index
-from hermes_grid.store.audience import Audience
+from hermes_grid.hermes.home import find_home
+from hermes_grid.hermes.layout import HermesLayout
+from hermes_grid.index.cache import with_view
+from hermes_grid.openclaw import OpenClawLayout, is_workspace
+from hermes_grid.recall.turn import Conversation, take_turn
 from hermes_grid.store.backlog import is_behind
-from hermes_grid.store.home import find_home
+from hermes_grid.store.layout import Layout
 from hermes_grid.store.tree import Tree
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import TypeVar
-
-    from hermes_grid.actions.domain_info import DomainInfo
-    from hermes_grid.actions.editing import Outcome
-    from hermes_grid.actions.memory import HotEntry
+    from hermes_grid.actions.hot.memory import HotEntry
     from hermes_grid.actions.undo import LoggedChange
     from hermes_grid.health.check import Report
-    from hermes_grid.health.status import Status
-    from hermes_grid.index.queries import Index
+    from hermes_grid.index.view import View
+    from hermes_grid.outcome import Outcome
+    from hermes_grid.overview.status import Status
+    from hermes_grid.recall.domain_info import DomainInfo
     from hermes_grid.recall.resume import Resume
     from hermes_grid.recall.route import Route
     from hermes_grid.recall.search import Hit
     from hermes_grid.recall.suggest import Suggestions
 
-    Result = TypeVar("Result")
+Result = TypeVar("Result")
 
 
 class Grid:
@@ -48,45 +49,42 @@ class Grid:
 
     def route(self, message: str, *, budget: int | None = None) -> Route:
         """What the message loads, and why."""
-        from hermes_grid.recall.route import route
-
-        # No catching up: routing never changes a markdown file, even to finish an interrupted change.
-        return with_index(self._tree(), lambda index: route(index, message, budget))
+        return self._read(lambda view: take_turn(view, message, Conversation(), budget)).route
 
     def search(self, query: str, limit: int = 10, *, all: bool = False) -> list[Hit]:
         """Entries from the whole tree, best first. `all` includes superseded and archived text."""
         from hermes_grid.recall.search import search
 
-        return self._run(lambda index: search(index, query, limit, everything=all))
+        return self._run(lambda view: search(view, query, limit, everything=all))
 
     def remember(
         self, text: str, *, domain: str | None = None, kind: str = "fact", replaces: str | None = None
     ) -> Outcome:
         """File a fact, rule or lesson in the cold layer."""
-        from hermes_grid.actions.remember import remember
+        from hermes_grid.actions.cold.remember import remember
 
-        return self._run(lambda index: remember(index, text, domain, kind, replaces))
+        return self._run(lambda view: remember(view, text, domain, kind, replaces))
 
     def forget(self, text: str, *, purge: bool = False) -> Outcome:
         """Supersede the entry that holds the text, or erase it for good."""
-        from hermes_grid.actions import purge as purging
-        from hermes_grid.actions.remember import forget
+        from hermes_grid.actions.cold import purge as purging
+        from hermes_grid.actions.cold.remember import forget
 
-        return self._run(lambda index: purging.purge(index, text) if purge else forget(index, text))
+        return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text))
 
     def checkpoint(
         self, domain: str, done: str, next: str = "", *, paths: Sequence[str] = (), line: bool = False
     ) -> Outcome:
         """Leave a bookmark to resume from. With no `next`, it goes straight to the domain's History."""
-        from hermes_grid.actions.checkpoint import leave
+        from hermes_grid.actions.hot.checkpoint import leave
 
-        return self._run(lambda index: leave(index, domain, done, next, _listed(paths), line))
+        return self._run(lambda view: leave(view, domain, done, next, _listed(paths), line))
 
     def close_checkpoint(self, domain: str) -> Outcome:
         """Move a domain's open checkpoint to its History."""
-        from hermes_grid.actions.checkpoint import close
+        from hermes_grid.actions.hot.checkpoint import close
 
-        return self._run(lambda index: close(index, domain))
+        return self._run(lambda view: close(view, domain))
 
     def resume(self) -> Resume:
         """What is open."""
@@ -96,21 +94,21 @@ class Grid:
 
     def progress(self, project: str, text: str) -> Outcome:
         """Add a dated line to a project's timeline, creating the project if it is new."""
-        from hermes_grid.actions.progress import progress
+        from hermes_grid.actions.cold.progress import progress
 
-        return self._run(lambda index: progress(index, project, text))
+        return self._run(lambda view: progress(view, project, text))
 
     def domains(self) -> list[DomainInfo]:
         """Every domain."""
-        from hermes_grid.actions.domain_info import list_domains
+        from hermes_grid.recall.domain_info import list_domains
 
         return self._run(list_domains)
 
     def domain(self, name: str) -> DomainInfo:
         """One domain, by slug or title."""
-        from hermes_grid.actions.domain_info import describe_domain
+        from hermes_grid.recall.domain_info import describe_domain
 
-        return self._run(lambda index: describe_domain(index, name))
+        return self._run(lambda view: describe_domain(view, name))
 
     def add_domain(
         self,
@@ -127,12 +125,12 @@ class Grid:
         from_inbox: bool = False,
     ) -> Outcome:
         """Create a domain's file, and list it in the index and SOUL.md."""
-        from hermes_grid.actions.domains import add_domain
+        from hermes_grid.actions.domains.edit import add_domain
         from hermes_grid.documents.manifest import DomainEdit
 
         added = _header_lists(keywords, exceptions, skills, projects)
         edit = DomainEdit(title, private, priority, added, rules=_listed(rules))
-        return self._run(lambda index: add_domain(index, slug, edit, from_inbox))
+        return self._run(lambda view: add_domain(view, slug, edit, from_inbox))
 
     def set_domain(
         self,
@@ -153,95 +151,95 @@ class Grid:
         remove_projects: Sequence[str] = (),
     ) -> Outcome:
         """Add to a domain's lists, remove from them, or change its other fields."""
-        from hermes_grid.actions.domains import set_domains
+        from hermes_grid.actions.domains.edit import set_domains
         from hermes_grid.documents.manifest import DomainEdit
 
         added = _header_lists(keywords, exceptions, skills, projects)
         removed = _header_lists(remove_keywords, remove_exceptions, remove_skills, remove_projects)
         edit = DomainEdit(title, private, priority, added, removed, _listed(rules))
-        return self._run(lambda index: set_domains(index, {name: edit}, from_inbox))
+        return self._run(lambda view: set_domains(view, {name: edit}, from_inbox))
 
     def rename_domain(self, name: str, slug: str) -> Outcome:
         """Rename a domain, and update the links and pointers to it."""
-        from hermes_grid.actions.relocate import rename_domain
+        from hermes_grid.actions.domains.relocate import rename_domain
 
-        return self._run(lambda index: rename_domain(index, name, slug))
+        return self._run(lambda view: rename_domain(view, name, slug))
 
     def archive_domain(self, name: str) -> Outcome:
         """Move a domain to knowledge/archive/, where it no longer loads."""
-        from hermes_grid.actions.relocate import archive_domain
+        from hermes_grid.actions.domains.relocate import archive_domain
 
-        return self._run(lambda index: archive_domain(index, name))
+        return self._run(lambda view: archive_domain(view, name))
 
     def suggest(self, name: str | None = None, *, apply: bool = False) -> Suggestions:
         """Keywords for one domain or for all, and subjects gathering in the inbox."""
-        from hermes_grid.actions.adopt_keywords import suggest_keywords
+        from hermes_grid.actions.domains.adopt_keywords import suggest_keywords
 
-        return self._run(lambda index: suggest_keywords(index, name, apply))
+        return self._run(lambda view: suggest_keywords(view, name, apply))
 
     def memory_list(self, *, user: bool = False) -> list[HotEntry]:
         """The entries of MEMORY.md, or of USER.md."""
-        from hermes_grid.actions.memory import list_entries
+        from hermes_grid.actions.hot.memory import list_entries
 
-        return self._run(lambda index: list_entries(index.tree, user))
+        return self._run(lambda view: list_entries(view.tree, user))
 
     def memory_add(self, text: str, *, user: bool = False) -> Outcome:
         """Add a hot entry, making room first."""
-        from hermes_grid.actions.memory import add
+        from hermes_grid.actions.hot.memory import add
 
-        return self._run(lambda index: add(index, text, user))
+        return self._run(lambda view: add(view, text, user))
 
     def memory_replace(self, old: str, new: str, *, user: bool = False) -> Outcome:
         """Replace the entry that holds `old`, which is kept as superseded."""
-        from hermes_grid.actions.memory import replace
+        from hermes_grid.actions.hot.memory import replace
 
-        return self._run(lambda index: replace(index, old, new, user))
+        return self._run(lambda view: replace(view, old, new, user))
 
     def memory_remove(self, text: str, *, user: bool = False) -> Outcome:
         """Remove the entry that holds the text, which is kept as superseded."""
-        from hermes_grid.actions.memory import replace
+        from hermes_grid.actions.hot.memory import replace
 
-        return self._run(lambda index: replace(index, text, None, user))
+        return self._run(lambda view: replace(view, text, None, user))
 
     def memory_pin(self, text: str, *, user: bool = False) -> Outcome:
         """Keep an entry from being demoted."""
-        from hermes_grid.actions.memory import set_pin
+        from hermes_grid.actions.hot.memory import set_pin
 
-        return self._run(lambda index: set_pin(index, text, user, pinned=True))
+        return self._run(lambda view: set_pin(view, text, user, pinned=True))
 
     def memory_unpin(self, text: str, *, user: bool = False) -> Outcome:
         """Let an entry be demoted again."""
-        from hermes_grid.actions.memory import set_pin
+        from hermes_grid.actions.hot.memory import set_pin
 
-        return self._run(lambda index: set_pin(index, text, user, pinned=False))
+        return self._run(lambda view: set_pin(view, text, user, pinned=False))
 
     def memory_restore(self, text: str, *, user: bool = False) -> Outcome:
         """Bring a demoted entry back to the hot file that it came from."""
-        from hermes_grid.actions.memory import restore
+        from hermes_grid.actions.hot.memory import restore
 
-        return self._run(lambda index: restore(index, text, user))
+        return self._run(lambda view: restore(view, text, user))
 
     def memory_split(self, *, user: bool = False) -> Outcome:
         """Turn notes with no § between them into separate entries."""
-        from hermes_grid.actions.memory import split
+        from hermes_grid.actions.hot.memory import split
 
-        return self._run(lambda index: split(index, user))
+        return self._run(lambda view: split(view, user))
 
     def demote(self) -> Outcome:
         """Move older entries out of a hot file that is too full."""
-        from hermes_grid.actions.demote import demote
+        from hermes_grid.actions.hot.demote import demote
 
         return self._run(demote)
 
     def sync(self) -> Outcome:
         """Regenerate the blocks in SOUL.md and the index."""
-        from hermes_grid.actions.sync import sync
+        from hermes_grid.actions.domains.sync import sync
 
         return self._run(sync)
 
     def status(self) -> Status:
         """Usage, counts and faults. It works with broken settings too, and lists them as a fault."""
-        from hermes_grid.health.status import status
+        from hermes_grid.overview.status import status
 
         return self._run(status, forgives_settings=True)
 
@@ -250,68 +248,45 @@ class Grid:
         from hermes_grid.health.check import check
         from hermes_grid.health.finding import RULES
 
-        return self._run(lambda index: check(index, RULES if fix else ()), forgives_settings=True)
+        return self._run(lambda view: check(view, RULES if fix else ()), forgives_settings=True)
 
     def log(self, limit: int = 20) -> list[LoggedChange]:
         """Past changes, newest first."""
         from hermes_grid.actions.undo import log
 
-        return self._run(lambda index: log(index.tree, limit), forgives_settings=True)
+        return self._run(lambda view: log(view.tree, limit), forgives_settings=True)
 
     def undo(self, id: int | None = None) -> Outcome:
         """Take back the last change, or the one with this id."""
         from hermes_grid.actions.undo import undo
 
-        return self._run(lambda index: undo(index, id))
+        return self._run(lambda view: undo(view, id))
 
     def distill(self) -> Outcome:
         """Keep what the user asked to have remembered in new conversations, and their corrections."""
-        from hermes_grid.actions.distill import distill
+        from hermes_grid.hermes.distill import distill
 
         return self._run(distill)
 
     def _tree(self, *, forgives_settings: bool = False) -> Tree:
-        return Tree(self.home, dry_run=self.dry_run, forgives_settings=forgives_settings)
+        return Tree(layout_of(self.home), dry_run=self.dry_run, forgives_settings=forgives_settings)
 
-    def _run(self, job: Callable[[Index], Result], *, forgives_settings: bool = False) -> Result:
+    def _read(self, job: Callable[[View], Result]) -> Result:
+        """For a turn, which never changes a markdown file, even to finish an interrupted change."""
+        return with_view(self._tree(), job)
+
+    def _run(self, job: Callable[[View], Result], *, forgives_settings: bool = False) -> Result:
         tree = self._tree(forgives_settings=forgives_settings)
         tree.require_home()
         if not self.dry_run and is_behind(self.home):
             from hermes_grid.store.writer import catch_up
 
             catch_up(tree)
-        return with_index(tree, job)
+        return with_view(tree, job)
 
 
-class HostedGrid(Grid):
-    """For our own front ends: it knows who is asking, how long they can wait, and how to show progress."""
-
-    def __init__(
-        self,
-        home: str | None,
-        *,
-        dry_run: bool = False,
-        audience: Audience | None = None,
-        patience: float | None = None,
-        on_progress: Callable[[int, int], None] | None = None,
-    ) -> None:
-        super().__init__(home, dry_run=dry_run)
-        self.audience = audience
-        self.patience = patience
-        self.on_progress = on_progress
-
-    def tree(self, *, forgives_settings: bool = False) -> Tree:
-        return Tree(
-            self.home,
-            dry_run=self.dry_run,
-            audience=self.audience,
-            patience=self.patience,
-            forgives_settings=forgives_settings,
-            on_progress=self.on_progress,
-        )
-
-    _tree = tree
-    run = Grid._run
+def layout_of(home: str) -> Layout:
+    return OpenClawLayout(home) if is_workspace(home) else HermesLayout(home)
 
 
 def _listed(values: Sequence[str]) -> list[str]:

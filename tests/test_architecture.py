@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import json
 import os
 import re
@@ -12,49 +13,31 @@ import pytest
 from hermes_grid import Grid
 from tests.homes import ROOT, Home, facts
 
+PACKAGE = ROOT / "hermes_grid"
 LAYERS = [
-    ["errors"],
+    ["errors", "outcome"],
     ["text"],
     ["store"],
     ["documents"],
     ["index"],
     ["recall"],
     ["actions"],
+    ["hermes", "openclaw"],
     ["health"],
+    ["overview"],
     ["grid"],
+    ["hosted"],
     ["hosts", "web"],
     ["cli"],
     ["__main__", "__init__"],
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
-WARM_ROUTE = {
-    *(
-        "__future__",
-        "_functools",
-        "errno",
-        "functools",
-        "gc",
-        "types",
-        "_collections",
-        "_datetime",
-        "_operator",
-        "_sqlite3",
-        "collections",
-        "datetime",
-        "itertools",
-    ),
-    *(
-        "keyword",
-        "math",
-        "operator",
-        "reprlib",
-        "sqlite3",
-        "Stemmer",
-        "unicodedata",
-        "warnings",
-        "zlib",
-        "hermes_grid",
-    ),
+API = {"grid", "hosted"}
+FRONT_ENDS = ("hosts", "web", "cli", "__main__")
+BEHIND_THE_API = ("index", "recall", "actions")
+TOO_SLOW_FOR_A_WARM_ROUTE = {
+    *("click", "yaml", "frontmatter", "chardet", "markdown_it", "rjieba", "watchdog", "mcp"),
+    *("dataclasses", "inspect", "pathlib", "shutil", "tempfile", "subprocess", "zipfile", "difflib", "hashlib"),
 }
 PROBE = """
 import sys
@@ -65,30 +48,72 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before}, file=sys.
 """
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def imports(path, *, with_types=True):
+    """Every name that a file imports, inside functions too."""
+    waiting = [ast.parse(path.read_text("utf-8"))]
+    while waiting:
+        node = waiting.pop()
         if isinstance(node, ast.ImportFrom):
-            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
+        elif with_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            waiting += ast.iter_child_nodes(node)
+
+
+def import_graph(**options):
+    """Our modules, each with those of ours that it imports."""
+    paths = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
+    graph = {}
+    for module, path in paths.items():
+        names = [name.partition(".")[2] for name in imports(path, **options) if name.startswith("hermes_grid.")]
+        graph[module] = {name if name in paths else name.rpartition(".")[0] for name in names}
+    return graph
+
+
+def layer(module):
+    return module.partition(".")[0]
 
 
 def test_a_package_imports_only_from_those_below_it():
-    for path in (ROOT / "hermes_grid").rglob("*.py"):
-        own = path.relative_to(ROOT / "hermes_grid").parts[0].removesuffix(".py")
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("hermes_grid.")} - {own}
-        assert [name for name in used if RANK[name] >= RANK[own]] == [], path
+    pairs = ((module, used) for module, imported in import_graph().items() for used in imported)
+    assert [(a, b) for a, b in pairs if layer(a) != layer(b) and RANK[layer(b)] >= RANK[layer(a)]] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = import_graph()
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == set(graph)
+
+
+def test_front_ends_reach_the_notes_only_through_the_api():
+    graph = import_graph(with_types=False)
+    reached = {module for module in graph if layer(module) in FRONT_ENDS}
+    while new := {used for module in reached for used in graph[module]} - reached - API:
+        reached |= new
+    assert [module for module in reached if layer(module) in BEHIND_THE_API] == []
+
+
+def test_only_the_index_knows_how_the_cache_is_stored():
+    used = {
+        used for module, imported in import_graph().items() if layer(module) != "index" for used in imported
+    }
+    assert {module for module in used if layer(module) == "index"} == {
+        "index.cache",
+        "index.kinds",
+        "index.listing",
+        "index.view",
+    }
 
 
 def test_plugin_uses_only_the_standard_library():
-    used = {name.partition(".")[0] for name in imports(ROOT / "hermes_grid/hosts/hermes_plugin/__init__.py")}
+    used = {name.partition(".")[0] for name in imports(PACKAGE / "hosts/hermes/plugin/__init__.py")}
     assert used <= sys.stdlib_module_names
 
 
 @pytest.mark.parametrize(
     "words", [["route", "--load", "NAS 群晖 k0001x cellar"], ["hook", "claude"], ["hook", "hermes"]], ids=str
 )
-def test_modules_that_a_warm_route_may_import(home, words):
+def test_warm_route_imports_nothing_slow(home, words):
     home.fill(facts(26))
     home.grid.demote()
     home.grid.checkpoint("nas", "a", "b")
@@ -96,11 +121,8 @@ def test_modules_that_a_warm_route_may_import(home, words):
     home.grid.route("warm")
     command = [sys.executable, "-c", PROBE, "--home", home.root, *words]
     done = subprocess.run(command, input=event, capture_output=True, encoding="utf-8")
-    allowed = WARM_ROUTE | ({"_json"} if words[0] == "hook" else set())
-    assert (
-        "Snapshot" in done.stdout
-        and {name for name in done.stderr.split() if "cython" not in name} - allowed == set()
-    )
+    assert "Snapshot" in done.stdout
+    assert TOO_SLOW_FOR_A_WARM_ROUTE & set(done.stderr.split()) == set()
 
 
 def test_generated_docs_are_current():

@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.faults import FAULTS, TOKEN, healthy_tree
 from hermes_grid.health.finding import RULES
-from hermes_grid.text.threats import SOUL as SOUL_LEVEL
-from hermes_grid.text.threats import find_threat
+from hermes_grid.text.signs.threats import SOUL as SOUL_LEVEL
+from hermes_grid.text.signs.threats import find_threat
 from tests.homes import MEMORY, NAS, SOUL, facts
 
 NAMES = [rule for rule, _, _ in FAULTS]

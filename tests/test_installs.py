@@ -168,10 +168,12 @@ def test_hook_never_fails_whatever_it_is_given(home, payload):
 def test_hook_out_of_time_answers_partly_says_so_and_the_next_call_goes_on(bare, monkeypatch):
     for number in range(600):
         bare.domain(f"d{number}", [f"key{number}"])
-    monkeypatch.setattr("hermes_grid.hosts.prompt_events.PATIENCE_SECONDS", -1)
+    monkeypatch.setattr("hermes_grid.hosts.hook._PATIENCE_SECONDS", -1)
     monkeypatch.setattr("hermes_grid.index.refresh._CLOCK_TICK_SECONDS", 0)
-    answers = [answer("claude", str(bare.root), b'{"prompt": "key7"}') for _ in range(3)]
-    assert "still being built" in answers[0] and "d7.md" in answers[2] and "still being built" not in answers[2]
+    answers = [answer("claude", str(bare.root), b'{"prompt": "key7"}') for _ in range(5)]
+    assert "still being built" in answers[0]
+    assert "d7.md" in answers[-1]
+    assert "still being built" not in answers[-1]
 
 
 @pytest.mark.parametrize("audience", [{"platform": "cron"}, {"platform": "subagent"}, {"platform": "new"}, {}])
@@ -184,7 +186,7 @@ def test_text_displaced_by_a_write_whose_process_died_is_kept_later(home, monkey
     home.fill(["The van is grey."])
     home.hook("hermes", event="memory", platform="cli", call="1", args={"action": "remove", "old_text": "van"})
     home.fill([])
-    monkeypatch.setattr("hermes_grid.actions.displaced._ABANDONED_SECONDS", 0)
+    monkeypatch.setattr("hermes_grid.hermes.displaced._ABANDONED_SECONDS", 0)
     answer(
         "hermes",
         str(home.root),

@@ -1,6 +1,7 @@
 import shutil
 import tempfile
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -138,3 +139,23 @@ TestLife.settings = settings(max_examples=20, stateful_step_count=30)
 def test_parsers_and_splicer_keep_their_promises(text):
     for target in fuzz_targets.TARGETS.values():
         target(text)
+
+
+def refuse(*_):
+    raise ValueError
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "broken"),
+    [
+        ("header", "text.markup.yaml_edit.set_value", refuse),
+        ("header", "text.markup.yaml_edit.add_item", lambda text, *_: text),
+        ("hot_file", "documents.hot.separated", lambda entry, **_: ["".join(sorted(set(entry)))]),
+        ("hot_file", "documents.hot.separated", lambda entry, **_: entry.split("\n")[:1]),
+        ("hot_file", "documents.hot.without_blocks", lambda entry, blocks: ""),
+    ],
+)
+def test_fuzz_target_fails_on_broken_code(monkeypatch, target, name, broken):
+    monkeypatch.setattr(f"hermes_grid.{name}", broken)
+    with pytest.raises((AssertionError, GridError)):
+        fuzz_targets.TARGETS[target]("- tea at ten\n- ten at tea")

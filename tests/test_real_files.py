@@ -67,8 +67,7 @@ def test_slips_give_the_same_result_as_the_clean_file(bare, old, new):
         ("---\nkeywords: [[a]]\n---\n", "plain list"),
         ("---\nkeywords: [a]\nprivate: maybe\n---\n", "true or false"),
         ("---\nx: &x [a]\nkeywords: *x\n---\n", "aliases"),
-        ("---\nkeywords: [a]\n---\n- 快照快照快照".encode() + b"\xff\n", "UTF-8"),
-        ("---\nkeywords: [a]\n---\n- caf\xe9s".encode("latin-1"), "UTF-8"),
+        ("---\nkeywords: [a]\n---\n- 改权限前先做快照".encode() + b"\xff\n", "UTF-8"),
     ],
 )
 def test_broken_file_is_named_never_edited_and_stops_nothing_else(home, content, cause):
@@ -120,6 +119,49 @@ def test_hot_file_that_hermes_cannot_decode_is_not_written_until_converted(home,
     home.grid.check(fix=True)
     home.grid.memory_add("new")
     assert home.read(MEMORY) == "每天备份照片\r\n§\r\n周五交周报\r\n§\r\nnew"
+
+
+LEGACY = {
+    "cp1252": "Der Nutzer heißt Jürgen",
+    "big5": "每天備份照片，週五交週報",
+    "shift_jis": "ユーザーは東京に住んでいます。",
+    "gbk": "每天备份照片",
+}
+
+
+@pytest.mark.parametrize(("encoding", "text"), LEGACY.items(), ids=LEGACY)
+def test_fix_converts_a_legacy_encoding_without_garbling_it(home, encoding, text):
+    home.write(MEMORY, text.encode(encoding))
+    home.grid.check(fix=True)
+    assert home.read(MEMORY) == text
+
+
+@pytest.mark.parametrize(("encoding", "text"), LEGACY.items(), ids=LEGACY)
+def test_scheduled_fix_reports_a_guessed_encoding_and_leaves_it(home, encoding, text):
+    home.write(MEMORY, text.encode(encoding))
+    assert "wrong-encoding" in home.cli("check", "--fix", "--scheduled").stdout
+    assert (home / MEMORY).read_bytes() == text.encode(encoding)
+
+
+def test_scheduled_fix_converts_what_a_byte_order_mark_makes_certain(home):
+    home.write(MEMORY, "每天备份照片".encode("utf-16"))
+    home.cli("check", "--fix", "--scheduled")
+    assert home.read(MEMORY) == "每天备份照片"
+
+
+@pytest.mark.parametrize(
+    "text", ["a\x1b[0m colour", "a\x00b", "~{<:Ky2;S{#~}", "+AB- utf-7", "x" * 300_000 + "é"], ids=len
+)
+def test_utf8_with_odd_characters_is_read_as_utf8(bare, text):
+    bare.write(MEMORY, text)
+    assert [entry.text for entry in bare.grid.memory_list()] == [text]
+
+
+def test_text_that_a_legacy_file_cannot_hold_is_refused_by_name_or_filed_elsewhere(home):
+    home.write(NAS, "---\nkeywords: [NAS]\n---\n- Der Nutzer heißt Jürgen\n".encode("cp1252"))
+    with pytest.raises(GridError, match=r"nas\.md.*CP1252.*UTF-8"):
+        home.grid.remember("NAS 在书房", domain="nas")
+    assert home.grid.remember("NAS 在书房").changed == [str(home / INBOX)]
 
 
 def test_output_is_utf8_under_a_chinese_code_page(by_hand):

@@ -1,7 +1,7 @@
 import pytest
 
-from hermes_grid.recall.own_words import own_words
-from hermes_grid.text.requests import corrections, things_to_remember
+from hermes_grid.hermes.own_words import own_words
+from hermes_grid.text.signs.requests import corrections, things_to_remember
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hermes_grid import GridError
-from hermes_grid.text.phrases import Message
+from hermes_grid.text.words.phrases import Message
 from tests.homes import DATA, INDEX, NAS, SOUL
 
 CASES = [json.loads(line) for line in (DATA / "routing.jsonl").read_text("utf-8").split("\n") if line]

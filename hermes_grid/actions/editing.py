@@ -4,28 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from hermes_grid.errors import GridError
-from hermes_grid.index.queries import Index
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import plain_newlines
-from hermes_grid.text.fold import fold
 from hermes_grid.text.limit import require_within_limit
-
-
-@dataclass(frozen=True)
-class Outcome:
-    notes: list[str]  # what was done and why, in the tree's language
-    changed: list[str]  # absolute paths
-    id: int | None  # for `undo`; None if nothing was recorded
-    dry_run: bool
+from hermes_grid.text.words.fold import fold
 
 
 @contextmanager
-def editing(index: Index, command: str) -> Iterator[Change]:
-    with changing(index.tree, command) as change:
-        index.refresh()  # another writer may have gone first while we waited
+def editing(view: View, command: str) -> Iterator[Change]:
+    with changing(view.tree, command) as change:
+        view.refresh()  # another writer may have gone first while we waited
+        if change.usage.is_first_look:
+            change.usage.see_entries([entry.text for _, entry in view.for_owner().all_entries(kinds.HOT)])
         yield change
 
 

@@ -5,31 +5,31 @@ from __future__ import annotations
 import os
 import tempfile
 
-from hermes_grid.actions.domains import create_domain
-from hermes_grid.actions.editing import Outcome, editing, outcome
-from hermes_grid.actions.hot_file import HotFile
-from hermes_grid.actions.memory import acceptable_entry, save_entry
-from hermes_grid.actions.sync import sync_blocks
+from hermes_grid.actions.domains.edit import create_domain
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import editing, outcome
+from hermes_grid.actions.hot.file import HotFile
+from hermes_grid.actions.hot.memory import acceptable_entry, save_entry
 from hermes_grid.documents import generated, hot
-from hermes_grid.documents.generated import Block
+from hermes_grid.documents.generated import GeneratedBlock
 from hermes_grid.documents.manifest import Manifest, read_manifest
 from hermes_grid.errors import GridError, about
-from hermes_grid.index import schema
-from hermes_grid.index.cache import with_index
-from hermes_grid.index.queries import Index
-from hermes_grid.store import layout, own_files
+from hermes_grid.index import kinds
+from hermes_grid.index.cache import with_view
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import replace_file
 from hermes_grid.store.files import explain
-from hermes_grid.store.scanner import Scanner
 from hermes_grid.store.settings import Settings
 from hermes_grid.store.settings_files import read_language
 from hermes_grid.store.templates import template
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
-from hermes_grid.text import threats
 from hermes_grid.text.plain import bullet, count, one_line
+from hermes_grid.text.signs import threats
 
-_FOLDERS = (layout.DOMAINS, "knowledge/library", "knowledge/wiki", layout.PROJECTS, layout.SKILLS, "tmp")
+_FOLDERS = (places.DOMAINS, "knowledge/library", "knowledge/wiki", places.PROJECTS, places.SKILLS, "tmp")
 
 
 def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
@@ -39,7 +39,9 @@ def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
     if not os.path.exists(tree.home):
         # A rehearsal in an empty folder finds any other refusal before the home is created.
         with tempfile.TemporaryDirectory() as empty:
-            plan = with_index(Tree(empty, dry_run=True), lambda index: _scaffold(index, language, manifest))
+            plan = with_view(
+                Tree(type(tree.layout)(empty), dry_run=True), lambda view: _scaffold(view, language, manifest)
+            )
         if tree.dry_run:
             notes, changed = (
                 [text.replace(empty, tree.home) for text in texts] for texts in (plan.notes, plan.changed)
@@ -49,23 +51,23 @@ def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
             own_files.make_folder(tree.home, 0o700)
         except OSError as error:
             raise explain(error).at(tree.home) from None
-    return with_index(tree, lambda index: _scaffold(index, language, manifest))
+    return with_view(tree, lambda view: _scaffold(view, language, manifest))
 
 
 def _check_manifest(tree: Tree, manifest: Manifest) -> None:
     for entry in manifest.profile:
         acceptable_entry(tree, entry)
-    if objection := Scanner(tree.home).objection("\n".join([manifest.identity, *manifest.rules]), threats.SOUL):
+    if objection := tree.layout.objection("\n".join([manifest.identity, *manifest.rules]), threats.SOUL):
         raise GridError(
             f'Hermes would drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
             f"「{objection}」会让 Hermes 屏蔽整个 SOUL.md。请在清单里换个说法。",
         )
 
 
-def _scaffold(index: Index, language: str, manifest: Manifest) -> Outcome:
-    tree = index.tree
-    with editing(index, "init") as change:
-        is_new = change.read(layout.SETTINGS) is None
+def _scaffold(view: View, language: str, manifest: Manifest) -> Outcome:
+    tree = view.tree
+    with editing(view, "init") as change:
+        is_new = change.read(places.SETTINGS) is None
         language = language or manifest.language or tree.settings.language
         if language != tree.settings.language and not is_new:
             change.note(
@@ -77,10 +79,10 @@ def _scaffold(index: Index, language: str, manifest: Manifest) -> Outcome:
         _create_files(change, with_starter=is_new)
         _add_to_soul(change, manifest)
         for slug, edit in manifest.domains.items():
-            if not tree.exists(layout.domain_path(slug)) and not tree.exists(f"{layout.ARCHIVE}/{slug}.md"):
-                create_domain(index, change, slug, edit)
-        _add_profile(index, change, manifest.profile)
-        sync_blocks(index, change)
+            if not tree.exists(places.domain_path(slug)) and not tree.exists(f"{places.ARCHIVE}/{slug}.md"):
+                create_domain(view, change, slug, edit)
+        _add_profile(view, change, manifest.profile)
+        sync_blocks(view, change)
         _report(change)
     if not tree.dry_run:
         _create_folders(tree)
@@ -89,12 +91,13 @@ def _scaffold(index: Index, language: str, manifest: Manifest) -> Outcome:
 
 def _create_files(change: Change, *, with_starter: bool) -> None:
     tree = change.tree
-    files = {layout.SETTINGS: "grid.yaml", layout.DIRECTORY: "DIRECTORY.md"}
-    files |= {layout.STARTER: "memory-grid.md"} if with_starter else {}
+    files = {places.SETTINGS: "grid.yaml", places.DIRECTORY: "DIRECTORY.md"}
+    if with_starter:
+        files[places.STARTER] = "memory-grid.md"
     for path, name in files.items():
         if not tree.exists(path):
             change.write(path, template(tree.settings.language, name))
-    for path in [] if tree.is_openclaw else [layout.MEMORY, layout.USER]:
+    for path in tree.layout.entry_files:
         change.lock(path)
         if not tree.exists(path):
             change.write(path, "")
@@ -103,32 +106,32 @@ def _create_files(change: Change, *, with_starter: bool) -> None:
 def _add_to_soul(change: Change, manifest: Manifest) -> None:
     tree = change.tree
     rules = [one_line(rule) for rule in manifest.rules]
-    if not (tree.exists(layout.SOUL) and own_files.load(tree.home, layout.SOUL).strip()):
+    if not (tree.exists(places.SOUL) and own_files.load(tree.home, places.SOUL).strip()):
         text = template(tree.settings.language, "SOUL.md")
         title, default_identity, rest = text.split("\n\n", 2)
         head = "\n\n".join([title, manifest.identity or default_identity, rest])
-        change.write(layout.SOUL, head + "".join(f"{bullet(rule)}\n" for rule in rules))
+        change.write(places.SOUL, head + "".join(f"{bullet(rule)}\n" for rule in rules))
     elif manifest.identity or rules:
-        text = change.read(layout.SOUL) or ""
-        missing = [manifest.identity] * (manifest.identity not in text) + [
-            bullet(r) for r in rules if r not in text
-        ]
-        with about(tree.absolute(layout.SOUL)):
-            block = Block(text, generated.TRIGGERS)
+        text = change.read(places.SOUL) or ""
+        missing = [bullet(rule) for rule in rules if rule not in text]
+        if manifest.identity not in text:
+            missing.insert(0, manifest.identity)
+        with about(tree.absolute(places.SOUL)):
+            block = GeneratedBlock(text, generated.TRIGGERS)
         if missing:
             change.write(
-                layout.SOUL, "\n".join([*block.lines[: block.start], *missing, "", *block.lines[block.start :]])
+                places.SOUL, "\n".join([*block.lines[: block.start], *missing, "", *block.lines[block.start :]])
             )
 
 
-def _add_profile(index: Index, change: Change, profile: list[str]) -> None:
+def _add_profile(view: View, change: Change, profile: list[str]) -> None:
     if not profile:
         return
     file = HotFile(change, user=True)
-    known = {entry.text for _, entry in index.all_entries([schema.DOMAIN], with_retired=True)}
+    known = {entry.text for _, entry in view.all_entries(kinds.DOMAIN, with_retired=True)}
     for entry in (hot.as_entry(text) for text in profile):
         if entry not in known and entry not in file.entries:
-            save_entry(index, file, entry)
+            save_entry(view, file, entry)
     file.save()
 
 
@@ -136,9 +139,9 @@ def _create_folders(tree: Tree) -> None:
     for folder in _FOLDERS:
         if not tree.exists(folder):
             own_files.make_folder(tree.absolute(folder))
-    if not tree.exists(layout.SECRETS):
-        own_files.make_folder(tree.absolute(layout.SECRETS), 0o700)
-        replace_file(tree.absolute(f"{layout.SECRETS}/.gitignore"), b"*\n")
+    if not tree.exists(places.SECRETS):
+        own_files.make_folder(tree.absolute(places.SECRETS), 0o700)
+        replace_file(tree.absolute(f"{places.SECRETS}/.gitignore"), b"*\n")
 
 
 def _report(change: Change) -> None:

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import datetime
 from dataclasses import dataclass
 
-from hermes_grid.actions.editing import Outcome, editing, outcome
-from hermes_grid.actions.sync import sync_blocks
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.documents import generated
-from hermes_grid.documents.generated import Block
+from hermes_grid.documents.generated import GeneratedBlock
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.errors import GridError
-from hermes_grid.index.queries import Index
-from hermes_grid.store import history, layout
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import history, places
 from hermes_grid.store.history import Record, Step
-from hermes_grid.store.journal import split_entries
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.merge import ConflictError, merge_entries, merge_lines
+from hermes_grid.text.edits.merge import ConflictError, merge_entries, merge_lines
+from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def log(tree: Tree, limit: int) -> list[LoggedChange]:
     return [
         LoggedChange(
             id=record.id,
-            time=datetime.datetime.fromtimestamp(record.time).astimezone().isoformat(timespec="seconds"),
+            time=tree.moment(record.time).isoformat(timespec="seconds"),
             command=record.command,
             notes=record.notes,
             changed=[tree.absolute(step.path) for step in record.steps],
@@ -47,16 +47,16 @@ def log(tree: Tree, limit: int) -> list[LoggedChange]:
     ]
 
 
-def undo(index: Index, number: int | None) -> Outcome:
-    tree = index.tree
-    with editing(index, "undo") as change:
+def undo(view: View, number: int | None) -> Outcome:
+    tree = view.tree
+    with editing(view, "undo") as change:
         record = _choose(tree, number)
         is_exact = True
         for step in reversed(record.steps):
             try:
                 is_exact &= _reverse(change, step)
             except ConflictError:
-                archive = tree.absolute(f"{layout.HISTORY}/{record.id:06}.zip")
+                archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
                 raise GridError(
                     f"it was edited after change {record.id}, and undoing would discard that edit. "
                     f"Undo the later changes first, or copy what you need from {archive}.",
@@ -70,7 +70,7 @@ def undo(index: Index, number: int | None) -> Outcome:
             f"已撤销第 {record.id} 次改动（{record.command}）：{files}",
         )
         if not is_exact:
-            sync_blocks(index, change, only_existing=True)
+            sync_blocks(view, change, only_existing=True)
     return outcome(change)
 
 
@@ -113,9 +113,7 @@ def _reverse(change: Change, step: Step) -> bool:
     if current is None or step.before is None or step.after is None:
         raise ConflictError
     texts = Decoded(step.after).text, Decoded(step.before).text, current
-    change.write(
-        path, _merge_hot(*texts) if path in (layout.MEMORY, layout.USER) else _merge_notes(path, *texts)
-    )
+    change.write(path, _merge_hot(*texts) if path in places.ENTRY_LISTS else _merge_notes(path, *texts))
     return False
 
 
@@ -125,12 +123,12 @@ def _merge_hot(*texts: str) -> str:
         base, wanted = ([entry for entry in entries if not is_pointer(entry)] for entries in (base, wanted))
     if not set(base) - set(wanted) <= set(current):
         raise ConflictError
-    return layout.ENTRY_SEPARATOR.join(merge_entries(base, wanted, current))
+    return SEPARATOR.join(merge_entries(base, wanted, current))
 
 
 def _merge_notes(path: str, base: str, wanted: str, current: str) -> str:
     if name := generated.BLOCKS.get(path):
-        blocks = [Block(text, name) for text in (base, wanted, current)]
+        blocks = [GeneratedBlock(text, name) for text in (base, wanted, current)]
         if all(block.exists for block in blocks):  # it is generated afresh afterwards
             base, wanted = (block.with_block_of(blocks[2]) for block in blocks[:2])
     return "\n".join(merge_lines(base.split("\n"), wanted.split("\n"), current.split("\n")))

@@ -12,12 +12,12 @@ from click.shell_completion import CompletionItem
 
 from hermes_grid.cli import console
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
-from hermes_grid.store import layout, own_files
-from hermes_grid.store.home import find_home
+from hermes_grid.hermes.home import find_home
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.store import own_files, places
 
 if TYPE_CHECKING:
-    from hermes_grid.actions.editing import Outcome
+    from hermes_grid.outcome import Outcome
 
 DRY_RUN = (
     "Dry run: nothing was changed. A real run would say:",
@@ -96,7 +96,7 @@ class OrderedGroup(click.Group):
 
 
 def complete_domain(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = own_files.names_in(find_home(_outer_home(context)), layout.DOMAINS)
+    names = own_files.names_in(find_home(_outer_home(context)), places.DOMAINS)
     return [CompletionItem(name[:-3]) for name in names if name.endswith(".md") and name.startswith(typed)]
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import sys
+from collections.abc import Callable
 
-from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from hermes_grid.errors import GridError, about
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.text.decode import Decoded
+from hermes_grid.text.limit import too_long
 
 _MOST_INPUT = 4_000_004  # bytes: a character past the limit on a message, at the widest
 _INTERRUPTED = 130
@@ -58,8 +58,6 @@ def warn(text: str) -> None:
 
 
 def print_json(value: object) -> None:
-    import json  # a route without --json does not need it
-
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
 
@@ -67,15 +65,10 @@ def text_or_stdin(argument: str) -> str:
     if argument != "-":
         return argument
     data = sys.stdin.buffer.read(_MOST_INPUT)
-    try:
-        return data.decode("utf-8-sig", "replace" if len(data) == _MOST_INPUT else "strict")
-    except UnicodeDecodeError:
-        from hermes_grid.text.decode import Decoded  # a Windows pipe may carry UTF-16 or GBK
-
-        try:
-            return Decoded(data).text
-        except GridError as error:
-            raise error.at("standard input") from None
+    if len(data) == _MOST_INPUT:
+        raise too_long()
+    with about("standard input"):
+        return Decoded(data).text
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from hermes_grid.actions.slugs import slugify
 from hermes_grid.cli.common import Function, Session, command, complete_domain, group
 from hermes_grid.store.files import read_text
+from hermes_grid.store.slugs import slugify
 from hermes_grid.text.plain import count, preview
 
 _existing = click.argument("slug", shell_complete=complete_domain)
@@ -68,9 +68,9 @@ def list_domains(session: Session) -> None:
     domains, lines = session.grid.domains(), []
     for each in domains:
         size = session.say(count(each.entries, "entry", "entries"), f"{each.entries} 条")
-        marks = (
-            [each.title] * (each.title != each.slug) + [size] + [session.say("private", "私密")] * each.private
-        )
+        marks = [size] if each.title == each.slug else [each.title, size]
+        if each.private:
+            marks.append(session.say("private", "私密"))
         lines.append(f"{each.slug} ({', '.join(marks)}): {preview(', '.join(each.keywords), 90)}".rstrip(": "))
     nothing = session.say(
         "There are no domains yet. See `hermes-grid domain add --help`.",

@@ -46,7 +46,9 @@ def install(
         raise click.UsageError("--via, --deliver, --distill and --brief go with `install cron`.")
     if brief and not distill:
         raise click.UsageError("--brief goes with --distill.")
-    from hermes_grid.hosts import install_hermes, install_hooks, schedule
+    from hermes_grid.hosts import schedule
+    from hermes_grid.hosts.coding_agents import install as install_hooks
+    from hermes_grid.hosts.hermes import install as install_hermes
 
     setups = _setups(session, target, all_profiles)
     for setup in setups:
@@ -64,7 +66,9 @@ def install(
 @_all_profiles
 def uninstall(session: Session, target: str, all_profiles: bool) -> None:
     """Undo an install. Your notes stay."""
-    from hermes_grid.hosts import install_hermes, install_hooks, schedule
+    from hermes_grid.hosts import schedule
+    from hermes_grid.hosts.coding_agents import install as install_hooks
+    from hermes_grid.hosts.hermes import install as install_hermes
 
     setups = _setups(session, target, all_profiles)
     for setup in setups:
@@ -99,7 +103,7 @@ def mcp(session: Session) -> None:
 
 
 def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
-    from hermes_grid.hosts import install_hermes
+    from hermes_grid.hosts.hermes import install as install_hermes
     from hermes_grid.hosts.setup_steps import Setup
 
     if all_profiles and target != "hermes":

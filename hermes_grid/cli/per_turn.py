@@ -6,7 +6,7 @@ import sys
 
 from hermes_grid.cli import console
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
+from hermes_grid.hosted import HostedGrid
 
 HOSTS = ("hermes", "claude", "codex", "gemini")
 _ROUTE_FLAGS = ("--load", "--explain", "--json")

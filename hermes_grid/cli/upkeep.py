@@ -12,7 +12,6 @@ from hermes_grid.cli import console
 from hermes_grid.cli.common import DRY_RUN, Session, command
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING
-from hermes_grid.store import installs
 
 if TYPE_CHECKING:
     from hermes_grid.health.check import Report
@@ -35,7 +34,8 @@ def init(session: Session, lang: str | None, manifest: str | None) -> None:
             'domain add garden --keyword 番茄 --rule "清晨浇水。"',
         ),
     ]
-    if installs.plugin_state(session.grid.home) != "on" and not session.grid.tree().is_openclaw:
+    layout = session.grid.tree().layout
+    if layout.has_plugin and layout.plugin_state() != "on":
         steps.append("install hermes")
     session.report(
         outcome, session.say("Try next:", "接下来可以试试："), *(f"  hermes-grid {step}" for step in steps)
@@ -66,16 +66,13 @@ def sync(session: Session) -> None:
 @click.option("--fix", is_flag=True, help="Mend what is safe to mend.")
 @click.option("--all", "with_advice", is_flag=True, help="Show advice too.")
 @click.option(
-    "--scheduled", is_flag=True, help="For schedulers: record the run, and exit 0 even with findings."
+    "--scheduled",
+    is_flag=True,
+    help="For schedulers: record the run, convert no guessed encoding, and exit 0 even with findings.",
 )
 def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> int:
     """Look for faults. Prints nothing when all is well."""
-    is_recorded = scheduled and not session.grid.dry_run and os.path.isdir(session.grid.home)
-    if is_recorded:  # first, or a job that is late would report itself
-        installs.record_job_run(session.grid.home, "check")
-    report = session.grid.check(fix=fix)
-    if is_recorded:
-        installs.record_job_run(session.grid.home, "check", sum(f.severity != ADVICE for f in report.findings))
+    report = session.grid.scheduled_check(fix=fix) if scheduled else session.grid.check(fix=fix)
     session.show(report, _report_lines(session, report, with_advice))
     return int(not (report.ok or scheduled))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import click
 
 from hermes_grid.cli.common import Session, command, complete_domain
-from hermes_grid.store import installs
 
 
 @command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)
@@ -76,14 +75,12 @@ def progress(session: Session, project: str, text: str) -> None:
 def distill(session: Session, prompt: bool, brief: bool, scheduled: bool) -> None:
     """Keep what you asked Hermes to remember in new conversations."""
     if prompt:
-        from hermes_grid.actions.distill import distill_prompt
-
-        text = session.grid.run(lambda index: distill_prompt(index.tree))
+        text = session.grid.distill_prompt()
         session.show({"prompt": text}, text.splitlines())
     elif brief or scheduled:
         outcome = session.grid.distill()
         session.show(outcome, outcome.notes[-1:] if brief and outcome.changed else [])
     else:
         session.report(session.grid.distill())
-    if scheduled and not session.grid.dry_run:
-        installs.record_job_run(session.grid.home, "distill")
+    if scheduled:
+        session.grid.record_job_run("distill")

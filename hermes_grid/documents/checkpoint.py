@@ -6,7 +6,7 @@ import re
 
 from hermes_grid.documents.records import Checkpoint
 from hermes_grid.text.dates import split_date
-from hermes_grid.text.fold import fold
+from hermes_grid.text.words.fold import fold
 
 _OPENING = re.compile(r"\s*(?:#+\s*)?(?:📌\s*|\[pin\]\s*)?[\[【]([^\]】]{8,20})[\]】]", re.IGNORECASE)
 _FIELD = re.compile(r"\s*[·•・*-]\s*([^:：]{1,12})[:：](.*)")

@@ -8,11 +8,11 @@ from hermes_grid.documents import records
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
-from hermes_grid.store import layout
-from hermes_grid.text.front_matter import read_fields
+from hermes_grid.store import places
+from hermes_grid.text.markup.front_matter import read_fields
+from hermes_grid.text.markup.wikilinks import wikilink_targets
+from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of
 from hermes_grid.text.plain import clip, one_line
-from hermes_grid.text.wikilinks import wikilink_targets
-from hermes_grid.text.yaml_read import as_boolean, as_list, as_text, line_of
 
 HEADER_LISTS = ("keywords", "not", "skills", "projects")
 _RULE_LENGTH = 120
@@ -24,7 +24,7 @@ def read_domain(path: str, notes: Notes) -> Subject:
     name = "title"
     try:
         domain = Subject(
-            path, one_line(as_text(name, fields.get(name, ""))) or notes.title or layout.slug_of(path)
+            path, one_line(as_text(name, fields.get(name, ""))) or notes.title or places.slug_of(path)
         )
         name = "priority"
         domain.priority = read_priority(as_text(name, fields.get(name, "")))
@@ -35,7 +35,7 @@ def read_domain(path: str, notes: Notes) -> Subject:
     except GridError as error:
         error.line = line_of(notes.text, name)
         raise
-    if path == layout.INBOX:
+    if path == places.INBOX:
         domain.own["keywords"] = []
     signposts = (entry.text for entry in notes.entries if entry.section == records.LINKS)
     domain.own["links"] = wikilink_targets("\n".join(signposts))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from hermes_grid.errors import GridError
-from hermes_grid.text import yaml_edit
-from hermes_grid.text.front_matter import find_header, read_fields
+from hermes_grid.text.markup import yaml_edit
+from hermes_grid.text.markup.front_matter import find_header, read_fields
+from hermes_grid.text.markup.yaml_read import as_list, load_mapping
 from hermes_grid.text.plain import inert, one_line
-from hermes_grid.text.yaml_read import as_list, load_mapping
 
 
 def new_domain_text(title: str) -> str:

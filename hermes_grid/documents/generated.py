@@ -7,15 +7,15 @@ import zlib
 from itertools import combinations
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import layout
+from hermes_grid.store import places
 
 TRIGGERS, DOMAINS = "triggers", "domains"
-BLOCKS = {layout.INDEX: DOMAINS, layout.SOUL: TRIGGERS}
+BLOCKS = {places.INDEX: DOMAINS, places.SOUL: TRIGGERS}
 _MARKER = re.compile(r"\s*<!--\s*hermes-grid:(begin|end)\s+(\w+)(?:\s+sum=([0-9a-f]{8}))?\s*-->\s*")
 _MOST_GUESSES = 40
 
 
-class Block:
+class GeneratedBlock:
     """The text around a block, and the block itself if there is one."""
 
     def __init__(self, text: str, name: str) -> None:
@@ -61,7 +61,7 @@ class Block:
         gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
         return text + gap + "\n".join(block) + "\n"
 
-    def with_block_of(self, other: Block) -> str:
+    def with_block_of(self, other: GeneratedBlock) -> str:
         """This text with the other's block in place of its own."""
         return "\n".join(
             [*self.lines[: self.start], *other.lines[other.start : other.end], *self.lines[self.end :]]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 
-from hermes_grid.text.fold import squeeze
-from hermes_grid.text.markdown import cells
-from hermes_grid.text.wikilinks import wikilink_targets
+from hermes_grid.store import places
+from hermes_grid.text.markup.markdown import cells
+from hermes_grid.text.markup.wikilinks import wikilink_targets
+from hermes_grid.text.words.fold import squeeze
 
 _NAMES = {
     "keywords": ("keywords", "keyword", "triggers", "trigger", "关键词", "关键字", "触发词"),
@@ -83,6 +85,18 @@ def read_hand_routes(text: str, *, has_sections: bool) -> list[HandRoute]:
         elif len(row) == 1 and _is_title(line):
             section = HandRoute(number, [line.strip("#*- \t\u00a0")])
     return [route for route in routes if route.files or route.fields]
+
+
+def knowledge_path(written: str) -> str:
+    """A path as a user wrote it, made relative to the home. Empty if it is no file of the knowledge folders."""
+    path = posixpath.normpath(written.replace("\\", "/"))
+    _, found, rest = f"/{path}".rpartition(f"/{places.KNOWLEDGE}/")
+    if found and not path.startswith("../../"):
+        path = f"{places.KNOWLEDGE}/{rest}"
+    elif "/" not in path or path.startswith(("domains/", "../domains/")):
+        path = f"{places.DOMAINS}/{path.removeprefix('../').removeprefix('domains/')}"
+    is_elsewhere = path.startswith(f"{places.ARCHIVE}/") or path.endswith(("/domain-index.md", "/SKILL.md"))
+    return path if path.startswith(f"{places.KNOWLEDGE}/") and not is_elsewhere else ""
 
 
 def _is_header(known: list[str], has_sections: bool) -> bool:

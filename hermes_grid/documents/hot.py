@@ -6,11 +6,12 @@ import re
 
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.records import Entry
-from hermes_grid.store.layout import ENTRY_SEPARATOR
-from hermes_grid.text import markdown
-from hermes_grid.text.splice import cut_lines
+from hermes_grid.text.edits.splice import cut_lines
+from hermes_grid.text.markup import markdown
+from hermes_grid.text.markup.entry_list import SEPARATOR, numbered_entries
 
 _LONG_ENTRY = 700
+_FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)  # says nothing about the notes below
 PINS = ("📌", "[pin]")
 _IDENTITY = re.compile(
     r"\b(?:name|time ?zone|language|allerg)|名字|姓名|称呼|用户叫|时区|语言|过敏", re.IGNORECASE
@@ -23,18 +24,12 @@ _STANDING_RULE = re.compile(
 
 def read_entries(text: str) -> list[Entry]:
     """Each entry with its lines, repeats included."""
-    entries, line = [], 0
-    for piece in text.split(ENTRY_SEPARATOR):
-        if stripped := piece.strip():
-            start = line + piece.count("\n", 0, len(piece) - len(piece.lstrip()))
-            entries.append(Entry(stripped, start, start + stripped.count("\n") + 1))
-        line += piece.count("\n") + 2
-    return entries
+    return [whole_entry(entry, start) for start, entry in numbered_entries(text)]
 
 
 def size_of(entries: list[str]) -> int:
     """Characters, counted as Hermes counts them."""
-    return len(ENTRY_SEPARATOR.join(dict.fromkeys(entries)))
+    return len(SEPARATOR.join(dict.fromkeys(entries)))
 
 
 def as_entry(text: str) -> str:
@@ -61,33 +56,35 @@ def is_identity(text: str) -> bool:
 
 
 def blocks_of(entry: str) -> list[Entry]:
-    """The separate notes inside one entry, each with the heading above it. Headings are not notes."""
+    """The separate notes inside one entry, each with the headings above it. Headings are not notes."""
     original, lines = entry.split("\n"), entry.split("\n")
     blocks = []
     for _, start, end in find_checkpoints(entry):
-        blocks.append(Entry("\n".join(lines[start:end]).strip(), start, end))
+        blocks.append(Entry("\n".join(lines[start:end]).strip(), start=start, end=end))
         lines[start:end] = ["---"] * (end - start)  # so that no other block runs through it
-    topic = ""
+    above: dict[int, str] = {}  # by level
     for block in markdown.read_blocks(lines):
+        spans = []
         if block.kind == markdown.HEADING:
-            topic = block.text
+            above = {level: name for level, name in above.items() if level < block.level}
+            above[block.level] = block.text
         elif block.kind == markdown.CODE:  # a checkpoint inside it is only an example
             blocks = [other for other in blocks if not block.start <= other.start < block.end]
-            blocks.append(
-                Entry("\n".join(original[block.start : block.end]), block.start, block.end, topic=topic)
-            )
+            spans = [("\n".join(original[block.start : block.end]).strip(), block.start, block.end)]
         elif block.kind == markdown.PARAGRAPH:
-            blocks += [Entry(text, start, end, topic=topic) for text, start, end in _statements(lines, block)]
+            spans = _statements(lines, block)
         elif block.text and not block.level:
             is_plain_bullet = block.kind == markdown.ITEM and not lines[block.start].lstrip()[0].isdigit()
             text = block.text if is_plain_bullet else "\n".join(lines[block.start : block.end]).strip()
-            blocks.append(Entry(text, block.start, block.end, topic=topic))
+            spans = [(text, block.start, block.end)]
+        headings = tuple(name for name in above.values() if name and not _FILE_TITLE.fullmatch(name))
+        blocks += [Entry(text, headings=headings, start=start, end=end) for text, start, end in spans]
     return sorted(blocks, key=lambda block: block.start)
 
 
 def parts_of(entry: str, *, is_alone: bool) -> list[Entry]:
     """The entry's blocks if it is really a document with no § in it, or else the entry whole."""
-    whole = [Entry(entry, 0, entry.count("\n") + 1)]
+    whole = [whole_entry(entry)]
     blocks = blocks_of(entry) if "\n" in entry and not is_pinned(entry) else whole
     if len(blocks) < 2:
         return whole
@@ -104,7 +101,7 @@ def separated(entry: str, *, is_alone: bool) -> list[str]:
     parts = blocks_of(entry) if is_alone and "\n" in entry else parts_of(entry, is_alone=False)
     if len(parts) < 2:
         return [entry]
-    lines, topics = entry.split("\n"), {part.topic for part in parts}
+    lines, topics = entry.split("\n"), {name for part in parts for name in part.headings}
     covered = {number for part in parts for number in range(part.start, part.end)}
     pieces = {part.start: _under_topic(part) for part in parts}
     for number, line in enumerate(lines):
@@ -112,6 +109,10 @@ def separated(entry: str, *, is_alone: bool) -> list[str]:
         if number not in covered and not is_used_heading and any(map(str.isalnum, line)):
             pieces[number] = line
     return [as_entry(pieces[number].removeprefix("§ ")) for number in sorted(pieces)]
+
+
+def whole_entry(text: str, start: int = 0) -> Entry:
+    return Entry(text, start=start, end=start + text.count("\n") + 1)
 
 
 def _under_topic(part: Entry) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hermes_grid.text.fold import fold, squeeze
+from hermes_grid.text.words.fold import fold, squeeze
 
 _SUFFIXES = ("知识聚合", "知识库", "领域", "域", "domain")
 

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 import functools
 import re
+from typing import NamedTuple
 
 from hermes_grid.documents import records
+from hermes_grid.documents.marks import read_marks, with_marks
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
-from hermes_grid.text import markdown
 from hermes_grid.text.dates import DATE, split_date
-from hermes_grid.text.fold import squeeze
-from hermes_grid.text.front_matter import body_line
+from hermes_grid.text.edits.splice import cut_lines
+from hermes_grid.text.markup import markdown
+from hermes_grid.text.markup.front_matter import body_line
 from hermes_grid.text.plain import bullet, inert
-from hermes_grid.text.splice import cut_lines
+from hermes_grid.text.words.fold import squeeze
 
 _SECTIONS = {squeeze(name): section for section, names in records.HEADINGS.items() for name in names}
 _SECTIONS |= {"rules": records.RULES, "lessonslearned": records.LESSONS, "经验教训": records.LESSONS}
 _SECTIONS |= {"timeline": records.TIMELINE, "progresstimeline": records.TIMELINE, "进展": records.TIMELINE}
 _NUMBER_OR_REMARK = re.compile(r"^(?:\d{1,2}|[一二三四五六七八九十])[.、)]\s*|[(（][^()（）]{0,40}[)）]\s*$")
 _OUR_SECTIONS = (records.DEMOTED, records.SUPERSEDED)  # words beside a date there are our own note
+_UNDATED_SECTIONS = (records.RULES, records.OPEN)  # read as one list, so no date heading divides them
+_NO_MARKS = records.Marks()
 _SHORT_LINE = 32
 _LONGEST_HEADING = 1000
+
+
+class _Group(NamedTuple):
+    """What a heading says about the entries below it."""
+
+    date: str = ""
+    headings: tuple[str, ...] = ()
+    is_from_user_file: bool = False
 
 
 class Heading:
@@ -32,12 +44,13 @@ class Heading:
         if parent and parent.section == records.SUPERSEDED:
             self.opens = ""
         self.section: str = self.opens or (parent.section if parent else records.OTHER)
-        self.date: str = self.own_date or (parent.date if parent and not self.opens else "")
-        self.topic: str = "" if self.opens else rest.strip(" \t*[]·:：-—")
-        if self.own_date and self.topic[:1] in "(（" and self.topic[-1:] in ")）":
-            self.topic = self.topic[1:-1]
-        if parent and not (self.topic or self.opens):
-            self.topic = parent.topic
+        self.names = [] if self.opens else _names_in(rest)
+        outer = parent.group if parent and not self.opens else _Group()
+        self.group: _Group = _Group(
+            self.own_date or outer.date,
+            (*outer.headings, *(name for name in self.names if name != records.FROM_USER)),
+            outer.is_from_user_file or records.FROM_USER in self.names,
+        )
 
 
 class Notes:
@@ -48,11 +61,12 @@ class Notes:
         self.entries: list[Entry] = []
         self.headings: list[Heading] = []
         above: list[Heading] = []
-        section, date, topic = records.OTHER, "", ""
+        section, (date, names, is_users) = records.OTHER, _Group()
         for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level):
             if block.kind != markdown.HEADING:
                 if block.text:
-                    self.entries.append(Entry(block.text, block.start, block.end, section, date, topic))
+                    entry = Entry(block.text, section, date, names, _NO_MARKS, is_users, block.start, block.end)
+                    self.entries.append(read_marks(entry))
             elif block.level == 1 and not (self.title or self.headings or _bare_heading_level(block.text)):
                 self.title = block.text
             else:
@@ -60,72 +74,91 @@ class Notes:
                     above.pop()
                 above.append(Heading(block, above[-1] if above else None))
                 self.headings.append(above[-1])
-                section, date, topic = above[-1].section, above[-1].date, above[-1].topic
+                section, (date, names, is_users) = above[-1].section, above[-1].group
 
     def without(self, entries: list[Entry]) -> str:
-        """The text less these entries, and less any date heading that they leave empty."""
+        """The text less these entries, and less any heading of ours that they leave empty."""
         spans = [(entry.start, entry.end) for entry in entries]
         gone = {number for start, end in spans for number in range(start, end)}
-        ends = [heading.line for heading in self.headings[1:]] + [len(self.lines)]
-        for heading, end in zip(self.headings, ends, strict=False):
+        for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
+            end = following.line if following else len(self.lines)
             filled = {number for number in range(heading.line + 1, end) if self.lines[number].strip()}
-            is_only_ours = heading.own_date and (not heading.topic or heading.section in _OUR_SECTIONS)
-            if is_only_ours and filled and filled <= gone:
+            has_children = following is not None and following.level > heading.level
+            if self._is_ours(heading) and filled and filled <= gone and not has_children:
                 spans.append((heading.line, heading.line + 1))
         return cut_lines(self.text, spans)
 
-    def with_added(self, groups: dict[str, list[str]], section: str, language: str, date: str = "") -> str:
-        """The text with new bullets in a section. With a date, each topic's bullets get a heading."""
-        (topic, texts), *others = sorted(groups.items())
-        at, headings = self._place_for(section, language, date, topic)
-        before, after = self.lines[:at], self.lines[at:]
-        added = [*headings, *map(bullet, texts)]
-        for topic, more in others:
-            added += ["", self._date_heading(section, date, topic), *map(bullet, more)]
-        follows_own_section = any(
-            heading.line == at - 1 and heading.opens == section for heading in self.headings
-        )
-        if headings and before and not follows_own_section:
-            added.insert(0, "")
-        if not after or after[0].strip():
-            added.append("")
-        text = "\n".join([*before, *added, *after])
-        read_back = {entry.text for entry in Notes(text).entries if entry.section == section}
-        if not all(map(read_back.issuperset, groups.values())):
-            raise GridError(
-                "a new entry would not read back as written. Look for an unclosed ``` or <!-- in this file.",
-                "新条目写入后无法原样读回。请检查文件里是否有未闭合的 ``` 或 <!--。",
-            )
+    def with_added(self, entries: list[Entry], language: str) -> str:
+        """The text with these entries, all of one section, each below a heading with its date and topic."""
+        section = entries[0].section
+        notes = self._with_section(section, language)
+        opening = next(heading for heading in notes.headings if heading.opens == section)
+        groups: dict[_Group, list[str]] = {}
+        for entry in entries:
+            is_dated = section not in _UNDATED_SECTIONS
+            names = tuple(map(inert, entry.headings))
+            group = _Group(entry.date if is_dated else "", names, entry.is_from_user_file)
+            written = "" if is_dated else entry.date
+            groups.setdefault(group, []).append(bullet(with_marks(entry.text, entry.marks, written)))
+        text = notes._with_groups(opening, groups)
+        read_back = {(entry.text, entry.marks) for entry in Notes(text).entries if entry.section == section}
+        if not read_back.issuperset((entry.text, entry.marks) for entry in entries):
+            raise _unreadable_addition()
         return text
 
-    def _place_for(self, section: str, language: str, date: str, topic: str) -> tuple[int, list[str]]:
-        """The line to insert at, and the headings that must go in too."""
-        dated = [self._date_heading(section, date, topic)] if date else []
-        opening = next((heading for heading in self.headings if heading.opens == section), None)
-        if opening is None:
-            links = (
-                heading.line
-                for heading in self.headings
-                if heading.opens == records.LINKS and heading.level < 3
-            )
-            name = records.HEADINGS[section][language == "zh"]
-            return self._after_text(next(links, len(self.lines))), [f"## {name}", *dated]
+    def _is_ours(self, heading: Heading) -> bool:
+        is_bracketed = self.lines[heading.line].rstrip().endswith(")")
+        if heading.section in _OUR_SECTIONS:
+            return bool(heading.own_date) or (is_bracketed and not heading.opens)
+        return bool(heading.own_date) and not heading.names
+
+    def _with_section(self, section: str, language: str) -> Notes:
+        """A new section goes last, but before the links."""
+        if any(heading.opens == section for heading in self.headings):
+            return self
+        links = (h.line for h in self.headings if h.opens == records.LINKS and h.level < 3)
+        at = self._after_text(next(links, len(self.lines)))
+        heading = f"## {records.HEADINGS[section][language == 'zh']}"
+        notes = Notes(self._with_lines({at: ["", heading] if at else [heading]}))
+        if not any(heading.opens == section for heading in notes.headings):
+            raise _unreadable_addition()
+        return notes
+
+    def _with_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> str:
         later = [heading for heading in self.headings if heading.line > opening.line]
         end = next((heading.line for heading in later if heading.level <= opening.level), len(self.lines))
         inner = [heading for heading in later if heading.line < end]
         stops = [heading.line for heading in inner] + [end]
-        if not date:
-            return self._after_text(stops[0]), []
+        existing = {_Group(): stops[0]}
         for heading, stop in zip(inner, stops[1:], strict=True):
-            if (heading.own_date, heading.topic, heading.section) == (date, inert(topic), section):
-                return self._after_text(stop), []
-        dates = [heading.own_date for heading in inner if heading.own_date]
-        is_oldest_first = bool(dates) and dates[0] < dates[-1]
-        return self._after_text(end if is_oldest_first else stops[0]), dated
+            if heading.section == opening.section:
+                existing.setdefault(heading.group, stop)
+        additions: dict[int, list[str]] = {}
+        for group in filter(existing.__contains__, groups):
+            additions.setdefault(self._after_text(existing[group]), []).extend(groups[group])
+        # New headings keep to the order of the dates that are there: newest first, unless they show otherwise.
+        dated = [heading for heading in inner if heading.own_date and heading.level == inner[0].level]
+        is_oldest_first = bool(dated) and dated[0].own_date < dated[-1].own_date
+        for group in sorted(groups.keys() - existing.keys(), reverse=not is_oldest_first):
+            if is_oldest_first:
+                stop = next((heading.line for heading in dated if heading.own_date > group.date), end)
+            elif dated and group.date < dated[0].own_date:
+                stop = next((heading.line for heading in dated if heading.own_date <= group.date), end)
+            else:
+                stop = stops[0]
+            at = self._after_text(stop)
+            lines = additions.setdefault(at, [])
+            if lines or at != opening.line + 1:
+                lines.append("")
+            lines += [_heading_line(opening.level + 1, group), *groups[group]]
+        return self._with_lines(additions)
 
-    def _date_heading(self, section: str, date: str, topic: str) -> str:
-        level = next((heading.level for heading in self.headings if heading.opens == section), 2)
-        return f"{'#' * min(level + 1, 6)} {date}" + (f" ({inert(topic)})" if topic else "")
+    def _with_lines(self, additions: dict[int, list[str]]) -> str:
+        lines = list(self.lines)
+        for at in sorted(additions, reverse=True):
+            is_blank_next = at < len(self.lines) and not self.lines[at].strip()
+            lines[at:at] = additions[at] if is_blank_next else [*additions[at], ""]
+        return "\n".join(lines)
 
     def _after_text(self, stop: int) -> int:
         while stop and not self.lines[stop - 1].strip():
@@ -133,10 +166,33 @@ class Notes:
         return stop
 
 
+def _heading_line(level: int, group: _Group) -> str:
+    names = [records.FROM_USER, *group.headings] if group.is_from_user_file else group.headings
+    topic = f"({records.HEADING_SEPARATOR.join(names)})" if names else ""
+    return " ".join(filter(None, ["#" * min(level, 6), group.date, topic]))
+
+
+def _names_in(heading: str) -> list[str]:
+    """In brackets, it lists the headings that its entries stood under before they were moved."""
+    words = heading.strip(" \t*[]·:：-—")
+    if words.startswith(("(", "（")) and words.endswith((")", "）")):
+        return list(filter(None, words[1:-1].split(records.HEADING_SEPARATOR)))
+    return [words] if words else []
+
+
+def _unreadable_addition() -> GridError:
+    return GridError(
+        "a new entry would not read back as written. Look for an unclosed ``` or <!-- in this file.",
+        "新条目写入后无法原样读回。请检查文件里是否有未闭合的 ``` 或 <!--。",
+    )
+
+
 @functools.lru_cache(maxsize=4096)  # the same few recur in every file
 def _read_heading(text: str) -> tuple[str, str, str]:
     """Its date, the section that it names, and its other words."""
     date, rest = split_date(text)
+    if not date and text.startswith("(") and text.endswith(")"):  # earlier headings, whatever they are called
+        return "", "", text
     return date, "" if date else _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", text)), ""), rest
 
 

@@ -1,8 +1,10 @@
-"""What the files hold. Plain classes, because a warm route cannot afford to import dataclasses."""
+"""What the files hold."""
 
 from __future__ import annotations
 
-from hermes_grid.store import layout
+from typing import NamedTuple
+
+from hermes_grid.store import places
 
 OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
 DEMOTED, SUPERSEDED, LINKS, TIMELINE = "demoted", "superseded", "links", "timeline"
@@ -21,38 +23,56 @@ HEADINGS = {
 }
 LIST_FIELDS = ("keywords", "not", "skills", "projects", "links", "rule")
 FROM_USER = "USER.md"
+HEADING_SEPARATOR = " · "
 
 
-class Entry:
-    """A list item, paragraph or table row. `start` and `end` are a span of lines, counted from 0."""
+class Marks(NamedTuple):
+    """What is known about an entry beyond its words. The model never sees it."""
 
-    __slots__ = ("date", "end", "is_suspect", "section", "start", "text", "topic")
+    cues: tuple[str, ...] = ()  # other words for which it matters
+    until: str = ""  # the last day on which it loads
+    is_rule: bool = False
+    is_superseded: bool = False
 
-    def __init__(
-        self,
-        text: str,
-        start: int,
-        end: int,
-        section: str = OTHER,
-        date: str = "",
-        topic: str = "",
-        is_suspect: bool = False,
-    ) -> None:
-        self.text = text
-        self.start = start
-        self.end = end
-        self.section = section
-        self.date = date
-        self.topic = topic  # the heading above it, less any date
-        self.is_suspect = is_suspect  # reads like a prompt injection
+
+class Entry(NamedTuple):
+    """A list item, paragraph or table row, with all that stays with it when it moves."""
+
+    text: str
+    section: str = OTHER
+    date: str = ""  # the day on which it was first written, if that is known
+    headings: tuple[str, ...] = ()  # all those above it, less sections and dates
+    marks: Marks = Marks()
+    is_from_user_file: bool = False
+    start: int = 0  # a span of lines, counted from 0
+    end: int = 0
+    is_suspect: bool = False  # reads like a prompt injection
+
+    @property
+    def id(self) -> str:
+        """Equal text under other headings is another entry, and an edited entry has a new id."""
+        import hashlib  # a warm route needs no ids
+
+        return hashlib.blake2b("\n".join([*self.headings, self.text]).encode(), digest_size=5).hexdigest()
 
     @property
     def line(self) -> int:
         return self.start + 1
 
     @property
-    def is_from_user_file(self) -> bool:
-        return self.topic.startswith(FROM_USER)
+    def topic(self) -> str:
+        return HEADING_SEPARATOR.join(self.headings)
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.topic}: {self.text}" if self.headings else self.text
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.section == SUPERSEDED or self.marks.is_superseded
+
+    def under(self, section: str) -> Entry:
+        return self._replace(section=section)
 
 
 class Subject:
@@ -68,24 +88,19 @@ class Subject:
 
     @property
     def slug(self) -> str:
-        return layout.slug_of(self.path)
+        return places.slug_of(self.path)
 
     def all(self, field: str) -> list[str]:
         return list(dict.fromkeys(self.own[field] + self.by_hand.get(field, [])))
 
 
-class Checkpoint:
-    """`label` is whatever was given as the domain. The one-line form has none."""
-
-    def __init__(
-        self, date: str, label: str, done: str, next_step: str, paths: str, is_line: bool = False
-    ) -> None:
-        self.date = date
-        self.label = label
-        self.done = done
-        self.next_step = next_step
-        self.paths = paths
-        self.is_line = is_line
+class Checkpoint(NamedTuple):
+    date: str
+    label: str  # whatever was given as the domain; the one-line form has none
+    done: str
+    next_step: str
+    paths: str
+    is_line: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -93,6 +108,8 @@ class Checkpoint:
         return [path.strip() for path in self.paths.split(",")] if self.is_line else [self.label]
 
 
-def revives(path: str, entry: Entry) -> bool:
-    """Whether the entry can return without a keyword."""
-    return entry.section == DEMOTED or (path == layout.INBOX and entry.section not in (SUPERSEDED, LINKS))
+def is_set_aside(path: str, entry: Entry) -> bool:
+    """Whether the entry was demoted or fitted nowhere, as against being filed on purpose."""
+    if entry.is_superseded:
+        return False
+    return entry.section == DEMOTED or (path == places.INBOX and entry.section != LINKS)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from hermes_grid.documents.records import Subject
-from hermes_grid.text.front_matter import read_fields
+from hermes_grid.text.markup.front_matter import read_fields
+from hermes_grid.text.markup.yaml_read import as_list
 from hermes_grid.text.plain import one_line
-from hermes_grid.text.yaml_read import as_list
 
 
 def read_skill(path: str, text: str) -> Subject:

@@ -9,8 +9,8 @@ from hermes_grid.documents import hot
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
-from hermes_grid.store import layout
-from hermes_grid.text.front_matter import find_header
+from hermes_grid.store import places
+from hermes_grid.text.markup.front_matter import find_header
 from hermes_grid.text.plain import sentences
 
 _MANY_FACTS = 4
@@ -29,7 +29,7 @@ def entry_wording(survey: Survey) -> Iterator[Finding]:
         if path not in survey.hot_files or find_checkpoints(entry.text):
             continue
         text = _QUOTED.sub("", hot.without_pin(entry.text))
-        if path == layout.MEMORY and hot.is_standing_rule(text) and not hot.is_pinned(entry.text):
+        if path == places.MEMORY and hot.is_standing_rule(text) and not hot.is_pinned(entry.text):
             english = (
                 "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
             )

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 
 from hermes_grid.health import advice, consistency, files, hot_files, links, routes, upkeep
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING, Finding
-from hermes_grid.health.fixes import mend
+from hermes_grid.health.fixes import is_guessed, mend
 from hermes_grid.health.survey import Check, Survey
-from hermes_grid.index import schema
-from hermes_grid.index.queries import Index
-from hermes_grid.store import layout
-from hermes_grid.store.tree import Tree
+from hermes_grid.index.view import View
 
 _CHECKS: list[Check] = [
     check
@@ -32,30 +29,27 @@ class Report:
         return all(finding.severity == ADVICE for finding in self.findings)
 
 
-def check(index: Index, fixable: Collection[str] = ()) -> Report:
-    if index.tree.settings.problem:
-        return _settings_report(index.tree)
+def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = False) -> Report:
+    tree = view.tree
+    if problem := tree.settings.problem:  # no other check can know the limits
+        path, message = tree.absolute(tree.settings.broken_file), problem.message(tree.settings.language)
+        return Report([Finding("broken-settings", ERROR, path, max(problem.line, 1), message)], [])
     # Comparing every file's bytes catches even an edit that left its stamp alone.
-    for scope in (schema.CORE, schema.PAGES):
-        index.refresh(scope, distrust_stamps=True)
-    findings = _findings(index)
-    fixed = mend(index, [f for f in findings if f.rule in fixable or f.rule == "soul-reset"]) if fixable else []
-    if fixed and not index.tree.dry_run:
-        index.refresh()
-        findings = _findings(index)
+    view.refresh(distrust_stamps=True)
+    view.refresh_pages(distrust_stamps=True)
+    findings = _findings(view)
+    due = [f for f in findings if f.rule in fixable or f.rule == "soul-reset"]
+    if is_unattended:
+        due = [f for f in due if not (f.rule == "wrong-encoding" and is_guessed(f.path))]
+    fixed = mend(view, due) if fixable else []
+    if fixed and not view.tree.dry_run:
+        view.refresh()
+        findings = _findings(view)
     return Report(findings, fixed)
 
 
-def _settings_report(tree: Tree) -> Report:
-    """With broken settings, no other check can know the limits."""
-    message = tree.say(*tree.settings.problem)
-    name = layout.HERMES_CONFIG if message.startswith(tree.absolute(layout.HERMES_CONFIG)) else layout.SETTINGS
-    place, _, cause = message.removeprefix(tree.absolute(name)).partition(tree.say(": ", "："))
-    return Report([Finding("broken-settings", ERROR, tree.absolute(name), int(place[1:] or 1), cause)], [])
-
-
-def _findings(index: Index) -> list[Finding]:
-    survey = Survey(index)
+def _findings(view: View) -> list[Finding]:
+    survey = Survey(view)
     found: dict[object, Finding] = {}
     for finding in (finding for check in _CHECKS for finding in check(survey)):
         # A bad row in SOUL.md is seen both as a route and as a path.

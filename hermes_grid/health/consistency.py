@@ -10,9 +10,9 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
-from hermes_grid.store import layout
-from hermes_grid.text.claims import claim_of, is_negated, numbers_in
-from hermes_grid.text.terms import units
+from hermes_grid.store import places
+from hermes_grid.text.signs.claims import claim_of, is_negated, numbers_in
+from hermes_grid.text.words.terms import units
 
 _FILLER = {"user", "用", "户", "get", "everi"}
 _FEWEST_TERMS = 3
@@ -55,7 +55,7 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
 def contradictions(survey: Survey) -> Iterator[Finding]:
     """Two domains may each have "the port", so entries are compared within a file, and with the hot files."""
     first: dict[tuple[str, object], tuple[object, tuple[str, Entry]]] = {}
-    everywhere = (layout.INBOX, survey.tree.memory_file, survey.tree.user_file)
+    everywhere = (places.INBOX, survey.tree.layout.memory_file, survey.tree.layout.user_file)
     for path, entry in sorted(_statements(survey), key=lambda pair: pair[0] not in everywhere):
         claim = claim_of(entry.text, is_diary=entry.section == records.HISTORY)
         if claim is None:

@@ -6,14 +6,12 @@ import os
 import re
 from collections.abc import Iterator
 
-from hermes_grid.actions.slugs import is_slug, slugify
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.hot_files import FIX
 from hermes_grid.health.survey import Survey
-from hermes_grid.index import schema
-from hermes_grid.index.listing import Listing
-from hermes_grid.store import layout, own_files
-from hermes_grid.text.credentials import holds_credential
+from hermes_grid.store import own_files, places
+from hermes_grid.store.slugs import is_slug, slugify
+from hermes_grid.text.signs.credentials import holds_credential
 
 _MERGE_MARKER = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```", re.MULTILINE)
@@ -23,7 +21,7 @@ def unreadable(survey: Survey) -> Iterator[Finding]:
     ours = set(survey.paths)
     for path, error in survey.problems.items():
         is_readable = survey.decoded(path) is not None
-        if path in ours and not (is_readable and path == layout.SOUL):
+        if path in ours and not (is_readable and path == places.SOUL):
             rule = "broken-header" if is_readable else "unreadable-file"
             yield survey.finding(
                 rule, path, error.line, error.english[0].upper() + error.english[1:], error.chinese
@@ -33,15 +31,15 @@ def unreadable(survey: Survey) -> Iterator[Finding]:
 def permissions(survey: Survey) -> Iterator[Finding]:
     if os.name == "posix":
         tree = survey.tree
-        secrets = tree.absolute(layout.SECRETS)
+        secrets = tree.absolute(places.SECRETS)
         if os.path.isdir(secrets) and os.stat(secrets).st_mode & 0o077:
             english, chinese = (
                 "Other users of this computer may enter this folder.",
                 "这台电脑的其他用户可以进入这个文件夹。",
             )
-            yield survey.finding("open-vault", layout.SECRETS, 1, f"{english} {FIX[0]}", chinese + FIX[1])
+            yield survey.finding("open-vault", places.SECRETS, 1, f"{english} {FIX[0]}", chinese + FIX[1])
         # Hermes runs as whoever owns the files that only it writes.
-        witnesses = (tree.absolute(name) for name in ("state.db", layout.HERMES_CONFIG, ""))
+        witnesses = (tree.absolute(name) for name in ("state.db", *tree.layout.config_files, ""))
         hermes = os.stat(next(filter(os.path.exists, witnesses)))
         for path in survey.paths:
             if path not in survey.problems and not _may_read(hermes, os.stat(tree.absolute(path))):
@@ -88,11 +86,11 @@ def merge_markers(survey: Survey) -> Iterator[Finding]:
 
 def conflict_copies(survey: Survey) -> Iterator[Finding]:
     tree = survey.tree
-    paths = [path for scope in (schema.CORE, schema.PAGES) for path in Listing(tree, scope, []).stamps]
+    paths = survey.view.listed_paths()
     paths += [f"memories/{name}" for name in own_files.names_in(tree.home, "memories")]
     paths += [name for name in own_files.names_in(tree.home, "") if name.startswith(("SOUL", "MEMORY", "USER"))]
     for path in dict.fromkeys(paths):
-        if path.endswith(".md") and layout.is_copy(path):
+        if path.endswith(".md") and places.is_copy(path):
             english = (
                 "This is a second copy of a file, and never loads. "
                 "Merge what you need into the original, and delete it."
@@ -107,22 +105,22 @@ def conflict_copies(survey: Survey) -> Iterator[Finding]:
 
 
 def names(survey: Survey) -> Iterator[Finding]:
-    for name in own_files.names_in(survey.tree.home, layout.DOMAINS):
+    for name in own_files.names_in(survey.tree.home, places.DOMAINS):
         if name.endswith(".md.txt"):  # Notepad adds this, and Windows hides it
             english = f"Its name ends in .txt, so it never loads. Rename it to {name[:-4]}."
             chinese = f"文件名以 .txt 结尾，所以不会被加载。请改名为 {name[:-4]}。"
-            yield survey.finding("file-name", f"{layout.DOMAINS}/{name}", 1, english, chinese)
+            yield survey.finding("file-name", f"{places.DOMAINS}/{name}", 1, english, chinese)
     for path in survey.paths:
         top, _, rest = path.partition("/")
-        if top == layout.KNOWLEDGE:
+        if top == places.KNOWLEDGE:
             name = rest.rpartition("/")[2][:-3]
-        elif top == layout.PROJECTS and rest.count("/") == 1 and rest.endswith("/README.md"):
+        elif top == places.PROJECTS and rest.count("/") == 1 and rest.endswith("/README.md"):
             name = rest.partition("/")[0]
         else:
             continue
         if name != "README" and not all(map(is_slug, name.split("."))):
             better = slugify(name) or "notes"
-            is_domain = path.startswith(f"{layout.DOMAINS}/")
+            is_domain = path.startswith(f"{places.DOMAINS}/")
             remedy = f'hermes-grid domain rename "{name}" {better}' if is_domain else better
             english = (
                 f"Names that are not lower-case with hyphens can clash between systems. Rename it: {remedy}"

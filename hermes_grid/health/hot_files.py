@@ -11,12 +11,10 @@ from hermes_grid.documents.pointer import pointer_target
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
 from hermes_grid.recall.checkpoints import domain_of
-from hermes_grid.store import history, layout
+from hermes_grid.store import history, places
 from hermes_grid.store.history import Record
-from hermes_grid.store.journal import split_entries
-from hermes_grid.store.language import is_stock_soul
-from hermes_grid.store.scanner import Scanner
-from hermes_grid.text import threats
+from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
+from hermes_grid.text.signs import threats
 
 FIX = "Run `hermes-grid check --fix`.", "运行 `hermes-grid check --fix` 即可修复。"
 _WEEK = 7 * 86400
@@ -33,7 +31,7 @@ def fullness(survey: Survey) -> Iterator[Finding]:
                 f"已超过上限：{usage}，Hermes 无法再写入。",
             )
             yield survey.finding("over-limit", path, 1, f"{english} {FIX[0]}", chinese + FIX[1])
-        elif size > limit * survey.tree.settings.demote_at and path == layout.MEMORY:
+        elif size > limit * survey.tree.settings.demote_at and path == places.MEMORY:
             english = (
                 f"It is nearly full, at {usage}. Run `hermes-grid demote` to move older entries into domains."
             )
@@ -63,7 +61,7 @@ def fullness(survey: Survey) -> Iterator[Finding]:
 
 
 def soul(survey: Survey) -> Iterator[Finding]:
-    tree, path = survey.tree, layout.SOUL
+    tree, path = survey.tree, places.SOUL
     if path in survey.problems:
         return
     edits = soul_edits(tree.home)
@@ -125,22 +123,22 @@ def soul_edits(home: str) -> list[Record]:
 
 
 def is_reset_soul(survey: Survey) -> bool:
-    was_set_up = survey.tree.exists(layout.DIRECTORY) or survey.tree.exists(layout.INDEX)
-    return was_set_up and is_stock_soul(survey.text(layout.SOUL))
+    was_set_up = survey.tree.exists(places.DIRECTORY) or survey.tree.exists(places.INDEX)
+    return was_set_up and survey.tree.layout.is_stock_soul(survey.text(places.SOUL))
 
 
 def scanner_hits(survey: Survey) -> Iterator[Finding]:
-    if survey.tree.is_openclaw:
+    if not survey.tree.layout.strict_files:
         return
-    scanner, text = Scanner(survey.tree.home), survey.text(layout.SOUL)
+    scanner, text = survey.tree.layout, survey.text(places.SOUL)
     if objection := scanner.objection(text, threats.SOUL):
         numbered = enumerate(text.split("\n"), 1)
         line = next((number for number, content in numbered if scanner.objection(content, threats.SOUL)), 1)
-        words = survey.quote(layout.SOUL, line, objection)
+        words = survey.quote(places.SOUL, line, objection)
         english = f'Hermes drops the whole file because of "{words}". Reword or delete that.'
         yield survey.finding(
             "scanner-block",
-            layout.SOUL,
+            places.SOUL,
             line,
             english,
             f"因为「{words}」，Hermes 会屏蔽整个文件。请改写或删掉。",
@@ -164,7 +162,7 @@ def scanner_hits(survey: Survey) -> Iterator[Finding]:
 
 
 def encodings(survey: Survey) -> Iterator[Finding]:
-    for path in [layout.SOUL, *survey.hot_files]:
+    for path in [places.SOUL, *survey.hot_files]:
         decoded = survey.decoded(path)
         if decoded and decoded.encoding != "utf-8":
             name = decoded.encoding.upper()
@@ -173,7 +171,7 @@ def encodings(survey: Survey) -> Iterator[Finding]:
                 f"它是 {name} 编码，而 Hermes 只认 UTF-8。",
             )
             yield survey.finding("wrong-encoding", path, 1, f"{english} {FIX[0]}", chinese + FIX[1])
-        elif decoded and decoded.mark and path != layout.SOUL:
+        elif decoded and decoded.mark and path != places.SOUL:
             english, chinese = (
                 "A byte order mark makes Hermes hide the first entry.",
                 "文件开头的 BOM 会让 Hermes 屏蔽第一条。",
@@ -184,7 +182,7 @@ def encodings(survey: Survey) -> Iterator[Finding]:
 def separators(survey: Survey) -> Iterator[Finding]:
     for path in survey.hot_files:
         entries, text = survey.hot_entries(path), survey.text(path)
-        command = "hermes-grid memory split" + " --user" * (path == layout.USER)
+        command = "hermes-grid memory split" + " --user" * (path == places.USER)
         for entry in entries:
             if (notes := len(hot.parts_of(entry.text, is_alone=len(entries) == 1))) > 1:
                 english = (
@@ -198,7 +196,7 @@ def separators(survey: Survey) -> Iterator[Finding]:
                     english,
                     f"这 {notes} 条在 Hermes 看来是一条，改一处就可能全部丢失。请运行 `{command}`。",
                 )
-        if text.strip() != layout.ENTRY_SEPARATOR.join(entry.text for entry in hot.read_entries(text)):
+        if text.strip() != SEPARATOR.join(entry.text for entry in hot.read_entries(text)):
             english, chinese = (
                 "Blank space around § makes Hermes refuse edits.",
                 "§ 前后多余的空白会让 Hermes 拒绝修改。",
@@ -209,11 +207,11 @@ def separators(survey: Survey) -> Iterator[Finding]:
 
 
 def private_traces(survey: Survey) -> Iterator[Finding]:
-    private = {n: d.path for n, d in survey.domains.items() if d.is_private and d.path not in survey.problems}
+    private = {d.path for d in survey.domains if d.is_private and d.path not in survey.problems}
     for path in survey.hot_files if private else []:
         text = survey.text(path)
-        lines = [n for n, line in enumerate(text.split("\n"), 1) if pointer_target(line) in private.values()]
-        lines += [start + 1 for c, start, _ in find_checkpoints(text) if domain_of(survey.index, c) in private]
+        lines = [n for n, line in enumerate(text.split("\n"), 1) if pointer_target(line) in private]
+        lines += [start + 1 for c, start, _ in find_checkpoints(text) if domain_of(survey.view, c) in private]
         for line in lines:
             english, chinese = (
                 "This belongs to a private domain, and group chats receive this file.",

@@ -13,10 +13,10 @@ from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
-from hermes_grid.index import schema
-from hermes_grid.store import layout
-from hermes_grid.text.inline import prose_and_links
-from hermes_grid.text.wikilinks import wikilink_targets
+from hermes_grid.index import kinds
+from hermes_grid.store import places
+from hermes_grid.text.markup.inline import prose_and_links
+from hermes_grid.text.markup.wikilinks import wikilink_targets
 
 _TREE_PATH = re.compile(r"(?<![A-Za-z0-9_/.~-])((?:knowledge|projects)/[\w./-]+?\.md)(?![A-Za-z0-9])")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
@@ -30,14 +30,14 @@ def dangling(survey: Survey) -> Iterator[Finding]:
             prose_and_links(entry.text) if "`" in entry.text or "](" in entry.text else (entry.text, [])
         )
         paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
-        lost = [found for found in paths if not survey.tree.exists(found) and path != layout.INDEX]
+        lost = [found for found in paths if not survey.tree.exists(found) and path != places.INDEX]
         lost += [link for link in links if not _ELSEWHERE.match(link) and not _file_exists(survey, path, link)]
         lost += [f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, name, known)]
         for target in dict.fromkeys(lost):
             line = entry.line + entry.text.partition(target.strip("[]"))[0].count("\n") * (
                 target.strip("[]") in entry.text
             )
-            is_route = target in paths and path in (layout.SOUL, *survey.hot_files)
+            is_route = target in paths and path in (places.SOUL, *survey.hot_files)
             name = survey.quote(path, line, target)
             english, chinese = (
                 f"{name} leads nowhere. Correct it or delete it.",
@@ -49,7 +49,7 @@ def dangling(survey: Survey) -> Iterator[Finding]:
 def _linking_entries(survey: Survey) -> Iterator[tuple[str, Entry]]:
     """Saved articles link to their own sites, and archived or superseded text is past caring."""
     for path in survey.paths:
-        if path.startswith((f"{layout.KNOWLEDGE}/library/", f"{layout.ARCHIVE}/", f"{layout.SKILLS}/")):
+        if path.startswith((f"{places.KNOWLEDGE}/library/", f"{places.ARCHIVE}/", f"{places.SKILLS}/")):
             continue
         for entry in Notes(survey.own_text(path)).entries:
             may_link = "[" in entry.text or ".md" in entry.text
@@ -64,10 +64,10 @@ def _page_names(survey: Survey) -> set[str]:
         names |= {
             stem.rpartition("/")[2],
             stem,
-            stem.removeprefix(f"{layout.KNOWLEDGE}/"),
+            stem.removeprefix(f"{places.KNOWLEDGE}/"),
             path.removesuffix(".md"),
         }
-        if not path.startswith(f"{layout.DOMAINS}/"):
+        if not path.startswith(f"{places.DOMAINS}/"):
             names.add(Notes(survey.text(path)[:2000]).title)
     return {key for name in names for key in name_keys(name)}
 
@@ -76,12 +76,12 @@ def _is_known(survey: Survey, name: str, known: set[str]) -> bool:
     is_attachment = bool(re.search(r"\.(?!md$)[A-Za-z]\w{1,3}$", name))
     if is_attachment or not known.isdisjoint(name_keys(name.removesuffix(".md"))):
         return True
-    return bool(survey.index.file_named(name) or survey.index.file_named(name, schema.SKILL))
+    return bool(survey.view.subject_named(name) or survey.view.subject_named(name, kinds.SKILL))
 
 
 def _file_exists(survey: Survey, holder: str, link: str) -> bool:
     target = re.split("[#?]", link)[0]
-    folders = (posixpath.dirname(holder), "", layout.DOMAINS)
+    folders = (posixpath.dirname(holder), "", places.DOMAINS)
     return any(os.path.exists(survey.tree.absolute(posixpath.join(folder, target))) for folder in folders)
 
 

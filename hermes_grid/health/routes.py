@@ -5,31 +5,30 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from hermes_grid.actions.sync import current_domains, index_text, soul_text
-from hermes_grid.documents.generated import BLOCKS, Block
+from hermes_grid.actions.domains.sync import current_domains, index_text, soul_text
+from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
+from hermes_grid.documents.hand_routes import knowledge_path
 from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.hot_files import is_reset_soul
 from hermes_grid.health.survey import Survey
-from hermes_grid.index import schema
-from hermes_grid.index.join import Resolver, hand_routes, knowledge_path
-from hermes_grid.recall.domain_text import project_path
-from hermes_grid.store import layout
-from hermes_grid.text.fold import fold, is_han
-from hermes_grid.text.vocabulary import TOO_COMMON
+from hermes_grid.index import kinds
+from hermes_grid.store import places
+from hermes_grid.store.projects import project_path
+from hermes_grid.text.words.fold import fold, is_han
+from hermes_grid.text.words.vocabulary import TOO_COMMON
 
 
 def hand_written_rows(survey: Survey) -> Iterator[Finding]:
-    resolver = Resolver(survey.index)
-    for path, route in hand_routes(survey.index):
+    for path, route in survey.view.loose_routes():
         missing = [
             written for written in route.files if not survey.tree.exists(knowledge_path(written) or "\n")
         ]
         is_domain_row = route.files or (route.is_row and "keywords" in route.fields)
-        if resolver.domain_of(route) or not is_domain_row:
+        if not is_domain_row:
             continue
-        if not missing and any(survey.index.file_named(name, schema.SKILL) for name in route.names):
+        if not missing and any(survey.view.subject_named(name, kinds.SKILL) for name in route.names):
             continue
         target = (missing or route.files or route.names or [""])[0]
         line = route.line if route.is_row else survey.line_with(path, target)
@@ -44,11 +43,10 @@ def hand_written_rows(survey: Survey) -> Iterator[Finding]:
 
 
 def domain_basics(survey: Survey) -> Iterator[Finding]:
-    files = survey.index.files(survey.domains)
-    for number, domain in survey.domains.items():
-        if domain.path in survey.problems or domain.path == layout.INBOX or number not in files:
+    for file, domain in survey.view.subjects(survey.view.files(kinds.DOMAIN)).items():
+        if domain.path in survey.problems or domain.path == places.INBOX:
             continue
-        if not files[number].size:
+        if not file.size:
             command = f'hermes-grid remember "…" --domain {domain.slug}'
             english = f"The domain has nothing to load. Write what you know in it, or run: {command}"
             yield survey.finding(
@@ -68,7 +66,7 @@ def domain_basics(survey: Survey) -> Iterator[Finding]:
 
 def keywords(survey: Survey) -> Iterator[Finding]:
     owners: dict[str, Subject] = {}
-    for domain in survey.domains.values():
+    for domain in survey.domains:
         for keyword in domain.all("keywords"):
             plain = " ".join(fold(keyword).split())
             owner = owners.setdefault(plain, domain)
@@ -91,9 +89,9 @@ def keywords(survey: Survey) -> Iterator[Finding]:
 
 
 def skills_and_projects(survey: Survey) -> Iterator[Finding]:
-    for domain in survey.domains.values():
+    for domain in survey.domains:
         for skill in domain.all("skills"):
-            if not survey.index.subject_named(skill, schema.SKILL):
+            if not survey.view.subject_named(skill, kinds.SKILL):
                 english = f"The skill {skill} is not installed. Install it, or delete its name here."
                 chinese = f"技能 {skill} 没有安装。请安装，或删掉这里的技能名。"
                 yield survey.finding(
@@ -112,18 +110,18 @@ def skills_and_projects(survey: Survey) -> Iterator[Finding]:
 
 
 def generated_blocks(survey: Survey) -> Iterator[Finding]:
-    domains = current_domains(survey.index)
-    for path, render in ((layout.INDEX, index_text), (layout.SOUL, soul_text)):
+    domains = current_domains(survey.view)
+    for path, render in ((places.INDEX, index_text), (places.SOUL, soul_text)):
         text = survey.text(path) if survey.tree.exists(path) else None
         try:
-            block = Block(text or "", BLOCKS[path])
+            block = GeneratedBlock(text or "", BLOCKS[path])
         except GridError as error:
             yield survey.finding("broken-markers", path, error.line, error.english, error.chinese)
             continue
         if (
             path in survey.problems
             or not (block.exists or domains)
-            or (path == layout.SOUL and is_reset_soul(survey))
+            or (path == places.SOUL and is_reset_soul(survey))
         ):
             continue
         if render(survey.tree, text, domains) not in (None, text):
@@ -140,7 +138,7 @@ def _place(survey: Survey, domain: Subject, field: str, value: str) -> tuple[str
         header = survey.text(domain.path)
         start = max(header.lower().find(f"\n{field}"), 0)
         return domain.path, header.count("\n", 0, max(header.find(value, start), 0)) + 1
-    path = layout.SOUL if value in survey.own_text(layout.SOUL) else layout.INDEX
+    path = places.SOUL if value in survey.own_text(places.SOUL) else places.INDEX
     return path, survey.line_with(path, value)
 
 

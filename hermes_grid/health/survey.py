@@ -7,55 +7,54 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from hermes_grid.documents import hot
-from hermes_grid.documents.generated import BLOCKS, Block
+from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.documents.skill import skill_folder
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import RULES, Finding
-from hermes_grid.index import schema
-from hermes_grid.index.queries import Index
-from hermes_grid.store import layout, own_files
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.store import own_files, places
 from hermes_grid.store.files import read_bytes
-from hermes_grid.text.credentials import holds_credential
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import preview
+from hermes_grid.text.signs.credentials import holds_credential
 
 _ALLOW = re.compile(r"hermes-grid:allow((?:[ ,]+[a-z][a-z-]*[a-z])*)")
 
 
 class Survey:
-    def __init__(self, index: Index) -> None:
-        self.index = index
-        self.tree = index.tree
-        self.problems = index.problems()
-        self.domains = index.domains()
-        self.hot_files = [] if self.tree.is_openclaw else [layout.MEMORY, layout.USER]
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.tree = view.tree
+        self.problems = view.problems()
+        self.domains = view.domains()
+        self.hot_files = self.tree.layout.entry_files
         self._decoded: dict[str, Decoded | None] = {}
         self._lines: dict[str, list[str]] = {}
 
     @cached_property
     def skills(self) -> list[Subject]:
         """The user's skills. Those that come with Hermes are its own business."""
-        manifest = own_files.load_text(self.tree.home, f"{layout.SKILLS}/.bundled_manifest")
+        manifest = own_files.load_text(self.tree.home, f"{places.SKILLS}/.bundled_manifest")
         bundled = {line.partition(":")[0].strip() for line in manifest.splitlines()}
-        skills = self.index.subjects(self.index.file_ids(schema.SKILL)).values()
+        skills = self.view.subjects(self.view.files(kinds.SKILL)).values()
         return [skill for skill in skills if not {skill.title, skill_folder(skill.path)} & bundled]
 
     @cached_property
     def paths(self) -> list[str]:
         """Every markdown file that is the user's."""
-        kinds = (schema.SOUL, schema.HOT, schema.DOMAIN, schema.PAGE, schema.ARCHIVED)
-        files = self.index.files(number for kind in kinds for number in self.index.file_ids(kind))
-        paths = [file.path for file in files.values()] + [skill.path for skill in self.skills]
-        return sorted(paths + [layout.INDEX] * self.tree.exists(layout.INDEX))
+        files = self.view.files(kinds.SOUL, kinds.HOT, kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED)
+        paths = [file.path for file in files] + [skill.path for skill in self.skills]
+        if self.tree.exists(places.INDEX):
+            paths.append(places.INDEX)
+        return sorted(paths)
 
     @cached_property
     def entries(self) -> list[tuple[str, Entry]]:
         """The entries that can reach the agent: hot ones and those of domains."""
-        return sorted(
-            self.index.all_entries([schema.HOT, schema.DOMAIN]), key=lambda pair: (pair[0], pair[1].start)
-        )
+        return sorted(self.view.all_entries(kinds.HOT, kinds.DOMAIN), key=lambda pair: (pair[0], pair[1].start))
 
     def decoded(self, path: str) -> Decoded | None:
         if path not in self._decoded:
@@ -73,7 +72,7 @@ class Survey:
     def own_text(self, path: str) -> str:
         """The text without any generated block."""
         try:
-            return Block(self.text(path), BLOCKS[path]).outside if path in BLOCKS else self.text(path)
+            return GeneratedBlock(self.text(path), BLOCKS[path]).outside if path in BLOCKS else self.text(path)
         except GridError:
             return self.text(path)
 

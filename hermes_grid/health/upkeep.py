@@ -11,11 +11,13 @@ from typing import Any
 from hermes_grid.documents.skill import skill_folder
 from hermes_grid.health.finding import Finding
 from hermes_grid.health.survey import Survey
+from hermes_grid.hermes.config import PLUGIN
+from hermes_grid.hermes.home import CONFIG
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.store import faults, installs, layout
+from hermes_grid.store import faults, places
+from hermes_grid.store.jobs import JOB_DAYS, job_file, job_record
 from hermes_grid.store.state import load_state
 from hermes_grid.store.usage import Usage
-from hermes_grid.text.dates import to_minute
 
 _DAY = 86400
 _UNUSED_DAYS = 90
@@ -23,7 +25,7 @@ _GRACE_DAYS = 2
 
 
 def checkpoints(survey: Survey) -> Iterator[Finding]:
-    for placed in open_checkpoints(survey.index):
+    for placed in open_checkpoints(survey.view):
         if placed.is_stale:
             name = survey.quote(placed.path, placed.line, placed.name or placed.checkpoint.names[0])
             command = f'hermes-grid checkpoint --domain "{name}" --close'
@@ -33,7 +35,7 @@ def checkpoints(survey: Survey) -> Iterator[Finding]:
 
 
 def unused_skills(survey: Survey) -> Iterator[Finding]:
-    ours, hermes = Usage(survey.tree.home), load_state(survey.tree.home, f"{layout.SKILLS}/.usage.json")
+    ours, hermes = Usage(survey.tree.home), load_state(survey.tree.home, f"{places.SKILLS}/.usage.json")
     for skill in survey.skills:
         names = skill.title, skill_folder(skill.path)
         record: dict[str, Any] = next(
@@ -59,29 +61,27 @@ def unused_skills(survey: Survey) -> Iterator[Finding]:
 
 def plugin(survey: Survey) -> Iterator[Finding]:
     home = survey.tree.home
-    if installs.plugin_state(home) in ("absent", "stranded"):
+    if survey.tree.layout.plugin_state() in ("absent", "stranded"):
         yield survey.finding(
             "plugin-absent",
-            layout.HERMES_CONFIG,
-            survey.line_with(layout.HERMES_CONFIG, installs.PLUGIN),
+            CONFIG,
+            survey.line_with(CONFIG, PLUGIN),
             "The plugin is enabled, but it or its command is gone, "
             "so nothing loads. Run `hermes-grid install hermes`.",
             "插件已启用，但它的文件或命令不见了，记忆不会加载。请运行 `hermes-grid install hermes`。",
         )
     elif recent := faults.recent_faults(home):
         when, text = recent[-1]
-        if when > load_state(home, layout.LAST_TURN, time=float).get("time", 0):
-            english = (
-                f"A hook failed at {to_minute(when)}: {text} If it keeps failing, "
-                "run `hermes-grid install` again."
-            )
-            chinese = f"钩子在 {to_minute(when)} 出错：{text} 如果一直出错，请重新运行 `hermes-grid install`。"
-            yield survey.finding("plugin-failing", layout.FAULTS, 1, english, chinese)
+        minute = survey.tree.minute_of(when)
+        if when > load_state(home, places.LAST_TURN, time=float).get("time", 0):
+            english = f"A hook failed at {minute}: {text} If it keeps failing, run `hermes-grid install` again."
+            chinese = f"钩子在 {minute} 出错：{text} 如果一直出错，请重新运行 `hermes-grid install`。"
+            yield survey.finding("plugin-failing", places.FAULTS, 1, english, chinese)
 
 
 def jobs(survey: Survey) -> Iterator[Finding]:
-    for job, period in installs.JOB_DAYS.items():
-        record = installs.job_record(survey.tree.home, job)
+    for job, period in JOB_DAYS.items():
+        record = job_record(survey.tree.home, job)
         days = int((time.time() - max(record.get("installed", 0), record.get("ran", 0))) / _DAY)
         if record.get("installed") and days > period + _GRACE_DAYS:
             english = (
@@ -92,7 +92,7 @@ def jobs(survey: Survey) -> Iterator[Finding]:
                 f"定时的 {job} 已经 {days} 天没运行。请确认 cron 或 Hermes 网关在运行，"
                 "再重新运行 `hermes-grid install cron`。"
             )
-            yield survey.finding("job-stopped", installs.job_file(job), 1, english, chinese)
+            yield survey.finding("job-stopped", job_file(job), 1, english, chinese)
 
 
 def _time(written: Any) -> float:

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from hermes_grid.errors import GridError
-from hermes_grid.store.home import find_home
-from hermes_grid.text import quick_json
+from hermes_grid.hermes.home import find_home
+from hermes_grid.store.faults import log_fault
 
-PATIENCE_SECONDS = 8.0
+_PATIENCE_SECONDS = 8.0
 
 
 def answer(host: str, given_home: str | None, payload: bytes) -> str:
     home = find_home(given_home)
     try:
-        event = quick_json.loads(payload.decode("utf-8", "replace").removeprefix("\ufeff"))
+        event = json.loads(payload.decode("utf-8-sig", "replace"))
         if host == "hermes":
-            from hermes_grid.hosts.hermes_events import respond
+            from hermes_grid.hosts.hermes.events import respond
         else:
-            from hermes_grid.hosts.prompt_events import respond
-        response = respond(host, home, event)
+            from hermes_grid.hosts.coding_agents.events import respond
+        response = respond(host, home, event, _PATIENCE_SECONDS)
     except Exception as error:
         fault = (
             str(error)
@@ -27,8 +28,6 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
             else f"The {host} hook failed: {type(error).__name__}: {error}."
         )
         if os.path.isdir(home):
-            from hermes_grid.store.faults import log_fault
-
             log_fault(home, fault)
         response = {"fault": fault} if host == "hermes" else None
-    return "" if response is None else quick_json.dumps(response)
+    return "" if response is None else json.dumps(response)

@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
+from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts import tools
 
 _PATIENCE_SECONDS = 45.0
@@ -23,7 +23,7 @@ _INSTRUCTIONS = (
 
 def serve(home: str) -> None:
     server = MCPServer("hermes-grid", instructions=_INSTRUCTIONS, log_level="WARNING")
-    toolbox = tools.Tools(HostedGrid(home, patience=_PATIENCE_SECONDS))
+    toolbox = tools.Tools(HostedGrid(home, is_for_agent=True, patience=_PATIENCE_SECONDS))
     for name in tools.ALL:
         hints = ToolAnnotations(
             read_only_hint=name in tools.READ_ONLY, destructive_hint=False, open_world_hint=False

@@ -9,17 +9,20 @@ import sys
 import zlib
 
 from hermes_grid.errors import GridError
-from hermes_grid.hosts import hermes_cron, system_cron
+from hermes_grid.hermes.config import plugin_state
+from hermes_grid.hermes.scanner import find_hermes
+from hermes_grid.hosts import system_cron
+from hermes_grid.hosts.hermes import cron as hermes_cron
 from hermes_grid.hosts.job import Job
 from hermes_grid.hosts.setup_steps import Setup, own_command
-from hermes_grid.store import installs, own_files
-from hermes_grid.store.scanner import find_hermes
+from hermes_grid.store import own_files
+from hermes_grid.store.jobs import JOB_DAYS, job_file, record_job_installed
 
 
 def install(setup: Setup, via: str | None, deliver: str | None, distill: str | None, brief: bool) -> None:
     home = setup.tree.home
     via = _choose_scheduler(home, via, needs_hermes=bool(deliver) or distill == "prompt")
-    if distill == "prompt" and installs.plugin_state(home) != "on":
+    if distill == "prompt" and plugin_state(home) != "on":
         raise GridError(
             "the model saves through the plugin's tools. Run `hermes-grid install hermes` first.",
             "模型要通过插件的工具来保存。请先运行 `hermes-grid install hermes`。",
@@ -27,7 +30,9 @@ def install(setup: Setup, via: str | None, deliver: str | None, distill: str | N
     setup.ensure_tree()
     jobs = [Job("check", "0 9 * * 1", _command(home, "check", "--fix"))]
     if distill:
-        options = ["--prompt"] * (distill == "prompt") + ["--brief"] * brief
+        options = ["--prompt"] if distill == "prompt" else []
+        if brief:
+            options.append("--brief")
         jobs.append(
             Job(
                 "distill",
@@ -101,11 +106,13 @@ def _set_jobs(setup: Setup, in_system: list[Job], in_hermes: list[Job], deliver:
     if not in_system:
         system_cron.set_jobs(setup, [])
     tree = setup.tree
-    for name in [] if tree.dry_run or not os.path.isdir(tree.home) else installs.JOB_DAYS:
+    if tree.dry_run or not os.path.isdir(tree.home):
+        return
+    for name in JOB_DAYS:
         if name in (job.name for job in in_system + in_hermes):
-            installs.record_job_installed(tree.home, name)
+            record_job_installed(tree.home, name)
         else:
-            own_files.remove(tree.absolute(installs.job_file(name)))
+            own_files.remove(tree.absolute(job_file(name)))
 
 
 def _command(home: str, *words: str) -> list[str]:

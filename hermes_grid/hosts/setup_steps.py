@@ -6,10 +6,10 @@ import os
 import sys
 import sysconfig
 
-from hermes_grid.actions.editing import Outcome
 from hermes_grid.errors import about
-from hermes_grid.grid import HostedGrid
-from hermes_grid.store import layout
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import places
 from hermes_grid.store.atomic import replace_file
 from hermes_grid.store.files import read_bytes
 
@@ -31,7 +31,7 @@ class Setup:
         self.changed: list[str] = []
 
     def ensure_tree(self) -> None:
-        if not (self.tree.exists(layout.SETTINGS) and self.tree.exists(layout.INDEX)):
+        if not (self.tree.exists(places.SETTINGS) and self.tree.exists(places.INDEX)):
             created = self.grid.init()
             self.notes += created.notes
             self.changed += created.changed

@@ -6,9 +6,9 @@ import dataclasses
 import inspect
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from hermes_grid.actions.editing import Outcome
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.outcome import Outcome
 
 Json = dict[str, Any]
 

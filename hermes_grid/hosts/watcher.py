@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
-from hermes_grid.health.check import Report, check
 from hermes_grid.health.finding import ADVICE
-from hermes_grid.index import schema
-from hermes_grid.index.listing import Listing
-from hermes_grid.store import layout
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.store import places
 
-_FOLDERS = (layout.KNOWLEDGE, layout.PROJECTS, layout.SKILLS, "memories", layout.DAILY_NOTES)
-_FIXED = ("stale-block", "private-in-hot", "memory-full", "over-limit")
+if TYPE_CHECKING:
+    from hermes_grid.health.check import Report
+
+_FOLDERS = (places.KNOWLEDGE, places.PROJECTS, places.SKILLS, "memories")
 _QUIET_SECONDS = 0.4  # one save is up to ten events
 _MOST_WAITS = 10
 _LOOK_ANYWAY_SECONDS = 10  # network shares and linked files send no events
@@ -51,19 +52,22 @@ def watch(grid: HostedGrid) -> Iterator[Report | GridError]:
     handled = None
     try:
         while True:
-            for folder in {path for path in map(tree.absolute, _FOLDERS) if os.path.isdir(path)} - watched:
+            folders = map(tree.absolute, (*_FOLDERS, *tree.layout.note_folders))
+            for folder in set(filter(os.path.isdir, folders)) - watched:
                 observer.schedule(bell, os.path.realpath(folder), recursive=True)
                 watched.add(folder)
-            state = [Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES)]
+            state = grid.fingerprint()
             if state != handled:
                 handled = state
                 try:
-                    report = grid.run(lambda index: check(index, _FIXED), forgives_settings=True)
+                    report = grid.keep_in_step()
                 except GridError as error:
                     yield error
                     continue
                 found = {(f.rule, f.path, f.message): f for f in report.findings if f.severity != ADVICE}
-                yield Report([finding for key, finding in found.items() if key not in reported], report.fixed)
+                yield replace(
+                    report, findings=[finding for key, finding in found.items() if key not in reported]
+                )
                 reported = set(found)
             bell.wait()
     finally:

@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from collections.abc import Callable
+from typing import TypeVar
 
 import Stemmer
 
 from hermes_grid.index import schema
-from hermes_grid.index.queries import Index
-from hermes_grid.store import layout, own_files
+from hermes_grid.index.database import Database
+from hermes_grid.index.view import View
+from hermes_grid.store import own_files, places
 from hermes_grid.store.files import explain
 from hermes_grid.store.tree import Tree
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
+Result = TypeVar("Result")
 
-    Result = TypeVar("Result")
-
-FILE = f"{layout.CACHE}/index.sqlite"
+FILE = f"{places.CACHE}/index.sqlite"
 _BUSY_SECONDS = 1.0
 _VERSION = f"{schema.VERSION} {Stemmer.version()}"
 _USABLE_BUT_NOT_WRITABLE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_CANTOPEN")
 
 
-def with_index(tree: Tree, job: Callable[[Index], Result]) -> Result:
+def with_view(tree: Tree, job: Callable[[View], Result]) -> Result:
     """Run the job on an index that matches the files.
 
     A failing cache can show itself at any query, and then the job starts again. So a job must not
@@ -39,7 +37,7 @@ def with_index(tree: Tree, job: Callable[[Index], Result]) -> Result:
         raise explain(error).at(error.filename or tree.home) from None
 
 
-def _first_that_works(tree: Tree, job: Callable[[Index], Result]) -> Result:
+def _first_that_works(tree: Tree, job: Callable[[View], Result]) -> Result:
     try:
         return _run(_in_memory_copy(tree) if tree.dry_run else _on_disk(tree), tree, job)
     except sqlite3.DatabaseError as error:
@@ -57,13 +55,13 @@ def discard_cache(home: str) -> None:
         own_files.remove(os.path.join(home, FILE + suffix))
 
 
-def _run(connection: sqlite3.Connection, tree: Tree, job: Callable[[Index], Result]) -> Result:
+def _run(connection: sqlite3.Connection, tree: Tree, job: Callable[[View], Result]) -> Result:
     try:
         _prepare(connection)
-        index = Index(connection, tree)
-        index.refresh()
+        view = View(Database(connection, tree))
+        view.refresh()
         tree.require_settings()
-        return job(index)
+        return job(view)
     finally:
         connection.close()
 

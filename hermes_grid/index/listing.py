@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import zlib
 
-from hermes_grid.index import schema
-from hermes_grid.store import layout
+from hermes_grid.index import kinds, schema
+from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 
 UNKNOWN = 0  # a stamp that never matches, so the file is read again
@@ -24,15 +24,15 @@ class Listing:
         self._outside_domains = outside_domains
         self._visited: set[tuple[int, int]] = set()
         if scope == schema.CORE:
-            singles = [layout.SETTINGS, layout.HERMES_CONFIG, layout.SOUL, layout.INDEX, *outside_domains]
-            for path in (*singles, tree.memory_file, tree.user_file):
+            singles = [places.SETTINGS, *tree.layout.config_files, places.SOUL, places.INDEX, *outside_domains]
+            for path in (*singles, tree.layout.memory_file, tree.layout.user_file):
                 self._add_file(path)
-            self._add_folder(layout.DOMAINS)
-            self._add_skills(layout.SKILLS)
+            self._add_folder(places.DOMAINS)
+            self._add_skills(places.SKILLS)
         else:
-            for folder in (layout.KNOWLEDGE, layout.PROJECTS, *[layout.DAILY_NOTES] * tree.is_openclaw):
+            for folder in (places.KNOWLEDGE, places.PROJECTS, *tree.layout.note_folders):
                 self._add_folder(folder)
-            for path in (layout.INDEX, *outside_domains):
+            for path in (places.INDEX, *outside_domains):
                 self.stamps.pop(path, None)
 
     @property
@@ -42,14 +42,14 @@ class Listing:
 
     def kind_of(self, path: str) -> str:
         if self.scope == schema.PAGES:
-            return schema.ARCHIVED if path.startswith(f"{layout.ARCHIVE}/") else schema.PAGE
-        if path.startswith(f"{layout.DOMAINS}/") or path in self._outside_domains:
-            return schema.DOMAIN
-        if path in (self.tree.memory_file, self.tree.user_file):
-            return schema.HOT
-        if path.startswith(f"{layout.SKILLS}/"):
-            return schema.SKILL
-        return schema.SOUL if path == layout.SOUL else schema.OTHER
+            return kinds.ARCHIVED if path.startswith(f"{places.ARCHIVE}/") else kinds.PAGE
+        if path.startswith(f"{places.DOMAINS}/") or path in self._outside_domains:
+            return kinds.DOMAIN
+        if path in (self.tree.layout.memory_file, self.tree.layout.user_file):
+            return kinds.HOT
+        if path.startswith(f"{places.SKILLS}/"):
+            return kinds.SKILL
+        return kinds.SOUL if path == places.SOUL else kinds.OTHER
 
     def _add_file(self, path: str) -> bool:
         full = f"{self.tree.home}/{path}"
@@ -69,7 +69,7 @@ class Listing:
                     self.stamps[path] = _stamp(item.stat())
                 except OSError:
                     self._add_file(path)
-            elif path != layout.DOMAINS and _is_folder(item):
+            elif path != places.DOMAINS and _is_folder(item):
                 self._add_folder(path)
 
     def _add_skills(self, folder: str) -> None:
@@ -93,6 +93,11 @@ class Listing:
             if os.path.islink(full):
                 self.stamps[folder] = -1
         return []
+
+
+def fingerprint(tree: Tree) -> str:
+    """It changes whenever any of the files does."""
+    return " ".join(Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES))
 
 
 def _stamp(status: os.stat_result) -> int:

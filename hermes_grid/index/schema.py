@@ -5,9 +5,8 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"1 {unicodedata.unidata_version}"
+VERSION = f"2 {unicodedata.unidata_version}"
 
-DOMAIN, SKILL, HOT, SOUL, PAGE, ARCHIVED, OTHER = "domain", "skill", "hot", "soul", "page", "archived", "other"
 CORE, PAGES = "core", "pages"  # what every route must check, and what only a search must
 
 # An entry's id holds its file and its position, so a list of ids tells which entries are neighbours.
@@ -21,8 +20,9 @@ TABLES = (
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, scope TEXT, kind TEXT, stamp INT, revision INT,
-        size INT, is_private INT, is_searchable INT, problem TEXT, problem_zh TEXT, problem_line INT)""",
-    "CREATE INDEX files_by_kind ON files (kind)",
+        size INT, is_private INT, is_searchable INT, encoding TEXT,
+        problem TEXT, problem_zh TEXT, problem_line INT)""",
+    "CREATE INDEX files_by_kind ON files (kind, size, is_private)",
     "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
     "CREATE INDEX files_not_searchable ON files (kind) WHERE NOT is_searchable",
     """CREATE TABLE subjects (
@@ -35,14 +35,15 @@ TABLES = (
     "CREATE TABLE names (key TEXT, file INT, by_hand INT, PRIMARY KEY (key, file, by_hand)) WITHOUT ROWID",
     "CREATE INDEX names_by_file ON names (file)",
     """CREATE TABLE entries (
-        id INTEGER PRIMARY KEY, text TEXT, start INT, end INT, section TEXT, date TEXT, topic TEXT,
-        is_suspect INT)""",
+        id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
+        is_rule INT, is_from_user_file INT, start INT, end INT, is_suspect INT)""",
+    "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     """CREATE TABLE checkpoints (
         file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT)""",
     "CREATE INDEX checkpoints_by_file ON checkpoints (file)",
-    "CREATE TABLE revivable_ids (id INTEGER PRIMARY KEY)",
-    f"CREATE VIRTUAL TABLE revivable {_TERMS}",  # demoted, inbox and hot entries
-    f"CREATE VIRTUAL TABLE searchable {_TERMS}",  # every entry; filled when first needed
+    # A file's terms are in one of these, from when they are first needed.
+    f"CREATE VIRTUAL TABLE note_terms {_TERMS}",
+    f"CREATE VIRTUAL TABLE other_terms {_TERMS}",
 )
 
 

@@ -1,49 +1,49 @@
-"""Keep the two FTS5 tables filled with our own terms."""
+"""Keep the two FTS5 tables filled with our own terms, and look terms up in them."""
 
 from __future__ import annotations
 
-import sqlite3
+from hermes_grid.index import kinds, schema
+from hermes_grid.index.database import Database
+from hermes_grid.text.words.terms import as_tokens, tokens
 
-from hermes_grid.documents.records import FROM_USER
-from hermes_grid.index import schema
-from hermes_grid.index.refresh import batches
-from hermes_grid.text.terms import tokens
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hermes_grid.index.queries import Index
-
-Row = tuple[int, str, str]  # an entry's id, text and topic
+NOTES, OTHERS = "note_terms", "other_terms"
 
 
-def add_terms(db: sqlite3.Connection, table: str, rows: list[Row]) -> None:
-    db.executemany(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", list(map(_with_terms, rows)))
-
-
-def remove_terms(db: sqlite3.Connection, table: str, rows: list[Row]) -> None:
-    """The tables keep no copy of the terms, so a delete must name them again."""
-    db.executemany(
-        f"INSERT INTO {table} ({table}, rowid, terms) VALUES ('delete', ?, ?)", map(_with_terms, rows)
-    )
-
-
-def make_searchable(index: Index, kind: str | None = None) -> bool:
-    """Add the files that are not in the search table yet. False if time ran out."""
-    waiting = "SELECT id FROM files WHERE NOT is_searchable AND kind = coalesce(?, kind) ORDER BY id"
-    files = [row[0] for row in index.db.execute(waiting, (kind,))]
+def fill(db: Database, table: str) -> None:
+    """Add the files that are not in the table yet, as far as time allows."""
+    waiting = db.execute("SELECT id, kind FROM files WHERE NOT is_searchable ORDER BY id")
+    files = [file for file, kind in waiting if _table_of(kind) == table]
     done = 0
-    for batch in batches(index, len(files)):
-        rows: list[Row] = []
+    for batch in db.batches(len(files)):
+        rows = []
         for file in files[batch]:
             claim = "UPDATE files SET is_searchable = 1 WHERE id = ? AND NOT is_searchable"
-            if index.db.execute(claim, (file,)).rowcount:
-                texts = "SELECT id, text, topic FROM entries WHERE id BETWEEN ? AND ?"
-                rows += index.db.execute(texts, schema.id_range(file))
+            if db.execute(claim, (file,)).rowcount:
+                rows += _rows(db, file)
             done += 1
-        add_terms(index.db, "searchable", rows)
-    return done == len(files)
+        db.execute_many(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", rows)
+    db.lacks_terms |= done < len(files)
 
 
-def _with_terms(row: Row) -> tuple[int, str]:
-    number, text, topic = row
-    return number, tokens(f"{topic.removeprefix(FROM_USER)}\n{text}" if topic else text)
+def remove(db: Database, file: int, kind: str) -> None:
+    """The tables keep no copy of the terms, so a delete must name them again."""
+    table = _table_of(kind)
+    db.execute_many(f"INSERT INTO {table} ({table}, rowid, terms) VALUES ('delete', ?, ?)", _rows(db, file))
+
+
+def holders(db: Database, table: str, term: str, most: int = -1) -> list[int]:
+    """The ids of the entries that hold a term. Quoting keeps it from ever being syntax."""
+    quoted = '"' + as_tokens(term).replace('"', '""') + '"'
+    rows = db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ? LIMIT ?", (quoted, most))
+    return [number for (number,) in rows]
+
+
+def _table_of(kind: str) -> str:
+    return NOTES if kind in kinds.NOTES else OTHERS
+
+
+def _rows(db: Database, file: int) -> list[tuple[int, str]]:
+    texts = db.execute(
+        "SELECT id, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?", schema.id_range(file)
+    )
+    return [(number, tokens("\n".join(filter(None, parts)))) for number, *parts in texts]

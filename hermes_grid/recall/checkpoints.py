@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import datetime
+from typing import NamedTuple
 
 from hermes_grid.documents.records import Checkpoint
-from hermes_grid.index import schema
-from hermes_grid.index.queries import Index
-from hermes_grid.store import layout
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 
 _STALE_DAYS = 14
 
 
-class Placed:
+class Placed(NamedTuple):
     """A checkpoint with the place it is written and the domain it belongs to."""
 
-    def __init__(self, checkpoint: Checkpoint, path: str, line: int, domain: int | None, name: str) -> None:
-        self.checkpoint = checkpoint
-        self.path = path
-        self.line = line
-        self.domain = domain
-        self.name = name
-        self.age = age_of(checkpoint)
-        self.is_stale = is_stale(checkpoint)
+    checkpoint: Checkpoint
+    path: str
+    line: int
+    domain: str  # a path, or nothing
+    name: str
+    age: int  # in days
+
+    @property
+    def is_stale(self) -> bool:
+        return self.age > _STALE_DAYS
 
     def describe(self, tree: Tree) -> str:
         c = self.checkpoint
@@ -37,51 +40,48 @@ class Placed:
         return " · ".join(filter(None, [lead.strip(), *parts]))
 
 
-def age_of(checkpoint: Checkpoint) -> int:
-    date = checkpoint.date
-    return (datetime.date.today() - datetime.date.fromisoformat(date)).days if date else 0
+def is_stale(tree: Tree, checkpoint: Checkpoint) -> bool:
+    return _age_of(tree, checkpoint) > _STALE_DAYS
 
 
-def is_stale(checkpoint: Checkpoint) -> bool:
-    return age_of(checkpoint) > _STALE_DAYS
+def domain_of(view: View, checkpoint: Checkpoint) -> str:
+    """The path of the domain that it names, be that private or not. Empty if it names none."""
+    named = (view.for_owner().subject_named(name) for name in checkpoint.names if name)
+    return next((domain.path for domain in named if domain), "")
 
 
-def domain_of(index: Index, checkpoint: Checkpoint) -> int | None:
-    return next(filter(None, (index.file_named(name) for name in checkpoint.names if name)), None)
-
-
-def open_checkpoints(index: Index) -> list[Placed]:
-    """Newest first, one for each domain, and only those that this audience may see."""
-    rows = index.checkpoints()
-    files = index.files({file for file, _, _ in rows})
+def open_checkpoints(view: View) -> list[Placed]:
+    """Newest first, and one for each domain."""
     newest: dict[object, tuple[tuple[str, bool, int], Placed]] = {}
-    for number, line, checkpoint in rows:
-        file = files.get(number)
-        if file is None:
-            continue
-        is_at_home = file.kind == schema.DOMAIN and file.path != layout.INBOX
-        domain = number if is_at_home else domain_of(index, checkpoint)
-        if domain and not index.files([domain]):
-            continue
-        name = checkpoint.label or (index.subjects([number])[number].title if is_at_home else "")
+    for file, line, checkpoint in view.checkpoints():
+        is_at_home = file.kind == kinds.DOMAIN and file.path != places.INBOX
+        domain = file.path if is_at_home else domain_of(view, checkpoint)
+        name = checkpoint.label or (view.subjects([file])[file].title if is_at_home else "")
         is_free_text = not (checkpoint.label or checkpoint.is_line or checkpoint.done)
-        owner = number if is_at_home and not checkpoint.is_line else owner_of(index, checkpoint)
-        key = (number, line) if is_free_text else owner
-        order = checkpoint.date, file.kind == schema.HOT, line
+        owner = file.path if is_at_home and not checkpoint.is_line else owner_of(view, checkpoint)
+        key = (file, line) if is_free_text else owner
+        order = checkpoint.date, file.kind == kinds.HOT, line
         if key not in newest or order > newest[key][0]:
-            newest[key] = order, Placed(checkpoint, file.path, line, domain, name)
+            newest[key] = (
+                order,
+                Placed(checkpoint, file.path, line, domain, name, _age_of(view.tree, checkpoint)),
+            )
     ranked = sorted(
         newest.values(), key=lambda pair: (not pair[1].is_stale, pair[0], pair[1].path), reverse=True
     )
     return [placed for _, placed in ranked if placed.checkpoint.next_step]
 
 
-def home_of(index: Index, checkpoint: Checkpoint) -> str:
-    file = domain_of(index, checkpoint)
-    path = index.subjects([file])[file].path if file else layout.INBOX
-    return layout.INBOX if path in index.problems() else path
+def home_of(view: View, checkpoint: Checkpoint) -> str:
+    path = domain_of(view, checkpoint)
+    return path if path and path not in view.for_owner().problems() else places.INBOX
 
 
-def owner_of(index: Index, checkpoint: Checkpoint) -> object:
+def owner_of(view: View, checkpoint: Checkpoint) -> str:
     """Equal for checkpoints of which only the newest counts."""
-    return "" if checkpoint.is_line else domain_of(index, checkpoint) or checkpoint.label.casefold()
+    return "" if checkpoint.is_line else domain_of(view, checkpoint) or checkpoint.label.casefold()
+
+
+def _age_of(tree: Tree, checkpoint: Checkpoint) -> int:
+    day = datetime.date.fromisoformat
+    return (day(tree.today()) - day(checkpoint.date)).days if checkpoint.date else 0

@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from hermes_grid.documents.records import Subject
-from hermes_grid.index.queries import File, Index
-from hermes_grid.text.fold import fold
-from hermes_grid.text.phrases import Message
-from hermes_grid.text.terms import cues, terms
-
-_MOST_COMPARED = 8
-_MOST_ENTRIES_READ = 300
-_LONGEST_COMPARED = 500
+from hermes_grid.index.view import File, View
+from hermes_grid.recall.query import Query
 
 
 class Match:
-    def __init__(self, number: int, file: File, subject: Subject) -> None:
-        self.number = number
+    def __init__(self, file: File, subject: Subject) -> None:
         self.file = file
         self.subject = subject
         self.keywords: list[str] = []
@@ -23,43 +16,18 @@ class Match:
         self.fitting_words: list[str] = []  # when it loads by its text, with no keyword
 
 
-def find_matches(index: Index, text: str) -> list[Match]:
-    """Best first. A match that has only excepted keywords is kept, to be explained."""
-    message = Message(text)
-    triggers = index.triggers(message.keys())
-    said = {keyword for keyword in {keyword for _, keyword in triggers} if message.says(keyword, [])}
-    files = index.files({file for file, keyword in triggers if keyword in said})
+def find_matches(view: View, query: Query) -> list[Match]:
+    """In order of path. A match that has only excepted keywords is kept, to be explained."""
+    triggers = view.triggers(query.said.keys())
+    said = {keyword for keyword in {keyword for _, keyword in triggers} if query.said.says(keyword, [])}
     matches = []
-    for number, subject in index.subjects(list(files)).items():
-        match = Match(number, files[number], subject)
+    for file, subject in view.subjects({file for file, keyword in triggers if keyword in said}).items():
+        match = Match(file, subject)
         exceptions = subject.all("not")
-        for keyword in subject.all("keywords"):
-            if keyword in said:
-                counts = not exceptions or message.says(keyword, exceptions)
-                (match.keywords if counts else match.excepted).append(keyword)
+        for keyword in filter(said.__contains__, subject.all("keywords")):
+            if not exceptions or query.said.says(keyword, exceptions):
+                match.keywords.append(keyword)
+            else:
+                match.excepted.append(keyword)
         matches.append(match)
-    fits = _text_fits(index, matches, text[:_LONGEST_COMPARED]) if 1 < len(matches) <= _MOST_COMPARED else {}
-    return sorted(
-        matches,
-        key=lambda m: (
-            -m.subject.priority,
-            -len(m.keywords),
-            -fits.get(m, 0),
-            -sum(map(len, m.keywords)),
-            m.file.path,
-        ),
-    )
-
-
-def _text_fits(index: Index, matches: list[Match], message: str) -> dict[Match, float]:
-    """To settle a tie, each word of the message votes for the files that use it most."""
-    texts = {
-        match: fold("\n".join(entry.text for entry in index.entries_of(match.number, _MOST_ENTRIES_READ)))
-        for match in matches
-    }
-    fits = dict.fromkeys(matches, 0.0)
-    for cue in sorted(cues(terms(message))):
-        counts = {match: text.count(cue) for match, text in texts.items()}
-        for match, count in counts.items():
-            fits[match] += count / (1 + sum(counts.values()))
-    return fits
+    return sorted(matches, key=lambda match: match.file.path)

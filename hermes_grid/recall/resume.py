@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import datetime
 import os
 import time
 from dataclasses import dataclass
 
-from hermes_grid.index.queries import Index
-from hermes_grid.recall import block
+from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.own_words import own_words
-from hermes_grid.store import conversations, layout
+from hermes_grid.store import places
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.credentials import holds_credential
-from hermes_grid.text.dates import to_minute
+from hermes_grid.text import envelope
 from hermes_grid.text.plain import clip, preview
-from hermes_grid.text.threats import INJECTION, find_threat
+from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.signs.threats import INJECTION, find_threat
 
 _PROVISIONAL_SECONDS = 3 * 86400
-_ROOM = 1000 - len(block.wrap(" "))
+_ROOM = 1000 - len(envelope.wrap(" "))
 _EXTRAS_ROOM = 350
 _SHORTEST_LINE = 110
 _MOST_FILES_LOOKED_AT = 2000
@@ -45,9 +42,9 @@ class Resume:
     text: str
 
 
-def resume(index: Index, session: str = "") -> Resume:
-    tree = index.tree
-    placed = open_checkpoints(index)
+def resume(view: View, session: str = "") -> Resume:
+    tree = view.tree
+    placed = open_checkpoints(view)
     lines = [item.describe(tree) for item in placed]
     fresh = sum(not item.is_stale for item in placed)
     lines[fresh:fresh] = _provisional(tree)
@@ -91,32 +88,32 @@ def _within(tree: Tree, lines: list[str], room: int) -> list[str]:
 
 
 def _provisional(tree: Tree) -> list[str]:
-    kept = load_state(tree.home, layout.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
+    kept = load_state(tree.home, places.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
     if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
         return []
     if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.settings.owners):
         return []
-    when, asked, answered = to_minute(kept["time"]), kept["asked"], kept["answered"]
+    when, asked, answered = tree.minute_of(kept["time"]), kept["asked"], kept["answered"]
     english = f"[{when}, provisional] The user asked: {asked} · The last reply: {answered}"
     return [tree.say(english, f"[{when}，临时断点] 用户说：{asked} · 最后的回复：{answered}")]
 
 
 def _conversations(tree: Tree, session: str) -> list[str]:
     lines = []
-    for opening in conversations.recent_openings(tree.home, session):
-        subject = preview(opening.title or own_words(opening.text), 55)
+    for opening in tree.layout.recent_conversations(session):
+        subject = preview(opening.title or opening.text, 55)
         is_fit_to_quote = subject and not (
             holds_credential(opening.text[:500]) or find_threat(subject, INJECTION)
         )
         if is_fit_to_quote and tree.audience.may_hear(opening.audience, tree.settings.owners):
-            lines.append(f"- {to_minute(opening.time)} {subject}")
+            lines.append(f"- {tree.minute_of(opening.time)} {subject}")
     return [tree.say("Recent conversations:", "最近的对话："), *lines[:3]] if lines else []
 
 
 def _todays_files(tree: Tree) -> list[str]:
     if not tree.shows_private:
         return []
-    midnight = datetime.datetime.combine(datetime.date.today(), datetime.time()).timestamp()
+    midnight = tree.moment(time.time()).replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
     changed = []
     for folder in tree.settings.work_dirs:
         changed += _files_since(tree.absolute(os.path.expanduser(folder)), midnight)
@@ -128,7 +125,7 @@ def _files_since(top: str, moment: float) -> list[tuple[float, str]]:
     found, looked_at = [], 0
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [
-            name for name in subfolders if name[0] != "." and name not in (layout.SECRETS, "node_modules")
+            name for name in subfolders if name[0] != "." and name not in (places.SECRETS, "node_modules")
         ]
         looked_at += len(names) + 1
         for path in (os.path.join(folder, name) for name in names[:_MOST_FILES_LOOKED_AT] if name[0] != "."):

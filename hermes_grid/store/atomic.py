@@ -6,6 +6,7 @@ import errno
 import os
 import shutil
 import sys
+from contextlib import suppress
 
 from hermes_grid.store.files import explain
 from hermes_grid.store.own_files import adopt, make_folder, remove
@@ -64,11 +65,9 @@ def replace_file(path: str, data: bytes) -> None:
 
 def flush_folder(folder: str) -> None:
     """Make a rename survive a power cut. Windows and some network shares cannot do this."""
-    try:
+    with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-    except OSError:
-        pass

@@ -7,7 +7,8 @@ import os
 import stat
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import layout
+from hermes_grid.store import places
+from hermes_grid.text.decode import Decoded
 
 MAX_BYTES = 16 * 1024 * 1024
 _NOTE_ENDINGS = (".md", ".markdown", ".txt")
@@ -34,8 +35,6 @@ def read_bytes(home: str, path: str) -> bytes | None:
 
 
 def read_text(home: str, path: str) -> str | None:
-    from hermes_grid.text.decode import Decoded  # it needs `re`, which a warm route does without
-
     data = read_bytes(home, path)
     return None if data is None else Decoded(data).text
 
@@ -43,11 +42,11 @@ def read_text(home: str, path: str) -> str | None:
 def confine(home: str, full: str) -> None:
     """A link may lead to notes kept elsewhere, but not to secrets or to the host's own files."""
     real = os.path.realpath(full)
-    if real == full and not os.path.islink(os.path.join(home, layout.SECRETS)):
+    if real == full and not os.path.islink(os.path.join(home, places.SECRETS)):
         return
-    ours = [os.path.realpath(os.path.join(home, name)) + os.sep for name in (layout.SECRETS, layout.OWN)]
-    owner, found, _ = real.rpartition(f"{os.sep}{layout.SECRETS}{os.sep}")
-    in_other_profile = found and os.path.exists(os.path.join(owner, layout.SOUL))
+    ours = [os.path.realpath(os.path.join(home, name)) + os.sep for name in (places.SECRETS, places.OWN)]
+    owner, found, _ = real.rpartition(f"{os.sep}{places.SECRETS}{os.sep}")
+    in_other_profile = found and os.path.exists(os.path.join(owner, places.SOUL))
     if real.startswith(tuple(ours)) or in_other_profile or not real.lower().endswith(_NOTE_ENDINGS):
         raise GridError(
             "this links into secrets/ or to a file that is not a note, so it is never read. Remove the link.",

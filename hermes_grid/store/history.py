@@ -10,12 +10,12 @@ import zipfile
 import zlib
 from dataclasses import dataclass, field
 
-from hermes_grid.store import layout, own_files
+from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import Replacement
 
 MAX_CHANGES = 500
 MAX_BYTES = 64 * 1024 * 1024
-PENDING = f"{layout.HISTORY}/pending.zip"
+PENDING = f"{places.HISTORY}/pending.zip"
 OUTSIDE_EDIT = "outside edit"
 EDIT_DURING_TURN = "edit during a turn"
 
@@ -91,7 +91,7 @@ def drop_record(home: str, number: int) -> None:
 
 def record_ids(home: str) -> list[int]:
     """Newest first."""
-    stems = (name.removesuffix(".zip") for name in own_files.names_in(home, layout.HISTORY))
+    stems = (name.removesuffix(".zip") for name in own_files.names_in(home, places.HISTORY))
     return sorted((int(stem) for stem in stems if stem.isdecimal() and stem == f"{int(stem):06}"), reverse=True)
 
 
@@ -108,7 +108,7 @@ def read_record(home: str, number: int, *, with_files: bool = False) -> Record |
         facts = [summary[name] for name in ("undoes", "is_kept", "time", "token")]
         record = Record(summary["command"], summary["notes"], steps, *facts)
         paths = [path for step in steps for path in (step.path, step.moved_from) if path]
-        is_sound = record.token.isalnum() and all(map(layout.is_writable_place, paths))
+        is_sound = record.token.isalnum() and all(map(places.is_writable_place, paths))
     except (
         OSError,
         ValueError,
@@ -138,4 +138,4 @@ def undone_ids(records: list[Record]) -> set[int]:
 
 
 def _path(home: str, number: int) -> str:
-    return os.path.join(home, layout.HISTORY, f"{number:06}.zip")
+    return os.path.join(home, places.HISTORY, f"{number:06}.zip")

@@ -5,17 +5,13 @@ from __future__ import annotations
 import os
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import history, layout, own_files
+from hermes_grid.store import history, own_files, places
 from hermes_grid.store.atomic import Replacement
 from hermes_grid.store.files import explain, read_bytes
 from hermes_grid.store.history import Record, Step
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.merge import ConflictError, distance, merge_entries, merge_lines
-
-
-def split_entries(text: str) -> list[str]:
-    """A hot file's entries as Hermes reads them: trimmed, and each only once."""
-    return list(dict.fromkeys(filter(None, map(str.strip, text.split(layout.ENTRY_SEPARATOR)))))
+from hermes_grid.text.edits.merge import ConflictError, distance, merge_entries, merge_lines
+from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
 
 
 def carry_out(home: str, record: Record) -> int:
@@ -78,8 +74,8 @@ def _outcome(step: Step, found: bytes | None) -> bytes | None:
         raise ConflictError
     current = Decoded(found)
     texts = Decoded(step.before or b"").text, Decoded(step.after).text, current.text
-    if step.path in (layout.MEMORY, layout.USER):
-        return current.encode(layout.ENTRY_SEPARATOR.join(merge_entries(*map(split_entries, texts))))
+    if step.path in places.ENTRY_LISTS:
+        return current.encode(SEPARATOR.join(merge_entries(*map(split_entries, texts))))
     before, after, lines = (text.split("\n") for text in texts)
     if distance(lines, after) < distance(lines, before):
         return found  # it had landed before the edit

@@ -1,84 +1,60 @@
-"""Where things are in a tree. Paths inside a tree are relative to its home and use forward slashes."""
+"""What differs between the programs that can own a home. Each has a subclass, and a tree holds one."""
 
 from __future__ import annotations
 
-import os
+from typing import ClassVar, NamedTuple
 
-SOUL = "SOUL.md"
-MEMORY = "memories/MEMORY.md"
-USER = "memories/USER.md"
-SETTINGS = "grid.yaml"
-HERMES_CONFIG = "config.yaml"
-DIRECTORY = "DIRECTORY.md"
-KNOWLEDGE = "knowledge"
-DOMAINS = "knowledge/domains"
-ARCHIVE = "knowledge/archive"
-INDEX = "knowledge/references/domain-index.md"
-STARTER = "knowledge/domains/memory-grid.md"
-INBOX = "knowledge/domains/inbox.md"
-PROJECTS = "projects"
-SKILLS = "skills"
-SECRETS = "secrets"
-DAILY_NOTES = "memory"  # OpenClaw's
-OWN = ".grid"
-HISTORY = ".grid/history"
-SOUL_COPY = ".grid/soul.md"
-USAGE = ".grid/usage.tsv"
-FAULTS = ".grid/faults.log"
-LOCK = ".grid/lock"
-PROVISIONAL = ".grid/provisional.json"
-WATERMARK = ".grid/distill.json"
-JOBS = ".grid/jobs"
-CACHE = ".grid/cache"
-LAST_TURN = ".grid/cache/last-turn.json"  # why the last context loaded
-DISPLACED = ".grid/displaced"  # text that Hermes is about to overwrite
-
-ENTRY_SEPARATOR = "\n§\n"
-
-_WRITABLE = (SOUL, SETTINGS, DIRECTORY, "MEMORY.md", "USER.md", "memories", KNOWLEDGE, PROJECTS, DAILY_NOTES)
-_CONFLICT_SIGNS = (
-    ".sync-conflict-",
-    "conflicted copy",
-    "_conflict",
-    "(conflict",
-    ".conflict",
-    "冲突副本",
-    "_冲突",
-)
-_COPY_ENDINGS = (" copy", " 副本", "的副本")
-_BACKUP_ENDINGS = (".bak", ".backup", ".orig", ".old", ".tmp")
+from hermes_grid.store.audience import Audience
+from hermes_grid.text.signs import threats
 
 
-def domain_path(slug: str) -> str:
-    return f"{DOMAINS}/{slug}.md"
+class Utterance(NamedTuple):
+    """One message from a person, without what the host wrapped around it."""
+
+    time: float
+    text: str
+    title: str  # of its conversation
+    audience: Audience
 
 
-def slug_of(path: str) -> str:
-    return path.removeprefix(f"{DOMAINS}/").removeprefix(f"{KNOWLEDGE}/").rsplit(".", 1)[0]
+class Layout:
+    """The defaults are those of a host that keeps plain notes, screens nothing and has no settings for us."""
 
+    memory_file = "MEMORY.md"
+    user_file = "USER.md"
+    entry_files: tuple[str, ...] = ()  # the hot files that are lists of entries, which we edit and demote from
+    strict_files: tuple[str, ...] = ()  # those that the host drops unless they are UTF-8 and pass its scanner
+    note_folders: tuple[str, ...] = ()  # the host's own, which are searched too
+    config_files: tuple[str, ...] = ()
+    fixed_limits: ClassVar[dict[str, int]] = {}  # by hot file, where no setting changes them
+    has_plugin = False
 
-def is_writable_place(path: str) -> bool:
-    """The history may come from another machine, so the paths in it are checked too."""
-    parts = path.replace("\\", "/").split("/")
-    return parts[0] in _WRITABLE and ".." not in parts and not os.path.isabs(path)
+    def __init__(self, home: str) -> None:
+        self.home = home
 
+    def require_entry_files(self) -> None:
+        """Raises GridError if the hot files are not ours to edit."""
 
-def is_copy(path: str) -> bool:
-    """Whether a sync tool or a file manager made the file as a second version of another."""
-    stem = _stem(path)
-    before, bracket, number = stem.removesuffix(")").rpartition("(")
-    is_numbered = bool(before and bracket) and stem.endswith(")") and number.isdecimal() and len(number) < 3
-    is_conflict = any(sign in stem for sign in _CONFLICT_SIGNS) or (
-        "冲突" in stem and stem.endswith((")", "）"))
-    )
-    return is_numbered or is_conflict or stem.rstrip("0123456789 ").endswith(_COPY_ENDINGS)
+    def settings_in(self, config: str) -> dict[str, str]:
+        """Our settings that the text of a config file decides. Raises GridError."""
+        return {}
 
+    def objection(self, text: str, level: int) -> str:
+        """The words for which the host would hide the text. Empty if there are none."""
+        return threats.find_threat(text, level)
 
-def is_leftover(path: str) -> bool:
-    """Copies, backups and editors' working files never load."""
-    stem = _stem(path)
-    return stem.startswith(("~", "#")) or stem.rstrip("0123456789.-").endswith(_BACKUP_ENDINGS) or is_copy(path)
+    def is_safe(self, text: str, level: int) -> bool:
+        """Text that we generate must pass our own list too, since the tree may be synced to another host."""
+        return not (threats.find_threat(text, level) or self.objection(text, level))
 
+    def is_stock_soul(self, text: str) -> bool:
+        """Whether the text is the SOUL.md that the host installs."""
+        return False
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].lower().rsplit(".", 1)[0]
+    def plugin_state(self) -> str:
+        """'off', 'on', 'absent' (enabled, but its files are missing) or 'stranded' (its command is)."""
+        return "off"
+
+    def recent_conversations(self, other_than: str) -> list[Utterance]:
+        """How the latest conversations began, newest first."""
+        return []

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 
-from hermes_grid.store import layout
+from hermes_grid.store import places
 
 
 def make_folder(folder: str, mode: int = 0o777) -> None:
@@ -31,7 +32,7 @@ def prepare(home: str, path: str) -> str:
     """The absolute path of a side file, with its folder made."""
     full = os.path.join(home, path)
     make_folder(os.path.dirname(full), 0o700)
-    ignore_file = os.path.join(home, layout.OWN, ".gitignore")
+    ignore_file = os.path.join(home, places.OWN, ".gitignore")
     if not os.path.lexists(ignore_file):
         with open(ignore_file, "wb") as file:
             file.write(b"*\n")
@@ -53,7 +54,7 @@ def load_text(home: str, path: str) -> str:
 
 def save(home: str, path: str, content: str | bytes) -> bool:
     """Replace a side file. Failing is not an error: routing must work on a read-only or full disk."""
-    temporary = f"{layout.CACHE}/{os.urandom(6).hex()}.tmp"
+    temporary = f"{places.CACHE}/{os.urandom(6).hex()}.tmp"
     try:
         with open(prepare(home, temporary), "xb") as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
@@ -66,10 +67,8 @@ def save(home: str, path: str, content: str | bytes) -> bool:
 
 
 def remove(full: str) -> None:
-    try:
+    with suppress(OSError):
         os.unlink(full)
-    except OSError:
-        pass
 
 
 def names_in(home: str, folder: str) -> list[str]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
+
+from hermes_grid.errors import GridError
 
 FORMAT = 1
 
@@ -21,8 +24,9 @@ class Settings:
         self.work_dirs = values.get("work_dirs", "").splitlines()
         self.owners = values.get("owners", "").splitlines()
         self.ignore_rules = values.get("ignore_rules", "").splitlines()
-        # Why a settings file could not be used, in English and Chinese. Defaults stand in for it.
-        self.problem = values.get("problem", "").splitlines()
+        # A settings file that could not be used, and why. Defaults stand in for it.
+        self.broken_file = values.get("broken_file", "")
+        self.problem = GridError(*json.loads(values["problem"])) if self.broken_file else None
 
 
 def locale_language() -> str:

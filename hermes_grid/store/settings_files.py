@@ -1,40 +1,42 @@
-"""Read and check grid.yaml, and the limits in Hermes' config.yaml."""
+"""Read and check grid.yaml, and what the host's own settings decide."""
 
 from __future__ import annotations
 
-import os
+import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import layout
+from hermes_grid.store import places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.language import language_of_files
+from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import FORMAT, Settings
+from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of, load_mapping
 from hermes_grid.text.plain import one_line
-from hermes_grid.text.yaml_read import as_boolean, as_list, as_text, line_of, load_mapping
 
 
 class _NewerFormatError(GridError):
     pass
 
 
-def load_settings(home: str) -> Settings:
+def load_settings(layout: Layout) -> Settings:
     """Never raises: a file that cannot be used is named in `problem`."""
     values: dict[str, str] = {}
-    for name, read in ((layout.SETTINGS, _grid_values), (layout.HERMES_CONFIG, _hermes_limits)):
+    readers = [(places.SETTINGS, _grid_values), *((name, layout.settings_in) for name in layout.config_files)]
+    for name, read in readers:
         try:
-            values |= read(read_text(home, name) or "")
+            values |= read(read_text(layout.home, name) or "")
         except GridError as error:
-            placed = error.at(os.path.join(home, name))
-            values["problem"] = f"{one_line(placed.english)}\n{one_line(placed.chinese)}"
+            values["broken_file"] = name
+            values["problem"] = json.dumps([one_line(error.english), one_line(error.chinese), error.line])
             if isinstance(error, _NewerFormatError):
                 values["is_newer_format"] = "true"
     if "language" in values:
         values["language_is_set"] = "true"
     else:
-        values["language"] = language_of_files(home)
+        values["language"] = language_of_files(layout)
     return Settings(values)
 
 
@@ -66,17 +68,6 @@ def _grid_values(text: str) -> dict[str, str]:
     return values
 
 
-def _hermes_limits(text: str) -> dict[str, str]:
-    memory = load_mapping(text, is_hosts=True).get("memory")
-    if not isinstance(memory, dict):
-        return {}
-    limits = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
-    given = {
-        ours: theirs for ours, theirs in limits.items() if memory.get(theirs) not in (None, "", "null", "~")
-    }
-    return {ours: _size(f"memory.{theirs}", memory[theirs]) for ours, theirs in given.items()}
-
-
 def _refuse_misspelling(name: str) -> None:
     """Other unknown names are left alone: a newer release on another machine may use them."""
     import difflib  # the first route after an edit reads the settings, and must stay quick
@@ -97,7 +88,7 @@ def _format(name: str, value: Any) -> str:
     return str(FORMAT)
 
 
-def _size(name: str, value: Any) -> str:
+def read_size(name: str, value: Any) -> str:
     digits = as_text(name, value).replace("_", "").replace(",", "")
     if not re.fullmatch(r"[0-9]{1,9}", digits) or int(digits) == 0:
         raise GridError(
@@ -126,7 +117,7 @@ _READERS: dict[str, Callable[[str, Any], str]] = {
     "format": _format,
     "language": read_language,
     "fallback": lambda name, value: "true" if as_boolean(name, value) else "",
-    **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), _size),
+    **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), read_size),
     **dict.fromkeys(("demote_at", "demote_to"), _share),
     **dict.fromkeys(("work_dirs", "owners", "ignore_rules"), _lines),
 }

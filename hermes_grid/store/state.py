@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from hermes_grid.store import own_files
-from hermes_grid.text import quick_json
+import json
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from hermes_grid.store import own_files
 
 
 def load_state(home: str, path: str, **form: type) -> dict[str, Any]:
     """The record, or an empty one unless it has every field of `form` with the right type."""
     try:
-        state = quick_json.loads(own_files.load_text(home, path) or "{}")
+        state = json.loads(own_files.load_text(home, path) or "{}")
     except (ValueError, RecursionError):
         return {}
     is_sound = isinstance(state, dict) and all(isinstance(state.get(name), kind) for name, kind in form.items())
@@ -21,4 +19,4 @@ def load_state(home: str, path: str, **form: type) -> dict[str, Any]:
 
 
 def save_state(home: str, path: str, state: dict[str, Any]) -> bool:
-    return own_files.save(home, path, quick_json.dumps(state))
+    return own_files.save(home, path, json.dumps(state))

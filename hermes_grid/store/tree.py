@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 import time
+from collections.abc import Callable
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import layout
 from hermes_grid.store.audience import Audience
+from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _LOCK_WAIT = 30.0
 
@@ -21,44 +19,46 @@ class Tree:
     """Made anew for each call, so nothing in it goes stale or is shared between threads.
 
     A host passes `patience`, in seconds, and gets the best answer available by then. With
-    `forgives_settings`, defaults stand in for a broken settings file.
+    `forgives_settings`, and for an agent, defaults stand in for a broken settings file.
     """
 
     def __init__(
         self,
-        home: str,
+        layout: Layout,
         *,
         dry_run: bool = False,
         audience: Audience | None = None,
+        is_for_agent: bool = False,
         patience: float | None = None,
         forgives_settings: bool = False,
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        self.home = home
+        self.layout = layout
+        self.home = layout.home
         self.dry_run = dry_run
         self.audience = audience or Audience()
+        self.is_for_agent = is_for_agent
         self.on_progress = on_progress
         self._deadline = None if patience is None else time.monotonic() + patience
-        self.is_for_agent = patience is not None
-        self._forgives_settings = forgives_settings or self.is_for_agent
+        self._forgives_settings = forgives_settings or is_for_agent
         self._settings: Settings | None = None
-        self.is_openclaw = not self.exists("memories") and (
-            self.exists("MEMORY.md") or (self.exists("AGENTS.md") and self.exists(layout.DAILY_NOTES))
-        )
-        self.memory_file = "MEMORY.md" if self.is_openclaw else layout.MEMORY
-        self.user_file = "USER.md" if self.is_openclaw else layout.USER
 
     @property
     def settings(self) -> Settings:
         if self._settings is None:
             from hermes_grid.store.settings_files import load_settings  # a warm route gets them from the cache
 
-            self._settings = load_settings(self.home)
+            self._settings = load_settings(self.layout)
         return self._settings
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._settings = settings
+
+    @property
+    def settings_problem(self) -> GridError | None:
+        problem = self.settings.problem
+        return problem.at(self.absolute(self.settings.broken_file)) if problem else None
 
     @property
     def shows_private(self) -> bool:
@@ -79,12 +79,6 @@ class Tree:
     def lock_wait(self) -> float:
         return _LOCK_WAIT if self._deadline is None else round(max(self._deadline - time.monotonic(), 1), 1)
 
-    def for_owner(self) -> Tree:
-        """The same look with nothing withheld, for deciding where text belongs."""
-        tree = Tree(self.home)
-        vars(tree).update(vars(self), audience=Audience())
-        return tree
-
     def require_home(self) -> None:
         if not os.path.isdir(self.home):
             raise GridError(
@@ -93,8 +87,8 @@ class Tree:
             ).at(self.home)
 
     def require_settings(self) -> None:
-        if self.settings.problem and not self._forgives_settings:
-            raise GridError(self.settings.problem[0], self.settings.problem[1])
+        if self.settings_problem and not self._forgives_settings:
+            raise self.settings_problem
 
     def say(self, english: str, chinese: str) -> str:
         return chinese if self.settings.language == "zh" else english
@@ -106,4 +100,21 @@ class Tree:
         return os.path.lexists(os.path.join(self.home, path))
 
     def limit_of(self, hot_file: str) -> int:
-        return self.settings.user_limit if hot_file == self.user_file else self.settings.memory_limit
+        limit = self.settings.user_limit if hot_file == self.layout.user_file else self.settings.memory_limit
+        return self.layout.fixed_limits.get(hot_file, limit)
+
+    def moment(self, timestamp: float) -> datetime.datetime:
+        return datetime.datetime.fromtimestamp(timestamp).astimezone()
+
+    def day_of(self, timestamp: float) -> str:
+        return self.moment(timestamp).date().isoformat()
+
+    def minute_of(self, timestamp: float) -> str:
+        return self.moment(timestamp).strftime("%Y-%m-%d %H:%M")
+
+    def noon_of(self, day: str) -> float | None:
+        """A time on that day, or None for no day."""
+        return datetime.datetime.fromisoformat(f"{day}T12").timestamp() if day >= "1971" else None
+
+    def today(self) -> str:
+        return self.day_of(time.time())

@@ -6,17 +6,18 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 
 from hermes_grid.errors import GridError, about
-from hermes_grid.store import backlog, history, layout, own_files
+from hermes_grid.store import backlog, history, own_files, places
 from hermes_grid.store.files import MAX_BYTES, confine, explain, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
 from hermes_grid.store.journal import carry_out
 from hermes_grid.store.locks import locked
 from hermes_grid.store.tree import Tree
+from hermes_grid.store.usage import Usage
 from hermes_grid.text.decode import Decoded
 
-_HERMES_LOCKED = (layout.MEMORY, layout.USER)
 _ABANDONED_SECONDS = 60
 
 
@@ -33,6 +34,11 @@ class Change:
         self._texts: dict[str, str | None] = {}
         self._exact: dict[str, bytes | None] = {}
         self._edited: dict[str, None] = {}
+
+    @cached_property
+    def usage(self) -> Usage:
+        """Read once the lock is held, and saved with the change."""
+        return Usage(self.tree.home)
 
     def note(self, english: str, chinese: str) -> None:
         """Say what is being done and why. Notes are shown to the user and kept in the log."""
@@ -60,8 +66,7 @@ class Change:
     def write(self, path: str, text: str) -> None:
         if text == self.read(path):
             return
-        is_hot = path in (layout.SOUL, *_HERMES_LOCKED) and not self.tree.is_openclaw
-        if is_hot and self._forms[path].encoding != "utf-8":
+        if path in self.tree.layout.strict_files and self._forms[path].encoding != "utf-8":
             raise GridError(
                 "it is not saved as UTF-8, so Hermes cannot read it. "
                 "Run `hermes-grid check --fix` to convert it.",
@@ -102,7 +107,7 @@ class Change:
         return moved | {path: self._texts[path] for path in self._edited}
 
     def lock(self, path: str) -> None:
-        if path in _HERMES_LOCKED and path not in self._locked and not self.tree.dry_run:
+        if path in self.tree.layout.entry_files and path not in self._locked and not self.tree.dry_run:
             self._locks.enter_context(locked(self.tree.absolute(path) + ".lock", self.tree.lock_wait))
             self._locked.add(path)
 
@@ -123,14 +128,15 @@ class Change:
 
     def _landing_order(self, step: Step) -> tuple[bool, bool]:
         shrinks = len(step.after or b"") < len(step.before or b"")
-        return shrinks, step.path in _HERMES_LOCKED
+        return shrinks, step.path in self.tree.layout.entry_files
 
 
 @contextmanager
 def changing(tree: Tree, command: str) -> Iterator[Change]:
     """All of the block's edits are made when it ends, or none if it raises."""
-    if tree.settings.values.get("is_newer_format"):  # even a host, which forgives other faults, must not write
-        raise GridError(tree.settings.problem[0], tree.settings.problem[1])
+    # Even a host, which forgives other faults, must not write to a newer format.
+    if tree.settings_problem and tree.settings.values.get("is_newer_format"):
+        raise tree.settings_problem
     with ExitStack() as locks:
         change = Change(tree, command, locks)
         if not tree.dry_run:
@@ -139,6 +145,8 @@ def changing(tree: Tree, command: str) -> Iterator[Change]:
         change.record.steps = change.steps()
         if change.record.steps and not tree.dry_run:
             change.record.id = _commit(tree, change.record)
+        if not tree.dry_run:
+            change.usage.save()
 
 
 def catch_up(tree: Tree) -> None:
@@ -152,7 +160,7 @@ def catch_up(tree: Tree) -> None:
 
 def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
     """Keep the earlier text of SOUL.md in the history. It changes no markdown file, so a route may call it."""
-    with suppress(GridError, OSError), locked(own_files.prepare(tree.home, layout.LOCK), 0):
+    with suppress(GridError, OSError), locked(own_files.prepare(tree.home, places.LOCK), 0):
         if not tree.exists(history.PENDING):
             _record_soul_edit(tree, history.EDIT_DURING_TURN if during_turn else history.OUTSIDE_EDIT)
 
@@ -160,7 +168,7 @@ def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
 def _take_turn(change: Change, locks: ExitStack, wait: float) -> None:
     tree = change.tree
     try:
-        locks.enter_context(locked(own_files.prepare(tree.home, layout.LOCK), wait))
+        locks.enter_context(locked(own_files.prepare(tree.home, places.LOCK), wait))
         _finish_interrupted(change)
         _record_soul_edit(tree, history.EDIT_DURING_TURN if tree.is_for_agent else history.OUTSIDE_EDIT)
     except OSError as error:
@@ -172,22 +180,22 @@ def _commit(tree: Tree, record: Record) -> int:
         history.write_pending(tree.home, record)
         return _carry_out(tree, record)
     except OSError as error:
-        raise explain(error).at(tree.absolute(layout.HISTORY)) from None
+        raise explain(error).at(tree.absolute(places.HISTORY)) from None
 
 
 def _carry_out(tree: Tree, record: Record) -> int:
     number = carry_out(tree.home, record)
     for step in record.steps:
-        if step.path == layout.SOUL:
-            own_files.save(tree.home, layout.SOUL_COPY, step.after or b"")
+        if step.path == places.SOUL:
+            own_files.save(tree.home, places.SOUL_COPY, step.after or b"")
     return number
 
 
 def _finish_interrupted(change: Change) -> None:
     tree = change.tree
     history.pending_replacement(tree.home).discard()
-    for name in own_files.names_in(tree.home, layout.CACHE):
-        leftover = tree.absolute(f"{layout.CACHE}/{name}")
+    for name in own_files.names_in(tree.home, places.CACHE):
+        leftover = tree.absolute(f"{places.CACHE}/{name}")
         with suppress(OSError):  # a route may be writing one just now
             if name.endswith(".tmp") and time.time() - os.path.getmtime(leftover) > _ABANDONED_SECONDS:
                 os.unlink(leftover)
@@ -210,11 +218,11 @@ def _record_soul_edit(tree: Tree, command: str) -> None:
     if not backlog.is_soul_edited(tree.home):
         return
     try:
-        current = read_bytes(tree.home, layout.SOUL)
+        current = read_bytes(tree.home, places.SOUL)
     except GridError:
         return
-    if earlier := own_files.load(tree.home, layout.SOUL_COPY):
+    if earlier := own_files.load(tree.home, places.SOUL_COPY):
         note = tree.say("SOUL.md was changed by something else.", "SOUL.md 被其他程序或手工修改过。")
-        history.write_pending(tree.home, Record(command, [note], [Step(layout.SOUL, earlier, current)]))
+        history.write_pending(tree.home, Record(command, [note], [Step(places.SOUL, earlier, current)]))
         history.file_pending(tree.home)
-    own_files.save(tree.home, layout.SOUL_COPY, current or b"")
+    own_files.save(tree.home, places.SOUL_COPY, current or b"")

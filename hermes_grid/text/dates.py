@@ -19,14 +19,6 @@ _MENTIONS = (
 )
 
 
-def today() -> str:
-    return datetime.date.today().isoformat()
-
-
-def to_minute(timestamp: float) -> str:
-    return datetime.datetime.fromtimestamp(timestamp).strftime("%Y-%m-%d %H:%M")
-
-
 def split_date(text: str) -> tuple[str, str]:
     """The first real date in the text, in ISO form, and the text without it."""
     found = DATE.search(text)

@@ -6,33 +6,50 @@ import codecs
 import re
 
 from hermes_grid.errors import GridError
-from hermes_grid.text.splice import align
+from hermes_grid.text.edits.splice import align
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# What our users' editors save. Every further candidate would take some short Chinese files for its own.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("gb18030", "big5hkscs", "cp932", "cp1252"),
+)
+_MARK = "\ufeff"
 
 
 class Decoded:
     """A file's text with plain newlines, and what is needed to save an edit in the same form."""
 
     def __init__(self, data: bytes) -> None:
-        self.mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        body = data[len(self.mark) :]
-        self.encoding = _MARKS.get(self.mark) or _guess_encoding(body)
+        self.encoding = _encoding_of(data)
         try:
-            self._original = body.decode(self.encoding)
+            decoded = data.decode(self.encoding)
         except UnicodeDecodeError as error:
             raise GridError(
-                "this is not readable text in UTF-8, UTF-16 or GB18030. Open it in an editor, "
+                "this is not readable text. Open it in an editor, "
                 "mend any garbled characters and save it as UTF-8.",
-                "无法按 UTF-8、UTF-16 或 GB18030 读出文字。请用编辑器打开，修好乱码后另存为 UTF-8。",
-                line=body.count(b"\n", 0, error.start) + 1,
+                "无法读出文字。请用编辑器打开，修好乱码后另存为 UTF-8。",
+                line=data.count(b"\n", 0, error.start) + 1,
             ) from None
+        self.mark = _MARK if decoded.startswith(_MARK) else ""
+        self._original = decoded.removeprefix(_MARK)
         self.text = plain_newlines(self._original)
+
+    @property
+    def is_guessed(self) -> bool:
+        """Only UTF-8 and a byte order mark say for certain what the bytes mean."""
+        return self.encoding != "utf-8" and not self.mark
 
     def encode(self, text: str) -> bytes:
         if "\r" in self._original:
             text = self._restore_endings(text)
-        return self.mark + text.encode(self.encoding)
+        try:
+            return (self.mark + text).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            name, character = self.encoding.upper(), error.object[error.start]
+            raise GridError(
+                f'it seems to be saved as {name}, which has no "{character}". Save it as UTF-8 in an editor.',
+                f"它看起来是 {name} 编码，存不下「{character}」。请用编辑器另存为 UTF-8。",
+            ) from None
 
     def as_plain_utf8(self) -> bytes:
         return self._original.encode()
@@ -55,15 +72,13 @@ def plain_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _guess_encoding(data: bytes) -> str:
-    for pattern, encoding in ((rb"[^\0]\0", "utf-16-le"), (rb"\0[^\0]", "utf-16-be")):
-        if re.match(rb"(?:%b){2}" % pattern, data):
-            return encoding
-    as_utf8 = data.decode("utf-8", "replace")
-    errors = as_utf8.count("\ufffd") - data.count("\ufffd".encode())
-    # Nearly any bytes decode as GB18030, so damaged UTF-8 and Latin-1 must be told apart from it first.
-    if not errors or len(re.findall("[\u3000-\u9fff]", as_utf8)) > errors:
-        return "utf-8"
-    characters = re.findall(rb"[\x81-\xfe]\d[\x81-\xfe]\d|[\x81-\xfe].", data, re.DOTALL)
-    typical = sum(len(character) == 4 or character[1] >= 0x80 for character in characters)
-    return "gb18030" if typical * 4 >= len(characters) > 0 else "utf-8"
+def _encoding_of(data: bytes) -> str:
+    import chardet  # a warm route reads no file
+
+    name = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    # These names would lose the byte order mark, or refuse the first accent that is added.
+    if name == "utf-16":
+        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    return "utf-8" if name in (None, "ascii", "utf-8-sig") else str(name)

@@ -9,7 +9,11 @@ MAX_MESSAGE = 1_000_000
 
 def require_within_limit(text: str) -> None:
     if len(text) > MAX_MESSAGE:
-        raise GridError(
-            "the text is over the limit of 1,000,000 characters. Send a shorter one.",
-            "文字超过 1,000,000 字的上限，请缩短后再试。",
-        )
+        raise too_long()
+
+
+def too_long() -> GridError:
+    return GridError(
+        "the text is over the limit of 1,000,000 characters. Send a shorter one.",
+        "文字超过 1,000,000 字的上限，请缩短后再试。",
+    )

@@ -9,8 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.grid import HostedGrid
-from hermes_grid.recall.route import Routing
+from hermes_grid.hosted import HostedGrid
 from hermes_grid.text.limit import MAX_MESSAGE
 from hermes_grid.web import page
 
@@ -50,8 +49,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not length.isdecimal() or int(length) > 4 * MAX_MESSAGE:
             raise GridError("the message is too long.", "消息太长了。")
         message = self.rfile.read(int(length)).decode("utf-8", "replace")
-        # Trying a message out is not using it, so no use is recorded.
-        return json.dumps(self.server.grid.run(lambda index: Routing(index, message).result()).as_json())
+        return json.dumps(self.server.grid.try_message(message).as_json())
 
     def _answer(self, path: str, kind: str, make: Callable[[], str]) -> None:
         # Another site can point its own name at 127.0.0.1; the Host header gives that away.

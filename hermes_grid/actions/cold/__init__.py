@@ -1,0 +1,1 @@
+"""Changes to the entries of domains and projects."""

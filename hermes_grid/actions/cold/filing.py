@@ -1,0 +1,80 @@
+"""Put entries into the cold layer and take them out, reading each file once however many there are."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError, about
+from hermes_grid.store import places
+from hermes_grid.store.templates import template
+from hermes_grid.store.writer import Change
+
+
+class Filing:
+    """Entries on their way into files. Each goes to its own section, with its date, headings and marks."""
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self._waiting: dict[tuple[str, str], list[Entry]] = {}
+
+    def add(self, path: str, entry: Entry) -> None:
+        self._waiting.setdefault((path, entry.section), []).append(entry)
+
+    def save(self) -> None:
+        for (path, section), entries in self._waiting.items():
+            notes = editable_notes(self.change, path)
+            present = {_identity(entry) for entry in notes.entries if entry.section == section}
+            new = [entry for key, entry in {_identity(e): e for e in entries}.items() if key not in present]
+            if new:
+                with about(self.change.tree.absolute(path)):
+                    text = notes.with_added(new, self.change.tree.settings.language)
+                self.change.write(path, text)
+        self._waiting = {}
+
+
+def file_one(change: Change, path: str, entry: Entry) -> None:
+    filing = Filing(change)
+    filing.add(path, entry)
+    filing.save()
+
+
+def _identity(entry: Entry) -> tuple[object, ...]:
+    """The same thing may happen on two days; anywhere else a second copy says nothing new."""
+    day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) else ""
+    return day, entry.is_from_user_file, entry.is_superseded, entry.topic, entry.text
+
+
+def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
+    grouped: dict[str, list[Entry]] = {}
+    for path, entry in placed:
+        grouped.setdefault(path, []).append(entry)
+    return grouped
+
+
+def take_out(change: Change, path: str, entries: list[Entry]) -> None:
+    """The entries may come from the index, so they are found again by text in the file as it is now."""
+    notes = editable_notes(change, path)
+    wanted = set(map(_place, entries))
+    found = [entry for entry in notes.entries if _place(entry) in wanted]
+    if set(map(_place, found)) != wanted:
+        raise GridError("it was edited just now. Run the command again.", "它刚刚被修改过，请再运行一次。").at(
+            change.tree.absolute(path)
+        )
+    change.write(path, notes.without(found))
+
+
+def _place(entry: Entry) -> tuple[str, str, str]:
+    return entry.section, entry.topic, entry.text
+
+
+def editable_notes(change: Change, path: str) -> Notes:
+    """A file whose header is broken is not edited."""
+    text = change.read(path)
+    if text is None and path == places.INBOX:
+        text = template(change.tree.settings.language, "inbox.md")
+    notes = Notes(text or "")
+    with about(change.tree.absolute(path)):
+        read_domain(path, notes)
+    return notes

@@ -1,0 +1,1 @@
+"""Changes to domains as a whole, and to the lists of them."""

@@ -1,0 +1,189 @@
+"""Add a domain, and change its front matter."""
+
+from __future__ import annotations
+
+from hermes_grid.actions.choose import wording
+from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
+from hermes_grid.actions.cold.progress import ensure_project
+from hermes_grid.actions.domains.relocate import relabel_checkpoints
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.documents import records
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import new_domain_text, with_field, with_item, without_item
+from hermes_grid.documents.manifest import DomainEdit
+from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.errors import GridError, about
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.recall.domain_info import choose_domain
+from hermes_grid.store import places
+from hermes_grid.store.slugs import require_slug
+from hermes_grid.store.writer import Change
+from hermes_grid.text.markup.yaml_edit import flow_list, scalar
+from hermes_grid.text.plain import count, one_line, preview
+from hermes_grid.text.words.fold import fold
+from hermes_grid.text.words.phrases import Message
+
+
+def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
+    with editing(view, "domain add") as change:
+        path = create_domain(view, change, slug, edit)
+        _offer_inbox(view, change, path, from_inbox)
+        if not editable_notes(change, path).entries:
+            change.note(
+                f'It is empty so far. Give it something to load: hermes-grid remember "…" --domain {slug}',
+                f'它还是空的。给它一点内容：hermes-grid remember "……" --domain {slug}',
+            )
+        sync_blocks(view, change)
+    return outcome(change)
+
+
+def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = False) -> Outcome:
+    with editing(view, "domain set") as change:
+        for name, edit in edits.items():
+            domain = choose_domain(view, name)
+            if domain.path == places.INBOX:
+                raise _reserved()
+            _apply(change, domain, edit)
+            if edit.title:
+                relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
+            if domain.path in change.edited():
+                change.note(f"Updated {domain.path}.", f"已更新 {domain.path}。")
+            if from_inbox or edit.added.get("keywords"):
+                _offer_inbox(view, change, domain.path, from_inbox)
+        sync_blocks(view, change)
+        if not change.record.notes:
+            change.note("Nothing to change.", "没有需要改的。")
+    return outcome(change)
+
+
+def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> str:
+    path = places.domain_path(slug)
+    require_slug(slug)
+    if path == places.INBOX:
+        raise _reserved()
+    namesake = view.subject_named(slug)
+    if change.read(path) is not None or (namesake and namesake.slug.lower() == slug):
+        raise GridError(
+            f"the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.",
+            f"域“{slug}”已经存在。要修改请用 `hermes-grid domain set {slug}`。",
+        )
+    if not edit.added.get("keywords"):
+        raise GridError(
+            f"the domain '{slug}' needs at least one keyword, or nothing could load it.",
+            f"域“{slug}”至少要有一个关键词，否则永远不会被加载。",
+        )
+    change.write(
+        path,
+        new_domain_text(slug if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))),
+    )
+    keywords = preview(", ".join(edit.added["keywords"]))
+    change.note(
+        f"Created {path}. It loads when a message says: {keywords}",
+        f"已新建 {path}。消息里出现这些词就会加载：{keywords}",
+    )
+    _apply(change, Subject(path, slug), edit)
+    return path
+
+
+def _apply(change: Change, domain: Subject, edit: DomainEdit) -> None:
+    notes = editable_notes(change, domain.path)
+    current, text = read_domain(domain.path, notes), notes.text
+    title = current.title if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))
+    added = {name: _new_values(change, name, values) for name, values in edit.added.items()}
+    removed = {
+        name: [_present(current, domain, name, value) for value in edit.removed[name]] for name in edit.removed
+    }
+    with about(change.tree.absolute(domain.path)):
+        if title != current.title:
+            text = with_field(text, "title", scalar(title))
+        for name, values in added.items():
+            known = set(map(fold, current.own[name]))
+            new = list({fold(value): value for value in values if fold(value) not in known}.values())
+            if known:
+                for value in new:
+                    text = with_item(text, name, value)
+            elif new:
+                text = with_field(text, name, flow_list(new))
+        for name, values in removed.items():
+            for value in values:
+                text = without_item(text, name, value)
+        if edit.priority not in (None, current.priority):
+            text = with_field(text, "priority", str(edit.priority))
+        if edit.private not in (None, current.is_private):
+            text = with_field(text, "private", str(edit.private).lower())
+    change.write(domain.path, text)
+    filing, rules = Filing(change), {wording(e.text) for e in notes.entries if e.section == records.RULES}
+    for rule in (checked_text(rule, "rule", "规则") for rule in edit.rules):
+        if wording(rule) not in rules:
+            filing.add(domain.path, Entry(rule, records.RULES))
+    filing.save()
+
+
+def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
+    if name == "projects":
+        return [ensure_project(change, value) for value in values]
+    names = ("skill", "技能名") if name == "skills" else ("keyword", "关键词")
+    texts = [one_line(checked_text(value, *names)) for value in values]
+    with_commas = [text for text in texts if name == "keywords" and not set(text).isdisjoint(",，、")]
+    for text in with_commas:
+        change.note(
+            f'"{preview(text)}" counts as one keyword, commas included. '
+            "For several, give --keyword once for each.",
+            f"「{preview(text)}」连同标点算作一个关键词。想设多个的话，请每个词各写一次 --keyword。",
+        )
+    return texts
+
+
+def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
+    """The value as the header spells it."""
+    spellings = (fold(one_line(value)), fold(f"{places.PROJECTS}/{value}/README.md"))
+    if found := next((own for own in current.own[name] if fold(own) in spellings), None):
+        return found
+    if spellings[0] in map(fold, domain.by_hand.get(name, [])):
+        raise GridError(
+            f"'{preview(value)}' comes from a row that you wrote in SOUL.md or {places.INDEX}. "
+            "Remove it there.",
+            f"“{preview(value)}”来自你在 SOUL.md 或 {places.INDEX} 里手写的那一行，请到那里删除。",
+        )
+    raise GridError(
+        f"'{preview(value)}' is not among the {name} of {domain.slug}. "
+        f"See `hermes-grid domain show {domain.slug}`.",
+        f"{domain.slug} 的 {name} 里没有“{preview(value)}”。"
+        f"可以用 `hermes-grid domain show {domain.slug}` 查看。",
+    )
+
+
+def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None:
+    if places.INBOX in view.problems() or not view.shows_private:
+        return
+    domain = read_domain(path, editable_notes(change, path))
+    entries = [entry for entry in view.entries_of(places.INBOX) if _is_about(entry, domain)]
+    number, english = len(entries), count(len(entries), "entry", "entries")
+    if entries and is_wanted:
+        take_out(change, places.INBOX, entries)
+        filing = Filing(change)
+        for entry in entries:
+            section = records.HISTORY if entry.section == records.OTHER else entry.section
+            filing.add(path, entry.under(section))
+        filing.save()
+        change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
+    elif entries:
+        command = f"hermes-grid domain set {domain.slug} --from-inbox"
+        change.note(
+            f"The inbox has {english} with these keywords. To move them here: {command}",
+            f"收件箱里有 {number} 条含这些关键词。要搬过来请运行：{command}",
+        )
+
+
+def _is_about(entry: Entry, domain: Subject) -> bool:
+    message = Message(entry.text)
+    return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
+
+
+def _reserved() -> GridError:
+    return GridError(
+        "'inbox' is reserved for entries that fit nowhere, and takes no keywords. Choose another name.",
+        "“inbox”专门存放无处归类的条目，不能设置关键词。请换个名字。",
+    )

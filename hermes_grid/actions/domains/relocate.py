@@ -1,0 +1,159 @@
+"""Rename or archive a domain, and mend what pointed at it."""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.actions.cold.filing import Filing, editable_notes
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import editing, outcome
+from hermes_grid.actions.hot.file import hot_files
+from hermes_grid.documents import records
+from hermes_grid.documents.checkpoint import checkpoint_in, relabelled
+from hermes_grid.documents.domain_header import with_field
+from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
+from hermes_grid.documents.pointer import pointer_target
+from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.recall.checkpoints import domain_of
+from hermes_grid.recall.domain_info import choose_domain
+from hermes_grid.store import places
+from hermes_grid.store.slugs import require_slug
+from hermes_grid.store.writer import Change
+from hermes_grid.text.markup.wikilinks import WIKILINK
+from hermes_grid.text.markup.yaml_edit import scalar
+from hermes_grid.text.plain import count
+from hermes_grid.text.signs import threats
+
+
+def rename_domain(view: View, name: str, slug: str) -> Outcome:
+    require_slug(slug)
+    with editing(view, "domain rename") as change:
+        domain = _movable(view, change, name)
+        path = places.domain_path(slug)
+        if path == places.INBOX:
+            raise GridError("'inbox' is reserved. Choose another name.", "“inbox”是保留的名字，请换一个。")
+        view.refresh_pages()
+        has_no_title = domain.title == domain.slug
+        relabel_checkpoints(view, change, domain.path, slug, keep=() if has_no_title else (domain.title,))
+        mended = _mend_references(view, change, domain, slug)
+        change.move(domain.path, path)
+        if has_no_title and re.search(r"^title:", text := change.read(path) or "", re.MULTILINE):
+            change.write(
+                path,
+                with_field(text, "title", scalar(slug)).replace(f"\n# {domain.slug}\n", f"\n# {slug}\n", 1),
+            )
+        change.note(
+            f"Renamed {domain.path} to {path}, and updated links in {count(mended, 'file')}.",
+            f"已把 {domain.path} 改名为 {path}，并更新了 {mended} 个文件里的链接。",
+        )
+        sync_blocks(view, change)
+    return outcome(change)
+
+
+def archive_domain(view: View, name: str) -> Outcome:
+    with editing(view, "domain archive") as change:
+        domain = _movable(view, change, name)
+        stem = f"{places.ARCHIVE}/{domain.slug}"
+        paths = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in range(1, 10_000))
+        path = next(path for path in paths if not view.tree.exists(path))
+        filing = Filing(change)
+        for hot_file in hot_files(change):
+            own = {
+                p: c
+                for p in hot_file.parts()
+                if (c := checkpoint_in(p.text)) and domain_of(view, c) == domain.path
+            }
+            hot_file.remove(list(own))
+            hot_file.set_pointer(
+                [line for line in hot_file.pointer_lines if pointer_target(line) != domain.path]
+            )
+            hot_file.save()
+            for part, checkpoint in own.items():
+                filing.add(domain.path, Entry(part.text, records.HISTORY, checkpoint.date))
+        filing.save()
+        change.move(domain.path, path)
+        change.note(
+            f"Moved to {path}. It no longer loads; `search --all` still finds it, "
+            "and moving the file back revives it.",
+            f"已移到 {path}，不再加载。`search --all` 仍能搜到，把文件移回去即可恢复。",
+        )
+        if domain.by_hand:
+            change.note(
+                f"Rows that you wrote in SOUL.md or {places.INDEX} still name it. Remove them when you like.",
+                f"你在 SOUL.md 或 {places.INDEX} 里手写的行还提到它，可以自行删掉。",
+            )
+        sync_blocks(view, change)
+    return outcome(change)
+
+
+def relabel_checkpoints(view: View, change: Change, path: str, label: str, keep: tuple[str, ...]) -> None:
+    """Checkpoints name their domain, so a name that is going away must be replaced in them."""
+    rows = [(holder, c) for holder, _, c in view.checkpoints() if domain_of(view, c) == path]
+    names = {name for _, checkpoint in rows for name in checkpoint.names if name not in keep}
+    stale = {name for name in names if (named := view.subject_named(name)) and named.path == path}
+    if not stale:
+        return
+    for holder in dict.fromkeys(holder for holder, _ in rows):
+        change.write(holder.path, relabelled(change.read(holder.path) or "", stale, label))
+
+
+def _movable(view: View, change: Change, name: str) -> Subject:
+    domain = choose_domain(view, name)
+    if domain.path == places.INBOX:
+        raise GridError("the inbox cannot be renamed or archived.", "收件箱（inbox）不能改名或归档。")
+    editable_notes(change, domain.path)
+    return domain
+
+
+def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> int:
+    tree, broken = view.tree, view.problems()
+    pages = view.files(kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED)
+    paths = [page.path for page in pages] + [
+        places.INDEX,
+        places.SOUL,
+        tree.layout.memory_file,
+        tree.layout.user_file,
+    ]
+    mended = 0
+    for path in paths:
+        text = None if path in broken else change.read(path)
+        if not text or domain.slug.lower() not in text.lower():
+            continue
+        new = _with_new_name(text, path, domain, slug)
+        if (
+            path in BLOCKS and GeneratedBlock(text, BLOCKS[path]).exists
+        ):  # `sync` rewrites the block, with its checksum
+            new = GeneratedBlock(new, BLOCKS[path]).with_block_of(GeneratedBlock(text, BLOCKS[path]))
+        if (
+            path == places.SOUL
+            and tree.layout.is_safe(text, threats.SOUL)
+            and not tree.layout.is_safe(new, threats.SOUL)
+        ):
+            raise GridError(
+                f"'{slug}' would make Hermes' scanner drop SOUL.md, "
+                "where your own row names it. Choose another name.",
+                f"你在 SOUL.md 里手写的行会带上“{slug}”，导致 Hermes 屏蔽整个文件。请换个名字。",
+            )
+        change.write(path, new)
+        mended += new != text
+    return mended
+
+
+def _with_new_name(text: str, holder: str, domain: Subject, slug: str) -> str:
+    def wikilink(link: re.Match[str]) -> str:
+        target = link[1].strip().removesuffix(".md").rpartition("domains/")[2]
+        return f"[[{slug}{link[2] or ''}]]" if target.lower() == domain.slug.lower() else link[0]
+
+    old = re.escape(domain.slug)
+    text = re.sub(rf"{re.escape(domain.path)}(?!\w)", places.domain_path(slug), WIKILINK.sub(wikilink, text))
+    text = re.sub(rf"(?<=domains/){old}\.md(?![A-Za-z0-9])", f"{slug}.md", text)
+    if holder.startswith(places.DOMAINS):
+        text = re.sub(rf"(?<=\]\()(\./)?{old}\.md", rf"\g<1>{slug}.md", text)
+    if holder in BLOCKS:  # a hand-written row may give only the file name or the slug
+        text = re.sub(rf"(?<![\w/.-]){old}\.md", f"{slug}.md", text)
+        text = re.sub(rf"((?:→|->) *\**){old}(?![\w./-])", rf"\g<1>{slug}", text)
+    return text

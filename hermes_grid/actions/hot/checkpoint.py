@@ -1,0 +1,160 @@
+"""Leave a bookmark to resume from, or close one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.hot.demote import add_with_room
+from hermes_grid.actions.hot.file import HotFile
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.checkpoint import checkpoint_in, means_nothing, write_checkpoint
+from hermes_grid.documents.records import Checkpoint, Entry
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.recall.checkpoints import domain_of, home_of
+from hermes_grid.recall.domain_info import choose_domain
+from hermes_grid.recall.match import find_matches
+from hermes_grid.recall.query import Query
+from hermes_grid.store import own_files, places
+from hermes_grid.store.writer import Change
+from hermes_grid.text.plain import one_line, preview
+from hermes_grid.text.signs import threats
+
+_KEPT_HOT = 3
+_LARGEST_HOT_SHARE = 0.4
+
+
+def leave(view: View, domain: str, done: str, next_step: str, paths: Sequence[str], line: bool) -> Outcome:
+    tree = view.tree
+    domain = one_line(checked_text(domain, "domain", "域名")) if domain or not line else ""
+    done, next_step = one_line(checked_text(done)), one_line(next_step.strip() and checked_text(next_step))
+    next_step = "" if means_nothing(next_step) else next_step
+    listed = ",".join(one_line(checked_text(path, "path", "路径")) for path in paths)
+    with editing(view, "checkpoint") as change:
+        label, is_private = _label(view, domain)
+        is_line = line and not is_private
+        new = Checkpoint(tree.today(), label, done, next_step, listed or (label if is_line else ""), is_line)
+        text = write_checkpoint(new, tree.settings.language)
+        home = home_of(view, Checkpoint("", label, "", "", ""))
+        replaced = _retire(
+            view, change, lambda old: old.is_line if is_line else _belongs(view, old, label), replacement=text
+        )
+        filing = Filing(change)
+        if not (next_step or is_line):
+            filing.add(home, Entry(text, records.HISTORY, new.date))
+            change.note(
+                f"Nothing is left to do, so this went to the History of {home}.",
+                f"没有要接续的事，已记入 {home} 的历史记录。",
+            )
+        elif not is_private and _put_in_memory(view, change, filing, text):
+            change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
+        else:
+            filing.add(home, Entry(text, records.OPEN))
+            change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
+        filing.save()
+        for path in replaced[:1]:
+            change.note(
+                f"The one before it is now in the History of {path}.", f"上一个断点已移入 {path} 的历史记录。"
+            )
+    return _finished(change)
+
+
+def close(view: View, domain: str) -> Outcome:
+    domain = one_line(checked_text(domain, "domain", "域名"))
+    with editing(view, "checkpoint --close") as change:
+        label, _ = _label(view, domain)
+        homes = _retire(view, change, lambda old: _belongs(view, old, label, with_line=True))
+        if not homes:
+            raise GridError(
+                f"'{preview(domain)}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
+                f"“{preview(domain)}”没有待接续的断点。可以用 `hermes-grid resume` 查看现有的断点。",
+            )
+        change.note(
+            f"Closed. It is kept in the History of {homes[0]}.", f"已关闭，保留在 {homes[0]} 的历史记录里。"
+        )
+    return _finished(change)
+
+
+def _finished(change: Change) -> Outcome:
+    if not change.tree.dry_run:
+        own_files.remove(change.tree.absolute(places.PROVISIONAL))
+    return outcome(change)
+
+
+def _label(view: View, name: str) -> tuple[str, bool]:
+    """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
+    if not view.for_owner().subject_named(
+        name
+    ):  # a private domain's keyword must not stand in a hot file either
+        private = [
+            match for match in find_matches(view, Query(name)) if match.keywords and match.file.is_private
+        ]
+        if not private:
+            return name, False
+        name = private[0].subject.slug
+    domain = choose_domain(view, name)
+    if problem := view.problems().get(domain.path):
+        raise problem.at(view.tree.absolute(domain.path))
+    by_title = view.subject_named(domain.title)
+    return domain.title if by_title and by_title.path == domain.path else domain.slug, domain.is_private
+
+
+def _belongs(view: View, checkpoint: Checkpoint, label: str, *, with_line: bool = False) -> bool:
+    if checkpoint.is_line and not with_line:
+        return False
+    if domain := view.subject_named(label):
+        return domain_of(view, checkpoint) == domain.path
+    return label.casefold() in map(str.casefold, checkpoint.names)
+
+
+def _retire(
+    view: View, change: Change, is_meant: Callable[[Checkpoint], bool], replacement: str = ""
+) -> list[str]:
+    """Move checkpoints to their domains' History, from MEMORY.md and from Open sections. Returns where to."""
+    retired: list[tuple[str, str, Checkpoint]] = []
+    if view.tree.layout.entry_files:
+        memory = HotFile(change)
+        found = [(part, c) for part in memory.parts() if (c := checkpoint_in(part.text)) and is_meant(c)]
+        memory.remove([part for part, _ in found])
+        memory.save()
+        retired += [(home_of(view, checkpoint), part.text, checkpoint) for part, checkpoint in found]
+    for file in dict.fromkeys(file for file, _, c in view.checkpoints() if is_meant(c)):
+        if file.kind == kinds.DOMAIN:
+            waiting = (
+                entry for entry in editable_notes(change, file.path).entries if entry.section == records.OPEN
+            )
+            meant = [(entry, c) for entry in waiting if (c := checkpoint_in(entry.text)) and is_meant(c)]
+            take_out(change, file.path, [entry for entry, _ in meant])
+            retired += [(file.path, entry.text, checkpoint) for entry, checkpoint in meant]
+    filing = Filing(change)
+    for path, text, checkpoint in retired:
+        if text != replacement:
+            filing.add(path, Entry(text, records.HISTORY, checkpoint.date))
+    filing.save()
+    return [path for path, _, _ in retired]
+
+
+def _put_in_memory(view: View, change: Change, filing: Filing, text: str) -> bool:
+    if not view.tree.layout.entry_files or not view.tree.layout.is_safe(text, threats.MEMORY):
+        return False
+    memory = HotFile(change)
+    if len(text) > memory.limit * _LARGEST_HOT_SHARE:
+        return False
+    others = [
+        (c, part)
+        for part in memory.parts()
+        if (c := checkpoint_in(part.text)) and c.next_step and not c.is_line
+    ]
+    others.sort(key=lambda pair: pair[0].date)
+    room = _KEPT_HOT if text.startswith("last:") else _KEPT_HOT - 1
+    older = [pair for pair in others[:-room] if not hot.is_pinned(pair[1].text)]
+    memory.remove([part for _, part in older])
+    for checkpoint, part in older:
+        filing.add(home_of(view, checkpoint), Entry(part.text, records.OPEN))
+    is_added = add_with_room(view, memory, text)
+    memory.save()
+    return is_added

@@ -1,0 +1,115 @@
+"""MEMORY.md or USER.md while it is being edited."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+from hermes_grid.documents import hot
+from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.documents.records import Entry
+from hermes_grid.store.writer import Change
+from hermes_grid.text.dates import split_date
+from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
+
+
+class Part(NamedTuple):
+    """An entry of the file, or one block of an entry that is really a document."""
+
+    whole: str
+    block: Entry
+
+    @property
+    def text(self) -> str:
+        return self.block.text
+
+    @property
+    def is_whole(self) -> bool:
+        return self.block.text == self.whole
+
+
+class HotFile:
+    def __init__(self, change: Change, *, user: bool = False) -> None:
+        layout = change.tree.layout
+        layout.require_entry_files()
+        self.change = change
+        self.is_user = user
+        self.path = layout.user_file if user else layout.memory_file
+        self.name = self.path.rpartition("/")[2]
+        # Hermes counts a byte order mark as a character.
+        self.limit = change.tree.limit_of(self.path) - len(change.form(self.path).mark)
+        self.entries = split_entries(change.read(self.path) or "")
+        self._saved = list(self.entries)
+
+    @property
+    def size(self) -> int:
+        return hot.size_of(self.entries)
+
+    @property
+    def pointer_lines(self) -> list[str]:
+        return [line for entry in self.entries if is_pointer(entry) for line in entry.split("\n")]
+
+    def set_pointer(self, lines: list[str]) -> None:
+        if lines == self.pointer_lines:
+            return
+        self.entries = [entry for entry in self.entries if not is_pointer(entry)]
+        if lines:
+            self.entries.append("\n".join(lines))
+
+    def parts(self) -> list[Part]:
+        notes = [entry for entry in self.entries if not is_pointer(entry)]
+        return [
+            Part(entry, block) for entry in notes for block in hot.parts_of(entry, is_alone=len(notes) == 1)
+        ]
+
+    def leaving(self, block: Entry) -> Entry:
+        """An entry of this file with all that must go with it, and that the file has no place for."""
+        date = next(filter(None, (split_date(heading)[0] for heading in reversed(block.headings))), "")
+        first_seen = self.change.usage.entry_first_seen(block.text)
+        if first_seen and not date:
+            date = self.change.tree.day_of(first_seen)
+        return block._replace(date=date, is_from_user_file=self.is_user)
+
+    def note_arrival(self, text: str, earlier: Entry | None = None) -> None:
+        """Remember when an entry was written: now, or when the entry that it continues was."""
+        first_written = time.time() if earlier is None else self.change.tree.noon_of(earlier.date)
+        for each in {text, *(part.text for part in hot.parts_of(text, is_alone=False))}:
+            self.change.usage.write_entry(each, first_written)
+
+    def remove(self, parts: list[Part]) -> None:
+        by_entry: dict[str, list[Entry]] = {}
+        for part in parts:
+            by_entry.setdefault(part.whole, []).append(part.block)
+        left = (
+            hot.without_blocks(entry, by_entry[entry]) if entry in by_entry else entry for entry in self.entries
+        )
+        self.entries = list(filter(None, left))
+
+    def replace(self, part: Part, text: str) -> None:
+        """A block keeps its bullet, and the rest of its entry stays as written."""
+        lines = part.whole.split("\n")
+        start, end = part.block.start, part.block.end
+        lead = lines[start].partition(part.text.partition("\n")[0])[0]
+        edited = "\n".join([*lines[:start], lead + text, *lines[end:]])
+        self.entries[self.entries.index(part.whole)] = hot.as_entry(edited)
+
+    def save(self, *, tidy: bool = False) -> None:
+        """`tidy` writes Hermes' exact form even if no entry changed; Hermes refuses to edit any other."""
+        text = SEPARATOR.join(dict.fromkeys(self.entries))
+        if self.entries != self._saved or (tidy and text != (self.change.read(self.path) or "").strip()):
+            self.change.write(self.path, text)
+            self._saved = list(self.entries)
+
+
+def hot_files(change: Change) -> list[HotFile]:
+    layout = change.tree.layout
+    return [HotFile(change, user=path == layout.user_file) for path in layout.entry_files]
+
+
+def take_out_hot(change: Change, path: str, entry: Entry) -> list[Entry]:
+    """Remove every copy of an entry that the index found in a hot file. Returns them."""
+    file = HotFile(change, user=path == change.tree.layout.user_file)
+    parts = [part for part in file.parts() if part.block.id == entry.id]
+    file.remove(parts)
+    file.save()
+    return [file.leaving(part.block) for part in parts]

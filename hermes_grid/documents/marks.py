@@ -1,0 +1,65 @@
+"""An entry's marks, in a comment at its end: <!-- grid: cues: a, b; until: 2027-03-01; rule -->"""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.text.dates import split_date
+
+_COMMENT = re.compile(r"<!-- ?grid[:：]([^<>\n]*)-->")
+_FIELD_SEPARATOR = re.compile(r"[;；]")
+_CUE_SEPARATOR = re.compile(r"[,，、;；<>\n]|--+")
+
+
+def read_marks(entry: Entry) -> Entry:
+    """The entry with the comment taken off its text. One with a field that we do not know stays text."""
+    text, comment = _split(entry.text)
+    if comment is None:
+        return entry
+    marks, date = Marks(), entry.date
+    for field in filter(str.strip, _FIELD_SEPARATOR.split(comment)):
+        name, _, value = field.replace("：", ":", 1).partition(":")
+        name, day = name.strip().lower(), split_date(value)[0]
+        if name == "cues":
+            marks = marks._replace(cues=clean_cues([*marks.cues, value]))
+        elif name == "until" and day:
+            marks = marks._replace(until=day)
+        elif name == "written" and day:
+            date = day
+        elif name == "rule" and not value:
+            marks = marks._replace(is_rule=True)
+        elif name == "superseded" and not value:
+            marks = marks._replace(is_superseded=True)
+        else:
+            return entry
+    return entry._replace(text=text, marks=marks, date=date)
+
+
+def with_marks(text: str, marks: Marks, written: str = "") -> str:
+    """`written` is for an entry whose date no heading gives."""
+    fields = [f"{name}: {value}" for name, value in _valued(marks, written).items() if value]
+    fields += [
+        name for name, is_set in (("rule", marks.is_rule), ("superseded", marks.is_superseded)) if is_set
+    ]
+    # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
+    if not fields and _split(text)[1] is None:
+        return text
+    gap = "\n" if "\n" in text else " "  # nothing may follow the fence that closes a code block
+    return f"{text}{gap}<!-- grid: {'; '.join(fields)} -->"
+
+
+def clean_cues(given: list[str]) -> tuple[str, ...]:
+    """Each cue once, on one line, and with nothing in it that could end the list or the comment."""
+    cues = (" ".join(cue.split()) for text in given for cue in _CUE_SEPARATOR.split(text))
+    return tuple(dict.fromkeys(filter(None, cues)))
+
+
+def _valued(marks: Marks, written: str) -> dict[str, str]:
+    return {"written": written, "cues": ", ".join(marks.cues), "until": marks.until}
+
+
+def _split(text: str) -> tuple[str, str | None]:
+    start = text.rfind("<!--") if text.endswith("-->") else -1
+    found = _COMMENT.fullmatch(text, start) if start > 0 else None
+    return (text[:start].rstrip(), found[1]) if found else (text, None)

@@ -1,0 +1,1 @@
+"""All that the library knows of Hermes: its home, its scanner, its conversations and its memory tool."""

@@ -1,0 +1,48 @@
+"""What Hermes' config.yaml says about the limits and about our plugin."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from hermes_grid.errors import GridError
+from hermes_grid.hermes.home import CONFIG
+from hermes_grid.store.files import read_text
+from hermes_grid.store.settings_files import read_size
+from hermes_grid.store.state import load_state
+from hermes_grid.text.markup.yaml_read import load_mapping
+
+PLUGIN = "hermes-grid"
+PLUGIN_FOLDER = f"plugins/{PLUGIN}"
+PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command to run, and the tools to offer
+_LIMITS = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
+_UNSET = (None, "", "null", "~")
+
+
+def settings_in(config: str) -> dict[str, str]:
+    memory = load_mapping(config, is_hosts=True).get("memory")
+    values = {}
+    for ours, theirs in _LIMITS.items():
+        if isinstance(memory, dict) and memory.get(theirs) not in _UNSET:
+            values[ours] = read_size(f"memory.{theirs}", memory[theirs])
+    return values
+
+
+def plugin_lists(config: str) -> dict[str, list[Any]]:
+    plugins = load_mapping(config, is_hosts=True).get("plugins")
+    lists = plugins if isinstance(plugins, dict) else {}
+    return {name: lists[name] if isinstance(lists.get(name), list) else [] for name in ("enabled", "disabled")}
+
+
+def plugin_state(home: str) -> str:
+    try:
+        lists = plugin_lists(read_text(home, CONFIG) or "")
+    except GridError:
+        return "off"
+    if PLUGIN not in lists["enabled"] or PLUGIN in lists["disabled"]:
+        return "off"
+    command = load_state(home, PLUGIN_LINK, command=list).get("command")
+    files = (os.path.join(home, PLUGIN_FOLDER, name) for name in ("__init__.py", "plugin.yaml"))
+    if not command or not all(map(os.path.isfile, files)):
+        return "absent"
+    return "on" if os.access(str(command[0]), os.X_OK) else "stranded"

@@ -1,0 +1,78 @@
+"""Read Hermes' conversations from state.db, which is never written."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from typing import Any
+
+from hermes_grid.hermes.own_words import own_words
+from hermes_grid.store.audience import Audience
+from hermes_grid.store.layout import Utterance
+
+FILE = "state.db"
+_PARTS_PREFIX = "\0json:"
+
+
+_UTTERANCES = """
+    SELECT m.timestamp, m.content, s.title, s.source, s.user_id, s.chat_type
+    FROM messages m JOIN sessions s ON s.id = m.session_id
+"""
+
+
+def chat_type(home: str, session: str) -> str:
+    try:
+        rows = _query(home, "SELECT chat_type FROM sessions WHERE id = ?", session)
+    except sqlite3.Error:
+        return ""
+    return str(rows[0][0] or "") if rows else ""
+
+
+def recent_openings(home: str, other_than: str) -> list[Utterance]:
+    """How the latest conversations began, newest first."""
+    sql = f"""{_UTTERANCES} WHERE m.id IN (
+        SELECT (SELECT min(id) FROM messages WHERE session_id = recent.id AND role = 'user')
+        FROM (SELECT id FROM sessions WHERE id != ? AND source NOT IN ('cron', 'subagent')
+              ORDER BY started_at DESC LIMIT 100) recent
+    ) ORDER BY s.started_at DESC"""
+    try:
+        return [_utterance(row) for row in _query(home, sql, other_than)]
+    except sqlite3.Error:
+        return []
+
+
+def utterances_after(home: str, time: float) -> list[Utterance]:
+    """Raises sqlite3.Error. Times, unlike row numbers, survive Hermes rewriting a transcript."""
+    sql = f"{_UTTERANCES} WHERE m.role = 'user' AND m.timestamp > ? ORDER BY m.timestamp, m.id"
+    return [_utterance(row) for row in _query(home, sql, time)]
+
+
+def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+    path = os.path.join(home, FILE)
+    if not os.path.exists(path):
+        return []
+    escaped = path.replace(os.sep, "/").replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    connection = sqlite3.connect(
+        f"file:{'//' if escaped[0] == '/' else '///'}{escaped}?mode=ro", uri=True, timeout=1
+    )
+    try:
+        return connection.execute(sql, parameters).fetchall()
+    finally:
+        connection.close()
+
+
+def _utterance(row: tuple[Any, ...]) -> Utterance:
+    time, content, title, platform, sender, kind = row
+    return Utterance(
+        time, own_words(_text(content or "")), title or "", Audience(platform, sender or "", kind or "")
+    )
+
+
+def _text(content: str) -> str:
+    if not content.startswith(_PARTS_PREFIX):
+        return content
+    try:
+        return "\n".join(part.get("text", "") for part in json.loads(content.removeprefix(_PARTS_PREFIX)))
+    except (ValueError, AttributeError, TypeError):
+        return ""

@@ -1,0 +1,50 @@
+"""A Hermes home. Every route makes this object and none needs its readers, so they are imported late."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from hermes_grid.hermes.home import CONFIG
+from hermes_grid.store import places
+from hermes_grid.store.layout import Layout, Utterance
+
+
+class HermesLayout(Layout):
+    memory_file = places.MEMORY
+    user_file = places.USER
+    entry_files = places.ENTRY_LISTS
+    strict_files = (places.SOUL, *places.ENTRY_LISTS)
+    config_files = (CONFIG,)
+    has_plugin = True
+
+    def settings_in(self, config: str) -> dict[str, str]:
+        from hermes_grid.hermes.config import settings_in
+
+        return settings_in(config)
+
+    def objection(self, text: str, level: int) -> str:
+        return self._scan(text, level)
+
+    def is_stock_soul(self, text: str) -> bool:
+        """Its default paragraph, or a heading and a comment."""
+        text = text.strip()
+        is_default = text.startswith("You are Hermes Agent, an intelligent AI") and "\n" not in text
+        return (is_default and len(text) < 600) or bool(re.fullmatch(r"# [\w ]*Persona\s*<!--[^>]*-->", text))
+
+    def plugin_state(self) -> str:
+        from hermes_grid.hermes.config import plugin_state
+
+        return plugin_state(self.home)
+
+    def recent_conversations(self, other_than: str) -> list[Utterance]:
+        from hermes_grid.hermes.conversations import recent_openings
+
+        return recent_openings(self.home, other_than)
+
+    @cached_property
+    def _scan(self) -> Callable[[str, int], str]:
+        from hermes_grid.hermes.scanner import Scanner
+
+        return Scanner(self.home).objection

@@ -1,0 +1,33 @@
+"""What surrounds a turn in Hermes: watching SOUL.md, and the records that `/grid` and `check` read."""
+
+from __future__ import annotations
+
+import time
+
+from hermes_grid.recall.turn import Turn
+from hermes_grid.store import backlog, places
+from hermes_grid.store.faults import log_fault
+from hermes_grid.store.state import load_state, save_state
+from hermes_grid.store.tree import Tree
+
+
+def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
+    if backlog.is_soul_edited(tree.home):
+        from hermes_grid.store import writer  # rare, and slow to import
+
+        writer.notice_soul_edit(tree, during_turn=during_turn)
+
+
+def record_turn(tree: Tree, turn: Turn) -> None:
+    last = load_state(tree.home, places.LAST_TURN)
+    if turn.route.context or turn.route.domains:
+        last = {"reasons": turn.route.reasons if tree.audience.is_local else [], "public": turn.public_reasons}
+    save_state(tree.home, places.LAST_TURN, last | {"time": time.time()})
+    if tree.settings_problem:
+        log_fault(tree.home, tree.settings_problem.english)
+
+
+def last_reasons(tree: Tree) -> list[str]:
+    """Why the last context loaded, as far as this audience may know."""
+    last = load_state(tree.home, places.LAST_TURN, reasons=list, public=list)
+    return (tree.audience.is_local and last.get("reasons")) or last.get("public") or []

@@ -1,0 +1,136 @@
+"""The API as our own front ends need it. It is not public."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from hermes_grid.grid import Grid, layout_of
+from hermes_grid.hermes import turns
+from hermes_grid.index.listing import fingerprint
+from hermes_grid.index.view import View
+from hermes_grid.recall.route import Route
+from hermes_grid.recall.turn import Conversation as Conversation
+from hermes_grid.recall.turn import Turn, take_turn
+from hermes_grid.store import jobs
+from hermes_grid.store.audience import Audience
+from hermes_grid.store.tree import Tree
+
+if TYPE_CHECKING:
+    from hermes_grid.health.check import Report
+    from hermes_grid.hermes.memory_tool import Verdict
+
+
+class HostedGrid(Grid):
+    """It knows who is asking, how long they can wait, and how to show progress."""
+
+    def __init__(
+        self,
+        home: str | None,
+        *,
+        dry_run: bool = False,
+        audience: Audience | None = None,
+        is_for_agent: bool = False,
+        patience: float | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        super().__init__(home, dry_run=dry_run)
+        self.audience = audience
+        self.is_for_agent = is_for_agent
+        self.patience = patience
+        self.on_progress = on_progress
+
+    def tree(self) -> Tree:
+        """For the language, the settings and the places of things."""
+        return self._tree()
+
+    def turn(self, message: str, conversation: Conversation) -> Turn:
+        """All that the model gets with this message."""
+        return self._read(lambda view: take_turn(view, message, conversation))
+
+    def try_message(self, message: str) -> Route:
+        """As `route`, but it does not count as a use of any entry."""
+        return self._read(lambda view: take_turn(view, message, Conversation(), is_trial=True)).route
+
+    def hermes_turn(self, message: str, conversation: Conversation) -> Turn:
+        def job(view: View) -> Turn:
+            turn = take_turn(view, message, conversation)
+            turns.record_turn(view.tree, turn)
+            return turn
+
+        turns.notice_soul_edit(self._tree(), during_turn=False)
+        return self._read(job)
+
+    def after_hermes_turn(self, message: str, reply: str, tools: list[str]) -> None:
+        from hermes_grid.hermes.distill import note_finished_turn
+        from hermes_grid.hermes.provisional import keep_provisional
+
+        tree = self._tree()
+        turns.notice_soul_edit(tree, during_turn=True)
+        note_finished_turn(tree, message)
+        keep_provisional(tree, message, reply, tools)
+
+    def before_memory_tool(self, arguments: dict[str, Any], call: str) -> Verdict:
+        """Make room for a write by Hermes' own tool."""
+        from hermes_grid.hermes.memory_tool import before_write
+
+        return self._run(lambda view: before_write(view, arguments, call))
+
+    def after_memory_tool(self, call: str) -> None:
+        """Keep what that write displaced."""
+        from hermes_grid.hermes.displaced import settle
+
+        self._run(lambda view: settle(view, call))
+
+    def last_reasons(self) -> list[str]:
+        return turns.last_reasons(self._tree())
+
+    def distill_prompt(self) -> str:
+        from hermes_grid.hermes.distill import distill_prompt
+
+        return self._run(lambda view: distill_prompt(view.tree))
+
+    def overview(self, *, with_private: bool) -> dict[str, Any]:
+        """What the page shows."""
+        from hermes_grid.overview.page_facts import page_facts
+
+        return self._run(lambda view: page_facts(view, with_private), forgives_settings=True)
+
+    def scheduled_check(self, *, fix: bool) -> Report:
+        """As `check`, but it records the run, and makes no fix that rests on a guess."""
+        from hermes_grid.health.check import check
+        from hermes_grid.health.finding import ADVICE, RULES
+
+        self._tree().require_home()
+        self.record_job_run("check")  # first, or a job that is late would report itself
+        report = self._run(
+            lambda view: check(view, RULES if fix else (), is_unattended=True), forgives_settings=True
+        )
+        self.record_job_run("check", sum(finding.severity != ADVICE for finding in report.findings))
+        return report
+
+    def keep_in_step(self) -> Report:
+        """Check, and make only the fixes that follow from an edit: syncing and demoting."""
+        from hermes_grid.health.check import check
+
+        rules = ("stale-block", "private-in-hot", "memory-full", "over-limit")
+        return self._run(lambda view: check(view, rules, is_unattended=True), forgives_settings=True)
+
+    def record_job_run(self, job: str, findings: int = 0) -> None:
+        if not self.dry_run:
+            jobs.record_job_run(self.home, job, findings)
+
+    def fingerprint(self) -> str:
+        """It changes whenever a file of the tree does."""
+        return fingerprint(self._tree())
+
+    def _tree(self, *, forgives_settings: bool = False) -> Tree:
+        return Tree(
+            layout_of(self.home),
+            dry_run=self.dry_run,
+            audience=self.audience,
+            is_for_agent=self.is_for_agent,
+            patience=self.patience,
+            forgives_settings=forgives_settings,
+            on_progress=self.on_progress,
+        )

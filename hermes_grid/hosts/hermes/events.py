@@ -1,0 +1,89 @@
+"""What the Hermes plugin asks for. An installed plugin may be older than we are, so events only gain fields."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from hermes_grid.errors import GridError
+from hermes_grid.hermes import conversations
+from hermes_grid.hermes.own_words import own_words
+from hermes_grid.hosted import Conversation, HostedGrid
+from hermes_grid.store.audience import Audience
+from hermes_grid.text.limit import MAX_MESSAGE
+
+Json = dict[str, Any]
+
+_CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
+_UNATTENDED = ("cron", "subagent", "curator")
+
+
+def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
+    grid = HostedGrid(home, audience=_audience(home, event), is_for_agent=True, patience=patience)
+    handler = _HANDLERS.get(event["event"])
+    return handler(grid, event) if handler else {}
+
+
+def _audience(home: str, event: Json) -> Audience:
+    platform, sender = event.get("platform", ""), event.get("sender", "")
+    if Audience(platform).is_local and not sender:
+        return Audience(platform)
+    # A session key reads agent:PROFILE:PLATFORM:CHAT_TYPE:…
+    from_key = "".join(event.get("key", "").split(":")[3:4])
+    known = {conversations.chat_type(home, event.get("session", "")), from_key} - {""}
+    return Audience(platform, sender, "dm" if known == {"dm"} and platform not in _UNATTENDED else "group")
+
+
+def _turn(grid: HostedGrid, event: Json) -> Json:
+    audience = grid.tree().audience
+    message = own_words(event.get("message", "")[:MAX_MESSAGE], is_shared_chat=not audience.is_direct)
+    conversation = Conversation(
+        session=event.get("session", ""),
+        seen=event.get("seen", ""),
+        needs_open_work=bool(event.get("is_first")) and audience.platform not in _UNATTENDED,
+        cap=_CAP,
+    )
+    turn = grid.hermes_turn(message, conversation)
+    # What came from a hot file faces the scan that it would have faced there.
+    pieces = [(passage.text, "strict" if passage.was_hot else "all") for passage in turn.passages]
+    return {"context": turn.text, "pieces": pieces if turn.text else []}
+
+
+def _turn_end(grid: HostedGrid, event: Json) -> Json:
+    grid.after_hermes_turn(event.get("message", ""), event.get("reply", ""), event.get("tools", []))
+    return {}
+
+
+def _memory(grid: HostedGrid, event: Json) -> Json:
+    return grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))._asdict()
+
+
+def _memory_done(grid: HostedGrid, event: Json) -> Json:
+    grid.after_memory_tool(event.get("call", ""))
+    return {}
+
+
+def _tool(grid: HostedGrid, event: Json) -> Json:
+    from hermes_grid.hosts.tools import call_tool
+
+    try:
+        return {"result": call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})}
+    except GridError as error:
+        return {"result": {"error": str(error)}}
+
+
+def _status(grid: HostedGrid, event: Json) -> Json:
+    lines = [grid.status().text]
+    if reasons := grid.last_reasons():
+        lines.append(grid.tree().say("Why the last context loaded:", "上次加载的原因："))
+        lines += [f"- {reason}" for reason in reasons]
+    return {"text": "\n".join(lines)}
+
+
+_HANDLERS = {
+    "turn": _turn,
+    "turn-end": _turn_end,
+    "memory": _memory,
+    "memory-done": _memory_done,
+    "tool": _tool,
+    "status": _status,
+}

@@ -1,0 +1,137 @@
+"""Put the plugin into a Hermes home, or take it out."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from hermes_grid.errors import GridError, about
+from hermes_grid.hermes.config import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK, plugin_lists, plugin_state
+from hermes_grid.hermes.home import CONFIG, hermes_root
+from hermes_grid.hosts import tools
+from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.store import own_files, places
+from hermes_grid.store.writer import notice_soul_edit
+from hermes_grid.text.decode import Decoded
+from hermes_grid.text.markup import yaml_edit
+from hermes_grid.text.markup.yaml_read import load_mapping
+
+_SOURCE = Path(__file__).parent / "plugin"
+
+
+def install(setup: Setup, *, mention_others: bool) -> None:
+    tree = setup.tree
+    if not tree.layout.has_plugin:
+        raise GridError(
+            "this is an OpenClaw workspace, not a Hermes home. Name the right folder with --home.",
+            "这是 OpenClaw 的工作区，不是 Hermes 的目录。请用 --home 指定正确的位置。",
+        ).at(tree.home)
+    config = _config_with_plugin(setup, enabled=True)
+    setup.ensure_tree()
+    link = {"command": own_command(), "tools": [tools.schema_of(name) for name in tools.FOR_HERMES]}
+    files = {
+        f"{PLUGIN_FOLDER}/{name}": (_SOURCE / name).read_bytes() for name in ("__init__.py", "plugin.yaml")
+    }
+    files[PLUGIN_LINK] = json.dumps(link, indent=1).encode()
+    if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
+        setup.note(
+            f"Put the plugin in {tree.absolute(PLUGIN_FOLDER)}.",
+            f"已把插件放进 {tree.absolute(PLUGIN_FOLDER)}。",
+        )
+    if setup.write(tree.absolute(CONFIG), config):
+        setup.note(
+            "Enabled it in config.yaml, and changed nothing else there.",
+            "已在 config.yaml 里启用，其余内容没有动。",
+        )
+    if not tree.dry_run:
+        _verify(setup)
+    if setup.changed:
+        setup.note(
+            "Restart Hermes, and its gateway if you use one. Then type /grid in a chat.",
+            "请重启 Hermes（用了网关的话也要重启），然后在对话里输入 /grid。",
+        )
+    else:
+        setup.note("The plugin is already installed and working.", "插件已经装好，工作正常。")
+    if mention_others:
+        _mention_other_profiles(setup)
+
+
+def uninstall(setup: Setup) -> None:
+    tree = setup.tree
+    tree.require_home()
+    folder, config = tree.absolute(PLUGIN_FOLDER), tree.absolute(CONFIG)
+    if os.path.exists(config) and setup.write(config, _config_with_plugin(setup, enabled=False)):
+        setup.note("Took the plugin out of config.yaml.", "已从 config.yaml 里去掉插件。")
+    if os.path.lexists(folder):
+        if not tree.dry_run:
+            remove = os.unlink if os.path.islink(folder) else shutil.rmtree
+            remove(folder)
+            own_files.remove(tree.absolute(places.FAULTS))
+        setup.changed.append(folder)
+        setup.note(f"Removed {folder}.", f"已删除 {folder}。")
+    if setup.changed:
+        setup.note(
+            "Your notes stay where they are. Restart Hermes to finish.",
+            "你的笔记都还在原处。重启 Hermes 后生效。",
+        )
+    else:
+        setup.note("The plugin was not installed.", "插件本来就没有安装。")
+
+
+def profile_homes(home: str) -> list[str]:
+    root = hermes_root(home)
+    others = (
+        os.path.join(root, "profiles", name) for name in own_files.names_in(root, "profiles") if name[0] != "."
+    )
+    return [root, *filter(os.path.isdir, others)]
+
+
+def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
+    """`hermes plugins enable` would drop the user's comments, so the one list is edited in place."""
+    path = setup.tree.absolute(CONFIG)
+    data = setup.read(path) or b""
+    with about(path):
+        decoded = Decoded(data)
+        text, lists = decoded.text, plugin_lists(decoded.text)
+        if (PLUGIN in lists["enabled"]) != enabled:
+            edit = yaml_edit.add_item if enabled else yaml_edit.remove_item
+            text = edit(text, ["plugins", "enabled"], PLUGIN)
+        if enabled and PLUGIN in lists["disabled"]:
+            text = yaml_edit.remove_item(text, ["plugins", "disabled"], PLUGIN)
+        before, after = (load_mapping(each, is_hosts=True) | {"plugins": ""} for each in (decoded.text, text))
+        if before != after or (PLUGIN in plugin_lists(text)["enabled"]) != enabled:
+            raise GridError(
+                "its `plugins` section cannot be edited safely. "
+                f"Change `{PLUGIN}` in `plugins.enabled` by hand.",
+                f"无法安全地修改其中的 `plugins`。请手工在 `plugins.enabled` 里增删 `{PLUGIN}`。",
+            )
+    return decoded.encode(text)
+
+
+def _verify(setup: Setup) -> None:
+    """Call the command exactly as the plugin will."""
+    tree = setup.tree
+    notice_soul_edit(tree, during_turn=False)
+    command = [*own_command(), "hook", "hermes", "--home", tree.home]
+    done = subprocess.run(command, input=b'{"event": "status"}', capture_output=True, timeout=120)
+    if b'"text"' not in done.stdout or plugin_state(tree.home) != "on":
+        cause = (done.stdout + done.stderr).decode("utf-8", "replace").strip().rpartition("\n")[2]
+        raise GridError(
+            f"the plugin is in place, but its command did not answer ({cause}). "
+            "Reinstall hermes-grid and try again.",
+            f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
+        ).at(command[0])
+    own_files.remove(tree.absolute(places.FAULTS))
+
+
+def _mention_other_profiles(setup: Setup) -> None:
+    homes = [home for home in profile_homes(setup.tree.home) if home != setup.tree.home]
+    if names := ", ".join(os.path.basename(home) for home in homes if plugin_state(home) != "on"):
+        setup.note(
+            "Other profiles have memories of their own and no plugin: "
+            f"{names}. Add --all-profiles to cover them.",
+            f"其他配置档有各自的记忆，还没有装插件：{names}。加上 --all-profiles 可以一并安装。",
+        )

@@ -1,0 +1,257 @@
+"""What one audience may see of the index. Everything outside this package reads through it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Checkpoint, Entry, Subject, is_set_aside
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds, schema, term_tables
+from hermes_grid.index.database import Database
+from hermes_grid.index.listing import Listing
+from hermes_grid.index.refresh import refresh
+from hermes_grid.store import places
+
+if TYPE_CHECKING:
+    from hermes_grid.documents.hand_routes import HandRoute
+
+_FILE = "SELECT id, path, kind, revision, size, is_private, encoding FROM files"
+
+
+class File:
+    """A view makes one object for each file, so files and postings compare by identity."""
+
+    __slots__ = ("_number", "encoding", "is_private", "kind", "path", "revision", "size")
+
+    def __init__(
+        self, number: int, path: str, kind: str, revision: int, size: int, is_private: int, encoding: str
+    ) -> None:
+        self._number = number
+        self.path = path
+        self.kind = kind
+        self.revision = revision
+        self.size = size  # in live entries
+        self.is_private = bool(is_private)
+        self.encoding = encoding
+
+
+class Posting(NamedTuple):
+    """Where an entry stands. Positions count from 1, and 0 is the file's title with its keywords."""
+
+    file: File
+    position: int
+    is_retired: bool = False  # superseded or archived
+
+    def beside(self, step: int) -> Posting:
+        return Posting(self.file, self.position + step, self.is_retired)
+
+    def order(self) -> tuple[str, int]:
+        return self.file.path, self.position
+
+
+class View:
+    def __init__(self, db: Database, *, shows_private: bool | None = None) -> None:
+        """`shows_private` overrules the audience of the tree."""
+        self._db = db
+        self.tree = db.tree
+        self._shows_private = shows_private
+        self._files: dict[int, File | None] = {}  # None for one that is withheld
+        self._filled: set[str] = set()
+        self._owners_view: View | None = None
+
+    def refresh(self, *, distrust_stamps: bool = False) -> None:
+        """Bring the domains, skills and hot files up to date."""
+        self._refresh(schema.CORE, distrust_stamps)
+
+    def refresh_pages(self, *, distrust_stamps: bool = False) -> None:
+        """Do the same for projects, the wiki, the library and the archive."""
+        self._refresh(schema.PAGES, distrust_stamps)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def for_owner(self) -> View:
+        """With nothing withheld. It is for deciding where text belongs, and never for what is shown."""
+        if self.shows_private:
+            return self
+        self._owners_view = self._owners_view or View(self._db, shows_private=True)
+        return self._owners_view
+
+    def without_private(self) -> View:
+        """For what may be passed on to others."""
+        return View(self._db, shows_private=False)
+
+    @property
+    def shows_private(self) -> bool:
+        return self.tree.shows_private if self._shows_private is None else self._shows_private
+
+    @property
+    def shows_unasked(self) -> bool:
+        return self.shows_private or self.tree.shows_unasked
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether time ran out before every file was read."""
+        return bool(self._db.unchecked) or self._db.lacks_terms
+
+    def file_at(self, path: str) -> File | None:
+        return self._visible(self._db.file_at(path))
+
+    def files(self, *wanted: str) -> list[File]:
+        """The files of these kinds, in order of path."""
+        files = map(self._admit, self._db.among(f"{_FILE} WHERE kind", wanted))
+        return sorted(filter(None, files), key=lambda file: file.path)
+
+    def totals(self, *wanted: str) -> tuple[int, int]:
+        """How many files of these kinds have entries, and how many entries they have."""
+        sql = "SELECT count(*), coalesce(sum(size), 0) FROM files WHERE size AND is_private <= {} AND kind"
+        files, entries = next(self._db.among(sql.format(int(self.shows_private)), wanted))
+        return files, entries
+
+    def problems(self) -> dict[str, GridError]:
+        """The files that could not be read or understood. They may be private, so they count as such."""
+        sql = "SELECT path, problem, problem_zh, problem_line FROM files WHERE problem IS NOT NULL"
+        return {row[0]: GridError(*row[1:]) for row in self._db.execute(sql) if self.shows_private}
+
+    def listed_paths(self) -> list[str]:
+        """Every markdown file in our folders, even a copy or a backup, which the index leaves out."""
+        listings = (Listing(self.tree, scope, []) for scope in (schema.CORE, schema.PAGES))
+        return [path for listing in listings for path in listing.stamps if self.shows_private]
+
+    def subjects(self, files: Iterable[File]) -> dict[File, Subject]:
+        by_number = {file._number: file for file in files}
+        return {by_number[number]: subject for number, subject in self._db.subjects(list(by_number)).items()}
+
+    def domains(self) -> list[Subject]:
+        return list(self.subjects(self.files(kinds.DOMAIN)).values())
+
+    def subject_at(self, path: str) -> Subject | None:
+        return self._subject_of(self.file_at(path))
+
+    def subject_named(self, name: str, kind: str = kinds.DOMAIN) -> Subject | None:
+        """The one domain or skill that goes by this slug, title or file name."""
+        return self._subject_of(self._visible(self._db.file_named(name, kind)))
+
+    def triggers(self, keys: Iterable[str]) -> set[tuple[File, str]]:
+        """The files and keywords that are filed under these keys."""
+        rows = set(self._db.among("SELECT file, keyword FROM triggers WHERE key", keys))
+        files = self._numbered({number for number, _ in rows})
+        return {(files[number], keyword) for number, keyword in rows if number in files}
+
+    def loose_routes(self) -> list[tuple[str, HandRoute]]:
+        """The hand-written rows that lead to no domain, each with the file that it stands in."""
+        from hermes_grid.index.join import loose_routes  # a warm route needs no parser
+
+        return loose_routes(self._db) if self.shows_private else []
+
+    def checkpoints(self) -> list[tuple[File, int, Checkpoint]]:
+        """File, line and checkpoint, as they are written. That of a private domain is private anywhere."""
+        rows = self._db.execute("SELECT * FROM checkpoints ORDER BY file, line").fetchall()
+        files = self._numbered({row[0] for row in rows})
+        placed = ((files[row[0]], row[1], Checkpoint(*row[2:])) for row in rows if row[0] in files)
+        return [(file, line, c) for file, line, c in placed if self._may_see_checkpoint(file, c)]
+
+    def title_of(self, file: File) -> str:
+        return "".join(entry.text for entry in self._db.entries_numbered([_id_of(Posting(file, 0))]).values())
+
+    def entries_in(self, file: File) -> dict[Posting, Entry]:
+        """A file's live entries, in order."""
+        first = _id_of(Posting(file, 0))
+        found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
+        return {Posting(file, number - first): entry for number, entry in found.items()}
+
+    def entries_of(self, path: str, *, with_retired: bool = False) -> list[Entry]:
+        file = self.file_at(path)
+        return self._entries(file, with_retired) if file else []
+
+    def all_entries(self, *wanted: str, with_retired: bool = False) -> Iterator[tuple[str, Entry]]:
+        """Path and entry, for every file of these kinds."""
+        for file in self.files(*wanted):
+            yield from ((file.path, entry) for entry in self._entries(file, with_retired))
+
+    def set_aside_entries(self) -> list[tuple[str, Entry]]:
+        """Path and entry of what was demoted or stands in the inbox."""
+        if not self.shows_unasked:
+            return []
+        inbox = schema.id_range(self._db.file_at(places.INBOX) or 0)
+        found = self._db.entries_where(f"section = '{records.DEMOTED}'") | self._db.entries_where(
+            "id > ? AND id <= ?", *inbox
+        )
+        postings = self._postings(sorted(found))
+        placed = ((p.file.path, found[_id_of(p)]) for p in postings if p.file.kind == kinds.DOMAIN)
+        return [(path, entry) for path, entry in placed if is_set_aside(path, entry)]
+
+    def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
+        """For entries that were found by their words. What was set aside is not for strangers to find."""
+        by_number = {_id_of(posting): posting for posting in postings if posting.position > 0}
+        found = {by_number[number]: entry for number, entry in self._db.entries_numbered(by_number).items()}
+        if self.shows_unasked:
+            return found
+        return {
+            posting: entry for posting, entry in found.items() if not is_set_aside(posting.file.path, entry)
+        }
+
+    def note_postings(self, term: str) -> list[Posting]:
+        """The live entries of domains, pages and hot files that hold a term."""
+        numbers = self._holders(term_tables.NOTES, term)
+        return self._postings([number for number in numbers if not number & schema.RETIRED])
+
+    def all_postings(self, term: str) -> list[Posting]:
+        """The entries of any file that hold a term, retired ones too."""
+        return self._postings(self._holders(term_tables.NOTES, term) + self._holders(term_tables.OTHERS, term))
+
+    def _refresh(self, scope: str, distrust_stamps: bool) -> None:
+        if refresh(self._db, scope, distrust_stamps=distrust_stamps):
+            self._files, self._filled, self._owners_view = {}, set(), None
+
+    def _holders(self, table: str, term: str, most: int = -1) -> list[int]:
+        if table not in self._filled:
+            term_tables.fill(self._db, table)
+            self._filled.add(table)
+        return term_tables.holders(self._db, table, term, most)
+
+    def _postings(self, numbers: list[int]) -> list[Posting]:
+        files = self._numbered({number >> schema.FILE_SHIFT for number in numbers})
+        return [
+            Posting(file, number & schema.POSITION, bool(number & schema.RETIRED))
+            for number in numbers
+            if (file := files.get(number >> schema.FILE_SHIFT))
+        ]
+
+    def _entries(self, file: File, with_retired: bool) -> list[Entry]:
+        first, last = schema.id_range(file._number)
+        found = self._db.entries_where(
+            "id > ? AND id <= ?", first, last if with_retired else first + schema.POSITION
+        )
+        return [entry for number, entry in found.items() if number & schema.POSITION]
+
+    def _subject_of(self, file: File | None) -> Subject | None:
+        return self.subjects([file]).get(file) if file else None
+
+    def _may_see_checkpoint(self, holder: File, checkpoint: Checkpoint) -> bool:
+        if self.shows_private or (holder.kind == kinds.DOMAIN and holder.path != places.INBOX):
+            return True
+        named = (self._db.file_named(name) for name in checkpoint.names if name)
+        return all(self._visible(number) for number in named if number)
+
+    def _visible(self, number: int | None) -> File | None:
+        return self._numbered({number}).get(number) if number else None
+
+    def _numbered(self, numbers: set[int]) -> dict[int, File]:
+        for row in self._db.among(f"{_FILE} WHERE id", numbers.difference(self._files)):
+            self._admit(row)
+        return {number: file for number in numbers if (file := self._files.get(number))}
+
+    def _admit(self, row: tuple[int, str, str, int, int, int, str]) -> File | None:
+        """The one place where a private file is withheld."""
+        if row[0] not in self._files:
+            file = File(*row)
+            is_withheld = (file.is_private and not self.shows_private) or file.path in self._db.unchecked
+            self._files[row[0]] = None if is_withheld else file
+        return self._files[row[0]]
+
+
+def _id_of(posting: Posting) -> int:
+    return posting.file._number << schema.FILE_SHIFT | posting.position | schema.RETIRED * posting.is_retired

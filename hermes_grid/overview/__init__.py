@@ -1,0 +1,1 @@
+"""The state of a whole tree, for `status` and the page."""

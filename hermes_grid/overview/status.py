@@ -1,0 +1,150 @@
+"""How full the hot files are, what the tree holds, and whether the automatic parts are working."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from hermes_grid.documents import hot, records
+from hermes_grid.health.hot_files import soul_edits
+from hermes_grid.health.survey import Survey
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.store import faults, places
+from hermes_grid.store.jobs import JOB_DAYS, job_record
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.markup.entry_list import split_entries
+from hermes_grid.text.plain import count
+
+_GAUGE_WIDTH = 20
+
+
+@dataclass(frozen=True)
+class Gauge:
+    name: str
+    path: str
+    used: int | None  # None if the file cannot be read
+    limit: int
+
+
+@dataclass(frozen=True)
+class Status:
+    home: str
+    language: str
+    hot: list[Gauge]
+    domains: int
+    entries: int
+    demoted: int
+    checkpoints: int
+    plugin: str
+    last_runs: dict[str, str | None]  # by scheduled job
+    faults: list[str]
+    text: str
+
+
+def status(view: View) -> Status:
+    tree, survey = view.tree, Survey(view.for_owner())  # of which only sizes are shown to others
+    gauges = [_gauge(survey, path) for path in (places.SOUL, tree.layout.memory_file, tree.layout.user_file)]
+    files = view.files(kinds.DOMAIN)
+    domains, entries = sum(f.path != places.INBOX for f in files), sum(f.size for f in files)
+    demoted = sum(entry.section == records.DEMOTED for _, entry in view.set_aside_entries())
+    checkpoints = len(open_checkpoints(view))
+    plugin = tree.layout.plugin_state()
+    jobs = {job: record for job in JOB_DAYS if (record := job_record(tree.home, job))}
+    last_runs = {job: tree.minute_of(record["ran"]) if record["ran"] else None for job, record in jobs.items()}
+    troubles = _troubles(survey)
+    counts = tree.say(
+        f"{count(domains, 'domain')}, {count(entries, 'entry', 'entries')} ({demoted:,} demoted), "
+        f"{count(checkpoints, 'open checkpoint')}",
+        f"{domains} 个域，{entries:,} 条记忆（其中 {demoted:,} 条是降级来的），{checkpoints} 个待接续的断点",
+    )
+    lines = [*(_gauge_line(tree, gauge) for gauge in gauges), counts]
+    if tree.layout.has_plugin:
+        lines.append(_plugin_line(tree, plugin))
+    lines += [_job_line(tree, job, last_runs[job], record["findings"]) for job, record in jobs.items()]
+    if "check" not in jobs:
+        lines.append(
+            tree.say(
+                "Weekly check: off (hermes-grid install cron)", "每周体检：未设置（hermes-grid install cron）"
+            )
+        )
+    if troubles and not view.shows_private:
+        troubles = [
+            tree.say(
+                "There are faults. Run `hermes-grid status` to see them.",
+                "有故障，详情请运行 `hermes-grid status`。",
+            )
+        ]
+    text = "\n".join(lines + troubles + _soul_notice(tree))
+    language = tree.settings.language
+    return Status(
+        tree.home, language, gauges, domains, entries, demoted, checkpoints, plugin, last_runs, troubles, text
+    )
+
+
+def _gauge(survey: Survey, path: str) -> Gauge:
+    tree, text = survey.tree, survey.text(path)
+    limit = tree.settings.soul_limit if path == places.SOUL else tree.limit_of(path)
+    used = hot.size_of(split_entries(text)) if path in survey.hot_files else len(text.strip())
+    is_unreadable = path in survey.problems and survey.decoded(path) is None
+    return Gauge(path.rpartition("/")[2], tree.absolute(path), None if is_unreadable else used, limit)
+
+
+def _gauge_line(tree: Tree, gauge: Gauge) -> str:
+    if gauge.used is None:
+        return f"{gauge.name:<10} " + tree.say("cannot be read", "无法读取")
+    filled = min(round(_GAUGE_WIDTH * gauge.used / gauge.limit), _GAUGE_WIDTH)
+    bar = "█" * filled + "░" * (_GAUGE_WIDTH - filled)
+    return f"{gauge.name:<10} {bar} {gauge.used / gauge.limit:>4.0%}  {gauge.used:,}/{gauge.limit:,}"
+
+
+def _plugin_line(tree: Tree, state: str) -> str:
+    english, chinese = {
+        "on": ("on", "已启用"),
+        "off": ("off (hermes-grid install hermes)", "未启用（hermes-grid install hermes）"),
+        "absent": (
+            "enabled, but its files are missing (hermes-grid install hermes)",
+            "已启用，但文件丢失（hermes-grid install hermes）",
+        ),
+        "stranded": (
+            "enabled, but its command is missing (hermes-grid install hermes)",
+            "已启用，但找不到命令（hermes-grid install hermes）",
+        ),
+    }[state]
+    return tree.say(f"Hermes plugin: {english}", f"Hermes 插件：{chinese}")
+
+
+def _job_line(tree: Tree, job: str, last_run: str | None, findings: int) -> str:
+    name = (
+        tree.say("Weekly check: ", "每周体检：")
+        if job == "check"
+        else tree.say("Nightly distill: ", "每晚提炼：")
+    )
+    if last_run is None:
+        return name + tree.say("scheduled, not run yet", "已设置，还没运行过")
+    found = tree.say(f", {count(findings, 'finding')}", f"，发现 {findings} 个问题") if job == "check" else ""
+    return name + tree.say(f"last run {last_run}", f"上次运行 {last_run}") + found
+
+
+def _troubles(survey: Survey) -> list[str]:
+    tree = survey.tree
+    broken = [
+        (path, error) for path, error in survey.problems.items() if not path.startswith(f"{places.SKILLS}/")
+    ]
+    lines = [error.at(path).message(tree.settings.language) for path, error in broken[:5]]
+    lines += [f"{tree.minute_of(when)} {text}" for when, text in faults.recent_faults(tree.home)[-3:]]
+    if tree.settings_problem:
+        lines.append(tree.settings_problem.message(tree.settings.language))
+    return [tree.say("Fault: ", "故障：") + line for line in lines]
+
+
+def _soul_notice(tree: Tree) -> list[str]:
+    return [
+        tree.say(
+            f"SOUL.md was edited on {tree.minute_of(edit.time)}. "
+            f"`hermes-grid undo {edit.id}` restores the earlier text.",
+            f"SOUL.md 在 {tree.minute_of(edit.time)} 被修改过。"
+            f"运行 `hermes-grid undo {edit.id}` 可以恢复之前的内容。",
+        )
+        for edit in soul_edits(tree.home)[:1]
+    ]

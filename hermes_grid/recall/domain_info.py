@@ -1,0 +1,67 @@
+"""Find and describe the domains."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+
+from hermes_grid.documents.records import Subject
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.store.projects import project_path
+from hermes_grid.text.plain import preview
+
+
+@dataclass(frozen=True)
+class DomainInfo:
+    slug: str
+    title: str
+    path: str
+    keywords: list[str]
+    exceptions: list[str]
+    skills: list[str]
+    projects: list[str]
+    links: list[str]
+    priority: int
+    private: bool
+    entries: int
+
+
+def choose_domain(view: View, name: str) -> Subject:
+    if domain := view.subject_named(name):
+        return domain
+    english = "See `hermes-grid domain list`, or add it with `domain add`."
+    chinese = "可以用 `hermes-grid domain list` 查看，或用 `domain add` 新建。"
+    if close := difflib.get_close_matches(name[:100], [domain.slug for domain in view.domains()], n=1):
+        english, chinese = f"Did you mean '{close[0]}'?", f"是不是“{close[0]}”？"
+    raise GridError(
+        f"there is no domain '{preview(name)}'. {english}", f"没有叫“{preview(name)}”的域。{chinese}"
+    )
+
+
+def list_domains(view: View) -> list[DomainInfo]:
+    return [_info(view, domain, file.size) for file, domain in view.subjects(view.files(kinds.DOMAIN)).items()]
+
+
+def describe_domain(view: View, name: str) -> DomainInfo:
+    domain = choose_domain(view, name)
+    if problem := view.problems().get(domain.path):
+        raise problem.at(view.tree.absolute(domain.path))
+    return _info(view, domain, len(view.entries_of(domain.path)))
+
+
+def _info(view: View, domain: Subject, entries: int) -> DomainInfo:
+    return DomainInfo(
+        slug=domain.slug,
+        title=domain.title,
+        path=view.tree.absolute(domain.path),
+        keywords=domain.all("keywords"),
+        exceptions=domain.all("not"),
+        skills=domain.all("skills"),
+        projects=[project_path(view.tree, project) for project in domain.all("projects")],
+        links=domain.all("links"),
+        priority=domain.priority,
+        private=domain.is_private,
+        entries=entries,
+    )

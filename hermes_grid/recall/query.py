@@ -1,0 +1,34 @@
+"""A message, cut up once for everything that compares it with the notes."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from hermes_grid.text.limit import require_within_limit
+from hermes_grid.text.plain import sentences
+from hermes_grid.text.words.phrases import Message
+from hermes_grid.text.words.terms import as_written, is_function_term, runs_of, terms_of_runs
+
+_LOOSE_REACH = 2000  # characters from each end of a long message that count when there is no keyword
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        require_within_limit(text)
+        self.text = text
+        self.gist = text if len(text) <= 2 * _LOOSE_REACH else f"{text[:_LOOSE_REACH]}\n{text[-_LOOSE_REACH:]}"
+        by_sentence = [runs_of(sentence) for sentence in sentences(self.gist)]
+        in_order = [terms_of_runs(runs) for runs in by_sentence]
+        self._runs = [run for runs in by_sentence for run in runs]
+        self.sequence = [term for terms in in_order for term in terms]  # function words included
+        self.terms = {term for term in self.sequence if not is_function_term(term)}
+        self.sentences = [self.terms.intersection(terms) for terms in in_order]
+
+    @cached_property
+    def said(self) -> Message:
+        """The whole text in the exact form that keywords need."""
+        return Message(self.text)
+
+    def words(self, terms: set[str]) -> list[str]:
+        """The words that gave these terms, for showing to a person."""
+        return as_written(self._runs, terms)

@@ -1,0 +1,44 @@
+"""Everything that a message calls for, before any budget is applied."""
+
+from __future__ import annotations
+
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.recall.match import Match, find_matches
+from hermes_grid.recall.query import Query
+from hermes_grid.recall.rank.domains import DomainFit, best_first
+from hermes_grid.recall.rank.notes import hot_entries_used, revive
+from hermes_grid.recall.rank.overlap import overlap_with_notes
+from hermes_grid.store.usage import Usage
+from hermes_grid.text.envelope import without_blocks
+from hermes_grid.text.limit import require_within_limit
+
+
+class Selection:
+    def __init__(self, view: View, message: str) -> None:
+        require_within_limit(message)
+        self.view = view
+        query = Query(without_blocks(message))
+        self.overlap = overlap_with_notes(view, query)
+        self.matches = best_first(find_matches(view, query), self.overlap)
+        if view.tree.settings.fallback and view.shows_unasked and not self._named(kinds.DOMAIN):
+            fitting = DomainFit(view).best(query)
+            if fitting and not any(match.file is fitting.file for match in self.matches):
+                self.matches.append(fitting)
+        self.domains = self._named(kinds.DOMAIN)
+        self.skills = self._named(kinds.SKILL)
+        self.revived = revive(view, query, self.overlap)
+
+    def record_use(self) -> None:
+        """So that what is being talked about is demoted last."""
+        view, usage = self.view, Usage(self.view.tree.home)
+        usage.see_entries([entry.text for _, entry in view.all_entries(kinds.HOT)])
+        for entry in hot_entries_used(view, self.overlap):
+            usage.use_entry(entry.text)
+        named = [name for match in self.domains for name in match.subject.all("skills")]
+        for name in named + [match.subject.title for match in self.skills]:
+            usage.use_skill(name)
+        usage.save()
+
+    def _named(self, kind: str) -> list[Match]:
+        return [m for m in self.matches if (m.keywords or m.fitting_words) and m.file.kind == kind]

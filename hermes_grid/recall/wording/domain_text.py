@@ -1,0 +1,154 @@
+"""One matched domain, worded for the agent within the room it is given."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.recall.checkpoints import Placed
+from hermes_grid.recall.match import Match
+from hermes_grid.recall.rank.overlap import Overlap
+from hermes_grid.recall.wording.sent import Sent, revision_mark
+from hermes_grid.store.projects import project_path
+from hermes_grid.text.plain import bullet, clip, count
+from hermes_grid.text.words.fold import squeeze
+
+_FIRST = {records.RULES: 0, records.LESSONS: 1, records.LINKS: 2}
+_SHOWN_AT = {records.RULES: -2, records.LESSONS: -1, records.LINKS: 1}
+_LEFT_OUT_ROOM = 50
+_SHORTEST_EXCERPT = 200
+_LONGEST_NAME = 80
+
+
+class DomainText:
+    def __init__(
+        self, view: View, match: Match, checkpoints: list[Placed], overlap: Overlap, sent: Sent
+    ) -> None:
+        self.tree = view.tree
+        self.match = match
+        self.sent = sent
+        self.facts = _facts(view, match.subject, [c for c in checkpoints if c.domain == match.file.path])
+        listed = view.entries_in(match.file)
+        self.entries = [e for e in listed.values() if e.section != records.OPEN and not e.is_suspect]
+        self.suspects = [entry for entry in listed.values() if entry.is_suspect]
+        self.shown: list[Entry] = []
+        self.path = self.tree.absolute(match.file.path)
+        self._fit = {listed[p].start: overlap.fit(p) for p in overlap.shared if p in listed}
+        self._whole = self._lines(self.entries, self.facts)
+        self.whole_size = sum(len(line) + 1 for line in self._whole)  # after the heading
+
+    @property
+    def name(self) -> str:
+        """The least that is said of a matched domain."""
+        return f"## {clip(self.match.subject.title, _LONGEST_NAME)} · {self.path}"
+
+    @property
+    def heading(self) -> str:
+        words = clip(", ".join(self.match.keywords or self.match.fitting_words), _LONGEST_NAME)
+        reason = ("matched", "命中") if self.match.keywords else ("shares the words", "都提到了")
+        return f"{self.name}{revision_mark(self.match.file.revision)} · {self.tree.say(*reason)}: {words}"
+
+    def render(self, room: int) -> str:
+        facts = self.facts
+        self.shown = self.entries
+        if self.whole_size > room:
+            facts = _lines_within(facts, room - _LEFT_OUT_ROOM)
+            self.shown = self._choose(room - _LEFT_OUT_ROOM - sum(len(line) + 1 for line in facts))
+        if not self.sent.has_revision(self.path, self.match.file.revision):
+            lines = self._whole if self.shown is self.entries else self._lines(self.shown, facts)
+            if room < _LEFT_OUT_ROOM and self.shown is not self.entries:
+                return "" if self.sent.has_lines(self.name) else self.name
+            return "\n".join([self.heading, *lines, *self._left_out()])
+        # The agent has this revision. Add only what this message calls for and that load left out.
+        called_for = (entry for entry in self.shown if entry.section in _FIRST or self._fits(entry))
+        fresh = [entry for entry in called_for if not self.sent.has_lines(bullet(entry.text))]
+        lines = self._lines(fresh, [fact for fact in facts if not self.sent.has_lines(fact)])
+        return "\n".join([self.heading, *lines]) if lines else ""
+
+    def _choose(self, room: int) -> list[Entry]:
+        """Rules and lessons, then the entries that best fit the message, then the newest."""
+        newest_first = sorted(self.entries, key=lambda entry: (entry.date, entry.start), reverse=True)
+        rest = sorted(
+            (e for e in newest_first if e.section not in _FIRST), key=lambda entry: -self._fits(entry)
+        )
+        first = sorted(
+            (e for e in self.entries if e.section in _FIRST), key=lambda e: (_FIRST[e.section], -self._fits(e))
+        )
+        chosen: list[Entry] = []
+        labels: set[str] = set()
+        for entry in first + rest:
+            label = self._label(entry)
+            overhead = 1 + (0 if label in labels else len(label) + 1)
+            if len(bullet(entry.text)) + overhead > room:
+                if room - overhead < _SHORTEST_EXCERPT or not (self._fits(entry) or not chosen):
+                    continue
+                entry = excerpt(entry, room - overhead)
+            chosen.append(entry)
+            labels.add(label)
+            room -= len(bullet(entry.text)) + overhead
+        return sorted(chosen, key=lambda entry: entry.start)
+
+    def _fits(self, entry: Entry) -> float:
+        return self._fit.get(entry.start, 0)
+
+    def _lines(self, entries: list[Entry], facts: list[str]) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for entry in sorted(entries, key=lambda entry: _SHOWN_AT.get(entry.section, 0)):
+            groups.setdefault(self._label(entry), []).append(bullet(entry.text))
+        return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
+
+    def _label(self, entry: Entry) -> str:
+        if entry.section == records.LESSONS:
+            name = self.tree.say("Warnings, from past mistakes", "警告（以往的教训）")
+        elif entry.section == records.LINKS:
+            name = self.tree.say("Related, not loaded", "相关的域（未加载）")
+        else:
+            name = self.tree.say(*records.HEADINGS.get(entry.section, ("", "")))
+        label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_NAME), entry.date]))
+        return self.tree.say(f"{label or 'Notes'}:", f"{label or '笔记'}：")
+
+    def _left_out(self) -> list[str]:
+        number = len(self.entries) - len(self.shown)
+        english = f"({count(number, 'more entry', 'more entries')} in the file.)"
+        return [self.tree.say(english, f"（文件里还有 {number} 条。）")] if number else []
+
+
+def excerpt(entry: Entry, room: int) -> Entry:
+    """The start of an entry that is too long, cut so that its bullet fits the room."""
+    text = clip(entry.text, room - 2)
+    text = clip(text, max(len(text) - max(len(bullet(text)) - room, 0), room // 4))
+    return entry._replace(text=text)
+
+
+def _facts(view: View, domain: Subject, checkpoints: list[Placed]) -> list[str]:
+    tree = view.tree
+    facts = [tree.say("Open checkpoint: ", "待接续：") + placed.describe(tree) for placed in checkpoints]
+    skills = ((name, view.subject_named(name, kinds.SKILL)) for name in domain.all("skills"))
+    absent = tree.say("not installed", "未安装")
+    lists = {
+        tree.say("Skills: ", "技能："): [
+            f"{name} ({tree.absolute(s.path) if s else absent})" for name, s in skills
+        ],
+        tree.say("Projects: ", "项目："): [project_path(tree, project) for project in domain.all("projects")],
+        tree.say("Rule in the index: ", "索引里的规则："): _index_rules(view, domain),
+        tree.say("Related in the index: ", "索引里相关的域："): domain.by_hand.get("links", []),
+    }
+    return facts + [label + ", ".join(values) for label, values in lists.items() if values]
+
+
+def _index_rules(view: View, domain: Subject) -> list[str]:
+    """A hand-written index often repeats a rule of the domain, which may since have been superseded."""
+    rules = domain.by_hand.get("rule", [])
+    entries = view.entries_of(domain.path, with_retired=True) if rules else []
+    known = [squeeze(entry.text) for entry in entries]
+    return [rule for rule in rules if not any(squeeze(rule) in text for text in known)]
+
+
+def _lines_within(lines: list[str], room: int) -> list[str]:
+    kept = []
+    for line in lines:
+        if len(line) < room or room > _SHORTEST_EXCERPT:
+            kept.append(clip(line, room - 1))
+            room -= len(kept[-1]) + 1
+    return kept

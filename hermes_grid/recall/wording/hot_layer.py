@@ -1,0 +1,41 @@
+"""The hot files, for hosts that do not load them as Hermes does."""
+
+from __future__ import annotations
+
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.index.view import View
+from hermes_grid.recall.wording.budget import fair_shares
+from hermes_grid.store import places
+from hermes_grid.text.plain import bullet
+
+
+def hot_layer(view: View, room: int) -> str:
+    """At most `room` bytes of UTF-8. When that is too little, the files share it equally."""
+    tree = view.tree
+    titles = {
+        places.SOUL: tree.say("The user's permanent rules", "用户的永久规则"),
+        tree.layout.user_file: tree.say("About the user", "关于用户"),
+        tree.layout.memory_file: tree.say("Recent notes", "最近的笔记"),
+    }
+    texts = {path: _entries(view, path) for path in titles}
+    parts = [
+        f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
+    ]
+    shares = fair_shares([len(part) + 1 for part in parts], room)
+    return "\n".join(_cut(part, share - 1) for part, share in zip(parts, shares, strict=True))
+
+
+def _cut(part: bytes, size: int) -> str:
+    return part.decode() if len(part) <= size else part[: max(size - 3, 0)].decode("utf-8", "ignore") + "…"
+
+
+def _entries(view: View, path: str) -> str:
+    lines, topic = [], ""
+    for entry in view.entries_of(path):
+        if entry.is_suspect or find_checkpoints(entry.text):
+            continue
+        if entry.topic and entry.topic != topic:
+            lines.append(f"{entry.topic}:")
+        topic = entry.topic
+        lines.append(bullet(entry.text))
+    return "\n".join(lines)

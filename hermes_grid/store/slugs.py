@@ -1,0 +1,36 @@
+"""Names for new files: safe on every system, and never a way out of their folder."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from hermes_grid.errors import GridError
+from hermes_grid.store import places
+from hermes_grid.text.plain import preview
+
+_SLUG = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_LONGEST = 60
+
+
+def is_slug(name: str) -> bool:
+    return bool(_SLUG.fullmatch(name)) and name == name.lower()
+
+
+def slugify(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower()))[:_LONGEST].strip("-")
+
+
+def require_slug(name: str) -> None:
+    is_usable = (
+        len(name) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(name) and not places.is_leftover(f"{name}.md")
+    )
+    if not (is_slug(name) and is_usable):
+        example = slugify(name) if is_usable and slugify(name) else "home-lab"
+        raise GridError(
+            f"'{preview(name)}' cannot be a name. Use up to {_LONGEST} lower-case letters, digits and hyphens, "
+            f"such as '{example}'.",
+            f"“{preview(name)}”不能用作名称。"
+            f"请用小写字母、汉字、数字和连字符（最多 {_LONGEST} 个），例如“{example}”。",
+        )

@@ -1,0 +1,1 @@
+"""Lining up and merging versions of a text."""

@@ -1,0 +1,1 @@
+"""Markdown and YAML, read with the places that an edit needs."""

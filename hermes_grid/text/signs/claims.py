@@ -1,0 +1,63 @@
+"""Read a short statement as a subject and a value, where its wording leaves little doubt."""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.text.words.fold import fold, squeeze
+from hermes_grid.text.words.terms import all_terms
+
+_LONGEST = 200
+_SAID_BY = re.compile(r"^(?:📌|\[pin\]|the user said:|用户说:)\s*")
+_NUMBER = re.compile(
+    r"\d+(?:[.:/-]\d+)*|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期)[一二三四五六日天]|[一二两三四五六七八九十]+(?=[号点岁元])"
+)
+_LINK = re.compile(r"\s(?:is|are)\s|:\s|(?<!\d):(?!//)|\s?=\s?|是|为")
+_ONE_PLACE = re.compile(r"(.+?)(\s(?:lives|works) (?:in|at)\s|住在|就职于)(.+)")
+# Things of which a subject has only one.
+_ATTRIBUTE = re.compile(
+    r"\b(?:default|main|primary|preferred|favou?rite|current)\b|默认|主力|首选|最喜欢"
+    r"|(?:name|address|ip|port|zone|editor|shell|browser|version|city|birthday|email|number|currency|units?"
+    r"|employer|doctor|dentist|landlord|manager|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
+)
+# After any other word a number is part of a name, as in "disk 2" or "day 3".
+_VALUE = re.compile(
+    r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|[早晚]上|[上下中]午|端口|保留)"
+    rf"\s?[$£€¥]?({_NUMBER.pattern})"
+)
+_NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't|不|没|别|禁止")
+_FILLER = {"the", "a", "an", "s", "now", "的"}
+
+
+def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
+    """In a diary, "ran 5 km" and "ran 7 km" are two events, so only named attributes count there."""
+    if len(text) > _LONGEST or "\n" in text:
+        return None
+    plain = _SAID_BY.sub("", fold(text)).rstrip(".。 ")
+    if place := _ONE_PLACE.fullmatch(plain):
+        return (_key(place[1]), place[2].strip()), squeeze(place[3])
+    link = _LINK.search(plain)
+    if link and _ATTRIBUTE.search(subject := plain[: link.start()].strip()):
+        value = plain[link.end() :]
+        if numbers_in(value):
+            return (_key(subject), "number"), numbers_in(value)
+        if len(all_terms(value)) <= 7 and not _NEGATION.search(value):
+            return (_key(subject), "words"), _key(value)
+    values = list(_VALUE.finditer(plain))
+    if is_diary or not values or not values[0].start():
+        return None
+    start = values[0].start(1)
+    subject_terms = _key(f"{plain[:start]} {_NUMBER.sub(' ', plain[start:])}")
+    return ((subject_terms, "sentence"), numbers_in(plain[start:])) if len(subject_terms) > 2 else None
+
+
+def numbers_in(text: str) -> tuple[str, ...]:
+    return tuple(_NUMBER.findall(fold(text)))
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(fold(text)))
+
+
+def _key(text: str) -> tuple[str, ...]:
+    return tuple(term for term in all_terms(text.replace("的", "")) if term not in _FILLER)

@@ -1,0 +1,1 @@
+"""Words: folding, inflecting, and cutting text into keywords and search terms."""

@@ -1,0 +1,160 @@
+"""Find keywords in a message, in any script.
+
+Both are cut into tokens: a word of a spaced script, one character of an unspaced script, or one
+symbol. A keyword occurs where its tokens do, so each edge gets the boundary that its script needs.
+"""
+
+from __future__ import annotations
+
+from hermes_grid.text.words.fold import CharacterTable, fold, is_unspaced, is_word_character
+from hermes_grid.text.words.inflect import inflections, trunk
+
+_EMPHASIS = "*_~`"
+_JOINERS = _EMPHASIS + "-"
+_CONTRACTIONS = ("s", "t", "d", "m", "re", "ve", "ll")
+_WORD, _UNSPACED, _SYMBOL, _GAP = "wus "
+_BETWEEN = "\x1f"  # white space to Python, so never part of a token
+
+
+class _Kinds(CharacterTable):
+    def convert(self, character: str) -> str:
+        if character.isspace() or character in _JOINERS:
+            return _GAP
+        if not is_word_character(character):
+            return _SYMBOL
+        return _UNSPACED if is_unspaced(character) else _WORD
+
+
+_KINDS = _Kinds()
+
+
+class Phrase:
+    """Folded text as tokens, with the gap before each token and one after the last."""
+
+    def __init__(self, text: str) -> None:
+        self.folded = fold(text)
+        self.tokens: list[str] = []
+        self.gaps: list[str] = []
+        kinds = self.folded.translate(_KINDS) + _GAP
+        start = gap_start = 0
+        for at in range(len(self.folded)):
+            if kinds[at] == _GAP:
+                start = at + 1
+            elif kinds[at] != _WORD or kinds[at + 1] != _WORD:
+                self.gaps.append(self.folded[gap_start:start])
+                self.tokens.append(self.folded[start : at + 1])
+                start = gap_start = at + 1
+        self.gaps.append(self.folded[gap_start:])
+
+
+class Message(Phrase):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._joined = _join(self.tokens)
+
+    def keys(self) -> set[str]:
+        """Every look-up key that a keyword occurring here could have."""
+        found = {trunk(token) for token in set(self.tokens)} | {""}
+        neighbours = zip(self.tokens, self.tokens[1:], strict=False)
+        return found | {first + second for first, second in neighbours if _is_pair(first, second)}
+
+    def says(self, keyword: str, exceptions: list[str]) -> bool:
+        """Whether each part of the keyword occurs somewhere outside the excepted phrases."""
+        excepted = {
+            (first, last)
+            for phrase in exceptions
+            for start, end in self._spans(phrase)
+            for first in range(start, end)
+            for last in range(first + 1, end + 1)
+        }
+        return all(self._spans(part) - excepted for part in _parts(keyword))
+
+    def _spans(self, text: str) -> set[tuple[int, int]]:
+        found: set[tuple[int, int]] = set()
+        for phrase in _spellings(text):
+            if not phrase.tokens:  # nothing but joiners, such as "--"
+                literal = phrase.folded.strip()
+                return {(-1, -1)} if literal and literal in self.folded else set()
+            for last in inflections(phrase.tokens[-1], is_acronym=text.isupper()):
+                starts = self._starts([*phrase.tokens[:-1], last])
+                found.update((at, at + len(phrase.tokens)) for at in starts if self._fits(phrase, at))
+        return found
+
+    def _starts(self, tokens: list[str]) -> list[int]:
+        needle, starts, passed, offset = _join(tokens), [], 0, 0
+        hit = self._joined.find(needle)
+        while hit >= 0:
+            passed += self._joined.count(_BETWEEN, offset, hit)
+            starts.append(passed)
+            offset, hit = hit, self._joined.find(needle, hit + 1)
+        return starts
+
+    def _fits(self, phrase: Phrase, start: int) -> bool:
+        end = start + len(phrase.tokens)
+        # Joiners at a keyword's edge are meant: "A*" is not the word "a".
+        if not self.gaps[start].endswith(phrase.gaps[0].lstrip()):
+            return False
+        if not self.gaps[end].startswith(phrase.gaps[-1].rstrip()) or self._splits_contraction(start, end):
+            return False
+        return all(
+            _gap_fits(phrase.tokens[i - 1], phrase.tokens[i], phrase.gaps[i], self.gaps[start + i])
+            for i in range(1, len(phrase.tokens))
+        )
+
+    def _splits_contraction(self, start: int, end: int) -> bool:
+        if self.tokens[end : end + 2] == ["'", "t"] and not self.gaps[end]:
+            return True
+        follows_apostrophe = start > 1 and self.tokens[start - 1] == "'" and not self.gaps[start - 1]
+        return follows_apostrophe and self.tokens[start] in _CONTRACTIONS
+
+
+def keyword_keys(keyword: str) -> set[str]:
+    """The keys to file a keyword under. A message that says it has one of them."""
+    if keyword.isalpha():  # most are one plain word, and a cold index has thousands
+        folded = fold(keyword)
+        if folded.isascii() and folded.isalpha():
+            return {trunk(folded)}
+        if len(folded) > 1 and _is_pair(folded[0], folded[1]):
+            return {folded[:2]}
+    keys = set()
+    for phrase in _spellings(_parts(keyword)[0]):
+        first, second = [*phrase.tokens, "", ""][:2]
+        keys.add(first + second if second and _is_pair(first, second) else trunk(first))
+    return keys
+
+
+def _parts(keyword: str) -> list[str]:
+    """Split `a + b`. Chinese is typed without the spaces; "C++" and "Google+" stay whole."""
+    plain = keyword.replace("＋", "+")
+    is_tight_chinese = "++" not in plain and any(map(is_unspaced, plain))
+    parts = plain.split("+" if is_tight_chinese else " + ")
+    return parts if all(fold(part).strip() for part in parts) else [keyword]
+
+
+def _spellings(text: str) -> list[Phrase]:
+    phrase = Phrase(text)
+    if "-" in phrase.gaps[1:-1]:
+        return [phrase, Phrase(phrase.folded.replace("-", ""))]
+    return [phrase]
+
+
+def _gap_fits(left: str, right: str, wanted: str, found: str) -> bool:
+    if found == wanted or (found.split() == wanted.split() != []):
+        return True
+    found = found.strip(_EMPHASIS) if found != "_" else found
+    if not found:
+        return True
+    is_blank_line = found.count("\n") > 1 or "\u2029" in found
+    is_dash_or_bullet = len(found) > 1 and ("-" in found or "* " in found.lstrip(" "))
+    if is_blank_line or is_dash_or_bullet:
+        return False
+    # A space between Latin and Han is typing style; one inside a Chinese word or "C++" is not.
+    return bool(wanted) or {left[0].translate(_KINDS), right[0].translate(_KINDS)} == {_WORD, _UNSPACED}
+
+
+def _is_pair(first: str, second: str) -> bool:
+    return _KINDS[ord(first[0])] == _UNSPACED == _KINDS[ord(second[0])]
+
+
+def _join(tokens: list[str]) -> str:
+    return _BETWEEN + _BETWEEN.join(tokens) + _BETWEEN
