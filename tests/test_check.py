@@ -31,13 +31,17 @@ def test_finds_the_fault_and_fixes_it_only_if_that_is_safe(tree, rule, fault, tw
     fault(tree.root)
     before, report = tree.files(), tree.grid.check()
     assert {finding.rule for finding in report.findings} == {rule}
-    assert report.ok == (RULES[rule].severity == "advice") and tree.files() == before
-    assert all(os.path.isabs(finding.path) and finding.line >= 1 for finding in report.findings)
+    assert report.ok == (RULES[rule].severity == "advice")
+    assert tree.files() == before
+    assert all(os.path.isabs(finding.path) for finding in report.findings)
+    assert all(finding.line >= 1 for finding in report.findings)
     mended = tree.grid.check(fix=True)
     if RULES[rule].is_fixable:
-        assert mended.ok and mended.fixed
+        assert mended.ok
+        assert mended.fixed
     else:
-        assert mended.findings == report.findings and tree.files() == before
+        assert mended.findings == report.findings
+        assert tree.files() == before
 
 
 @pytest.mark.parametrize(("rule", "fault", "twin"), FAULTS, ids=NAMES)
@@ -50,7 +54,8 @@ def test_finding_names_its_line_and_never_echoes_a_credential(tree):
     tree.append(NAS, f"- See [[{TOKEN}]].\n")
     tree.fill([f'password: "{TOKEN}"'])
     done = tree.cli("check", "--json")
-    assert done.returncode == 1 and TOKEN[:10] not in done.stdout
+    assert done.returncode == 1
+    assert TOKEN[:10] not in done.stdout
     assert f"{NAS}:{tree.read(NAS).count(chr(10))}: error [credential]" in tree.cli("check").stdout
 
 
@@ -69,11 +74,10 @@ def test_rule_can_be_switched_off_for_a_line_or_everywhere(tree):
 def test_advice_is_shown_on_request_and_leaves_the_status_zero(tree):
     tree.fill(["Use metric units."])
     quiet, asked = tree.cli("check"), tree.cli("check", "--all")
-    assert (quiet.stdout, quiet.returncode, asked.returncode) == (
-        "",
-        0,
-        0,
-    ) and "worded-as-order" in asked.stdout
+    assert quiet.stdout == ""
+    assert quiet.returncode == 0
+    assert asked.returncode == 0
+    assert "worded-as-order" in asked.stdout
 
 
 def test_fix_that_is_refused_does_not_stop_the_others(tree):
@@ -81,13 +85,16 @@ def test_fix_that_is_refused_does_not_stop_the_others(tree):
     tree.write("knowledge/domains/inbox.md", "---\ntitle: [\n---\n")
     tree.write(NAS, tree.read(NAS).replace("[NAS]", "[RAID]"))
     report = tree.grid.check(fix=True)
-    assert "Could not fix" in report.fixed[0] and "RAID" in tree.read(SOUL) and tree.hot(MEMORY) == facts(25)
+    assert "Could not fix" in report.fixed[0]
+    assert "RAID" in tree.read(SOUL)
+    assert tree.hot(MEMORY) == facts(25)
 
 
 def test_installed_scanner_is_the_judge_where_there_is_one(tree):
     scanner = 'def scan_for_threats(text, scope):\n    return ["new_rule"] if "zebra" in text else []\n'
     tree.write("hermes-agent/tools/threat_patterns.py", scanner)
     tree.grid.add_domain("zoo", ["zebra", "okapi"], rules=["Feed them."])
-    assert "zebra" not in tree.read(SOUL) and "okapi" in tree.read(SOUL)
+    assert "zebra" not in tree.read(SOUL)
+    assert "okapi" in tree.read(SOUL)
     tree.append(SOUL, "zebra\n")
     assert tree.rules() == ["scanner-block"]
