@@ -245,8 +245,7 @@ class Grid:
 
     def check(self, *, fix: bool = False) -> Report:
         """Find faults, and with `fix` mend those that are safe to mend."""
-        from hermes_grid.health.check import check
-        from hermes_grid.health.finding import RULES
+        from hermes_grid.health.check import RULES, check
 
         return self._run(lambda view: check(view, RULES if fix else ()), forgives_settings=True)
 

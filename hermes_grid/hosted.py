@@ -98,8 +98,8 @@ class HostedGrid(Grid):
 
     def scheduled_check(self, *, fix: bool) -> Report:
         """As `check`, but it records the run, and makes no fix that rests on a guess."""
-        from hermes_grid.health.check import check
-        from hermes_grid.health.finding import ADVICE, RULES
+        from hermes_grid.health.check import RULES, check
+        from hermes_grid.health.finding import ADVICE
 
         self._tree().require_home()
         self.record_job_run("check")  # first, or a job that is late would report itself

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from benchmarks.faults import FAULTS, TOKEN, healthy_tree
-from hermes_grid.health.finding import RULES
+from hermes_grid.health.check import RULES
 from hermes_grid.text.signs.threats import SOUL as SOUL_LEVEL
 from hermes_grid.text.signs.threats import find_threat
 from tests.homes import MEMORY, NAS, SOUL, facts
@@ -36,7 +36,7 @@ def test_finds_the_fault_and_fixes_it_only_if_that_is_safe(tree, rule, fault, tw
     assert all(os.path.isabs(finding.path) for finding in report.findings)
     assert all(finding.line >= 1 for finding in report.findings)
     mended = tree.grid.check(fix=True)
-    if RULES[rule].is_fixable:
+    if RULES[rule].fix:
         assert mended.ok
         assert mended.fixed
     else:

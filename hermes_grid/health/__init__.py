@@ -1,1 +1,1 @@
-"""Checks grouped by subject, and the fixes that are safe."""
+"""The rules of `check`, and what runs them."""

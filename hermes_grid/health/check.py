@@ -1,21 +1,37 @@
-"""Run every check, and mend what is safe to mend."""
+"""Run every rule, and mend what is safe to mend."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from hermes_grid.health import advice, consistency, files, hot_files, links, routes, upkeep
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING, Finding
-from hermes_grid.health.fixes import is_guessed, mend
-from hermes_grid.health.survey import Check, Survey
+from hermes_grid.health.fixes import Edit, Fix, mend
+from hermes_grid.health.rule import Rule
+from hermes_grid.health.rules import (
+    advice,
+    blocks,
+    consistency,
+    domains,
+    encodings,
+    files,
+    fullness,
+    hot_entries,
+    leftovers,
+    links,
+    safety,
+    soul,
+    upkeep,
+)
+from hermes_grid.health.survey import Survey
 from hermes_grid.index.view import View
 
-_CHECKS: list[Check] = [
-    check
-    for subject in (hot_files, files, routes, links, consistency, upkeep, advice)
-    for check in subject.CHECKS
-]
+_SUBJECTS = (
+    # Fixes run in this order: a file is made readable, then tidy, then short, and blocks follow from the rest.
+    *(encodings, hot_entries, fullness, blocks),
+    *(soul, files, leftovers, safety, domains, links, consistency, upkeep, advice),
+)
+RULES = {rule.name: rule for subject in _SUBJECTS for rule in vars(subject).values() if isinstance(rule, Rule)}
 _ORDER = (ERROR, WARNING, ADVICE)
 
 
@@ -30,31 +46,46 @@ class Report:
 
 
 def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = False) -> Report:
-    tree = view.tree
-    if problem := tree.settings.problem:  # no other check can know the limits
-        path, message = tree.absolute(tree.settings.broken_file), problem.message(tree.settings.language)
-        return Report([Finding("broken-settings", ERROR, path, max(problem.line, 1), message)], [])
+    """`fixable` names the rules whose fixes may run."""
+    if broken := list(_run(files.broken_settings, Survey(view))):  # no other rule can know the limits
+        return Report(broken, [])
     # Comparing every file's bytes catches even an edit that left its stamp alone.
     view.refresh(distrust_stamps=True)
     view.refresh_pages(distrust_stamps=True)
     findings = _findings(view)
-    due = [f for f in findings if f.rule in fixable or f.rule == "soul-reset"]
-    if is_unattended:
-        due = [f for f in due if not (f.rule == "wrong-encoding" and is_guessed(f.path))]
-    fixed = mend(view, due) if fixable else []
+    fixed = mend(view, _due(findings, fixable, is_unattended), findings)
     if fixed and not view.tree.dry_run:
         view.refresh()
         findings = _findings(view)
     return Report(findings, fixed)
 
 
+def _run(rule: Rule, survey: Survey) -> Iterator[Finding]:
+    for problem in rule.problems(survey):
+        message = survey.tree.say(problem.english, problem.chinese)
+        yield Finding(
+            rule.name, rule.severity, survey.tree.absolute(problem.path), max(problem.line, 1), message
+        )
+
+
 def _findings(view: View) -> list[Finding]:
     survey = Survey(view)
-    found: dict[object, Finding] = {}
-    for finding in (finding for check in _CHECKS for finding in check(survey)):
-        # A bad row in SOUL.md is seen both as a route and as a path.
-        found.setdefault((finding.path, finding.line) if finding.rule == "dangling-path" else finding, finding)
-    kept = [finding for finding in found.values() if not survey.is_switched_off(finding)]
+    distinct = dict.fromkeys(finding for rule in RULES.values() for finding in _run(rule, survey))
+    kept = [finding for finding in distinct if not survey.is_switched_off(finding)]
     return sorted(
         kept, key=lambda finding: (_ORDER.index(finding.severity), finding.path, finding.line, finding.rule)
     )
+
+
+def _due(findings: list[Finding], fixable: Collection[str], is_unattended: bool) -> dict[Fix, list[Finding]]:
+    """The fixes to run, in order, each with the findings that call for it."""
+    due: dict[Fix, list[Finding]] = {}
+    for rule in RULES.values():
+        if rule.fix is None or rule.name not in fixable:
+            continue
+        own = [finding for finding in findings if finding.rule == rule.name]
+        if is_unattended and isinstance(rule.fix, Edit):
+            own = [finding for finding in own if not rule.fix.needs_a_person(finding)]
+        if own:
+            due.setdefault(rule.fix, []).extend(own)
+    return due

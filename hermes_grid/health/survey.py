@@ -1,10 +1,12 @@
-"""Everything that the checks look at, read once."""
+"""Everything that the rules look at, read once."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
+import time
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import TypeVar, cast
 
 from hermes_grid.documents import hot
 from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
@@ -12,27 +14,38 @@ from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.documents.skill import skill_folder
 from hermes_grid.errors import GridError
-from hermes_grid.health.finding import RULES, Finding
+from hermes_grid.health.finding import Finding
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.store import own_files, places
+from hermes_grid.store import history, own_files, places
 from hermes_grid.store.files import read_bytes
+from hermes_grid.store.history import Record
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 
 _ALLOW = re.compile(r"hermes-grid:allow((?:[ ,]+[a-z][a-z-]*[a-z])*)")
+_WEEK = 7 * 86400
+_Result = TypeVar("_Result")
 
 
 class Survey:
     def __init__(self, view: View) -> None:
         self.view = view
         self.tree = view.tree
-        self.problems = view.problems()
-        self.domains = view.domains()
         self.hot_files = self.tree.layout.entry_files
         self._decoded: dict[str, Decoded | None] = {}
         self._lines: dict[str, list[str]] = {}
+        self._shared: dict[object, object] = {}
+
+    @cached_property
+    def problems(self) -> dict[str, GridError]:
+        """The files that could not be read or understood."""
+        return self.view.problems()
+
+    @cached_property
+    def domains(self) -> list[Subject]:
+        return self.view.domains()
 
     @cached_property
     def skills(self) -> list[Subject]:
@@ -55,6 +68,11 @@ class Survey:
     def entries(self) -> list[tuple[str, Entry]]:
         """The entries that can reach the agent: hot ones and those of domains."""
         return sorted(self.view.all_entries(kinds.HOT, kinds.DOMAIN), key=lambda pair: (pair[0], pair[1].start))
+
+    @cached_property
+    def is_soul_reset(self) -> bool:
+        was_set_up = self.tree.exists(places.DIRECTORY) or self.tree.exists(places.INDEX)
+        return was_set_up and self.tree.layout.is_stock_soul(self.text(places.SOUL))
 
     def decoded(self, path: str) -> Decoded | None:
         if path not in self._decoded:
@@ -84,11 +102,7 @@ class Survey:
 
     def quote(self, path: str, line: int, text: str) -> str:
         """Text from a line, for a message. Nothing is repeated from a line that holds a credential."""
-        return "…" if holds_credential("".join(self._lines_of(path)[line - 1 : line])) else preview(text, 60)
-
-    def finding(self, rule: str, path: str, line: int, english: str, chinese: str) -> Finding:
-        message = self.tree.say(english, chinese)
-        return Finding(rule, RULES[rule].severity, self.tree.absolute(path), max(line, 1), message)
+        return "…" if holds_credential(self._line(path, line)) else preview(text, 60)
 
     def is_switched_off(self, finding: Finding) -> bool:
         """In settings, or by `hermes-grid:allow RULE` on the line or alone on the line above."""
@@ -97,19 +111,34 @@ class Survey:
         path = finding.path[len(self.tree.home) + 1 :].replace("\\", "/")
         if not path.endswith(".md") or not self.decoded(path):
             return False
-        lines = self._lines_of(path)
-        above, line = (
-            "".join(lines[max(number - 1, 0) : number]) for number in (finding.line - 1, finding.line)
-        )
-        marks = _ALLOW.findall(
-            line + (f"\n{above}" if above.lstrip().startswith(("<!--", "# hermes-grid")) else "")
-        )
+        above, line = self._line(path, finding.line - 1), self._line(path, finding.line)
+        marks = _ALLOW.findall(line)
+        if above.lstrip().startswith(("<!--", "# hermes-grid")):
+            marks += _ALLOW.findall(above)
         return any(not names or finding.rule in re.split("[ ,]+", names) for names in marks)
 
-    def _lines_of(self, path: str) -> list[str]:
+    def _line(self, path: str, number: int) -> str:
+        """Empty if the file has no such line."""
         if path not in self._lines:
             self._lines[path] = self.text(path).split("\n")
-        return self._lines[path]
+        lines = self._lines[path]
+        return lines[number - 1] if 1 <= number <= len(lines) else ""
 
 
-Check = Callable[[Survey], Iterator[Finding]]
+def shared(work: Callable[[Survey], _Result]) -> Callable[[Survey], _Result]:
+    """For work that several rules need: it is done once for each survey. It must not return an iterator."""
+
+    @wraps(work)
+    def once(survey: Survey) -> _Result:
+        if work not in survey._shared:
+            survey._shared[work] = work(survey)
+        return cast(_Result, survey._shared[work])
+
+    return once
+
+
+def soul_edits(home: str) -> list[Record]:
+    """Others' edits to SOUL.md in the last week that still stand, newest first."""
+    records = history.read_records(home)
+    undone = history.undone_ids(records)
+    return [r for r in records if r.is_observed and r.id not in undone and time.time() - r.time < _WEEK]

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hermes_grid.documents import hot, records
-from hermes_grid.health.hot_files import soul_edits
-from hermes_grid.health.survey import Survey
+from hermes_grid.health.survey import Survey, soul_edits
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints

@@ -1,0 +1,118 @@
+"""Advice on wording. None of it makes `check` fail."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hermes_grid.documents import hot
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.records import Entry
+from hermes_grid.health import example
+from hermes_grid.health.finding import ADVICE
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey, shared
+from hermes_grid.store import places
+from hermes_grid.text.markup.front_matter import find_header
+from hermes_grid.text.plain import sentences
+
+_MANY_FACTS = 4
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|`[^`]*`')
+_FIRST_PERSON = re.compile(r"(?:^|[.:;,]\s+)(?:I|I'm|I've|[Mm]y|We)\s|(?<!自)我(?![国方])")
+_ORDER = re.compile(
+    r"(?:please|use|run|send|ask|keep|write|reply|answer|make sure"
+    r"|remember to|avoid|be|you (?:must|should))\s|请|记得|你要",
+    re.IGNORECASE,
+)
+_STEP = re.compile(r"^\s*(?:\d+[.)、]|[-*+] |```|#+ *(?:step|第.步|步骤))", re.IGNORECASE | re.MULTILINE)
+
+
+@shared
+def _wordings(survey: Survey) -> list[tuple[str, Entry, str]]:
+    """Each hot entry that is no checkpoint, with its words outside quotation marks."""
+    return [
+        (path, entry, _QUOTED.sub("", hot.without_pin(entry.text)))
+        for path, entry in survey.entries
+        if path in survey.hot_files and not find_checkpoints(entry.text)
+    ]
+
+
+@rule(
+    "standing-rule",
+    ADVICE,
+    "A lasting rule sits in MEMORY.md, where it can be demoted.",
+    fails=example.memory("The user must never be called after ten."),
+    passes=example.memory("📌 The user must never be called after ten."),
+)
+def standing_rule(survey: Survey) -> Iterator[Problem]:
+    for path, entry, text in _wordings(survey):
+        if path == places.MEMORY and hot.is_standing_rule(text) and not hot.is_pinned(entry.text):
+            english = (
+                "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
+            )
+            chinese = "这像是一条长期规则，放在这里可能被降级。建议移到 SOUL.md，或者置顶。"
+            yield Problem(path, entry.line, english, chinese)
+
+
+@rule(
+    "first-person",
+    ADVICE,
+    'A hot entry says "I", which could mean the user or the agent.',
+    fails=example.memory("I take the early train."),
+    passes=example.memory('The user read "I Capture the Castle" and Henry I in May.'),
+)
+def first_person(survey: Survey) -> Iterator[Problem]:
+    for path, entry, text in _wordings(survey):
+        if _FIRST_PERSON.search(text):
+            english = '"I" could mean the user or the agent. Write "The user…".'
+            chinese = "“我”既可能指用户，也可能指助手。建议写成“用户……”。"
+            yield Problem(path, entry.line, english, chinese)
+
+
+@rule(
+    "worded-as-order",
+    ADVICE,
+    "A hot entry is an order and not a fact.",
+    fails=example.memory("Use metric units."),
+    passes=example.memory("Users of the van prefer metric units."),
+)
+def worded_as_order(survey: Survey) -> Iterator[Problem]:
+    for path, entry, text in _wordings(survey):
+        if _ORDER.match(text):
+            english = 'An order may be obeyed at the wrong moment. State it as a fact: "The user prefers…".'
+            chinese = "命令句可能在不合适的时候被照做。建议写成事实：“用户希望……”。"
+            yield Problem(path, entry.line, english, chinese)
+
+
+@rule(
+    "many-facts",
+    ADVICE,
+    "A hot entry holds many facts.",
+    fails=example.memory("Tea is hot. Vans are grey; cats purr. Rye is dark."),
+    passes=example.memory("Dr. Li uses v1.2.3, e.g. on a.b.c. It works."),
+)
+def many_facts(survey: Survey) -> Iterator[Problem]:
+    for path, entry, text in _wordings(survey):
+        facts = len([piece for piece in sentences(text) if piece.strip()])
+        if facts >= _MANY_FACTS:
+            english = f"This holds about {facts} facts. With one an entry, each can be corrected alone."
+            chinese = f"这一条里大约有 {facts} 件事。一条只记一件，才好单独修改。"
+            yield Problem(path, entry.line, english, chinese)
+
+
+@rule(
+    "skill-without-steps",
+    ADVICE,
+    "A skill has no list of steps and no command.",
+    fails=example.skill("snap", "Snapshots matter."),
+    passes=example.skill("snap", "1. Take it."),
+)
+def skill_without_steps(survey: Survey) -> Iterator[Problem]:
+    for skill in survey.skills:
+        text = survey.text(skill.path)
+        if skill.path not in survey.problems and not _STEP.search(text, find_header(text).body):
+            english = (
+                "This skill has no steps. List them, or keep the text in a domain if it is only knowledge."
+            )
+            chinese = "这个技能没有步骤。请列出步骤；如果只是知识，放进域文件更合适。"
+            yield Problem(skill.path, 1, english, chinese)

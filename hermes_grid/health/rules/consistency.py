@@ -1,0 +1,140 @@
+"""Rules that entries neither repeat nor contradict each other."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry
+from hermes_grid.health import example
+from hermes_grid.health.finding import WARNING
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey, shared
+from hermes_grid.store import places
+from hermes_grid.text.signs.claims import claim_of, is_negated, numbers_in
+from hermes_grid.text.words.terms import units
+
+_FILLER = {"user", "用", "户", "get", "everi"}
+_FEWEST_TERMS = 3
+_ALIKE = 0.85  # of the terms of both
+_CONTAINED = 0.7  # when one entry only adds to the other
+_MOST_COMPARED = 8  # for each term, which keeps the work in step with the size of the tree
+_NOT_A_STATEMENT = re.compile(r"\[\d{4}-|last:|\||```")
+
+
+class _Statement(NamedTuple):
+    path: str
+    entry: Entry
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.entry.line}"
+
+
+_Pair = tuple[_Statement, _Statement]  # the one to report, and an earlier one
+
+
+@rule(
+    "near-duplicate",
+    WARNING,
+    "Two entries say nearly the same.",
+    fails=example.notes("Backups go to the spare disk nightly.", "Nightly backups go to the spare disk."),
+    passes=example.notes("Backups go to the spare disk nightly.", "Photos go to the main disk weekly."),
+)
+def near_duplicate(survey: Survey) -> Iterator[Problem]:
+    for later, earlier in _twins(survey):
+        if not _are_opposed(later, earlier):
+            english = f"This says nearly the same as {earlier.place}. Delete one of them."
+            chinese = f"和 {earlier.place} 说的几乎一样，请删掉一条。"
+            yield Problem(later.path, later.entry.line, english, chinese)
+
+
+@rule(
+    "contradiction",
+    WARNING,
+    "Two entries give one subject different values.",
+    fails=example.notes("The web port is 8080.", "The web port is 9090."),
+    passes=example.notes("The web port is 8080.", "The SSH port is 22."),
+)
+def contradiction(survey: Survey) -> Iterator[Problem]:
+    opposed = [pair for pair in _twins(survey) if _are_opposed(*pair)]
+    for later, earlier in (*opposed, *_rival_claims(survey)):
+        english = (
+            f"This seems to contradict {earlier.place}. Retire the outdated one with `hermes-grid forget`."
+        )
+        chinese = f"这一条似乎和 {earlier.place} 矛盾。请用 `hermes-grid forget` 撤下过时的那条。"
+        yield Problem(later.path, later.entry.line, english, chinese)
+
+
+@shared
+def _statements(survey: Survey) -> list[_Statement]:
+    return [
+        _Statement(path, entry)
+        for path, entry in survey.entries
+        if entry.section not in (records.LINKS, records.OPEN) and not _NOT_A_STATEMENT.match(entry.text)
+    ]
+
+
+@shared
+def _twins(survey: Survey) -> list[_Pair]:
+    """Statements in nearly the same words."""
+    statements = _statements(survey)
+    words = [tuple(units(entry.text) - _FILLER) for _, entry in statements]
+    frequency = Counter(term for own in words for term in own)
+    by_term: dict[str, list[int]] = {}
+    twins = []
+    for number, own in enumerate(words):
+        if len(own) < _FEWEST_TERMS:
+            continue
+        # Entries that are alike must share one of the rarest few terms of each.
+        rarest = sorted(own, key=lambda term: (frequency[term], term))[: int(len(own) * (1 - _CONTAINED)) + 1]
+        earlier = sorted({other for term in rarest for other in by_term.get(term, [])[-_MOST_COMPARED:]})
+        mine = set(own)
+        for other in earlier:
+            if _are_alike(mine, words[other]) and _is_repeat(statements[number].entry, statements[other].entry):
+                twins.append((statements[number], statements[other]))
+                break
+        for term in rarest:
+            by_term.setdefault(term, []).append(number)
+    return twins
+
+
+def _rival_claims(survey: Survey) -> Iterator[_Pair]:
+    """Two domains may each have "the port", so entries are compared within a file, and with the hot files."""
+    first: dict[tuple[str, object], tuple[object, _Statement]] = {}
+    everywhere = (places.INBOX, survey.tree.layout.memory_file, survey.tree.layout.user_file)
+    for statement in sorted(_statements(survey), key=lambda statement: statement.path not in everywhere):
+        path, entry = statement
+        claim = claim_of(entry.text, is_diary=entry.section == records.HISTORY)
+        if claim is None:
+            continue
+        subject, value = claim
+        if path in everywhere:
+            scope = ""
+        elif entry.section == records.DEMOTED:
+            scope = path
+        else:
+            scope = f"{path}#{entry.topic}"
+        rivals = [first.get((place, subject)) for place in (scope, "")]
+        if rival := next((other for other in rivals if other and other[0] != value), None):
+            yield statement, rival[1]
+        first.setdefault((scope, subject), (value, statement))
+
+
+def _are_opposed(first: _Statement, second: _Statement) -> bool:
+    return is_negated(first.entry.text) != is_negated(second.entry.text)
+
+
+def _are_alike(first: set[str], second: tuple[str, ...]) -> bool:
+    common = len(first.intersection(second))
+    is_contained = common == min(len(first), len(second))
+    return common / (len(first) + len(second) - common) >= (_CONTAINED if is_contained else _ALIKE)
+
+
+def _is_repeat(first: Entry, second: Entry) -> bool:
+    """The same thing may happen on two days, and another number makes another fact."""
+    are_two_events = first.section == second.section == records.HISTORY and first.date != second.date
+    return not are_two_events and numbers_in(first.text) == numbers_in(second.text)

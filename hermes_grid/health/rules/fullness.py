@@ -1,0 +1,116 @@
+"""Rules on how much room is left in MEMORY.md and USER.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hermes_grid.actions.hot.demote import demote_overflow
+from hermes_grid.documents import hot
+from hermes_grid.health import example
+from hermes_grid.health.finding import ADVICE, ERROR, WARNING
+from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey, shared
+from hermes_grid.hermes.home import CONFIG
+from hermes_grid.store import places
+from hermes_grid.text.markup.entry_list import split_entries
+
+
+class _Gauge(NamedTuple):
+    path: str
+    size: int
+    pinned: int
+    limit: int
+    is_nearly_full: bool  # but not over the limit
+
+    @property
+    def usage(self) -> str:
+        return f"{self.size:,}/{self.limit:,} ({self.size / self.limit:.0%})"
+
+
+@shared
+def _gauges(survey: Survey) -> list[_Gauge]:
+    gauges = []
+    for path in survey.hot_files:
+        entries, limit = split_entries(survey.text(path)), survey.tree.limit_of(path)
+        size = hot.size_of(entries)
+        pinned = hot.size_of([entry for entry in entries if hot.is_pinned(entry)])
+        is_nearly_full = limit * survey.tree.settings.demote_at < size <= limit
+        gauges.append(_Gauge(path, size, pinned, limit, is_nearly_full))
+    return gauges
+
+
+def _demote(repair: Repair) -> None:
+    demote_overflow(repair.view, repair.change)
+
+
+@rule(
+    "over-limit",
+    ERROR,
+    "MEMORY.md or USER.md is over its limit, so every write fails.",
+    fails=example.write(places.MEMORY, "word ", times=480),
+    passes=example.write(places.MEMORY, "word ", times=480)
+    + example.write(CONFIG, "memory:\n  memory_char_limit: 9000\n"),
+    fix=Edit(_demote),
+)
+def over_limit(survey: Survey) -> Iterator[Problem]:
+    for gauge in _gauges(survey):
+        if gauge.size > gauge.limit:
+            english = f"It is over its limit, at {gauge.usage}, so Hermes cannot add to it. {RUN_FIX}"
+            chinese = f"已超过上限：{gauge.usage}，Hermes 无法再写入。{RUN_FIX_ZH}"
+            yield Problem(gauge.path, 1, english, chinese)
+
+
+@rule(
+    "memory-full",
+    WARNING,
+    "MEMORY.md is above `demote_at`.",
+    fails=example.write(places.MEMORY, "word ", times=380),
+    passes=example.write(places.MEMORY, "word ", times=340),
+    fix=Edit(_demote),
+)
+def memory_full(survey: Survey) -> Iterator[Problem]:
+    for gauge in _gauges(survey):
+        if gauge.is_nearly_full and gauge.path == places.MEMORY:
+            english = (
+                f"It is nearly full, at {gauge.usage}. "
+                "Run `hermes-grid demote` to move older entries into domains."
+            )
+            chinese = f"快满了：{gauge.usage}。运行 `hermes-grid demote` 把较早的条目移进域文件。"
+            yield Problem(gauge.path, 1, english, chinese)
+
+
+@rule(
+    "profile-full",
+    ADVICE,
+    "USER.md is above `demote_at`. It is demoted only when a write needs the room.",
+    fails=example.write(places.USER, "word ", times=260),
+    passes=example.write(places.USER, "word ", times=200),
+)
+def profile_full(survey: Survey) -> Iterator[Problem]:
+    for gauge in _gauges(survey):
+        if gauge.is_nearly_full and gauge.path != places.MEMORY:
+            english = (
+                f"It is nearly full, at {gauge.usage}. "
+                "Shorten it, or entries will be demoted when room is needed."
+            )
+            chinese = f"快满了：{gauge.usage}。请精简，否则需要空间时会有条目被降级。"
+            yield Problem(gauge.path, 1, english, chinese)
+
+
+@rule(
+    "too-many-pins",
+    WARNING,
+    "Pinned entries take more than half of a hot file's limit.",
+    fails=example.memory("📌") + example.append(places.MEMORY, " word", times=240),
+    passes=example.memory("📌") + example.append(places.MEMORY, " word", times=200),
+)
+def too_many_pins(survey: Survey) -> Iterator[Problem]:
+    for gauge in _gauges(survey):
+        if gauge.pinned > gauge.limit / 2:
+            line = next(entry.line for entry in survey.hot_entries(gauge.path) if hot.is_pinned(entry.text))
+            share = f"{gauge.pinned / gauge.limit:.0%}"
+            english = f"Pinned entries take {share} of the room. Unpin some, or move lasting rules to SOUL.md."
+            chinese = f"置顶条目占了 {share} 的空间。请取消一些置顶，或把长期规则移到 SOUL.md。"
+            yield Problem(gauge.path, line, english, chinese)

@@ -1,0 +1,154 @@
+"""Rules that paths, links and wikilinks lead somewhere. Anything inside code is only an example."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hermes_grid.documents import records
+from hermes_grid.documents.hand_routes import knowledge_path
+from hermes_grid.documents.names import name_keys
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.records import Entry
+from hermes_grid.health import example
+from hermes_grid.health.finding import ERROR, WARNING
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey, shared
+from hermes_grid.index import kinds
+from hermes_grid.store import places
+from hermes_grid.text.markup.inline import prose_and_links
+from hermes_grid.text.markup.wikilinks import wikilink_targets
+
+_TREE_PATH = re.compile(r"(?<![A-Za-z0-9_/.~-])((?:knowledge|projects)/[\w./-]+?\.md)(?![A-Za-z0-9])")
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"/(?:SLUG|NAME|[xX]+|名称)(?:/|\.md)")
+
+
+class _Lost(NamedTuple):
+    path: str
+    line: int
+    target: str
+    is_route: bool  # the agent is sent there from a hot file
+
+
+@rule(
+    "dangling-path",
+    ERROR,
+    "A path or pointer in SOUL.md, the index or a hot file leads nowhere.",
+    fails=example.append(places.SOUL, "| 「van」 | → knowledge/domains/van.md |\n"),
+    passes=example.append(places.SOUL, "| 「RAID」 | → knowledge/domains/nas.md |\n"),
+)
+def dangling_path(survey: Survey) -> Iterator[Problem]:
+    problems = list(_loose_rows(survey))
+    problems += [_leads_nowhere(survey, lost) for lost in _lost_targets(survey) if lost.is_route]
+    seen = set()  # a bad row in SOUL.md is found both as a row and as a path
+    for problem in problems:
+        if (problem.path, problem.line) not in seen:
+            seen.add((problem.path, problem.line))
+            yield problem
+
+
+@rule(
+    "dangling-link",
+    WARNING,
+    "A markdown link, wikilink or path in a note leads nowhere.",
+    fails=example.notes("See [[van]]."),
+    passes=example.notes("See [[memory-grid|the grid]], and write links as `[[van]]`."),
+)
+def dangling_link(survey: Survey) -> Iterator[Problem]:
+    for lost in _lost_targets(survey):
+        if not lost.is_route:
+            yield _leads_nowhere(survey, lost)
+
+
+def _leads_nowhere(survey: Survey, lost: _Lost) -> Problem:
+    name = survey.quote(lost.path, lost.line, lost.target)
+    english = f"{name} leads nowhere. Correct it or delete it."
+    chinese = f"{name} 指向的内容不存在。请改正或删掉。"
+    return Problem(lost.path, lost.line, english, chinese)
+
+
+def _loose_rows(survey: Survey) -> Iterator[Problem]:
+    """Hand-written routes to no domain."""
+    for path, route in survey.view.loose_routes():
+        is_domain_row = route.files or (route.is_row and "keywords" in route.fields)
+        if not is_domain_row:
+            continue
+        missing = [written for written in route.files if not _is_in_knowledge(survey, written)]
+        if not missing and any(survey.view.subject_named(name, kinds.SKILL) for name in route.names):
+            continue
+        target = (missing or route.files or route.names or [""])[0]
+        line = route.line if route.is_row else survey.line_with(path, target)
+        name = survey.quote(path, line, target)
+        english = (
+            f'"{name}" leads to no domain under knowledge/, so this loads nothing. Correct it or delete it.'
+        )
+        chinese = f"「{name}」对应不到 knowledge/ 下的任何域，所以这一处什么也加载不了。请改正或删掉。"
+        yield Problem(path, line, english, chinese)
+
+
+def _is_in_knowledge(survey: Survey, written: str) -> bool:
+    path = knowledge_path(written)
+    return bool(path and survey.tree.exists(path))
+
+
+@shared
+def _lost_targets(survey: Survey) -> list[_Lost]:
+    known = _page_names(survey)
+    lost = []
+    for path, entry in _linking_entries(survey):
+        if "`" in entry.text or "](" in entry.text:
+            prose, links = prose_and_links(entry.text)
+        else:
+            prose, links = entry.text, []
+        paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
+        targets = [found for found in paths if not survey.tree.exists(found) and path != places.INDEX]
+        targets += [link for link in links if not (_ELSEWHERE.match(link) or _file_exists(survey, path, link))]
+        targets += [f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, name, known)]
+        for target in dict.fromkeys(targets):
+            offset = max(entry.text.find(target.strip("[]")), 0)
+            is_route = target in paths and path in (places.SOUL, *survey.hot_files)
+            lost.append(_Lost(path, entry.line + entry.text.count("\n", 0, offset), target, is_route))
+    return lost
+
+
+def _linking_entries(survey: Survey) -> Iterator[tuple[str, Entry]]:
+    """Saved articles link to their own sites, and archived or superseded text is past caring."""
+    for path in survey.paths:
+        if path.startswith((f"{places.KNOWLEDGE}/library/", f"{places.ARCHIVE}/", f"{places.SKILLS}/")):
+            continue
+        for entry in Notes(survey.own_text(path)).entries:
+            may_link = "[" in entry.text or ".md" in entry.text
+            if may_link and entry.section != records.SUPERSEDED and not entry.text.startswith(("```", "~~~")):
+                yield path, entry
+
+
+def _page_names(survey: Survey) -> set[str]:
+    names = set()
+    for path in survey.paths:
+        stem = path.removesuffix(".md").removesuffix("/README").removesuffix("/SKILL")
+        names |= {
+            stem.rpartition("/")[2],
+            stem,
+            stem.removeprefix(f"{places.KNOWLEDGE}/"),
+            path.removesuffix(".md"),
+        }
+        if not path.startswith(f"{places.DOMAINS}/"):
+            names.add(Notes(survey.text(path)[:2000]).title)
+    return {key for name in names for key in name_keys(name)}
+
+
+def _is_known(survey: Survey, name: str, known: set[str]) -> bool:
+    is_attachment = bool(re.search(r"\.(?!md$)[A-Za-z]\w{1,3}$", name))
+    if is_attachment or not known.isdisjoint(name_keys(name.removesuffix(".md"))):
+        return True
+    return bool(survey.view.subject_named(name) or survey.view.subject_named(name, kinds.SKILL))
+
+
+def _file_exists(survey: Survey, holder: str, link: str) -> bool:
+    target = re.split("[#?]", link)[0]
+    folders = (posixpath.dirname(holder), "", places.DOMAINS)
+    return any(os.path.exists(survey.tree.absolute(posixpath.join(folder, target))) for folder in folders)

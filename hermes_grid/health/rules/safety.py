@@ -1,0 +1,67 @@
+"""Rules that keep keys and passwords from the model and from other users."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from hermes_grid.health import example
+from hermes_grid.health.finding import ERROR
+from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, ModeChange
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey
+from hermes_grid.store import places
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.signs.credentials import holds_credential
+
+
+@rule(
+    "credential",
+    ERROR,
+    "A line holds a key, token or password. The value is never shown.",
+    fails=example.notes("The router password is Tr0ub4dor"),
+    passes=example.notes("The password is in secrets/router.txt; password: $PW"),
+)
+def credential(survey: Survey) -> Iterator[Problem]:
+    for path in survey.paths:
+        text = survey.own_text(path)
+        if not holds_credential(text):
+            continue
+        for number, line in enumerate(text.split("\n"), 1):
+            if holds_credential(line):
+                english = (
+                    "This looks like a key or password, and notes are sent to the model. "
+                    "Put it in secrets/, then erase it here with `hermes-grid forget --purge`."
+                )
+                chinese = (
+                    "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
+                    "再用 `hermes-grid forget --purge` 抹掉这里的。"
+                )
+                yield Problem(path, number, english, chinese)
+
+
+def _close_vault(tree: Tree) -> str:
+    path = tree.absolute(places.SECRETS)
+    mode = os.stat(path).st_mode & 0o777
+    if not tree.dry_run:
+        os.chmod(path, 0o700)
+    return tree.say(
+        f"Closed secrets/ to other users (its mode was {mode:o}).",
+        f"已禁止其他用户进入 secrets/（原权限 {mode:o}）。",
+    )
+
+
+@rule(
+    "open-vault",
+    ERROR,
+    "Other users may enter `secrets/`.",
+    fails="`secrets/` has mode 755.",
+    passes="`secrets/` has mode 700, and holds a password.",
+    fix=ModeChange(_close_vault),
+)
+def open_vault(survey: Survey) -> Iterator[Problem]:
+    secrets = survey.tree.absolute(places.SECRETS)
+    if os.name == "posix" and os.path.isdir(secrets) and os.stat(secrets).st_mode & 0o077:
+        english = f"Other users of this computer may enter this folder. {RUN_FIX}"
+        chinese = f"这台电脑的其他用户可以进入这个文件夹。{RUN_FIX_ZH}"
+        yield Problem(places.SECRETS, 1, english, chinese)

@@ -1,0 +1,96 @@
+"""Rules on SOUL.md. All are silent if it cannot be read, which `unreadable-file` reports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hermes_grid.health import example
+from hermes_grid.health.finding import ERROR, WARNING
+from hermes_grid.health.rule import Problem, rule
+from hermes_grid.health.survey import Survey, shared, soul_edits
+from hermes_grid.store import history, places
+
+_STOCK = "You are Hermes Agent, an intelligent AI assistant."
+
+
+@shared
+def _state(survey: Survey) -> str:
+    """'broken', 'missing', 'reset' or 'own'."""
+    if places.SOUL in survey.problems:
+        return "broken"
+    if not survey.own_text(places.SOUL).strip():
+        return "missing"
+    return "reset" if survey.is_soul_reset else "own"
+
+
+def _way_back(survey: Survey) -> tuple[str, str]:
+    if edits := soul_edits(survey.tree.home):
+        command = f"`hermes-grid undo {edits[0].id}`"
+        return f"{command} brings back the earlier text.", f"运行 {command} 可以恢复之前的内容。"
+    return "Run `hermes-grid init`, and write your rules in it.", "请运行 `hermes-grid init`，再写入你的规则。"
+
+
+@rule(
+    "soul-missing",
+    ERROR,
+    "SOUL.md is missing or empty.",
+    fails=example.write(places.SOUL, " \n"),
+    passes=example.write(places.SOUL, "简短。") + example.SYNC,
+)
+def soul_missing(survey: Survey) -> Iterator[Problem]:
+    if _state(survey) == "missing":
+        remedy, remedy_zh = _way_back(survey)
+        english = f"It is missing or empty, so the agent has none of your rules. {remedy}"
+        chinese = f"文件不存在或是空的，助手读不到你的规则。{remedy_zh}"
+        yield Problem(places.SOUL, 1, english, chinese)
+
+
+@rule(
+    "soul-reset",
+    ERROR,
+    "SOUL.md of a tree that was set up is Hermes' default again.",
+    fails=example.write(places.SOUL, _STOCK),
+    passes=example.write(places.SOUL, f"{_STOCK}\nBe kind.") + example.SYNC,
+)
+def soul_reset(survey: Survey) -> Iterator[Problem]:
+    if _state(survey) == "reset":
+        remedy, remedy_zh = _way_back(survey)
+        english = f"It is Hermes' default text, which replaces a lost file. {remedy}"
+        chinese = f"内容变成了 Hermes 的默认文字，原文件可能丢了。{remedy_zh}"
+        yield Problem(places.SOUL, 1, english, chinese)
+
+
+@rule(
+    "soul-changed",
+    WARNING,
+    "SOUL.md changed while the agent was working, in the last week.",
+    fails="A line is added to SOUL.md during one of the agent's turns.",
+    passes="The same line is added between turns.",
+)
+def soul_changed(survey: Survey) -> Iterator[Problem]:
+    if _state(survey) != "own":
+        return
+    by_agent = [edit for edit in soul_edits(survey.tree.home) if edit.command == history.EDIT_DURING_TURN]
+    if by_agent:
+        command = f"`hermes-grid undo {by_agent[0].id}`"
+        english = f"It changed while the agent was working. If that was not you, run {command}."
+        chinese = f"助手工作期间它被改动过。如果不是你改的，请运行 {command}。"
+        yield Problem(places.SOUL, 1, english, chinese)
+
+
+@rule(
+    "soul-too-long",
+    WARNING,
+    "SOUL.md is longer than `soul_limit`.",
+    fails=example.append(places.SOUL, "word ", times=900) + example.SYNC,
+    passes=example.append(places.SOUL, "字", times=3000),
+)
+def soul_too_long(survey: Survey) -> Iterator[Problem]:
+    size, limit = len(survey.text(places.SOUL).strip()), survey.tree.settings.soul_limit
+    if size > limit and _state(survey) != "broken":
+        english = (
+            f"It has {size:,} characters, over {limit:,}, "
+            "and is sent with every message. Move detail into domains."
+        )
+        chinese = f"共 {size:,} 字，超过 {limit:,} 字，而且每条消息都会带上。请把细节移进域文件。"
+        yield Problem(places.SOUL, 1, english, chinese)
