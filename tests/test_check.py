@@ -1,10 +1,14 @@
+import importlib
 import os
+import pkgutil
 import sys
 
 import pytest
 
-from benchmarks.faults import FAULTS, TOKEN, healthy_tree
+from benchmarks.faults import FAULTS, STOCK_SOUL, TOKEN, healthy_tree
+from hermes_grid.health import rules
 from hermes_grid.health.check import RULES
+from hermes_grid.health.rule import Rule
 from hermes_grid.text.signs.threats import SOUL as SOUL_LEVEL
 from hermes_grid.text.signs.threats import find_threat
 from tests.homes import MEMORY, NAS, SOUL, facts
@@ -20,6 +24,15 @@ def tree(bare):
 
 def test_every_rule_has_a_case():
     assert set(NAMES) == set(RULES)
+
+
+def test_every_rule_that_is_written_is_run_under_a_name_of_its_own():
+    modules = [
+        importlib.import_module(found.name)
+        for found in pkgutil.iter_modules(rules.__path__, f"{rules.__name__}.")
+    ]
+    written = [value.name for module in modules for value in vars(module).values() if isinstance(value, Rule)]
+    assert sorted(written) == sorted(RULES)
 
 
 @pytest.mark.parametrize(("rule", "fault", "twin"), FAULTS, ids=NAMES)
@@ -68,7 +81,10 @@ def test_rule_can_be_switched_off_for_a_line_or_everywhere(tree):
     assert [finding.message[:5] for finding in tree.grid.check().findings] == ["[[c]]"]
     tree.write("grid.yaml", "ignore_rules: [dangling-link]\n")
     assert tree.rules() == []
-    assert not find_threat(f"<!-- hermes-grid:allow {' '.join(RULES)} -->"[:500], SOUL_LEVEL)
+
+
+def test_no_name_of_a_rule_upsets_the_scanner():
+    assert [name for name in RULES if find_threat(f"<!-- hermes-grid:allow {name} -->", SOUL_LEVEL)] == []
 
 
 def test_advice_is_shown_on_request_and_leaves_the_status_zero(tree):
@@ -88,6 +104,23 @@ def test_fix_that_is_refused_does_not_stop_the_others(tree):
     assert "Could not fix" in report.fixed[0]
     assert "RAID" in tree.read(SOUL)
     assert tree.hot(MEMORY) == facts(25)
+
+
+def test_fixes_run_in_order_and_one_undo_takes_them_all_back(tree):
+    tree.write(MEMORY, "\n\n§\n\n".join(facts(30)).encode("utf-16"))
+    tree.write(NAS, tree.read(NAS).replace("[NAS]", "[RAID]"))
+    before, report = tree.files(), tree.grid.check(fix=True)
+    assert report.ok
+    verbs = [note.split()[0] for note in report.fixed if not note.startswith(" ")]
+    assert verbs == ["Saved", "Removed", "Demoted", "Updated", "Updated"]
+    tree.grid.undo()
+    assert tree.files() == before
+
+
+def test_fix_adds_no_block_to_a_soul_that_was_reset(tree):
+    tree.write(SOUL, STOCK_SOUL)
+    tree.write(NAS, tree.read(NAS).replace("[NAS]", "[RAID]"))
+    assert [finding.rule for finding in tree.grid.check(fix=True).findings] == ["soul-reset"]
 
 
 def test_installed_scanner_is_the_judge_where_there_is_one(tree):

@@ -22,6 +22,11 @@ class File:
     times: int = 1  # how often the content is repeated
     is_appended: bool = False
 
+    @property
+    def data(self) -> bytes:
+        content = self.content * self.times
+        return content if isinstance(content, bytes) else content.encode(self.encoding)
+
 
 class Sync:
     """Run `hermes-grid sync`, without which a change of domains would raise `stale-block` too."""

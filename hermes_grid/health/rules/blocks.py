@@ -19,7 +19,6 @@ from hermes_grid.store import places
 
 _RENDERERS = {places.INDEX: index_text, places.SOUL: soul_text}
 _VAN = example.write("knowledge/domains/van.md", "---\nkeywords: [van]\n---\nIt is grey.")
-_VAN_POINTER = example.memory("Older notes on the van → knowledge/domains/van.md")
 
 
 @shared
@@ -79,8 +78,8 @@ def broken_markers(survey: Survey) -> Iterator[Problem]:
     "private-in-hot",
     WARNING,
     "A private domain has a checkpoint or pointer in a hot file.",
-    fails=example.domain("van", "keywords: [van]\nprivate: true") + _VAN_POINTER,
-    passes=example.domain("van", "keywords: [van]") + _VAN_POINTER,
+    fails="MEMORY.md holds yesterday's checkpoint of a private domain.",
+    passes="The same after `hermes-grid sync`, which moves it into the domain.",
     fix=Edit(_sync),
 )
 def private_in_hot(survey: Survey) -> Iterator[Problem]:
