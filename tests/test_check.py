@@ -123,6 +123,41 @@ def test_fix_adds_no_block_to_a_soul_that_was_reset(tree):
     assert [finding.rule for finding in tree.grid.check(fix=True).findings] == ["soul-reset"]
 
 
+PAGE = "knowledge/wiki/a.md"
+PROSE = "# Notes\n\nThe spare disk is kept in the cellar, and is swapped every month.\n"
+READ_AS_CP1252 = {
+    "cp1252": ("Ask (Jürgen), or Zoë.".encode("cp1252"), "Jürgen"),
+    "damaged UTF-8": ("The café is shut".encode() + b"\x85", "cafÃ©"),
+    "GBK": ("Ask 王 about it.".encode("gbk"), "Íõ"),
+    "invisible": ("Tea \xa0 at four.".encode("cp1252"), "U+00A0"),
+}
+
+
+@pytest.mark.parametrize(("data", "word"), READ_AS_CP1252.values(), ids=READ_AS_CP1252)
+def test_guessed_encoding_quotes_the_first_doubtful_word_at_its_line(tree, data, word):
+    tree.write(PAGE, PROSE.encode() + data)
+    [finding] = tree.grid.check().findings
+    assert finding.rule == "guessed-encoding"
+    assert finding.line == 4
+    assert f'"{word}"' in finding.message
+    tree.write("grid.yaml", "language: zh\n")
+    tree.grid.sync()
+    assert f"「{word}」" in tree.grid.check().findings[0].message
+
+
+def test_guessed_encoding_quotes_nothing_from_a_line_with_a_credential(tree):
+    tree.write(PAGE, f"{PROSE}The password is Tr0ub4dorß".encode("cp1252"))
+    assert tree.rules() == ["credential", "guessed-encoding"]
+    assert "Tr0ub4dor" not in tree.cli("check").stdout
+
+
+@pytest.mark.parametrize("path", [MEMORY, SOUL])
+def test_hot_file_in_cp1252_is_reported_once(tree, path):
+    tree.write(path, "Der Nutzer heißt Jürgen".encode("cp1252"))
+    tree.grid.sync()
+    assert [rule for rule in tree.rules() if "encoding" in rule] == ["wrong-encoding"]
+
+
 def test_installed_scanner_is_the_judge_where_there_is_one(tree):
     scanner = 'def scan_for_threats(text, scope):\n    return ["new_rule"] if "zebra" in text else []\n'
     tree.write("hermes-agent/tools/threat_patterns.py", scanner)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 
 from hermes_grid.health import example
-from hermes_grid.health.finding import ERROR, Finding
+from hermes_grid.health.finding import ERROR, WARNING, Finding
 from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
 from hermes_grid.store import own_files, places
 from hermes_grid.text.decode import Decoded
+
+_WORD = re.compile(r"[A-Za-z0-9\x80-\uffff]+")  # a misread letter may look like any sign
 
 
 def _convert(repair: Repair) -> None:
@@ -70,3 +73,36 @@ def byte_order_mark(survey: Survey) -> Iterator[Problem]:
             english = f"A byte order mark makes Hermes hide the first entry. {RUN_FIX}"
             chinese = f"文件开头的 BOM 会让 Hermes 屏蔽第一条。{RUN_FIX_ZH}"
             yield Problem(path, 1, english, chinese)
+
+
+@rule(
+    "guessed-encoding",
+    WARNING,
+    "A file is not UTF-8 and was read as CP1252, which nearly any bytes can pass for.",
+    fails=example.write("knowledge/wiki/a.md", "Der Nutzer heißt Jürgen.", encoding="cp1252"),
+    passes=example.write("knowledge/wiki/a.md", "Der Nutzer heißt Jürgen."),
+)
+def guessed_encoding(survey: Survey) -> Iterator[Problem]:
+    for path in survey.paths:
+        if path in (places.SOUL, *survey.hot_files):  # wrong-encoding reports these
+            continue
+        decoded = survey.decoded(path)
+        if decoded and decoded.encoding == "cp1252" and (found := _first_non_ascii_word(decoded.text)):
+            line, word = found
+            word = survey.quote(path, line, word) or f"U+{ord(word[0]):04X}"  # a no-break space shows nothing
+            english = (
+                f'It is not UTF-8, so we guessed its encoding and read "{word}" here. '
+                "Check the text in an editor, and save it as UTF-8."
+            )
+            chinese = (
+                f"这个文件不是 UTF-8 编码，只能猜着读，这里读出来是「{word}」。"
+                "请用编辑器打开，确认没有乱码后另存为 UTF-8。"
+            )
+            yield Problem(path, line, english, chinese)
+
+
+def _first_non_ascii_word(text: str) -> tuple[int, str] | None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.isascii():
+            return number, next(word for word in _WORD.findall(line) if not word.isascii())
+    return None
