@@ -132,6 +132,11 @@ def hook_fault(home: Path) -> None:
     faults.log_fault(str(home), "It timed out.")
 
 
+def pause(home: Path) -> None:
+    """The time of a fault is rounded to a millisecond."""
+    time.sleep(0.01)
+
+
 def good_turn(home: Path) -> None:
     answer("hermes", str(home), b'{"event": "turn", "platform": "cli", "message": "hi"}')
 
@@ -148,7 +153,7 @@ _OF_THE_RULES: list[Case] = [
 _IN_CODE: list[Case] = [
     ("soul-changed", soul_edited(during_turn=True), soul_edited(during_turn=False)),
     ("hermes-cannot-read", foreign_memory(0o600), foreign_memory(0o644)),
-    ("plugin-failing", both(good_turn, hook_fault), both(hook_fault, lambda home: time.sleep(0.01), good_turn)),
+    ("plugin-failing", both(good_turn, pause, hook_fault), both(hook_fault, pause, good_turn)),
     ("job-stopped", job_ran(12), job_ran(8)),
     ("stale-checkpoint", checkpoint(20), checkpoint(10)),
     ("private-in-hot", both(synced(make_private), checkpoint(1)), synced(both(make_private, checkpoint(1)))),
