@@ -1,6 +1,6 @@
 """Revival, search and routing on public data, beside plain FTS5 and MiniLM.
 
-hermes-grid runs through its public API with default settings. The baselines have no rule for staying
+hermes-grid runs through its public API. The baselines have no rule for staying
 silent, so each is given the threshold that suits it best on the very data it is scored on.
 """
 
@@ -11,6 +11,7 @@ import json
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -36,11 +37,13 @@ def new_home(scratch: Path, files: dict[str, str]) -> Grid:
     return Grid(home)
 
 
-def our_revival(data: Data, scratch: Path) -> str:
+def our_revival(data: Data, scratch: Path, *, level: str) -> str:
     back, silent = [], []
     for tree in data["trees"]:
         facts = tree["facts"]
-        grid = new_home(scratch, {"memories/MEMORY.md": "\n§\n".join(facts)})
+        grid = new_home(
+            scratch, {"memories/MEMORY.md": "\n§\n".join(facts), "grid.yaml": f"revival: {level}\n"}
+        )
         grid.demote()
         still_hot = {entry.text for entry in grid.memory_list()}
         for question in tree["questions"]:
@@ -150,10 +153,11 @@ def main() -> None:
     parser.add_argument("--only", default="", help="run the rows whose name has this word")
     options = parser.parse_args()
     rows = [
-        ("Revival: back / silent", "revival", our_revival, their_revival),
+        ("Revival, strict: back / silent", "revival", partial(our_revival, level="strict"), their_revival),
+        ("Revival, eager: back / silent", "revival", partial(our_revival, level="eager"), None),
         ("Search: recall at 10", "recall", our_search, their_search),
-        ("Routing by suggested keywords", "routing", lambda d, s: our_routing(d, s, fallback=False), None),
-        ("Routing by fallback alone", "routing", lambda d, s: our_routing(d, s, fallback=True), their_routing),
+        ("Routing by suggested keywords", "routing", partial(our_routing, fallback=False), None),
+        ("Routing by fallback alone", "routing", partial(our_routing, fallback=True), their_routing),
     ]
     print("| | hermes-grid, en | FTS5, en | MiniLM, en | hermes-grid, zh | FTS5, zh | MiniLM, zh |")
     print("|---" * 7 + "|")

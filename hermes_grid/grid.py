@@ -13,7 +13,7 @@ from hermes_grid.hermes.home import find_home
 from hermes_grid.hermes.layout import HermesLayout
 from hermes_grid.index.cache import with_view
 from hermes_grid.openclaw import OpenClawLayout, is_workspace
-from hermes_grid.recall.turn import Conversation, take_turn
+from hermes_grid.recall.turn import Conversation, opening_text, take_turn
 from hermes_grid.store.backlog import is_behind
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.tree import Tree
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from hermes_grid.outcome import Outcome
     from hermes_grid.overview.status import Status
     from hermes_grid.recall.domain_info import DomainInfo
-    from hermes_grid.recall.resume import Resume
+    from hermes_grid.recall.resume import Opening, Resume
     from hermes_grid.recall.route import Route
     from hermes_grid.recall.search import Hit
     from hermes_grid.recall.suggest import Suggestions
@@ -47,9 +47,16 @@ class Grid:
 
         return init(self._tree(), language or "", os.path.abspath(manifest) if manifest else "")
 
-    def route(self, message: str, *, budget: int | None = None) -> Route:
-        """What the message loads, and why."""
-        return self._read(lambda view: take_turn(view, message, Conversation(), budget)).route
+    def route(self, message: str, *, budget: int | None = None, previous: str | None = None) -> Route:
+        """What the message loads, and why. A short follow-up is read together with the `previous` message."""
+        conversation = Conversation(previous=previous or "")
+        return self._read(lambda view: take_turn(view, message, conversation, budget)).route
+
+    def opening(self) -> Opening:
+        """What a conversation starts with: standing rules, a map of what is kept, and open work."""
+        from hermes_grid.recall.resume import Opening
+
+        return Opening(self._run(opening_text))
 
     def search(self, query: str, limit: int = 10, *, all: bool = False) -> list[Hit]:
         """Entries from the whole tree, best first. `all` includes superseded and archived text."""
@@ -58,15 +65,23 @@ class Grid:
         return self._run(lambda view: search(view, query, limit, everything=all))
 
     def remember(
-        self, text: str, *, domain: str | None = None, kind: str = "fact", replaces: str | None = None
+        self,
+        text: str,
+        *,
+        domain: str | None = None,
+        kind: str = "fact",
+        replaces: str | None = None,
+        cues: Sequence[str] = (),
+        until: str | None = None,
     ) -> Outcome:
-        """File a fact, rule or lesson in the cold layer."""
-        from hermes_grid.actions.cold.remember import remember
+        """File a fact, rule or lesson in the cold layer. Cues are other words for which it matters."""
+        from hermes_grid.actions.cold.remember import checked_marks, remember
 
-        return self._run(lambda view: remember(view, text, domain, kind, replaces))
+        marks = checked_marks(_listed(cues), until)
+        return self._run(lambda view: remember(view, text, domain, kind, replaces, marks))
 
     def forget(self, text: str, *, purge: bool = False) -> Outcome:
-        """Supersede the entry that holds the text, or erase it for good."""
+        """Supersede the part of an entry that holds the text, or erase the whole entry for good."""
         from hermes_grid.actions.cold import purge as purging
         from hermes_grid.actions.cold.remember import forget
 
@@ -190,13 +205,13 @@ class Grid:
         return self._run(lambda view: add(view, text, user))
 
     def memory_replace(self, old: str, new: str, *, user: bool = False) -> Outcome:
-        """Replace the entry that holds `old`, which is kept as superseded."""
+        """Replace the part of an entry that holds `old`, which is kept as superseded."""
         from hermes_grid.actions.hot.memory import replace
 
         return self._run(lambda view: replace(view, old, new, user))
 
     def memory_remove(self, text: str, *, user: bool = False) -> Outcome:
-        """Remove the entry that holds the text, which is kept as superseded."""
+        """Remove the part of an entry that holds the text, which is kept as superseded."""
         from hermes_grid.actions.hot.memory import replace
 
         return self._run(lambda view: replace(view, text, None, user))

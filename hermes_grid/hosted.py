@@ -1,4 +1,4 @@
-"""The API as our own front ends need it. It is not public."""
+"""The API as our own front ends need it. It is not public. Like Grid, it imports each job late."""
 
 from __future__ import annotations
 
@@ -6,13 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from hermes_grid.grid import Grid, layout_of
-from hermes_grid.hermes import turns
 from hermes_grid.index.listing import fingerprint
 from hermes_grid.index.view import View
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.turn import Conversation as Conversation
 from hermes_grid.recall.turn import Turn, take_turn
-from hermes_grid.store import jobs
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.tree import Tree
 
@@ -53,8 +51,10 @@ class HostedGrid(Grid):
         return self._read(lambda view: take_turn(view, message, Conversation(), is_trial=True)).route
 
     def hermes_turn(self, message: str, conversation: Conversation) -> Turn:
+        from hermes_grid.hermes import turns
+
         def job(view: View) -> Turn:
-            turn = take_turn(view, message, conversation)
+            turn = take_turn(view, message, conversation._replace(just_saved=turns.take_saved(view.tree)))
             turns.record_turn(view.tree, turn)
             return turn
 
@@ -62,6 +62,7 @@ class HostedGrid(Grid):
         return self._read(job)
 
     def after_hermes_turn(self, message: str, reply: str, tools: list[str]) -> None:
+        from hermes_grid.hermes import turns
         from hermes_grid.hermes.distill import note_finished_turn
         from hermes_grid.hermes.provisional import keep_provisional
 
@@ -83,7 +84,9 @@ class HostedGrid(Grid):
         self._run(lambda view: settle(view, call))
 
     def last_reasons(self) -> list[str]:
-        return turns.last_reasons(self._tree())
+        from hermes_grid.hermes.turns import last_reasons
+
+        return last_reasons(self._tree())
 
     def distill_prompt(self) -> str:
         from hermes_grid.hermes.distill import distill_prompt
@@ -117,6 +120,8 @@ class HostedGrid(Grid):
         return self._run(lambda view: check(view, rules, is_unattended=True), forgives_settings=True)
 
     def record_job_run(self, job: str, findings: int = 0) -> None:
+        from hermes_grid.store import jobs
+
         if not self.dry_run:
             jobs.record_job_run(self.home, job, findings)
 

@@ -37,6 +37,7 @@ def sandbox(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(user))
     for name in (
         "HERMES_HOME",
+        "HERMES_TIMEZONE",
         "CLAUDE_CONFIG_DIR",
         "CODEX_HOME",
         "GEMINI_CLI_HOME",

@@ -89,3 +89,12 @@ class Home:
         done = self.cli("hook", host, stdin=json.dumps(event))
         assert done.returncode == 0
         return json.loads(done.stdout) if done.stdout else None
+
+
+def edit_as_hermes(home, old_text, content):
+    args = {"action": "replace", "old_text": old_text, "content": content}
+    instead = home.hook("hermes", event="memory", platform="cli", call="1", args=args)["instead"]
+    if not instead:
+        home.fill([content if old_text in entry else entry for entry in home.hot()])
+        home.hook("hermes", event="memory-done", platform="cli", call="1")
+    return instead

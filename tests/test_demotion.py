@@ -21,7 +21,7 @@ def test_demotes_to_the_target_word_for_word_and_leaves_one_pointer(home):
     home.fill(entries)
     home.grid.demote()
     assert 1150 < len(home.read(MEMORY)) <= 1320
-    assert home.hot()[-1] == f"Older notes → {INBOX}\nOlder notes on Home NAS → {NAS}"
+    assert home.hot()[-1] == f"Older notes on Crate → {INBOX}\nOlder notes on Home NAS → {NAS}"
     assert all(home.text().count(fact) == 1 for fact in facts(24))
     home.grid.memory_restore("four bays")
     assert entries[0] in home.hot() and "four bays" not in home.read(NAS)
@@ -72,7 +72,7 @@ def test_pointer_stays_within_its_share(home):
         home.domain(f"subject-{number}", [f"k{number:04}x"])
     home.fill(facts(40))
     home.grid.demote()
-    assert 250 < len(home.hot()[-1]) <= 330 and "subject-0.md" not in home.hot()[-1]
+    assert 200 < len(home.hot()[-1]) <= 330 and "subject-0.md" not in home.hot()[-1]
     assert facts(1)[0] in home.context("where are the spare parts of machine m0000y?")
 
 
@@ -95,7 +95,7 @@ def test_profile_is_demoted_only_as_far_as_a_write_needs_and_restores_to_itself(
     home.fill(facts(16), USER)
     assert home.grid.demote().changed == []
     home.grid.memory_add("The user prefers tea to coffee in the afternoon.", user=True)
-    assert 1250 < len(home.read(USER)) <= 1375 and "(USER.md)" in home.read(INBOX)
+    assert 1200 < len(home.read(USER)) <= 1375 and "(USER.md)" in home.read(INBOX)
     home.grid.memory_restore("k0000x")
     assert facts(1)[0] in home.hot(USER) and home.read(MEMORY) == ""
 
@@ -119,7 +119,7 @@ def test_matching_forgives_and_old_text_is_superseded(home):
         home.grid.memory_remove("ＰＯＲＴ")
     home.grid.memory_unpin("📌 Port is 80")
     home.grid.memory_pin("坏了")
-    assert home.hot() == ["📌 打印机坏了", "Port is 80", "Port is 8080"]
+    assert home.hot() == ["打印机：别用前面的", "Port is 80", "Port is 8080", "📌 打印机坏了"]
     assert (
         "后纸盒" not in home.context("打印机用后纸盒吗") and home.grid.search("后纸盒", all=True)[0].superseded
     )

@@ -116,11 +116,67 @@ def test_three_hundred_facts_none_refused_none_lost_and_an_early_one_returns(plu
     assert entries[0] in later.user and entries[0] not in later.system
 
 
+def test_early_standing_rule_arrives_after_two_hundred_facts_for_a_message_without_its_words(plugged, home):
+    rule = "Never send mail without showing the draft first."
+    # Rules leave MEMORY.md last, so some of the later facts are worded as rules too.
+    later = [
+        f"Always oil hinge h{n:03}x of gate g{n:03}y before the frost comes." if n % 5 == 0 else fact
+        for n, fact in enumerate(facts(200))
+    ]
+    script = [[add(entry) for entry in [rule, *later]], "saved"]
+    assert succeeded(plugged.agent(["save these"], script)) == [True] * 201
+    turn = plugged.chat("Tell Dana that we accept.")
+    assert rule not in turn.system
+    assert rule in turn.user
+
+
+def test_rule_is_sent_once_arrives_in_a_running_conversation_and_survives_compression(plugged, home):
+    rule = "Never order anything before asking."
+
+    def script(request):
+        if "save it now" in request["messages"][-1]["content"]:
+            home.grid.remember(rule, kind="rule")
+        return "ok " * 400
+
+    filler = [f"filler {number} " * 300 for number in range(14)]
+    requests = plugged.agent(
+        ["hello", "hi", "hey", "save it now", "so", "well", *filler, "/compress", "and"], script
+    ).requests
+    assert [said(request).count(rule) for request in requests[:6]] == [0, 0, 0, 0, 1, 1]
+    assert said(requests[-1]).count(rule) == 1
+
+
+def test_follow_up_is_read_with_the_message_before(plugged, home):
+    def script(request):
+        home.write(INBOX, "- The boiler was serviced by Hartley in March.\n")
+        return "ok"
+
+    requests = plugged.agent(["Who serviced the boiler?", "and when was that?"], script).requests
+    assert ["in March" in said(request) for request in requests] == [False, True]
+
+
+def test_agent_sees_what_its_own_save_may_replace_and_retires_it(plugged, home):
+    home.write(INBOX, "## Demoted\n- The accountant is Marlowe at Birch Partners; VAT is due in May.\n")
+    new = "The accountant is Quill at Ferry Books."
+    script = [add(new), "saved", call("grid_remember", text=new, replaces="Marlowe")]
+    turn = plugged.agent(["note this", "thanks"], script)
+    assert "Marlowe" in turn.user
+    assert [text in home.context("accountant, VAT") for text in ("Marlowe", "due in May")] == [False, True]
+    assert home.text().count(new) == 1
+
+
+def test_agents_tool_takes_cues_and_a_last_day(plugged, home):
+    plugged.agent(
+        ["note"], [call("grid_remember", text="The day rate is 900.", cues=["charging"], until="2999-01-01")]
+    )
+    assert "day rate is 900" in plugged.chat("What am I charging?").user
+
+
 def test_batches_the_profile_and_an_entry_that_can_never_fit(plugged, home):
     home.write(MEMORY, "\n\n§\n\n".join(facts(25)))
     home.fill(facts(16, 100), USER)
     operations = [{"action": "add", "content": fact} for fact in facts(5, 200)]
-    operations.append({"action": "replace", "old_text": "k0000x", "content": "Crate k0000x " + "grew " * 60})
+    operations.append({"action": "replace", "old_text": facts(1)[0], "content": "Crate k0000x " + "grew " * 60})
     turn = plugged.agent(
         ["go"],
         [call("memory", operations=operations), add(facts(1, 300)[0], target="user"), add("NAS log " * 400)],
@@ -155,7 +211,7 @@ def test_corrections_reach_demoted_entries_and_keep_what_they_displace(plugged, 
 def test_resume_and_the_provisional_checkpoint(plugged, home):
     home.write("grid.yaml", "work_dirs: [tmp]\n")
     home.write("tmp/plan.txt", "x")
-    assert "[memory-grid]" not in plugged.agent(["talk about sheds"]).user
+    assert "checkpoints" not in plugged.agent(["talk about sheds"]).user
     plugged.agent(
         ["sort the garage shelves"], [[call("todo", merge=n) for n in range(5)], "Two shelves remain."]
     )
@@ -164,7 +220,11 @@ def test_resume_and_the_provisional_checkpoint(plugged, home):
     assert all(
         text in opening for text in ("provisional", "Two shelves remain", "talk about sheds", "plan.txt")
     )
-    assert len(opening) <= 1000 and said(requests[1]).count("provisional") == 1 and home.read(MEMORY) == ""
+    assert (
+        len(opening[opening.index("Open checkpoints") :]) <= 1000
+        and said(requests[1]).count("provisional") == 1
+        and home.read(MEMORY) == ""
+    )
     assert "Two shelves remain" in home.cli("resume").stdout
 
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from hermes_grid.hosts.hook import answer
-from tests.homes import MEMORY, NAS, Home, facts
+from tests.homes import MEMORY, NAS, Home, edit_as_hermes, facts
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
 SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
@@ -195,20 +195,14 @@ def test_text_displaced_by_a_write_whose_process_died_is_kept_later(home, monkey
     assert home.grid.search("van", all=True)[0].superseded
 
 
-def edit_as_hermes(home, old_text, content):
-    args = {"action": "replace", "old_text": old_text, "content": content}
-    instead = home.hook("hermes", event="memory", platform="cli", call="1", args=args)["instead"]
-    if not instead:
-        home.fill([content if old_text in entry else entry for entry in home.hot()])
-        home.hook("hermes", event="memory-done", platform="cli", call="1")
-    return instead
-
-
 def test_undoing_a_correction_by_the_agent_brings_the_old_entry_back(home):
     old = "Car: a Skoda. Insured with Aviva. Tyres take 2.4 bar."
     home.fill([old, "Tea is at four."])
     edit_as_hermes(home, "a Skoda", "Car: a Skoda, insured with Admiral.")
-    assert "Aviva" not in home.context("insured with Aviva?") and "2.4 bar" in home.context("car tyres?")
+    assert "2.4 bar" in home.context("car tyres?")
+    assert (
+        "Insured with Aviva" in home.hook("hermes", event="turn", platform="cli", message="thanks")["context"]
+    )
     home.grid.undo()
     assert home.hot() == [old, "Tea is at four."] and "Aviva" not in home.text().replace(old, "")
 

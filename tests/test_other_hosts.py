@@ -15,11 +15,12 @@ from tests.conftest import need
 def test_official_mcp_client_drives_every_tool_over_stdio(home):
     calls = [
         ("domain_add", {"slug": "van", "keywords": ["van"], "rule": "Lock it."}),
-        ("remember", {"text": "The van takes diesel.", "kind": "lesson"}),
+        ("remember", {"text": "The van takes diesel.", "kind": "lesson", "cues": ["fuel"]}),
         ("checkpoint", {"domain": "van", "done": "Washed", "next": "Wax"}),
         ("progress", {"project": "camper", "text": "Bought a stove"}),
         ("route", {"message": "the van"}),
         ("search", {"query": "stove"}),
+        ("opening", {}),
         ("resume", {}),
         ("check", {}),
     ]
@@ -36,12 +37,14 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
             return hints, results, await client.call_tool("remember", {"text": "x", "domain": "vans2"})
 
     hints, results, refused = asyncio.run(drive())
-    assert hints == {name: name in ("route", "search", "resume", "check") for name, _ in calls}
+    assert hints == {name: name in ("route", "search", "opening", "resume", "check") for name, _ in calls}
     assert results["route"]["domains"][0]["slug"] == "van" and "diesel" in results["route"]["context"]
     assert (
         results["search"]["hits"][0]["text"] == "Bought a stove"
         and results["resume"]["checkpoints"][0]["next"] == "Wax"
     )
+    assert "Wax" in results["opening"]["text"]
+    assert "cues: fuel" in home.read("knowledge/domains/van.md")
     assert results["check"] == {"findings": []}
     assert refused.is_error and "Did you mean 'van'" in refused.content[0].text
 

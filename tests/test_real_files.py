@@ -30,7 +30,7 @@ FORMS = {
 def test_encoding_and_newlines_read_alike_and_survive_an_edit(home, form):
     home.write(NAS, form(CLEAN))
     assert "- 先做快照 😀\n" in home.context("群晖") and "\ufeff" not in home.context("群晖")
-    home.grid.remember("新规则", domain="nas", kind="rule")
+    home.grid.set_domain("nas", rules=["新规则"])
     assert (home / NAS).read_bytes() == form(CLEAN + "- 新规则\n")
 
 

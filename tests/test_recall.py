@@ -1,4 +1,5 @@
 import zipfile
+from datetime import date
 
 import pytest
 
@@ -157,7 +158,9 @@ def test_correction_takes_the_place_of_the_old_entry(home):
     home.grid.remember("Never pull a disk while it spins.", domain="nas", kind="lesson")
     home.grid.remember("Clone before changing permissions.", replaces="snapshot before")
     context = home.context("NAS")
-    assert "Core rules:\n- Clone" in context and "Warnings" in context and "Snapshot" not in context
+    assert f"Core rules {date.today()}:\n- Clone" in context
+    assert "Warnings" in context
+    assert "Snapshot" not in context
     assert "Snapshot" in home.read(NAS).split("## Superseded")[1] and home.rules() == []
 
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.text.plain import preview
-from hermes_grid.text.words.fold import composed, fold
+from hermes_grid.text.words.sameness import loosely
 
-_FORGIVEN = re.compile(r"[\s\"'`*_()\[\]「」『』《》【】、。!?;·…—]|[.,:](?!\d)|(?<!\d)[.,:]|-(?!\d)")
-_CASE_MATTERS = re.compile(r"(?<=[/\\])[A-Za-z]+|(?<=\d)[KMGT][Bb]|(?<=\d )[KMGT][Bb]")
 _MOST_LISTED = 10
 
 
@@ -48,15 +45,3 @@ def editable_entries(view: View, *wanted: str, with_retired: bool = False) -> li
     """Those of files of these kinds, and of the hot files that are ours to edit."""
     hot = [(path, entry) for path in view.tree.layout.entry_files for entry in view.entries_of(path)]
     return [*hot, *view.all_entries(*wanted, with_retired=with_retired)]
-
-
-def wording(text: str) -> str:
-    """Equal for two entries that say the same. Case counts only in paths and units, as in /Data or 10 Mb."""
-    exact = _CASE_MATTERS.findall(composed(text))
-    return "".join([loosely(text), *exact])
-
-
-def loosely(text: str) -> str:
-    """Forgives width, case, spacing and punctuation. Symbols count, or 1.5 would match 15, and C# C++."""
-    folded = fold(text)
-    return _FORGIVEN.sub("", folded) or "".join(folded.split())

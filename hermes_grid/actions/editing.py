@@ -24,10 +24,14 @@ def editing(view: View, command: str) -> Iterator[Change]:
         yield change
 
 
-def outcome(change: Change) -> Outcome:
+def outcome(change: Change, *advice: str) -> Outcome:
+    """Advice is shown with the notes, but not kept in the log."""
     tree, record = change.tree, change.record
     return Outcome(
-        record.notes, [tree.absolute(step.path) for step in record.steps], record.id or None, tree.dry_run
+        [*record.notes, *advice],
+        [tree.absolute(step.path) for step in record.steps],
+        record.id or None,
+        tree.dry_run,
     )
 
 

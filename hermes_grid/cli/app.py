@@ -19,6 +19,7 @@ app = group(
     writing.forget,
     reading.route,
     reading.search,
+    reading.opening,
     writing.checkpoint,
     reading.resume,
     writing.progress,

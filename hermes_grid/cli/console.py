@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import os
 import sys
 from collections.abc import Callable
@@ -58,6 +57,8 @@ def warn(text: str) -> None:
 
 
 def print_json(value: object) -> None:
+    import json  # a route without --json does not need it
+
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
 

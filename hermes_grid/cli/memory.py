@@ -33,7 +33,7 @@ def add(session: Session, text: str, user: bool) -> None:
 @click.argument("new")
 @_user
 def replace(session: Session, old: str, new: str, user: bool) -> None:
-    """Replace the whole entry that holds OLD."""
+    """Replace the clause that holds OLD. The rest of its entry stays."""
     session.report(session.grid.memory_replace(old, new, user=user))
 
 
@@ -41,7 +41,7 @@ def replace(session: Session, old: str, new: str, user: bool) -> None:
 @_text
 @_user
 def remove(session: Session, text: str, user: bool) -> None:
-    """Remove an entry. Its text is kept as superseded."""
+    """Remove the clause that holds TEXT, which is kept as superseded."""
     session.report(session.grid.memory_remove(text, user=user))
 
 

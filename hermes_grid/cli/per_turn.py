@@ -28,14 +28,23 @@ def try_run(arguments: list[str]) -> int | None:
         return None
     grid = console.open_grid(home)
     try:
-        route(grid, console.text_or_stdin(texts[0]), None, *(flag in words for flag in _ROUTE_FLAGS))
+        route(grid, console.text_or_stdin(texts[0]), *(flag in words for flag in _ROUTE_FLAGS))
     except GridError as error:
         return console.refuse(grid, error)
     return 0
 
 
-def route(grid: HostedGrid, message: str, budget: int | None, load: bool, explain: bool, as_json: bool) -> None:
-    result = grid.route(message, budget=budget)
+def route(
+    grid: HostedGrid,
+    message: str,
+    load: bool,
+    explain: bool,
+    as_json: bool,
+    *,
+    budget: int | None = None,
+    previous: str | None = None,
+) -> None:
+    result = grid.route(message, budget=budget, previous=previous)
     for warning in result.warnings[:3]:
         console.warn(warning)
     if as_json:

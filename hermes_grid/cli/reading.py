@@ -16,11 +16,14 @@ from hermes_grid.text.plain import preview
 @command("route", 'route --explain "Is the NAS backup done?"')
 @click.argument("message")
 @click.option("--load", is_flag=True, help="Print the text that the agent would get.")
-@click.option("--explain", is_flag=True, help="Print the reasons.")
+@click.option("--explain", is_flag=True, help="Print the reasons, and what nearly loaded.")
 @click.option("--budget", type=click.IntRange(1), help="The most characters to load.")
-def route(session: Session, message: str, load: bool, explain: bool, budget: int | None) -> None:
-    """Show which domains a message loads. --load and --explain show revived entries too."""
-    per_turn.route(session.grid, message, budget, load, explain, session.as_json)
+@click.option("--previous", metavar="MESSAGE", help="The message before. A short follow-up is read with it.")
+def route(
+    session: Session, message: str, load: bool, explain: bool, budget: int | None, previous: str | None
+) -> None:
+    """Show which domains a message loads. --load and --explain show single notes too."""
+    per_turn.route(session.grid, message, load, explain, session.as_json, budget=budget, previous=previous)
 
 
 @command("search", 'search "backup disk"')
@@ -31,11 +34,16 @@ def route(session: Session, message: str, load: bool, explain: bool, budget: int
 @click.option("--all", "everything", is_flag=True, help="Include superseded and archived text.")
 @click.option("--explain", is_flag=True, help="Show each entry's score and the words it shares.")
 def search(session: Session, query: tuple[str, ...], limit: int, everything: bool, explain: bool) -> None:
-    """Find entries anywhere in the tree."""
+    """Find entries anywhere in the tree, by their words or by a day such as "last Friday"."""
     hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
     for hit in hits:
-        mark = session.say("[superseded] ", "[已取代] ") if hit.superseded else ""
-        mark += "" if hit.words else session.say("[beside a match] ", "[紧邻命中处] ")
+        mark = f"[{hit.date}] " if hit.date else ""
+        if hit.superseded:
+            mark += session.say("[superseded] ", "[已取代] ")
+        if hit.past:
+            mark += session.say("[past] ", "[已过期] ")
+        if not hit.words:
+            mark += session.say("[beside a match] ", "[紧邻命中处] ")
         lines.append(
             f"{os.path.relpath(hit.path, session.grid.home)}:{hit.line}: {mark}{preview(hit.text, 300)}"
         )
@@ -44,6 +52,13 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
     if not hits and not session.as_json:
         print(session.say("Nothing found.", "没有找到。"), file=sys.stderr)
     session.show({"hits": hits}, lines)
+
+
+@command("opening", "opening")
+def opening(session: Session) -> None:
+    """Print what a conversation starts with: standing rules, what is kept, and open work."""
+    result = session.grid.opening()
+    session.show(result, result.text.splitlines())
 
 
 @command("resume", "resume")

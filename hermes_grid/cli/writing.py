@@ -10,24 +10,41 @@ from hermes_grid.cli.common import Session, command, complete_domain
 @command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)
 @click.argument("text")
 @click.option("--domain", shell_complete=complete_domain, help="Where to file it. Default: where it fits best.")
-@click.option("--rule", is_flag=True, help="It is a rule, and loads first.")
+@click.option(
+    "--rule",
+    is_flag=True,
+    help="It is a rule. It opens every conversation, or with --domain loads first in that domain.",
+)
 @click.option("--lesson", is_flag=True, help="It is a lesson, and loads as a warning.")
-@click.option("--replaces", metavar="TEXT", help="Words from the outdated entry that this corrects.")
+@click.option(
+    "--replaces", metavar="TEXT", help="The outdated words that this corrects. Only their clause is retired."
+)
+@click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable.")
+@click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads.")
 def remember(
-    session: Session, text: str, domain: str | None, rule: bool, lesson: bool, replaces: str | None
+    session: Session,
+    text: str,
+    domain: str | None,
+    rule: bool,
+    lesson: bool,
+    replaces: str | None,
+    cues: tuple[str, ...],
+    until: str | None,
 ) -> None:
     """Save a fact in a domain."""
     if rule and lesson:
         raise click.UsageError("Give --rule or --lesson, not both.")
     kind = "rule" if rule else "lesson" if lesson else "fact"
-    session.report(session.grid.remember(text, domain=domain, kind=kind, replaces=replaces))
+    session.report(
+        session.grid.remember(text, domain=domain, kind=kind, replaces=replaces, cues=cues, until=until)
+    )
 
 
 @command("forget", 'forget "backup at 02:00"', writes=True)
 @click.argument("text")
-@click.option("--purge", is_flag=True, help="Erase it for good, from the undo history too.")
+@click.option("--purge", is_flag=True, help="Erase the whole entry for good, from the undo history too.")
 def forget(session: Session, text: str, purge: bool) -> None:
-    """Stop an entry from ever loading again."""
+    """Stop the clause that holds TEXT from ever loading again. The rest of its entry stays."""
     session.report(session.grid.forget(text, purge=purge))
 
 

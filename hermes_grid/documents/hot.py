@@ -9,16 +9,13 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.text.edits.splice import cut_lines
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.entry_list import SEPARATOR, numbered_entries
+from hermes_grid.text.signs import rules
 
 _LONG_ENTRY = 700
 _FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)  # says nothing about the notes below
 PINS = ("📌", "[pin]")
 _IDENTITY = re.compile(
     r"\b(?:name|time ?zone|language|allerg)|名字|姓名|称呼|用户叫|时区|语言|过敏", re.IGNORECASE
-)
-_STANDING_RULE = re.compile(
-    r"\b(?:never|always|must|do not|don['’]t)\b|必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终",
-    re.IGNORECASE,
 )
 
 
@@ -47,7 +44,7 @@ def without_pin(text: str) -> str:
 
 
 def is_standing_rule(text: str) -> bool:
-    return bool(_STANDING_RULE.search(text))
+    return rules.is_standing_rule(text)
 
 
 def is_identity(text: str) -> bool:

@@ -45,8 +45,15 @@ def with_marks(text: str, marks: Marks, written: str = "") -> str:
     # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
     if not fields and _split(text)[1] is None:
         return text
-    gap = "\n" if "\n" in text else " "  # nothing may follow the fence that closes a code block
+    gap = (
+        "\n" if text.endswith(("```", "~~~")) else " "
+    )  # nothing may follow the fence that closes a code block
     return f"{text}{gap}<!-- grid: {'; '.join(fields)} -->"
+
+
+def written_in(last_line: str) -> str:
+    """The date that an entry's own comment gives it, as against a heading."""
+    return read_marks(Entry(f"x{last_line.rstrip()}")).date
 
 
 def clean_cues(given: list[str]) -> tuple[str, ...]:

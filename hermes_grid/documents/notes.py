@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import re
+from textwrap import indent
 from typing import NamedTuple
 
 from hermes_grid.documents import records
-from hermes_grid.documents.marks import read_marks, with_marks
+from hermes_grid.documents.marks import read_marks, with_marks, written_in
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.text.dates import DATE, split_date
@@ -105,6 +106,24 @@ class Notes:
         if not read_back.issuperset((entry.text, entry.marks) for entry in entries):
             raise _unreadable_addition()
         return text
+
+    def with_rewritten(self, changes: dict[Entry, Entry]) -> str:
+        """The text with entries of this file given another text or other marks, where they stand."""
+        lines = list(self.lines)
+        for old in sorted(changes, key=lambda entry: entry.start, reverse=True):
+            new = changes[old]
+            text = with_marks(new.text, new.marks, written_in(self.lines[old.end - 1]))
+            marker = markdown.item_marker(self.lines[old.start])
+            if marker:
+                text = marker + indent(text, " " * len(marker))[len(marker) :]
+            elif new.text != old.text or text.startswith(("```", "~~~")):
+                text = bullet(text)  # what is left of a paragraph might read as something else
+            lines[old.start : old.end] = text.split("\n")
+        edited = Notes("\n".join(lines))
+        wanted = [changes.get(entry, entry) for entry in self.entries]
+        if [(e.text, e.marks) for e in edited.entries] != [(e.text, e.marks) for e in wanted]:
+            raise _unreadable_addition()
+        return edited.text
 
     def _is_ours(self, heading: Heading) -> bool:
         is_bracketed = self.lines[heading.line].rstrip().endswith(")")

@@ -10,11 +10,16 @@ _LINE = re.compile(r"(?:Older notes(?: on .*)?|较早的记忆(?:：.*)?) → (k
 _TITLE_LENGTH = 30
 
 
-def pointer_line(path: str, title: str, language: str) -> str:
-    subject = clip(inert(title), _TITLE_LENGTH)
+def pointer_line(path: str, subjects: list[str], language: str) -> str:
+    names = [clip(inert(subject), _TITLE_LENGTH) for subject in subjects]
     if language == "zh":
-        return f"较早的记忆：{subject} → {path}" if subject else f"较早的记忆 → {path}"
-    return f"Older notes on {subject} → {path}" if subject else f"Older notes → {path}"
+        return f"较早的记忆：{'、'.join(names)} → {path}" if names else f"较早的记忆 → {path}"
+    return f"Older notes on {', '.join(names)} → {path}" if names else f"Older notes → {path}"
+
+
+def pointer_subjects(line: str) -> list[str]:
+    found = re.fullmatch(r"(?:Older notes on |较早的记忆：)(.*) → .*", line)
+    return re.split(", |、", found[1]) if found else []
 
 
 def pointer_target(line: str) -> str:

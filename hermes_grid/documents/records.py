@@ -1,7 +1,6 @@
 """What the files hold."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from typing import NamedTuple
 
 from hermes_grid.store import places
@@ -71,7 +70,10 @@ class Entry(NamedTuple):
     def is_superseded(self) -> bool:
         return self.section == SUPERSEDED or self.marks.is_superseded
 
-    def under(self, section: str) -> Entry:
+    def is_past(self, today: Callable[[], str]) -> bool:
+        return bool(self.marks.until) and self.marks.until < today()
+
+    def under(self, section: str) -> "Entry":
         return self._replace(section=section)
 
 

@@ -19,6 +19,7 @@ from hermes_grid.health.rules import (
     hot_entries,
     leftovers,
     links,
+    opening,
     safety,
     soul,
     upkeep,
@@ -29,7 +30,7 @@ from hermes_grid.index.view import View
 _SUBJECTS = (
     # Fixes run in this order: a file is made readable, then tidy, then short, and blocks follow from the rest.
     *(encodings, hot_entries, fullness, blocks),
-    *(soul, files, leftovers, safety, domains, links, consistency, upkeep, advice),
+    *(soul, files, leftovers, safety, domains, links, consistency, upkeep, opening, advice),
 )
 RULES = {rule.name: rule for subject in _SUBJECTS for rule in vars(subject).values() if isinstance(rule, Rule)}
 _ORDER = (ERROR, WARNING, ADVICE)

@@ -1,4 +1,4 @@
-"""What Hermes' config.yaml says about the limits and about our plugin."""
+"""What Hermes' config.yaml says about the limits, the time zone and about our plugin."""
 
 from __future__ import annotations
 
@@ -20,8 +20,9 @@ _UNSET = (None, "", "null", "~")
 
 
 def settings_in(config: str) -> dict[str, str]:
-    memory = load_mapping(config, is_hosts=True).get("memory")
-    values = {}
+    fields = load_mapping(config, is_hosts=True)
+    memory, timezone = fields.get("memory"), fields.get("timezone")
+    values = {"timezone": timezone.strip()} if isinstance(timezone, str) else {}
     for ours, theirs in _LIMITS.items():
         if isinstance(memory, dict) and memory.get(theirs) not in _UNSET:
             values[ours] = read_size(f"memory.{theirs}", memory[theirs])

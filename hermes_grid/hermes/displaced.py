@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import time
 import zlib
 from dataclasses import dataclass
 
-from hermes_grid.actions.choose import wording
 from hermes_grid.actions.cold.filing import Filing, by_file, take_out
 from hermes_grid.actions.cold.supersede import demoted_copies, keep_superseded
 from hermes_grid.actions.editing import editing
@@ -18,12 +16,12 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store import own_files, places
 from hermes_grid.store.state import load_state, save_state
+from hermes_grid.text.clauses import divide
 from hermes_grid.text.markup.entry_list import SEPARATOR
-from hermes_grid.text.plain import preview, sentences
-from hermes_grid.text.words.terms import distinctive_terms
+from hermes_grid.text.plain import preview
+from hermes_grid.text.words.sameness import loosely
 
 _ABANDONED_SECONDS = 120
-_LABEL = re.compile(r"([^:：\n.。]{1,40})(?:: |：)")
 
 
 @dataclass(frozen=True)
@@ -67,51 +65,23 @@ def keep_displaced(view: View, file: HotFile, item: Displaced) -> None:
     for note in notes if any(item.named in note for note in notes) else [item.old]:
         # One place for the whole note: a fragment may lack the word that made it private.
         path = item.home if item.home and view.for_owner().file_at(item.home) else destinations.of(Entry(note))
-        label = _LABEL.match(note)
-        for section, text in _fates(note, item):
-            if section == records.SUPERSEDED:
-                keep_superseded(file.change, path, old._replace(text=text))
-            elif text not in file.entries:
-                headings = (label[1],) if label and not note.startswith(text) else ()
-                filing.add(path, old._replace(text=text, section=section, headings=headings))
-                words = preview(text, 50)
-                file.change.note(
-                    f'The edit left out "{words}". It is kept in {path}.',
-                    f"这次修改没带上「{words}」，已保留在 {path}。",
-                )
+        named, rest = divide(note, item.named, item.new) if item.named in note else ("", note)
+        # The model may have picked the entry by words that it went on to keep.
+        if named and loosely(named) not in loosely(item.new):
+            keep_superseded(file.change, path, old._replace(text=named))
+        if rest and rest not in file.entries and loosely(rest) not in loosely(item.new):
+            filing.add(path, old._replace(text=rest, section=records.DEMOTED))
+            words = preview(rest, 50)
+            file.change.note(
+                f'The edit left out "{words}". It is kept in {path}.',
+                f"这次修改没带上「{words}」，已保留在 {path}。",
+            )
     filing.save()
 
 
 def _retire_demoted_copies(view: View, file: HotFile, item: Displaced) -> None:
     for path, entries in by_file(demoted_copies(view, item.old)).items():
         take_out(file.change, path, entries)
-
-
-def _fates(note: str, item: Displaced) -> list[tuple[str, str]]:
-    """Runs of the note's parts, each with the section that it goes to."""
-    start = note.find(item.named)
-    end, offset = start + len(item.named), 0
-    parts = []
-    for part in sentences(note):
-        parts.append((part, offset < end and 0 <= start < offset + len(part)))
-        offset += len(part)
-    kept, new_terms = {wording(part) for part in sentences(item.new)}, distinctive_terms(item.new)
-    brought_in = new_terms - distinctive_terms(" ".join(part for part, is_named in parts if is_named))
-    runs: list[tuple[str, str]] = []
-    for part, is_named in parts:
-        own = distinctive_terms(part)
-        # A part that the new text says again in other words is outdated too, although it was not named.
-        is_reworded = bool(own) and (
-            2 * len(own & new_terms) > len(own) or 2 * len(own & brought_in) >= len(own)
-        )
-        if not part.strip():
-            fate = runs[-1][0] if runs else ""
-        elif wording(part) in kept:
-            fate = ""
-        else:
-            fate = records.SUPERSEDED if is_named or is_reworded else records.DEMOTED
-        runs.append((fate, runs.pop()[1] + part if runs and runs[-1][0] == fate else part))
-    return [(section, text.strip()) for section, text in runs if section and any(map(str.isalnum, text))]
 
 
 def _as_before(entries: list[str], gone: list[Displaced]) -> list[str]:

@@ -7,7 +7,6 @@ import sqlite3
 from collections.abc import Iterator
 from time import time as now
 
-from hermes_grid.actions.choose import wording
 from hermes_grid.actions.cold.remember import keep
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.documents import records
@@ -26,6 +25,7 @@ from hermes_grid.text.plain import clip, count, one_line
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.requests import corrections, things_to_remember
+from hermes_grid.text.words.sameness import wording
 
 _MOST = {records.HISTORY: 5, records.LESSONS: 2}
 _PROMPT_ROOM = 12_000
@@ -67,7 +67,7 @@ def distill_prompt(tree: Tree) -> str:
     """The new messages as a task for a model, or nothing. The watermark moves once that turn has succeeded."""
     lines, mark, room = [], 0.0, _PROMPT_ROOM
     for time, text in _new_messages(tree):
-        line = f"- {clip(one_line(text), _LONGEST_MESSAGE)}"
+        line = f"- [{tree.day_of(time)}] {clip(one_line(text), _LONGEST_MESSAGE)}"
         if text and not holds_credential(text) and tree.layout.is_safe(line, threats.MEMORY):
             if len(line) > room:
                 break

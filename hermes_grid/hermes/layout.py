@@ -17,6 +17,7 @@ class HermesLayout(Layout):
     entry_files = places.ENTRY_LISTS
     strict_files = (places.SOUL, *places.ENTRY_LISTS)
     config_files = (CONFIG,)
+    timezone_variable = "HERMES_TIMEZONE"
     has_plugin = True
 
     def settings_in(self, config: str) -> dict[str, str]:

@@ -13,6 +13,7 @@ from hermes_grid.actions.hot.memory import is_private_file, save_entry
 from hermes_grid.documents import hot
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.hermes.displaced import Displaced, expect, keep_displaced, settle
+from hermes_grid.hermes.turns import note_saved
 from hermes_grid.index.view import View
 from hermes_grid.store import own_files, places
 from hermes_grid.text.plain import preview
@@ -72,6 +73,7 @@ def _prepare(view: View, operations: list[Operation], user: bool, call: str) -> 
             file.save(tidy=True)
             for entry in written:
                 file.note_arrival(entry)
+            note_saved(view.tree, written)
             if displaced:
                 expect(file, displaced, call)
     except _RefusedError as refusal:
@@ -140,5 +142,6 @@ def _write_it_ourselves(
     for entry in written:
         save_entry(view, file, hot.as_entry(entry), corrects_in=homes.get(entry, ""))
     file.save()
+    note_saved(view.tree, written)
     details = " ".join(file.change.record.notes[-len(written) :]) if view.tree.shows_private else ""
     return f"Not an error: hermes-grid has made this change for you, so do not repeat it. {details}".strip()

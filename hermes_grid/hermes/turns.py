@@ -5,10 +5,12 @@ from __future__ import annotations
 import time
 
 from hermes_grid.recall.turn import Turn
-from hermes_grid.store import backlog, places
+from hermes_grid.store import backlog, own_files, places
 from hermes_grid.store.faults import log_fault
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
+
+_MOST_SAVED = 8
 
 
 def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
@@ -31,3 +33,18 @@ def last_reasons(tree: Tree) -> list[str]:
     """Why the last context loaded, as far as this audience may know."""
     last = load_state(tree.home, places.LAST_TURN, reasons=list, public=list)
     return (tree.audience.is_local and last.get("reasons")) or last.get("public") or []
+
+
+def note_saved(tree: Tree, texts: list[str]) -> None:
+    """Hermes writes the result of its own tool, so what these may replace is said with the next turn."""
+    if texts and tree.shows_unasked:
+        waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
+        save_state(tree.home, places.JUST_SAVED, {"texts": [*waiting, *texts][-_MOST_SAVED:]})
+
+
+def take_saved(tree: Tree) -> tuple[str, ...]:
+    waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
+    if not (waiting and tree.shows_unasked):
+        return ()
+    own_files.remove(tree.absolute(places.JUST_SAVED))
+    return tuple(map(str, waiting))

@@ -16,7 +16,7 @@ from hermes_grid.hosts import tools
 
 _PATIENCE_SECONDS = 45.0
 _INSTRUCTIONS = (
-    "The user's long-term memory, in markdown files. Call `resume` at the start of a conversation, and "
+    "The user's long-term memory, in markdown files. Call `opening` at the start of a conversation, and "
     "`route` with a message that may touch something they have told you before."
 )
 

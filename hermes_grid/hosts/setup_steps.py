@@ -36,6 +36,9 @@ class Setup:
             self.notes += created.notes
             self.changed += created.changed
             self.tree = self.grid.tree()
+        elif (synced := self.grid.sync()).changed:  # an upgrade may have reworded the guidance in SOUL.md
+            self.notes += synced.notes
+            self.changed += synced.changed
         self.tree.require_settings()
 
     def note(self, english: str, chinese: str) -> None:

@@ -12,11 +12,12 @@ from hermes_grid.outcome import Outcome
 
 Json = dict[str, Any]
 
-READ_ONLY = ("route", "search", "resume", "check")
+READ_ONLY = ("route", "search", "opening", "resume", "check")
 ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add")
 FOR_HERMES = ("search", "remember", "checkpoint", "domain_add", "progress")  # its hooks do the rest
 _LONGEST_HIT = 1500
 _MOST_HITS = 30
+_NO_CUES: list[str] = []
 
 
 class Tools:
@@ -25,14 +26,18 @@ class Tools:
     def __init__(self, grid: HostedGrid) -> None:
         self._grid = grid
 
-    def route(self, message: str) -> Json:
-        """Load the user's notes that bear on a message. Pass the message as the user wrote it."""
-        return self._grid.route(message).as_json()
+    def route(self, message: str, previous: str = "") -> Json:
+        """Load the user's notes that bear on a message. Pass it and the `previous` one as they were written."""
+        return self._grid.route(message, previous=previous).as_json()
+
+    def opening(self) -> Json:
+        """Call first: the user's standing rules, the subjects that are kept, and unfinished work."""
+        return dataclasses.asdict(self._grid.opening())
 
     def search(self, query: str, limit: int = 10) -> Json:
-        """Search all of the user's long-term notes, in Chinese or English."""
+        """Search all of the user's long-term notes, in Chinese or English, by words or by a day."""
         hits = self._grid.search(query, min(limit, _MOST_HITS))
-        fields = ("path", "line", "score", "date")
+        fields = ("path", "line", "score", "date", "past")
         return {
             "hits": [
                 {"text": hit.text[:_LONGEST_HIT]} | {name: getattr(hit, name) for name in fields}
@@ -49,11 +54,29 @@ class Tools:
         return {"findings": [dataclasses.asdict(finding) for finding in self._grid.check().findings]}
 
     def remember(
-        self, text: str, domain: str = "", kind: Literal["fact", "rule", "lesson"] = "fact", replaces: str = ""
+        self,
+        text: str,
+        domain: str = "",
+        kind: Literal["fact", "rule", "lesson"] = "fact",
+        replaces: str = "",
+        cues: list[str] = _NO_CUES,
+        until: str = "",
     ) -> Json:
-        """Save one lasting fact, rule or lesson. `replaces`: words from an outdated entry to retire."""
+        """Save one lasting fact, rule or lesson, in the user's language.
+
+        `cues`: always give 4 to 8 words that the user might say when it matters and that the text lacks:
+        synonyms, nicknames, situations, their other language. `until`: its last day as YYYY-MM-DD, if it ends.
+        `replaces`: the outdated words of an older entry; only their clause is retired.
+        """
         return self._saved(
-            self._grid.remember(text, domain=domain or None, kind=kind, replaces=replaces or None)
+            self._grid.remember(
+                text,
+                domain=domain or None,
+                kind=kind,
+                replaces=replaces or None,
+                cues=cues,
+                until=until or None,
+            )
         )
 
     def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:

@@ -96,11 +96,12 @@ class Database:
     def entries_numbered(self, numbers: Iterable[int]) -> dict[int, Entry]:
         return dict(map(_numbered_entry, self.among(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id", numbers)))
 
-    def add_entries(self, entries: dict[int, Entry]) -> None:
+    def add_entries(self, entries: dict[int, Entry], urgencies: dict[int, int]) -> None:
         slots = ", ".join("?" * len(_ENTRY_COLUMNS.split()))
         self.execute_many(
             f"INSERT INTO entries ({_ENTRY_COLUMNS}) VALUES ({slots})", map(_row, entries.items())
         )
+        self.execute_many("UPDATE entries SET urgency = ?2 WHERE id = ?1", urgencies.items())
 
 
 def _row(numbered: tuple[int, Entry]) -> tuple[object, ...]:

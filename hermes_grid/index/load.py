@@ -17,8 +17,14 @@ from hermes_grid.index.database import Database
 from hermes_grid.store import places
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import one_line
+from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
+from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, SAFETY
+from hermes_grid.text.words.aliases import alias_pairs
 from hermes_grid.text.words.phrases import keyword_keys
+from hermes_grid.text.words.subjects import main_subjects
+
+_MOST_SUBJECTS = 25
 
 
 class _Parsed:
@@ -80,10 +86,11 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
     file, identity = _clear(db, path)
     problem = parsed.problem
     trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
-    size = sum(not entry.is_superseded for entry in parsed.entries)
+    live = [entry for entry in parsed.entries if not entry.is_superseded]
+    subjects = main_subjects([entry.in_full for entry in live], _MOST_SUBJECTS) if path == places.INBOX else []
     inserted = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)",
-        (file, path, *facts, size, parsed.is_private, parsed.encoding, *trouble),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
+        (file, path, *facts, len(live), parsed.is_private, parsed.encoding, "\n".join(subjects), *trouble),
     )
     file = inserted.lastrowid or 0
     _insert_entries(db, file, path, kind, parsed)
@@ -94,6 +101,8 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
             for c, line in parsed.checkpoints
         ],
     )
+    if kind in kinds.NOTES:
+        _insert_aliases(db, file, live)
     subject = parsed.subject
     if subject and kind in (kinds.DOMAIN, kinds.SKILL):
         short_name = subject.slug if kind == kinds.DOMAIN else skill_folder(path)
@@ -139,7 +148,30 @@ def _insert_entries(db: Database, file: int, path: str, kind: str, parsed: _Pars
         if has_threat and find_threat(f"{entry.topic}\n{entry.text}", INJECTION):
             entry = entry._replace(is_suspect=True)
         numbered[first | position | (schema.RETIRED if entry.is_superseded else retired)] = entry
-    db.add_entries(numbered)
+    urgencies = {
+        number: urgency for number, entry in numbered.items() if (urgency := _urgency(path, kind, entry))
+    }
+    db.add_entries(numbered, urgencies)
+
+
+def _insert_aliases(db: Database, file: int, entries: list[Entry]) -> None:
+    pairs = {pair for entry in entries for pair in alias_pairs(entry.text)}
+    both_ways = pairs | {(other, name) for name, other in pairs}
+    rows = [(key, file, name, other) for name, other in both_ways for key in keyword_keys(name)]
+    db.execute_many("INSERT INTO aliases VALUES (?, ?, ?, ?)", rows)
+
+
+def _urgency(path: str, kind: str, entry: Entry) -> int:
+    """The entry's grade as a standing rule, or 0. A saved article may say "never" without meaning the agent."""
+    if kind not in (kinds.DOMAIN, kinds.PAGE) or entry.is_superseded or entry.is_suspect or not entry.end:
+        return 0
+    if entry.marks.is_rule or (path == places.INBOX and entry.section == records.RULES):
+        return SAFETY if urgency_of(entry.in_full) == SAFETY else MARKED
+    waits_for_domain = entry.section in (records.RULES, records.OPEN, records.LINKS) or path == places.STARTER
+    if kind == kinds.PAGE or waits_for_domain or entry.text.startswith(("```", "|")):
+        return 0
+    # What was in the profile was meant for every conversation.
+    return urgency_of(entry.in_full) or (PREFERENCE if entry.is_from_user_file else 0)
 
 
 def _clear(db: Database, path: str) -> tuple[int | None, object]:
@@ -154,7 +186,8 @@ def _clear(db: Database, path: str) -> tuple[int | None, object]:
     db.execute("DELETE FROM entries WHERE id BETWEEN ? AND ?", schema.id_range(file))
     for table in ("subjects", "triggers", "names"):
         db.execute(f"DELETE FROM {table} WHERE file = ? AND NOT by_hand", (file,))
-    db.execute("DELETE FROM checkpoints WHERE file = ?", (file,))
+    for table in ("checkpoints", "aliases"):
+        db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
     return file, identity
 
 

@@ -20,7 +20,7 @@ TABLES = (
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, scope TEXT, kind TEXT, stamp INT, revision INT,
-        size INT, is_private INT, is_searchable INT, encoding TEXT,
+        size INT, is_private INT, is_searchable INT, encoding TEXT, subjects TEXT,
         problem TEXT, problem_zh TEXT, problem_line INT)""",
     "CREATE INDEX files_by_kind ON files (kind, size, is_private)",
     "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
@@ -36,8 +36,12 @@ TABLES = (
     "CREATE INDEX names_by_file ON names (file)",
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
-        is_rule INT, is_from_user_file INT, start INT, end INT, is_suspect INT)""",
+        is_rule INT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT)""",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
+    "CREATE INDEX standing_entries ON entries (urgency, length(text)) WHERE urgency",
+    "CREATE TABLE aliases (key TEXT, file INT, name TEXT, other TEXT)",
+    "CREATE INDEX aliases_by_key ON aliases (key)",
+    "CREATE INDEX aliases_by_file ON aliases (file)",
     """CREATE TABLE checkpoints (
         file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT)""",
     "CREATE INDEX checkpoints_by_file ON checkpoints (file)",

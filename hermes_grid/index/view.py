@@ -1,7 +1,5 @@
 """What one audience may see of the index. Everything outside this package reads through it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,7 +42,7 @@ class Posting(NamedTuple):
     position: int
     is_retired: bool = False  # superseded or archived
 
-    def beside(self, step: int) -> Posting:
+    def beside(self, step: int) -> "Posting":
         return Posting(self.file, self.position + step, self.is_retired)
 
     def order(self) -> tuple[str, int]:
@@ -72,14 +70,14 @@ class View:
     def close(self) -> None:
         self._db.close()
 
-    def for_owner(self) -> View:
+    def for_owner(self) -> "View":
         """With nothing withheld. It is for deciding where text belongs, and never for what is shown."""
         if self.shows_private:
             return self
         self._owners_view = self._owners_view or View(self._db, shows_private=True)
         return self._owners_view
 
-    def without_private(self) -> View:
+    def without_private(self) -> "View":
         """For what may be passed on to others."""
         return View(self._db, shows_private=False)
 
@@ -140,7 +138,13 @@ class View:
         files = self._numbered({number for number, _ in rows})
         return {(files[number], keyword) for number, keyword in rows if number in files}
 
-    def loose_routes(self) -> list[tuple[str, HandRoute]]:
+    def aliases(self, keys: Iterable[str]) -> list[tuple[str, str]]:
+        """The names that are filed under these keys, each with another that a note gives for it."""
+        rows = list(self._db.among("SELECT file, name, other FROM aliases WHERE key", keys))
+        files = self._numbered({row[0] for row in rows})
+        return sorted({(name, other) for number, name, other in rows if number in files})
+
+    def loose_routes(self) -> list[tuple[str, "HandRoute"]]:
         """The hand-written rows that lead to no domain, each with the file that it stands in."""
         from hermes_grid.index.join import loose_routes  # a warm route needs no parser
 
@@ -193,24 +197,70 @@ class View:
             posting: entry for posting, entry in found.items() if not is_set_aside(posting.file.path, entry)
         }
 
-    def note_postings(self, term: str) -> list[Posting]:
-        """The live entries of domains, pages and hot files that hold a term."""
-        numbers = self._holders(term_tables.NOTES, term)
+    def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
+        """The real Chinese words of these entries, folded."""
+        by_number = {_id_of(posting): posting for posting in postings}
+        rows = self._db.among("SELECT id, words FROM entries WHERE id", by_number)
+        return {by_number[number]: (words or "").split() for number, words in rows}
+
+    def standing_entries(self, most: int) -> list[tuple[int, str, Entry]]:
+        """Urgency, path and entry of what is marked or worded as a rule: the most urgent, then the shortest."""
+        if not self.shows_unasked:
+            return []
+        sql = "SELECT id, urgency FROM entries WHERE urgency ORDER BY urgency, length(text), text LIMIT ?"
+        urgencies = dict(self._db.execute(sql, (most,)))
+        postings = self._postings(list(urgencies))
+        entries = self.entries_at(postings)
+        return [(urgencies[_id_of(p)], p.file.path, entries[p]) for p in postings if p in entries]
+
+    def largest_domains(self, most: int) -> list[File]:
+        rows = self._db.execute(
+            f"{_FILE} WHERE kind = ? AND size ORDER BY size DESC, path LIMIT ?", (kinds.DOMAIN, most)
+        )
+        return list(filter(None, map(self._admit, rows)))
+
+    def projects(self) -> list[File]:
+        """The README.md of each."""
+        rows = self._db.execute(f"{_FILE} WHERE path GLOB '{places.PROJECTS}/*/README.md' ORDER BY path")
+        return [file for file in map(self._admit, rows) if file and file.path.count("/") == 2]
+
+    def inbox_subjects(self) -> list[str]:
+        if not (self.shows_unasked and self.file_at(places.INBOX)):
+            return []
+        (listed,) = self._db.execute("SELECT subjects FROM files WHERE path = ?", (places.INBOX,)).fetchone()
+        return str(listed).splitlines()
+
+    def postings_dated(self, first: str, last: str) -> list[Posting]:
+        rows = self._db.execute("SELECT id FROM entries WHERE date BETWEEN ? AND ?", (first, last))
+        return self._postings([number for (number,) in rows])
+
+    def note_count(self, term: str, most: int) -> int:
+        """About how many entries of domains, pages and hot files hold a term, counted up to `most`."""
+        return term_tables.count(self._db, self._table(term_tables.NOTES), term_tables.matching([term]), most)
+
+    def note_postings(self, *terms: str, with_any_of: Iterable[str] = (), most: int = -1) -> list[Posting]:
+        """The live entries of domains, pages and hot files that hold all these terms."""
+        expression = term_tables.matching(terms, with_any_of)
+        numbers = term_tables.holders(self._db, self._table(term_tables.NOTES), expression, most)
         return self._postings([number for number in numbers if not number & schema.RETIRED])
 
     def all_postings(self, term: str) -> list[Posting]:
         """The entries of any file that hold a term, retired ones too."""
-        return self._postings(self._holders(term_tables.NOTES, term) + self._holders(term_tables.OTHERS, term))
+        tables, expression = (
+            map(self._table, (term_tables.NOTES, term_tables.OTHERS)),
+            term_tables.matching([term]),
+        )
+        return self._postings([n for table in tables for n in term_tables.holders(self._db, table, expression)])
 
     def _refresh(self, scope: str, distrust_stamps: bool) -> None:
         if refresh(self._db, scope, distrust_stamps=distrust_stamps):
             self._files, self._filled, self._owners_view = {}, set(), None
 
-    def _holders(self, table: str, term: str, most: int = -1) -> list[int]:
+    def _table(self, table: str) -> str:
         if table not in self._filled:
             term_tables.fill(self._db, table)
             self._filled.add(table)
-        return term_tables.holders(self._db, table, term, most)
+        return table
 
     def _postings(self, numbers: list[int]) -> list[Posting]:
         files = self._numbered({number >> schema.FILE_SHIFT for number in numbers})

@@ -10,7 +10,6 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.store import places
 from hermes_grid.store.projects import project_path
 from hermes_grid.text.markup.inline import safe_html
 from hermes_grid.text.markup.wikilinks import wikilink_targets
@@ -56,11 +55,9 @@ class Graph:
         return self._numbers[path]
 
     def _add_projects(self) -> None:
-        for file in self.view.files(kinds.PAGE):
-            top, *rest = file.path.split("/")
-            if top == places.PROJECTS and rest[1:] == ["README.md"]:
-                self._add_node("project", file.path, self.view.title_of(file) or rest[0])
-                self._fill(file.path)
+        for file in self.view.projects():
+            self._add_node("project", file.path, self.view.title_of(file) or file.path.split("/")[1])
+            self._fill(file.path)
 
     def _connect(self, domain: Subject) -> None:
         own = self._numbers[domain.path]

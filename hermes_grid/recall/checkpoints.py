@@ -1,7 +1,5 @@
 """Which checkpoints are open, wherever they are written."""
 
-from __future__ import annotations
-
 import datetime
 from typing import NamedTuple
 

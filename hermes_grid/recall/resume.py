@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.state import load_state
@@ -42,13 +43,29 @@ class Resume:
     text: str
 
 
-def resume(view: View, session: str = "") -> Resume:
+@dataclass(frozen=True)
+class Opening:
+    text: str
+
+
+def open_work(view: View, session: str, sent: Sent) -> str:
+    """For the opening, where a stale checkpoint is only counted."""
+    tree, placed = view.tree, open_checkpoints(view)
+    if sent.has_lines(_lead(tree)):
+        return ""
+    lines = [item.describe(tree) for item in placed if not item.is_stale] + _provisional(tree)
+    if stale := sum(item.is_stale for item in placed):
+        english = f"{stale} not touched for over two weeks: `hermes-grid resume` lists them."
+        lines.append(tree.say(english, f"有 {stale} 个已搁置两周以上，可用 `hermes-grid resume` 查看。"))
+    return _text(tree, lines, session)
+
+
+def resume(view: View) -> Resume:
     tree = view.tree
     placed = open_checkpoints(view)
     lines = [item.describe(tree) for item in placed]
     fresh = sum(not item.is_stale for item in placed)
     lines[fresh:fresh] = _provisional(tree)
-    lines = [line for line in lines if not find_threat(line, INJECTION)]
     checkpoints = [
         OpenCheckpoint(
             date=item.checkpoint.date,
@@ -62,12 +79,20 @@ def resume(view: View, session: str = "") -> Resume:
         )
         for item in placed
     ]
+    return Resume(checkpoints, _text(tree, lines, ""))
+
+
+def _lead(tree: Tree) -> str:
+    return tree.say("Open checkpoints:", "待接续的断点：")
+
+
+def _text(tree: Tree, lines: list[str], session: str) -> str:
+    lines = [line for line in lines if not find_threat(line, INJECTION)]
     if not lines:
-        return Resume(checkpoints, "")
+        return ""
     extras = clip("\n".join(_conversations(tree, session) + _todays_files(tree)), _EXTRAS_ROOM)
-    lead = tree.say("Open checkpoints:", "待接续的断点：")
-    listed = _within(tree, lines, _ROOM - len(lead) - len(extras) - 1)
-    return Resume(checkpoints, "\n".join(filter(None, [lead, *listed, extras])))
+    listed = _within(tree, lines, _ROOM - len(_lead(tree)) - len(extras) - 1)
+    return "\n".join(filter(None, [_lead(tree), *listed, extras]))
 
 
 def _within(tree: Tree, lines: list[str], room: int) -> list[str]:

@@ -17,8 +17,9 @@ class Hit:
     line: int
     score: float
     date: str
-    words: list[str]  # that it shares with the query; none if it was found through its neighbours
+    words: list[str]  # that it shares with the query, and its date if that was named; none beside a match
     superseded: bool
+    past: bool  # its `until` day has gone by
 
 
 def search(view: View, text: str, limit: int = 10, *, everything: bool = False) -> list[Hit]:
@@ -35,8 +36,10 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
             line=entry.line,
             score=score,
             date=entry.date,
-            words=query.words(ranking.overlap.shared.get(posting, set())),
+            words=query.words(ranking.overlap.shared.get(posting, set()))
+            + ([entry.date] if ranking.is_of_those_days(entry) else []),
             superseded=posting.is_retired,
+            past=entry.is_past(view.tree.today),
         )
         for posting, entry, score in found[:limit]
     ]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.match import Match, find_matches
+from hermes_grid.recall.projects import latest_progress
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.domains import DomainFit, best_first
-from hermes_grid.recall.rank.notes import hot_entries_used, revive
+from hermes_grid.recall.rank.notes import ChosenNotes, hot_entries_used
 from hermes_grid.recall.rank.overlap import overlap_with_notes
 from hermes_grid.store.usage import Usage
 from hermes_grid.text.envelope import without_blocks
@@ -15,9 +16,10 @@ from hermes_grid.text.limit import require_within_limit
 
 
 class Selection:
-    def __init__(self, view: View, message: str) -> None:
+    def __init__(self, view: View, message: str, previous: str) -> None:
         require_within_limit(message)
         self.view = view
+        view.refresh_pages()
         query = Query(without_blocks(message))
         self.overlap = overlap_with_notes(view, query)
         self.matches = best_first(find_matches(view, query), self.overlap)
@@ -27,7 +29,9 @@ class Selection:
                 self.matches.append(fitting)
         self.domains = self._named(kinds.DOMAIN)
         self.skills = self._named(kinds.SKILL)
-        self.revived = revive(view, query, self.overlap)
+        self.progress = latest_progress(view, query)
+        earlier = Query(without_blocks(previous)) if previous and query.is_follow_up else None
+        self.notes = ChosenNotes(view, query, self.overlap, earlier)
 
     def record_use(self) -> None:
         """So that what is being talked about is demoted last."""

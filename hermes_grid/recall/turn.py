@@ -1,18 +1,15 @@
 """One turn, for every front end: select, word, and note what was used."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
-from hermes_grid.documents import records
 from hermes_grid.index.view import View
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.context import Context
+from hermes_grid.recall.wording.opening import map_of_notes, standing_rules
 from hermes_grid.recall.wording.reasons import public_reasons
-from hermes_grid.recall.wording.sent import Sent
+from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.text import envelope
-from hermes_grid.text.plain import bullet
 
 
 class Conversation(NamedTuple):
@@ -20,6 +17,9 @@ class Conversation(NamedTuple):
 
     session: str = ""
     seen: str = ""  # the text of our blocks that are still in it
+    previous: str = ""  # the user's message before this one
+    just_saved: tuple[str, ...] = ()  # by the host's own tool, since the last turn
+    needs_rules: bool = False  # and the map, as far as `seen` lacks them
     needs_open_work: bool = False
     needs_hot_files: bool = False
     cap: int | None = None  # the most that the host takes from a hook
@@ -27,13 +27,6 @@ class Conversation(NamedTuple):
 
     def size_of(self, text: str) -> int:
         return len(text.encode()) if self.counts_bytes else len(text)
-
-
-class Passage(NamedTuple):
-    """A piece of a turn's text that came from a note, for a host that screens such pieces."""
-
-    text: str
-    was_hot: bool
 
 
 class Turn(NamedTuple):
@@ -47,8 +40,9 @@ def take_turn(
     view: View, message: str, conversation: Conversation, budget: int | None = None, *, is_trial: bool = False
 ) -> Turn:
     """A trial is not a use, so it does not change the order of demotion."""
-    selection, sent = Selection(view, message), Sent(conversation.seen)
-    opening = _opening(view, conversation, shares_room=bool(message))
+    selection = Selection(view, message, conversation.previous)
+    opening, passages = _opening(view, conversation, shares_room=bool(message))
+    sent = Sent(conversation.seen).with_added(opening)
     context = Context(selection, sent, budget or view.tree.settings.budget)
     if conversation.cap:
         room = conversation.cap - conversation.size_of(opening) - 1
@@ -56,21 +50,38 @@ def take_turn(
             context = Context(selection, sent, len(context.text) * room // size - 1)
     if not (is_trial or view.tree.dry_run):
         selection.record_use()
-    text = envelope.with_opening(context.text, opening)
-    passages = [Passage(envelope.defuse(bullet(e.text)), e.section == records.DEMOTED) for e in context.entries]
-    passages += [Passage(envelope.defuse(line), was_hot=False) for line in opening.splitlines()]
-    return Turn(text, Route(context), passages, public_reasons(context))
+    passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
+    return Turn(envelope.with_opening(context.text, opening), Route(context), passages, public_reasons(context))
 
 
-def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> str:
-    if not (conversation.needs_open_work or conversation.needs_hot_files):
-        return ""
-    from hermes_grid.recall.resume import resume  # only the start of a conversation pays for these
-    from hermes_grid.recall.wording.hot_layer import hot_layer
+def opening_text(view: View) -> str:
+    view.refresh_pages()
+    return _opening(view, Conversation(needs_rules=True, needs_open_work=True), shares_room=False)[0]
 
-    work = resume(view, conversation.session).text
-    if not (conversation.needs_hot_files and conversation.cap):
-        return work
-    room = conversation.cap * 2 // 3 if shares_room else conversation.cap
-    hot_files = hot_layer(view, room - len(envelope.wrap(f" {work}").encode()))
-    return "\n".join(filter(None, [hot_files, work]))
+
+def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tuple[str, list[Passage]]:
+    """All that comes before the message's own context, and the passages in it."""
+    sent, parts, passages = Sent(conversation.seen), [], []
+    if conversation.needs_rules:
+        rules = standing_rules(view, sent)
+        parts += [rules.text, map_of_notes(view, sent)]
+        passages += rules.passages
+    if conversation.needs_open_work:
+        from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
+
+        parts.append(open_work(view, conversation.session, sent))
+    if conversation.just_saved:
+        from hermes_grid.recall.similar import notice_of_older
+
+        parts.append(notice_of_older(view, conversation.just_saved))
+    text = "\n".join(filter(None, parts))
+    passages += [Passage(line) for line in text.splitlines()]
+    if conversation.needs_hot_files and conversation.cap:
+        from hermes_grid.recall.wording.hot_layer import hot_layer
+
+        room = conversation.cap * 3 // 4 if shares_room else conversation.cap
+        while len(text.encode()) > room * 2 // 3:  # Chinese takes three bytes a character
+            text = text.rpartition("\n")[0]
+        hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()))
+        text = "\n".join(filter(None, [hot_files, text]))
+    return text, passages

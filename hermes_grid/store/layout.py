@@ -1,11 +1,8 @@
 """What differs between the programs that can own a home. Each has a subclass, and a tree holds one."""
 
-from __future__ import annotations
-
 from typing import ClassVar, NamedTuple
 
 from hermes_grid.store.audience import Audience
-from hermes_grid.text.signs import threats
 
 
 class Utterance(NamedTuple):
@@ -27,6 +24,7 @@ class Layout:
     note_folders: tuple[str, ...] = ()  # the host's own, which are searched too
     config_files: tuple[str, ...] = ()
     fixed_limits: ClassVar[dict[str, int]] = {}  # by hot file, where no setting changes them
+    timezone_variable = ""  # of the environment; it wins over the config files
     has_plugin = False
 
     def __init__(self, home: str) -> None:
@@ -41,11 +39,13 @@ class Layout:
 
     def objection(self, text: str, level: int) -> str:
         """The words for which the host would hide the text. Empty if there are none."""
-        return threats.find_threat(text, level)
+        from hermes_grid.text.signs.threats import find_threat  # a warm route screens nothing
+
+        return find_threat(text, level)
 
     def is_safe(self, text: str, level: int) -> bool:
         """Text that we generate must pass our own list too, since the tree may be synced to another host."""
-        return not (threats.find_threat(text, level) or self.objection(text, level))
+        return not (Layout.objection(self, text, level) or self.objection(text, level))
 
     def is_stock_soul(self, text: str) -> bool:
         """Whether the text is the SOUL.md that the host installs."""

@@ -30,6 +30,8 @@ WATERMARK = ".grid/distill.json"
 JOBS = ".grid/jobs"
 CACHE = ".grid/cache"
 LAST_TURN = ".grid/cache/last-turn.json"  # why the last context loaded
+JUST_SAVED = ".grid/cache/just-saved.json"  # by the host's own tool, since the last turn
+KEPT_MARKS = ".grid/marks.json"
 DISPLACED = ".grid/displaced"  # text that Hermes is about to overwrite
 
 _WRITABLE = (SOUL, SETTINGS, DIRECTORY, "MEMORY.md", "USER.md", "memories", KNOWLEDGE, PROJECTS, "memory")

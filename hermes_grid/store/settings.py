@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from hermes_grid.errors import GridError
 
 FORMAT = 1
+EAGER, STRICT, OFF = "eager", "strict", "off"
 
 
 class Settings:
@@ -21,12 +21,16 @@ class Settings:
         self.demote_to = float(values.get("demote_to", self.demote_at * 3 / 4))
         self.budget = int(values.get("budget", 4000))
         self.fallback = bool(values.get("fallback"))
+        self.revival = values.get("revival", EAGER)
+        self.timezone = values.get("timezone", "")
         self.work_dirs = values.get("work_dirs", "").splitlines()
         self.owners = values.get("owners", "").splitlines()
         self.ignore_rules = values.get("ignore_rules", "").splitlines()
         # A settings file that could not be used, and why. Defaults stand in for it.
         self.broken_file = values.get("broken_file", "")
-        self.problem = GridError(*json.loads(values["problem"])) if self.broken_file else None
+        self.problem: GridError | None = None
+        if self.broken_file:
+            self.problem = GridError(values["problem"], values["problem_zh"], int(values["problem_line"]))
 
 
 def locale_language() -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +11,7 @@ from hermes_grid.store import places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.language import language_of_files
 from hermes_grid.store.layout import Layout
-from hermes_grid.store.settings import FORMAT, Settings
+from hermes_grid.store.settings import EAGER, FORMAT, OFF, STRICT, Settings
 from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of, load_mapping
 from hermes_grid.text.plain import one_line
 
@@ -30,7 +29,8 @@ def load_settings(layout: Layout) -> Settings:
             values |= read(read_text(layout.home, name) or "")
         except GridError as error:
             values["broken_file"] = name
-            values["problem"] = json.dumps([one_line(error.english), one_line(error.chinese), error.line])
+            values["problem"], values["problem_zh"] = one_line(error.english), one_line(error.chinese)
+            values["problem_line"] = str(error.line)
             if isinstance(error, _NewerFormatError):
                 values["is_newer_format"] = "true"
     if "language" in values:
@@ -109,6 +109,13 @@ def _share(name: str, value: Any) -> str:
     return str(share)
 
 
+def _revival(name: str, value: Any) -> str:
+    level = as_text(name, value).lower()
+    if level not in (EAGER, STRICT, OFF):
+        raise GridError(f"'{name}' must be eager, strict or off.", f"“{name}”只能是 eager、strict 或 off。")
+    return level
+
+
 def _lines(name: str, value: Any) -> str:
     return "\n".join(as_list(name, value))
 
@@ -116,6 +123,7 @@ def _lines(name: str, value: Any) -> str:
 _READERS: dict[str, Callable[[str, Any], str]] = {
     "format": _format,
     "language": read_language,
+    "revival": _revival,
     "fallback": lambda name, value: "true" if as_boolean(name, value) else "",
     **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), read_size),
     **dict.fromkeys(("demote_at", "demote_to"), _share),

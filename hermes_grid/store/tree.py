@@ -104,7 +104,20 @@ class Tree:
         return self.layout.fixed_limits.get(hot_file, limit)
 
     def moment(self, timestamp: float) -> datetime.datetime:
-        return datetime.datetime.fromtimestamp(timestamp).astimezone()
+        """In the host's time zone, so that our days are the agent's days."""
+        return datetime.datetime.fromtimestamp(timestamp, datetime.UTC).astimezone(self._zone())
+
+    def _zone(self) -> datetime.tzinfo | None:
+        """None is the machine's own, which Hermes also takes in place of a name that it does not know."""
+        name = os.environ.get(self.layout.timezone_variable, "").strip() or self.settings.timezone
+        if not name:
+            return None
+        import zoneinfo  # slow to import, and most trees name no zone
+
+        try:
+            return zoneinfo.ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            return None
 
     def day_of(self, timestamp: float) -> str:
         return self.moment(timestamp).date().isoformat()
@@ -114,7 +127,9 @@ class Tree:
 
     def noon_of(self, day: str) -> float | None:
         """A time on that day, or None for no day."""
-        return datetime.datetime.fromisoformat(f"{day}T12").timestamp() if day >= "1971" else None
+        if day < "1971":
+            return None
+        return datetime.datetime.fromisoformat(f"{day}T12").replace(tzinfo=self._zone()).timestamp()
 
     def today(self) -> str:
         return self.day_of(time.time())

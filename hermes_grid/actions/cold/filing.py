@@ -54,15 +54,28 @@ def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
 
 
 def take_out(change: Change, path: str, entries: list[Entry]) -> None:
-    """The entries may come from the index, so they are found again by text in the file as it is now."""
     notes = editable_notes(change, path)
+    change.write(path, notes.without(_found_again(change, path, notes, entries)))
+
+
+def rewrite(change: Change, path: str, changes: dict[Entry, Entry]) -> None:
+    """Give entries another text or other marks, where they stand."""
+    notes, by_place = editable_notes(change, path), {_place(old): new for old, new in changes.items()}
+    found = _found_again(change, path, notes, list(changes))
+    with about(change.tree.absolute(path)):
+        text = notes.with_rewritten({entry: by_place[_place(entry)] for entry in found})
+    change.write(path, text)
+
+
+def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) -> list[Entry]:
+    """The entries may come from the index, so they are looked up by text in the file as it is now."""
     wanted = set(map(_place, entries))
     found = [entry for entry in notes.entries if _place(entry) in wanted]
     if set(map(_place, found)) != wanted:
         raise GridError("it was edited just now. Run the command again.", "它刚刚被修改过，请再运行一次。").at(
             change.tree.absolute(path)
         )
-    change.write(path, notes.without(found))
+    return found
 
 
 def _place(entry: Entry) -> tuple[str, str, str]:

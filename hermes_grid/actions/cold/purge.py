@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import shutil
 
-from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries, loosely
+from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries
 from hermes_grid.actions.cold.filing import by_file, take_out
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
+from hermes_grid.actions.hot.kept_marks import drop_marks
+from hermes_grid.actions.hot.pointer import unname_in_pointers
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
@@ -22,6 +24,7 @@ from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs.credentials import without_credential
+from hermes_grid.text.words.sameness import loosely
 
 _ENOUGH = 100  # characters to know a text by; the index quotes only the start of a long rule
 
@@ -39,6 +42,7 @@ def purge(view: View, words: str) -> Outcome:
             copies = []
         text = copies[0][1].text if copies else words
         _erase(change, copies)
+        unname_in_pointers(change, text)
         sync_blocks(view, change, only_existing=True)
         change.record.is_kept = False
         # The history goes first: if we are killed, the entry is still there to be purged again.
@@ -96,6 +100,7 @@ def _wipe_side_files(tree: Tree, text: str) -> None:
         waiting = [f"{places.DISPLACED}/{name}" for name in own_files.names_in(tree.home, places.DISPLACED)]
         for path in (places.PROVISIONAL, places.FAULTS):
             own_files.remove(tree.absolute(path))
+        drop_marks(tree.home, text)
         for path in waiting:
             if any(
                 _holds(item["old"].encode(), text)

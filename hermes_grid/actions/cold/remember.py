@@ -2,51 +2,58 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.choose import choose_entry, editable_entries, wording
-from hermes_grid.actions.cold.filing import editable_notes, file_one
-from hermes_grid.actions.cold.supersede import supersede_cold, supersede_hot
+from hermes_grid.actions.choose import choose_entry, editable_entries
+from hermes_grid.actions.cold.filing import editable_notes, file_one, rewrite
+from hermes_grid.actions.cold.supersede import note_rest, supersede_cold, supersede_hot
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
 from hermes_grid.documents import records
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.recall.domain_info import choose_domain
+from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
+from hermes_grid.text.clauses import divide
+from hermes_grid.text.dates import split_date
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.words.sameness import loosely, wording
 from hermes_grid.text.words.terms import all_terms
 
 SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
 
 
-def remember(view: View, text: str, domain: str | None, kind: str, replaces: str | None) -> Outcome:
-    text = checked_text(text)
+def remember(
+    view: View, text: str, domain: str | None, kind: str, replaces: str | None, marks: Marks
+) -> Outcome:
+    tree, text = view.tree, checked_text(text)
     if kind not in SECTIONS:
         raise GridError("the kind must be fact, rule or lesson.", "类型只能是 fact、rule 或 lesson。")
     with editing(view, "remember") as change:
         path = _named_domain(view, domain) if domain else None
-        section = SECTIONS[kind]
-        old = None
-        if replaces is not None:
-            old_path, old = _supersede(view, change, checked_text(replaces), unless_it_says=text)
-            # A correction takes the place of what it corrects.
+        # A rule that was given no domain is meant everywhere, wherever its words happen to file it.
+        marks = marks._replace(is_rule=kind == "rule" and path is None)
+        entry, older, sections = Entry(text, SECTIONS[kind], tree.today(), marks=marks), [], {SECTIONS[kind]}
+        if replaces is None:
+            older = older_entries(view, text)
+        else:
+            old_path, old = _supersede(view, change, checked_text(replaces), text)
             path = path or (old_path if old_path.startswith(places.DOMAINS) else None)
-            section = old.section if kind == "fact" and old.section in SECTIONS.values() else section
-        keep(view, change, Entry(text, section, view.tree.today() if section != records.RULES else ""), path)
-        if holds_credential(text):
-            change.note(
-                "This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.",
-                "这看起来是密码或密钥，应该放在 secrets/ 里。可以用 `forget --purge` 彻底抹掉。",
-            )
-        if records.RULES in (section, old and old.section):
+            entry = _in_place_of(old, entry)
+            sections.add(old.section)
+        if replaces is None or not _is_hot(view, change, entry):
+            keep(view, change, entry, path)
+        _warn(change, entry)
+        if records.RULES in sections:
             sync_blocks(view, change, only_existing=True)
-    return outcome(change)
+    return outcome(change, *may_replace(tree, older))
 
 
 def forget(view: View, words: str) -> Outcome:
@@ -57,54 +64,120 @@ def forget(view: View, words: str) -> Outcome:
     return outcome(change)
 
 
+def checked_marks(cues: list[str], until: str | None) -> Marks:
+    day, rest = split_date(until or "")
+    if rest.strip():
+        raise GridError(
+            f"'{preview(rest)}' is not a day. Give `until` as year-month-day, such as 2027-03-31.",
+            f"“{preview(rest)}”不是日期。`until` 请写成 年-月-日，例如 2027-03-31。",
+        )
+    return Marks(clean_cues([checked_text(cue, "cue", "线索词") for cue in cues if cue.strip()]), day)
+
+
 def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> bool:
-    """File an entry. False if it is there already."""
-    text, section = entry.text, entry.section
-    chosen = path or Destinations(view).of(entry)
-    same = wording(text)
-    held = (
-        e for e in editable_notes(change, chosen).entries if wording(e.text) == same and not e.is_superseded
-    )
+    """File an entry. False if it is there already, and then it only gains the marks."""
+    chosen, same = path or Destinations(view).of(entry), wording(entry.text)
+    live = (old for old in editable_notes(change, chosen).entries if not old.is_superseded)
     # A fact may be promoted to a rule or a lesson.
-    is_here = any(section in (e.section, records.HISTORY) for e in held)
-    elsewhere = None if path or section != records.HISTORY else _known_elsewhere(view, text)
-    if known := chosen if is_here else elsewhere:
-        change.note(f"Already known, in {known}.", f"已经记过了，在 {known} 里。")
+    known = [
+        (chosen, old)
+        for old in live
+        if wording(old.text) == same and entry.section in (old.section, records.HISTORY)
+    ]
+    if not known and not path and entry.section == records.HISTORY:
+        known = _known_elsewhere(view, entry.text)
+    if known:
+        _add_marks(change, *known[0], entry.marks)
         return False
     file_one(change, chosen, entry)
-    english, chinese = records.HEADINGS[section]
+    english, chinese = records.HEADINGS[entry.section]
     change.note(
-        f"Saved in {chosen}, under {english}: {preview(text)}",
-        f"已存入 {chosen} 的“{chinese}”：{preview(text)}",
+        f"Saved in {chosen}, under {english}: {preview(entry.text)}",
+        f"已存入 {chosen} 的“{chinese}”：{preview(entry.text)}",
     )
     return True
 
 
-def _known_elsewhere(view: View, text: str) -> str | None:
-    holders = view.note_postings(max(all_terms(text) or [text], key=len))
+def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
+    # Saying it again after its last day means that it holds again.
+    until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
+    marks = Marks(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.is_rule or new.is_rule)
+    if marks == old.marks:
+        change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
+    else:
+        rewrite(change, path, {old: old._replace(marks=marks)})
+        change.note(
+            f"Already known, in {path}. Its cues and dates were updated.",
+            f"已经记过了，在 {path} 里，线索词和期限已更新。",
+        )
+
+
+def _in_place_of(old: Entry, new: Entry) -> Entry:
+    """A correction takes the section, the headings and the cues of what it corrects."""
+    is_fact = new.section == records.HISTORY
+    marks = new.marks._replace(
+        cues=new.marks.cues or old.marks.cues, is_rule=new.marks.is_rule or old.marks.is_rule
+    )
+    section = old.section if is_fact and old.section in SECTIONS.values() else new.section
+    return new._replace(section=section, headings=old.headings, marks=marks)
+
+
+def _is_hot(view: View, change: Change, entry: Entry) -> bool:
+    """The host's own tool may have saved the correction already, so that only the retiring was left."""
+    for path, old in view.all_entries(kinds.HOT):
+        if wording(old.text) == wording(entry.text) and entry.marks == Marks():
+            change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
+            return True
+    return False
+
+
+def _warn(change: Change, entry: Entry) -> None:
+    if entry.is_past(change.tree.today):
+        day = entry.marks.until
+        change.note(
+            f"{day} has passed, so this will not load. `search` finds it.",
+            f"{day} 已经过去，这一条不会加载，但 `search` 能搜到。",
+        )
+    if holds_credential(entry.text):
+        change.note(
+            "This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.",
+            "这看起来是密码或密钥，应该放在 secrets/ 里。可以用 `forget --purge` 彻底抹掉。",
+        )
+
+
+def _known_elsewhere(view: View, text: str) -> list[tuple[str, Entry]]:
+    holders = view.entries_at(view.note_postings(max(all_terms(text) or [text], key=len))).items()
     same = wording(text)
-    for posting, entry in view.entries_at(holders).items():
-        if posting.file.kind == kinds.DOMAIN and wording(entry.text) == same:
-            return posting.file.path
-    return None
+    return [
+        (p.file.path, entry)
+        for p, entry in holders
+        if p.file.kind == kinds.DOMAIN and wording(entry.text) == same
+    ]
 
 
 def _named_domain(view: View, name: str) -> str:
     return places.INBOX if name == places.slug_of(places.INBOX) else choose_domain(view, name).path
 
 
-def _supersede(view: View, change: Change, words: str, unless_it_says: str = "") -> tuple[str, Entry]:
+def _supersede(view: View, change: Change, words: str, new: str = "") -> tuple[str, Entry]:
     tree = view.tree
     if not tree.shows_unasked:
         raise GridError("only the owner may retire an entry. Save the new fact without `replaces`.")
-    copies = choose_entry(words, editable_entries(view, kinds.DOMAIN))
-    if copies[0][1].text == unless_it_says:
+    entries = editable_entries(view, kinds.DOMAIN)
+    # The new text may be saved already, and may well repeat the words that it corrects.
+    others = [pair for pair in entries if pair[1].text != new]
+    copies = choose_entry(
+        words, others if any(loosely(words) in loosely(e.in_full) for _, e in others) else entries
+    )
+    if copies[0][1].text == new:
         return copies[0]
+    division = divide(copies[0][1].text, words, new)
     cold = [(path, entry) for path, entry in copies if path not in tree.layout.entry_files]
-    supersede_cold(change, cold)
+    supersede_cold(change, cold, division)
     for path, entry in copies:
         if path in tree.layout.entry_files:
-            removed = take_out_hot(change, path, entry)
+            removed = take_out_hot(change, path, entry, division.rest)
             if removed and not cold:
-                supersede_hot(view, change, removed[0])
+                supersede_hot(view, change, removed[0], division)
+    note_rest(change, division)
     return (cold or copies)[0]

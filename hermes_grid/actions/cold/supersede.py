@@ -1,29 +1,34 @@
-"""Retire an entry wherever it stands, so that it is kept and never loads again."""
+"""Retire the part of an entry that a correction names, so that it is kept and never loads again."""
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold.filing import by_file, file_one, take_out
+from hermes_grid.actions.cold.filing import by_file, file_one, rewrite, take_out
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.writer import Change
+from hermes_grid.text.clauses import Division
 from hermes_grid.text.plain import preview
 
 
-def supersede_cold(change: Change, copies: list[tuple[str, Entry]]) -> None:
-    """Each copy moves to the Superseded section of its own file."""
+def supersede_cold(change: Change, copies: list[tuple[str, Entry]], division: Division) -> None:
+    """In each copy's own file, the named part moves to Superseded and the rest stays where it is."""
     for path, entries in by_file(copies).items():
-        take_out(change, path, entries)
-        keep_superseded(change, path, entries[0])
+        if division.rest:
+            rewrite(change, path, {entry: entry._replace(text=division.rest) for entry in entries})
+        else:
+            take_out(change, path, entries)
+        keep_superseded(change, path, entries[0]._replace(text=division.named))
 
 
-def supersede_hot(view: View, change: Change, entry: Entry) -> None:
-    """For an entry that has left a hot file. The agent may have learnt it twice, so a demoted copy goes too."""
+def supersede_hot(view: View, change: Change, entry: Entry, division: Division) -> None:
+    """For text that has left a hot file. The agent may have learnt it twice, so a demoted copy loses it too."""
     if copies := demoted_copies(view, entry.text):
-        supersede_cold(change, copies)
+        supersede_cold(change, copies, division)
     else:
-        keep_superseded(change, Destinations(view).of(entry), entry)
+        # The whole entry chooses the place: the part may lack the word that made it private.
+        keep_superseded(change, Destinations(view).of(entry), entry._replace(text=division.named))
 
 
 def demoted_copies(view: View, text: str) -> list[tuple[str, Entry]]:
@@ -31,8 +36,14 @@ def demoted_copies(view: View, text: str) -> list[tuple[str, Entry]]:
 
 
 def keep_superseded(change: Change, path: str, entry: Entry) -> None:
-    file_one(change, path, entry.under(records.SUPERSEDED))
+    file_one(change, path, entry._replace(section=records.SUPERSEDED, marks=records.Marks()))
     change.note(
         f'"{preview(entry.text, 50)}" no longer loads. It is kept under Superseded in {path}.',
         f"「{preview(entry.text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",
     )
+
+
+def note_rest(change: Change, division: Division) -> None:
+    """Where one part ends is a guess, so what stays is shown."""
+    if rest := preview(division.rest, 200):
+        change.note(f'The rest of that entry still loads: "{rest}"', f"那一条的其余部分照常加载：「{rest}」")

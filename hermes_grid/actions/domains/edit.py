@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.choose import wording
 from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
 from hermes_grid.actions.cold.progress import ensure_project
 from hermes_grid.actions.domains.relocate import relabel_checkpoints
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.hot.pointer import unname_in_pointers
 from hermes_grid.documents import records
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.domain_header import new_domain_text, with_field, with_item, without_item
@@ -24,6 +24,7 @@ from hermes_grid.text.markup.yaml_edit import flow_list, scalar
 from hermes_grid.text.plain import count, one_line, preview
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.phrases import Message
+from hermes_grid.text.words.sameness import wording
 
 
 def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
@@ -168,6 +169,8 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
             section = records.HISTORY if entry.section == records.OTHER else entry.section
             filing.add(path, entry.under(section))
         filing.save()
+        if domain.is_private:
+            unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
         change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
     elif entries:
         command = f"hermes-grid domain set {domain.slug} --from-inbox"

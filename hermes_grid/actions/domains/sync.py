@@ -135,7 +135,8 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
     for hot_path in tree.layout.entry_files:
         try:
             file = HotFile(change, user=hot_path == tree.layout.user_file)
-            file.set_pointer([line for line in file.pointer_lines if pointer_target(line) not in private])
+            pointer = file.pointer_lines
+            file.set_pointer([line for line in pointer if pointer_target(line) not in private])
             owners = ((part, domain_of(view, c)) for part in file.parts() if (c := checkpoint_in(part.text)))
             moved = [(part, owner) for part, owner in owners if owner in private]
             file.remove([part for part, _ in moved])
@@ -143,6 +144,11 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
         except GridError as error:
             _note_skipped(change, error)
             continue
+        if file.pointer_lines != pointer:
+            change.note(
+                f"Took a private domain out of the pointer in {file.name}.",
+                f"已从 {file.name} 的指引里去掉私密域。",
+            )
         filing = Filing(change)
         for part, path in moved:
             filing.add(path, Entry(part.text, records.OPEN))

@@ -8,21 +8,19 @@ from collections.abc import Sequence
 from hermes_grid.actions.cold.filing import Filing
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile, Part
+from hermes_grid.actions.hot.pointer import Pointer
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import checkpoint_in, find_checkpoints
-from hermes_grid.documents.pointer import is_pointer, pointer_line, pointer_target
+from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import home_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
-from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.entry_list import SEPARATOR
 from hermes_grid.text.plain import count, preview
-from hermes_grid.text.signs import threats
 
-_POINTER_SHARE = 0.15
 _SEPARATOR = len(SEPARATOR)
 _MOST_LISTED = 30
 _SPENT_CHECKPOINT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT = range(4)
@@ -103,7 +101,7 @@ class _Demotion:
         self.destinations = Destinations(view)
         self.usage = file.change.usage
         self.moved: list[tuple[str, str]] = []
-        self._pointer_lines: dict[str, str] = {}
+        self.pointer = Pointer(view, file)
         checkpoints = [found[0] for entry in file.entries for found in find_checkpoints(entry)]
         self.newest = {owner_of(view, c): c for c in sorted(checkpoints, key=lambda c: c.date)}
 
@@ -116,7 +114,7 @@ class _Demotion:
             pointer_size = len("\n".join(pointer)) + _SEPARATOR if pointer else 0
             if size + pointer_size <= goal:
                 break
-            pointer = self._pointer_after(pointer, self._file_away(part))
+            pointer = self.pointer.after(pointer, *self._file_away(part))
             size -= len(part.text) + (_SEPARATOR if part.is_whole else 1)
             taken.append(part)
         self.file.remove(taken)
@@ -127,6 +125,7 @@ class _Demotion:
         if not self.moved:
             return
         self.filing.save()
+        self.pointer.name_inbox_subjects()
         file, number = self.file, len(self.moved)
         sizes = f"{size_before / file.limit:.0%} → {file.size / file.limit:.0%}"
         file.change.note(
@@ -169,7 +168,7 @@ class _Demotion:
     def _is_open(self, checkpoint: Checkpoint) -> bool:
         return bool(checkpoint.next_step) and self.newest.get(owner_of(self.view, checkpoint)) == checkpoint
 
-    def _file_away(self, part: Part) -> str:
+    def _file_away(self, part: Part) -> tuple[str, Entry]:
         if checkpoint := checkpoint_in(part.text):
             path, is_open = home_of(self.view, checkpoint), self._is_open(checkpoint)
             entry = (
@@ -182,24 +181,4 @@ class _Demotion:
             path = self.destinations.of(entry)
         self.filing.add(path, entry)
         self.moved.append((part.text, path))
-        return path
-
-    def _pointer_after(self, lines: list[str], path: str) -> list[str]:
-        if path not in self._pointer_lines:
-            self._pointer_lines[path] = self._pointer_line(path)
-        if not self._pointer_lines[path]:
-            return lines
-        lines = [self._pointer_lines[path], *(line for line in lines if pointer_target(line) != path)]
-        while len("\n".join(lines)) > self.file.limit * _POINTER_SHARE:
-            lines.pop()
-        return lines
-
-    def _pointer_line(self, path: str) -> str:
-        domain = None if path == places.INBOX else self.view.subject_at(path)
-        if domain and domain.is_private:
-            return ""
-        lines = (
-            pointer_line(path, title, self.tree.settings.language)
-            for title in (domain.title if domain else "", "")
-        )
-        return next((line for line in lines if self.tree.layout.is_safe(line, threats.MEMORY)), "")
+        return path, entry

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import NamedTuple
 
+from hermes_grid.actions.hot.kept_marks import keep_marks, kept_marks
 from hermes_grid.documents import hot
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry
@@ -68,13 +69,16 @@ class HotFile:
         first_seen = self.change.usage.entry_first_seen(block.text)
         if first_seen and not date:
             date = self.change.tree.day_of(first_seen)
-        return block._replace(date=date, is_from_user_file=self.is_user)
+        marks = kept_marks(self.change.tree.home, block.text)
+        return block._replace(date=date, marks=marks, is_from_user_file=self.is_user)
 
     def note_arrival(self, text: str, earlier: Entry | None = None) -> None:
         """Remember when an entry was written: now, or when the entry that it continues was."""
         first_written = time.time() if earlier is None else self.change.tree.noon_of(earlier.date)
         for each in {text, *(part.text for part in hot.parts_of(text, is_alone=False))}:
             self.change.usage.write_entry(each, first_written)
+        if earlier and not self.change.tree.dry_run:
+            keep_marks(self.change.tree.home, text, earlier.marks)
 
     def remove(self, parts: list[Part]) -> None:
         by_entry: dict[str, list[Entry]] = {}
@@ -93,6 +97,16 @@ class HotFile:
         edited = "\n".join([*lines[:start], lead + text, *lines[end:]])
         self.entries[self.entries.index(part.whole)] = hot.as_entry(edited)
 
+    def cut_down(self, part: Part, rest: str) -> None:
+        """Leave only this much of a part, with its pin and its date."""
+        if not rest:
+            self.remove([part])
+            return
+        if hot.is_pinned(part.text) and not hot.is_pinned(rest):
+            rest = f"{hot.PINS[0]} {rest}"
+        self.note_arrival(rest, self.leaving(part.block))
+        self.replace(part, rest)
+
     def save(self, *, tidy: bool = False) -> None:
         """`tidy` writes Hermes' exact form even if no entry changed; Hermes refuses to edit any other."""
         text = SEPARATOR.join(dict.fromkeys(self.entries))
@@ -106,10 +120,12 @@ def hot_files(change: Change) -> list[HotFile]:
     return [HotFile(change, user=path == layout.user_file) for path in layout.entry_files]
 
 
-def take_out_hot(change: Change, path: str, entry: Entry) -> list[Entry]:
-    """Remove every copy of an entry that the index found in a hot file. Returns them."""
+def take_out_hot(change: Change, path: str, entry: Entry, rest: str = "") -> list[Entry]:
+    """Remove every copy of an entry that the index found in a hot file, all but `rest`. Returns them."""
     file = HotFile(change, user=path == change.tree.layout.user_file)
     parts = [part for part in file.parts() if part.block.id == entry.id]
-    file.remove(parts)
+    if rest and parts:
+        file.cut_down(parts[0], rest)
+    file.remove([part for part in file.parts() if part.block.id == entry.id])
     file.save()
     return [file.leaving(part.block) for part in parts]

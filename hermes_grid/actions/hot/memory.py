@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry
 from hermes_grid.actions.cold.filing import file_one, take_out
-from hermes_grid.actions.cold.supersede import supersede_cold, supersede_hot
+from hermes_grid.actions.cold.supersede import note_rest, supersede_cold, supersede_hot
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile, Part
@@ -16,8 +16,10 @@ from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
+from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.clauses import divide
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs import threats
 
@@ -44,16 +46,18 @@ def add(view: View, text: str, user: bool) -> Outcome:
     entry = acceptable_entry(view.tree, text)
     with editing(view, "memory add") as change:
         file = HotFile(change, user=user)
+        older = []
         if entry in file.entries:
             change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
         else:
             save_entry(view, file, entry)
+            older = older_entries(view, entry)
         file.save()
-    return outcome(change)
+    return outcome(change, *may_replace(view.tree, older))
 
 
 def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
-    """With no new text, remove. Either way the old text is kept as superseded."""
+    """With no new text, remove. Either way the part that `old` names is kept as superseded."""
     old = checked_text(old)
     entry = None if new is None else acceptable_entry(view.tree, new)
     with editing(view, "memory replace" if entry else "memory remove") as change:
@@ -62,11 +66,13 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
             part = _choose_part(file, old)
         except NoMatchError:
             copies = choose_entry(old, view.set_aside_entries())
-            supersede_cold(change, copies)
+            division = divide(copies[0][1].text, old, entry or "")
+            supersede_cold(change, copies, division)
+            note_rest(change, division)
             if entry:
                 save_entry(view, file, entry, corrects_in=copies[0][0])
         else:
-            _replace_part(view, file, part, entry)
+            _replace_part(view, file, part, old, entry)
         file.save()
     return outcome(change)
 
@@ -189,19 +195,21 @@ def _choose_part(file: HotFile, words: str) -> Part:
     )
 
 
-def _replace_part(view: View, file: HotFile, part: Part, entry: str | None) -> None:
+def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str | None) -> None:
     if entry and hot.is_pinned(part.text) and not hot.is_pinned(entry):
         entry = f"{hot.PINS[0]} {entry}"
     if entry == part.text:
         file.change.note("The entry already says that.", "这一条本来就是这样写的。")
         return
-    supersede_hot(view, file.change, file.leaving(part.block))
-    if entry and can_hold(file, [entry]):
+    division = divide(part.text, words, entry or "")
+    supersede_hot(view, file.change, file.leaving(part.block), division)
+    note_rest(file.change, division)
+    if entry and not division.rest and can_hold(file, [entry]):
         file.replace(part, entry)
         file.note_arrival(entry)
         make_room(view, file, spare=[entry])
         file.change.note(f"{file.name} now says: {preview(entry)}", f"{file.name} 现在写的是：{preview(entry)}")
         return
-    file.remove([part])
+    file.cut_down(part, division.rest)
     if entry:
         save_entry(view, file, entry)

@@ -18,6 +18,7 @@ CAP_BYTES = 9900  # Claude Code allows 10,000 characters, and Codex 10,000 bytes
 _SESSIONS = f"{places.CACHE}/sessions"
 _FORGOTTEN_SECONDS = 30 * 86400
 _MOST_REMEMBERED = 300_000
+_MOST_OF_A_PROMPT = 500
 _GEMINI_REMINDER_PROMPTS = 20
 
 
@@ -33,13 +34,21 @@ class _Session:
         self.seen: str = state.get("seen", "")
         self.prompts: int = state.get("prompts", 0)
         self.is_due: bool = state.get("is_due", False)  # for the hot layer
+        self.previous = str(state.get("previous", ""))
+        # Gemini documents added context as lasting one turn, so there nothing counts as already sent.
+        self.is_tracked = bool(name) and host != "gemini"
 
     def restart(self) -> None:
         self.seen, self.prompts, self.is_due = "", 0, False
 
     def save(self) -> None:
         if self._path:
-            state = {"seen": self.seen[-_MOST_REMEMBERED:], "prompts": self.prompts, "is_due": self.is_due}
+            state = {
+                "seen": self.seen[-_MOST_REMEMBERED:],
+                "prompts": self.prompts,
+                "is_due": self.is_due,
+                "previous": self.previous,
+            }
             save_state(self._home, self._path, state)
 
 
@@ -56,9 +65,6 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     elif name in ("UserPromptSubmit", "BeforeAgent"):
         text = _turn(grid, str(event.get("prompt") or "")[:MAX_MESSAGE], session)
         session.prompts += 1
-        # Gemini documents added context as lasting one turn, so there nothing counts as already sent.
-        if text and host != "gemini":
-            session.seen += f"\n{text}"
     elif name == "PreCompress":
         # Gemini has no event after compression, and sends this one whenever it merely considers it.
         session.is_due |= event.get("trigger") != "auto" or session.prompts >= _GEMINI_REMINDER_PROMPTS
@@ -71,9 +77,19 @@ def _turn(grid: HostedGrid, prompt: str, session: _Session) -> str:
     if is_start:
         session.restart()
     conversation = Conversation(
-        seen=session.seen, needs_open_work=is_start, needs_hot_files=is_start, cap=CAP_BYTES, counts_bytes=True
+        seen=session.seen,
+        previous=session.previous,
+        needs_rules=is_start or session.is_tracked,
+        needs_open_work=is_start,
+        needs_hot_files=is_start,
+        cap=CAP_BYTES,
+        counts_bytes=True,
     )
-    return grid.turn(prompt, conversation).text
+    text = grid.turn(prompt, conversation).text
+    if text and session.is_tracked:
+        session.seen += f"\n{text}"
+    session.previous = prompt[:_MOST_OF_A_PROMPT] or session.previous
+    return text
 
 
 def _forget_old_sessions(home: str) -> None:

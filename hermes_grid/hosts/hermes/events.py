@@ -35,11 +35,18 @@ def _audience(home: str, event: Json) -> Audience:
 
 def _turn(grid: HostedGrid, event: Json) -> Json:
     audience = grid.tree().audience
-    message = own_words(event.get("message", "")[:MAX_MESSAGE], is_shared_chat=not audience.is_direct)
+    message, previous = (
+        own_words(event.get(name, "")[:MAX_MESSAGE], is_shared_chat=not audience.is_direct)
+        for name in ("message", "previous")
+    )
+    is_start = bool(event.get("is_first") or event.get("is_compacted"))
     conversation = Conversation(
         session=event.get("session", ""),
         seen=event.get("seen", ""),
-        needs_open_work=bool(event.get("is_first")) and audience.platform not in _UNATTENDED,
+        previous=previous,
+        # A chat in a gateway may last for months, so a rule that it lacks is sent whenever that is noticed.
+        needs_rules=is_start or "seen" in event,
+        needs_open_work=is_start and audience.platform not in _UNATTENDED,
         cap=_CAP,
     )
     turn = grid.hermes_turn(message, conversation)

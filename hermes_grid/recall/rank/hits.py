@@ -3,48 +3,50 @@
 from __future__ import annotations
 
 import heapq
-import re
 from collections import Counter
+from datetime import date
 
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
+from hermes_grid.recall.first_dates import dated_hot_entries
 from hermes_grid.recall.query import Query
+from hermes_grid.recall.rank.other_words import holders_by_other_words
 from hermes_grid.recall.rank.overlap import Overlap, rarity
-from hermes_grid.text.dates import date_mentioned
-from hermes_grid.text.words.fold import is_unspaced, squeeze
-from hermes_grid.text.words.terms import is_word, terms, word_count
+from hermes_grid.text.days import Days, days_named
+from hermes_grid.text.words.fold import fold, is_unspaced, squeeze
+from hermes_grid.text.words.terms import all_terms, distinctive_terms, is_word, word_count
 
 _WINDOW = (-2, -1, 0, 1, 2)
 _SATURATION = 1.2  # BM25's k1
 _RERANKED = 400
 _MOST_TERMS = 200
 # The three BM25 scores each count up to 1. These are on the same scale.
+_FULL_SCORE = 3.0
 _DATE_BONUS = 2.0
-_ANSWER_BONUS = 0.5
-_LABEL_FACTOR = 1.5
-_WHEN_FACTOR = 1.5
-_LABEL = re.compile(r"([^:：\n]{1,24})[:：]")
-_ASKS_WHEN = re.compile(r"^\W*(?:when|how long)\b|什么时候|何时|哪[一]?[天年]|多久", re.IGNORECASE)
-_TELLS_WHEN = re.compile(
-    r"\b(?:yesterday|today|tomorrow|tonight|ago|last|next|since|recently|week(?:end)?s?|months?|years?"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d)\b|[昨今明前后]天|[上下这]个?[周月]|\d[年月日号]",
-    re.IGNORECASE,
-)
+_NEAR_DAYS = 14  # a thing is often noted some days after it happened
+_OTHER_WORD_FACTOR = 0.8  # the word itself is surer than one that stands for it
 
 
 class Ranking:
     def __init__(self, view: View, query: Query, *, with_retired: bool) -> None:
         self.view = view
         self.terms = _query_terms(query)
-        self.date = date_mentioned(query.gist[:1000])
-        self.asks_when = bool(_ASKS_WHEN.search(query.gist[:1000]))
+        self.days = days_named(fold(query.gist[:1000]), date.fromisoformat(view.tree.today()))
+        self.hot = dated_hot_entries(view)
+        self.with_retired = with_retired
         self.file_count, self.entry_count = view.totals(*kinds.ALL)
         holders = {
             term: [posting for posting in view.all_postings(term) if with_retired or not posting.is_retired]
             for term in sorted(self.terms)
         }
+        literal = {posting for postings in holders.values() for posting in postings}
+        for said, by_other in holders_by_other_words(view, query).items():
+            for term in self.terms.intersection(all_terms(said)):
+                holders[term] = list(dict.fromkeys([*holders[term], *by_other]))
+        self._by_other_words = {posting for postings in holders.values() for posting in postings} - literal
         self.overlap = Overlap(holders, self.entry_count)
+        self._asked_by_day = set(self._of_those_days())
         self._own: dict[Posting, float] = {}
         self._window: dict[Posting, float] = {}
         self._whole_file: dict[File, float] = {}
@@ -55,13 +57,26 @@ class Ranking:
     def best(self, limit: int) -> list[tuple[Posting, Entry, float]]:
         """With their scores, best first. There may be more than `limit`."""
         scores = self._first_pass(max(_RERANKED, 2 * limit))
-        entries = self.view.entries_at({posting.beside(step) for posting in scores for step in (-1, 0)})
+        scores = dict.fromkeys(self._asked_by_day, 0.0) | scores
+        entries = self.view.entries_at(scores)
+        entries |= {posting: self.hot[posting] for posting in entries if posting in self.hot}
         found = [
-            (posting, entries[posting], round(self._adjusted(posting, scores[posting], entries), 4))
+            (posting, entries[posting], round(self._adjusted(posting, scores[posting], entries[posting]), 4))
             for posting in scores
             if posting in entries
         ]
         return sorted(found, key=lambda hit: (-hit[2], hit[0].order()))
+
+    def is_of_those_days(self, entry: Entry) -> bool:
+        return self.days is not None and self.days.first <= entry.date <= self.days.last
+
+    def _of_those_days(self) -> list[Posting]:
+        """Every entry of the days that were named, unless the query's other words say what is wanted."""
+        if self.days is None or any(map(self.overlap.holders.get, distinctive_terms(self.days.rest))):
+            return []
+        hot = [posting for posting, entry in self.hot.items() if self.is_of_those_days(entry)]
+        dated = self.view.postings_dated(self.days.first, self.days.last)
+        return hot + [posting for posting in dated if self.with_retired or not posting.is_retired]
 
     def _first_pass(self, count: int) -> dict[Posting, float]:
         best_window, best_file = (
@@ -86,17 +101,13 @@ class Ranking:
             return {posting for posting, terms in shared.items() if terms & needed} or set(shared)
         return set(self._window)
 
-    def _adjusted(self, posting: Posting, score: float, entries: dict[Posting, Entry]) -> float:
-        entry, previous = entries[posting], entries.get(posting.beside(-1))
-        if previous and ("?" in previous.text or "？" in previous.text):
-            score += _ANSWER_BONUS * self._own.get(posting.beside(-1), 0) / self._best_own
-        if self.date and entry.date:
-            score += _DATE_BONUS * _date_agreement(self.date, entry.date)
-        label = _LABEL.match(entry.text)
-        if label and set() < terms(label[1]) <= self.terms:
-            score *= _LABEL_FACTOR
-        if self.asks_when and _TELLS_WHEN.search(entry.text):
-            score *= _WHEN_FACTOR
+    def _adjusted(self, posting: Posting, score: float, entry: Entry) -> float:
+        if posting in self._by_other_words:
+            score *= _OTHER_WORD_FACTOR
+        if self.days and entry.date:
+            score += _DATE_BONUS * _nearness(self.days, entry.date)
+        if posting in self._asked_by_day:
+            score += _FULL_SCORE
         return score
 
     def _score(self, holders: list[Posting]) -> None:
@@ -132,9 +143,9 @@ def _saturated(count: int, length: float) -> float:
     return count * (_SATURATION + 1) / (count + _SATURATION * length)
 
 
-def _date_agreement(asked: tuple[int, int, int], date: str) -> float:
-    """A third for each of year, month and day, provided that the month agrees and the year does not differ."""
-    year, month, day = map(int, date.split("-"))
-    if asked[1] != month or asked[0] not in (0, year):
-        return 0
-    return (1 + (asked[0] == year) + (asked[2] == day)) / 3
+def _nearness(days: Days, day: str) -> float:
+    """1 on the days that were named, and a half shortly before or after them."""
+    if days.first <= day <= days.last:
+        return 1
+    gaps = (abs((date.fromisoformat(day) - date.fromisoformat(edge)).days) for edge in (days.first, days.last))
+    return 0.5 if min(gaps) <= _NEAR_DAYS else 0

@@ -1,21 +1,25 @@
-"""Share the budget between matched domains, skills and revived entries, and word the result."""
+"""Share the budget between matched domains, skills and single notes, and word the result."""
 
 from __future__ import annotations
 
 from itertools import groupby
 
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents import records
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.match import Match
-from hermes_grid.recall.rank.notes import Revived
+from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.budget import fair_shares
-from hermes_grid.recall.wording.domain_text import DomainText, excerpt
-from hermes_grid.recall.wording.sent import Sent
+from hermes_grid.recall.wording.domain_text import DomainText
+from hermes_grid.recall.wording.note_list import NoteList
+from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.text import envelope
 from hermes_grid.text.plain import bullet, clip
 
-REVIVAL_BUDGET = 2000
+_NOTES_ROOM = 2000
+_RELATED_ROOM = 1200  # of that; about eight notes in English
+_MORE_ROOM = 30  # for saying that there is more
+_NOTE_OVERHEAD = 50  # about what its date, its place and a heading add
 _FRAME = len(envelope.wrap(" "))
 _MOST_LOADED = 40  # more domains than this can only be named
 
@@ -28,13 +32,19 @@ class Context:
         self.tree = selection.view.tree
         self.selection = selection
         self.sent = sent
-        self.entries: list[Entry] = []  # all that the agent now has
-        self.revived: list[Revived] = []
-        self.suspects: list[tuple[str, Entry]] = []
+        self.passages: list[Passage] = []
+        self.clear: list[Note] = []
+        self.related: list[Note] = []
+        self.left_out: list[Note] = []  # for lack of room
+        self.withheld = list(selection.notes.withheld)
+        self._loaded: set[tuple[str, str]] = set()  # topic and text of all that the agent now has
         self.text = self._write(budget)
 
+    def has(self, note: Note) -> bool:
+        return (note.entry.topic, note.entry.text) in self._loaded
+
     def _write(self, budget: int) -> str:
-        tree, revived = self.tree, self.selection.revived
+        tree = self.tree
         lead = tree.say(
             "From the user's memory files, for this message:", "用户记忆文件里与这条消息有关的内容："
         )
@@ -47,10 +57,11 @@ class Context:
         hints = [clip("\n".join(hints), room // 4)] if hints and room > 0 else []
         room -= sum(len(hint) + 1 for hint in hints)
         loaded = {match.file.path for match in self.selection.domains}
-        needed = sum(len(item.entry.text) + len(tree.home) + 60 for item in revived if item.path not in loaded)
+        notes = [*self.selection.progress, *self.selection.notes.clear, *self.selection.notes.related]
+        needed = sum(len(note.entry.in_full) + _NOTE_OVERHEAD for note in notes if note.path not in loaded)
         parts = self._domains(self.selection.domains, room, min(needed, room // 4)) + hints
         room = budget - _FRAME - len(lead) - sum(len(part) + 1 for part in parts)
-        parts += self._revived(revived, min(room, REVIVAL_BUDGET - _FRAME - len(lead)))
+        parts += self._notes(min(room, _NOTES_ROOM - _FRAME - len(lead)))
         return envelope.wrap("\n".join([lead, *parts])) if parts or self.view.is_partial else ""
 
     def _skill_line(self, match: Match) -> str:
@@ -67,7 +78,8 @@ class Context:
             DomainText(self.view, m, checkpoints, self.selection.overlap, self.sent)
             for m in matches[:_MOST_LOADED]
         ]
-        self.suspects = [(text.match.file.path, entry) for text in texts for entry in text.suspects]
+        withheld = (Note(text.match.file.path, entry, []) for text in texts for entry in text.withheld)
+        self.withheld += withheld
         spare = room - sum(len(text.heading) + 1 for text in texts)
         if spare < 0 or len(matches) > _MOST_LOADED:
             return self._names_only(matches, texts, room)
@@ -78,7 +90,9 @@ class Context:
             shares = fair_shares([text.whole_size for text in tier], spare)
             spare -= sum(shares)
             parts += [text.render(share) for text, share in zip(tier, shares, strict=True)]
-        self.entries += [entry for text in texts for entry in text.shown]
+        shown = [entry for text in texts for entry in text.shown]
+        self._loaded.update((entry.topic, entry.text) for entry in shown)
+        self.passages += [Passage(bullet(entry.text), entry.section == records.DEMOTED) for entry in shown]
         return list(filter(None, parts))
 
     def _names_only(self, matches: list[Match], texts: list[DomainText], room: int) -> list[str]:
@@ -92,28 +106,25 @@ class Context:
             names = clip(names + listed, room - 1) if len(names + listed) < room else clip(listed, room - 1)
         return [] if room < 2 or self.sent.has_lines(names) else [names]
 
-    def _revived(self, candidates: list[Revived], room: int) -> list[str]:
-        loaded = {entry.text for entry in self.entries}
-        groups: dict[str, list[str]] = {}
-        for item in candidates:
-            if item.entry.text in loaded:
-                continue
-            path = self.tree.absolute(item.path)
-            heading = self.tree.say(f"## Older notes · {path}", f"## 较早的记忆 · {path}")
-            topic = item.entry.topic
-            suffix = f"\n  ({clip(topic, 60)})" if topic else ""
-            overhead = 1 + len(suffix) + (0 if heading in groups else len(heading) + 1)
-            entry = item.entry
-            if len(bullet(entry.text)) + overhead > room:
-                if self.revived or room - overhead < 100:
-                    continue
-                entry = excerpt(entry, room - overhead)
-            # An entry that the agent already has still takes its room, or each turn would bring weaker ones.
-            room -= len(bullet(entry.text)) + overhead
-            loaded.add(item.entry.text)
-            self.revived.append(item)
-            self.entries.append(entry)
-            lines = groups.setdefault(heading, [])
-            if not self.sent.has_lines(bullet(entry.text)):
-                lines.append(bullet(entry.text) + suffix)
-        return ["\n".join([heading, *lines]) for heading, lines in groups.items() if lines]
+    def _notes(self, room: int) -> list[str]:
+        say, chosen = self.tree.say, self.selection.notes
+        room -= _MORE_ROOM
+        notes = self._unloaded([*self.selection.progress, *chosen.clear])
+        clear = NoteList(say("## Older notes", "## 较早的记忆"), notes, room, self.sent)
+        notes, room = self._unloaded(chosen.related), min(room - clear.size, _RELATED_ROOM)
+        related = NoteList(say("## Possibly related", "## 可能相关"), notes, room, self.sent)
+        self.clear, self.related = clear.shown, related.shown
+        self.left_out = clear.left_out + related.left_out
+        self.passages += clear.passages + related.passages
+        parts = [text for text in (clear.text, related.text) if text]
+        if parts and (more := len(self.left_out)):
+            parts.append(say(f"({more} more: search for them.)", f"（还有 {more} 条，可搜索。）"))
+        return parts
+
+    def _unloaded(self, notes: list[Note]) -> list[Note]:
+        fresh = []
+        for note in notes:
+            if not self.has(note):
+                self._loaded.add((note.entry.topic, note.entry.text))
+                fresh.append(note)
+        return fresh

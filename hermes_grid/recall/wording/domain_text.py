@@ -16,6 +16,7 @@ from hermes_grid.text.words.fold import squeeze
 
 _FIRST = {records.RULES: 0, records.LESSONS: 1, records.LINKS: 2}
 _SHOWN_AT = {records.RULES: -2, records.LESSONS: -1, records.LINKS: 1}
+_UNDATED_FIRST = "9999"  # what a person wrote with no date is mostly a description of the subject
 _LEFT_OUT_ROOM = 50
 _SHORTEST_EXCERPT = 200
 _LONGEST_NAME = 80
@@ -30,8 +31,13 @@ class DomainText:
         self.sent = sent
         self.facts = _facts(view, match.subject, [c for c in checkpoints if c.domain == match.file.path])
         listed = view.entries_in(match.file)
-        self.entries = [e for e in listed.values() if e.section != records.OPEN and not e.is_suspect]
-        self.suspects = [entry for entry in listed.values() if entry.is_suspect]
+        self.entries: list[Entry] = []
+        self.withheld: list[Entry] = []
+        for entry in listed.values():
+            if entry.is_suspect or entry.is_past(self.tree.today):
+                self.withheld.append(entry)
+            elif entry.section != records.OPEN:
+                self.entries.append(entry)
         self.shown: list[Entry] = []
         self.path = self.tree.absolute(match.file.path)
         self._fit = {listed[p].start: overlap.fit(p) for p in overlap.shared if p in listed}
@@ -62,7 +68,7 @@ class DomainText:
             return "\n".join([self.heading, *lines, *self._left_out()])
         # The agent has this revision. Add only what this message calls for and that load left out.
         called_for = (entry for entry in self.shown if entry.section in _FIRST or self._fits(entry))
-        fresh = [entry for entry in called_for if not self.sent.has_lines(bullet(entry.text))]
+        fresh = [entry for entry in called_for if not self.sent.has_entry(entry)]
         lines = self._lines(fresh, [fact for fact in facts if not self.sent.has_lines(fact)])
         return "\n".join([self.heading, *lines]) if lines else ""
 
@@ -94,7 +100,8 @@ class DomainText:
 
     def _lines(self, entries: list[Entry], facts: list[str]) -> list[str]:
         groups: dict[str, list[str]] = {}
-        for entry in sorted(entries, key=lambda entry: _SHOWN_AT.get(entry.section, 0)):
+        newest_first = sorted(entries, key=lambda entry: entry.date or _UNDATED_FIRST, reverse=True)
+        for entry in sorted(newest_first, key=lambda entry: _SHOWN_AT.get(entry.section, 0)):
             groups.setdefault(self._label(entry), []).append(bullet(entry.text))
         return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
 

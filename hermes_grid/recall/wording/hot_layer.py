@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
+from hermes_grid.recall.first_dates import dated_hot_entries
 from hermes_grid.recall.wording.budget import fair_shares
 from hermes_grid.store import places
 from hermes_grid.text.plain import bullet
@@ -17,7 +19,13 @@ def hot_layer(view: View, room: int) -> str:
         tree.layout.user_file: tree.say("About the user", "关于用户"),
         tree.layout.memory_file: tree.say("Recent notes", "最近的笔记"),
     }
-    texts = {path: _entries(view, path) for path in titles}
+    entries = {path: view.entries_of(path) for path in titles}
+    # The profile is timeless, but a note may say "tomorrow".
+    hot = dated_hot_entries(view).items()
+    entries[tree.layout.memory_file] = [
+        entry for posting, entry in hot if posting.file.path == tree.layout.memory_file
+    ]
+    texts = {path: _lines(listed) for path, listed in entries.items()}
     parts = [
         f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
     ]
@@ -29,13 +37,13 @@ def _cut(part: bytes, size: int) -> str:
     return part.decode() if len(part) <= size else part[: max(size - 3, 0)].decode("utf-8", "ignore") + "…"
 
 
-def _entries(view: View, path: str) -> str:
+def _lines(entries: list[Entry]) -> str:
     lines, topic = [], ""
-    for entry in view.entries_of(path):
+    for entry in entries:
         if entry.is_suspect or find_checkpoints(entry.text):
             continue
         if entry.topic and entry.topic != topic:
             lines.append(f"{entry.topic}:")
         topic = entry.topic
-        lines.append(bullet(entry.text))
+        lines.append(bullet(f"[{entry.date}] {entry.text}" if entry.date else entry.text))
     return "\n".join(lines)

@@ -48,6 +48,12 @@ def read_blocks(
             start += 1
 
 
+def item_marker(line: str) -> str:
+    """What opens a list item, with its indent and the space after it. Empty for any other line."""
+    found = _ITEM.match(line)
+    return found[0] if found else ""
+
+
 def cells(row: str) -> list[str]:
     """The cells of a table row. The bar in [[target|alias]] does not end one."""
     inner = row.strip().removeprefix("|")

@@ -24,6 +24,7 @@ Json = dict[str, Any]
 _HERE = Path(__file__).parent
 _TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
 _MOST_SESSIONS = 1000
+_SUMMARY = "[CONTEXT COMPACTION"  # opens what Hermes puts in place of the turns that it drops
 _PATCHED_FILE = re.compile(
     r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
 )
@@ -59,13 +60,17 @@ def before_turn(**hook: Any) -> Json | None:
     _speakers[session] = speaker
     if len(_speakers) > _MOST_SESSIONS:
         _speakers.pop(next(iter(_speakers)), None)
-    sent = (
-        _text(item.get("api_content") or item.get("content"))
-        for item in history[:-1]
-        if item.get("role") == "user"
+    earlier = [item for item in history[:-1] if item.get("role") == "user"]
+    sent = (_text(item.get("api_content") or item.get("content")) for item in earlier)
+    answer = _ask(
+        "turn",
+        session,
+        message=_text(message),
+        previous=_text(earlier[-1].get("content")) if earlier else "",
+        seen="\n".join(text[text.index("[memory-grid]") :] for text in sent if "[memory-grid]" in text),
+        is_first=bool(hook.get("is_first_turn")),
+        is_compacted=any(_SUMMARY in _text(item.get("content"))[:200] for item in history),
     )
-    seen = "\n".join(text[text.index("[memory-grid]") :] for text in sent if "[memory-grid]" in text)
-    answer = _ask("turn", session, message=_text(message), seen=seen, is_first=bool(hook.get("is_first_turn")))
     context = _screened(answer.get("context", ""), answer.get("pieces", []))
     if context and isinstance(message, list) and history and isinstance(history[-1].get("content"), list):
         # Hermes drops returned context when the message has an image.

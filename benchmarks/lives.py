@@ -1,0 +1,222 @@
+"""Play three months of an agent's memory through the public API, then ask for it back.
+
+plain    Every fact goes through the host's memory tool. Nobody organises anything.
+filed    The life's domains exist from the start, and every fact is saved into one, with no cues.
+
+The scripted model corrects an old fact only when it can see it; otherwise it adds the new one.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import time_machine
+
+from benchmarks.recall import new_home
+from benchmarks.recall_baselines import MiniLm
+from hermes_grid import Grid, GridError
+
+Json = dict[str, Any]
+Recall = Callable[[str, str], str]  # from a message and the one before, to the context
+OUR_LIVES = Path(__file__).parent / "life-stories"
+START = datetime(2027, 1, 4, 12)
+LAST_DAY = 88
+MINILM_NOTES = 8
+CLAUSE_END = re.compile(r"[;；。]|\.\s")
+
+
+def flat(text: str) -> str:
+    return " ".join(text.split())
+
+
+class Life:
+    def __init__(self, data: Json, mode: str, home: Path) -> None:
+        self.data, self.mode, self.home, self.grid = data, mode, home, Grid(home)
+        self.facts = {fact["id"]: fact for fact in data["facts"]}
+        self.labels = data["labels"]["entries"]
+        self.corrections = {fact["replaces"]: fact for fact in data["facts"] if "replaces" in fact}
+        self.saving: Counter[str] = Counter()
+
+    def play(self, clock: Any) -> None:
+        clock.move_to(START)
+        self.grid.init(self.data["language"])
+        if self.mode == "filed":
+            for domain in self.data["labels"]["domains"]:
+                self.grid.add_domain(domain["slug"], domain["keywords"], title=domain["title"])
+        for day in range(LAST_DAY):
+            clock.move_to(START + timedelta(day))
+            for fact in self.data["facts"]:
+                if fact["day"] == day:
+                    self.save(fact)
+            if day % 7 == 3:
+                self.grid.check(fix=True)
+        clock.move_to(START + timedelta(LAST_DAY))
+
+    def hot(self) -> str:
+        return flat(
+            " ".join((self.home / "memories" / name).read_text("utf-8") for name in ("MEMORY.md", "USER.md"))
+        )
+
+    def save(self, fact: Json) -> None:
+        slug = self.labels[fact["id"]]["domain"] if self.mode == "filed" else None
+        slug = None if slug == "inbox" else slug
+        if "replaces" in fact:
+            self.saving["corrections"] += 1
+            if self.correct(fact, slug):
+                self.saving["corrected"] += 1
+                return
+        if slug and fact["target"] != "user":
+            self.grid.remember(fact["text"], domain=slug)
+            return
+        try:
+            self.grid.memory_add(fact["text"], user=fact["target"] == "user")
+        except GridError:  # Hermes' scanner would refuse it
+            self.grid.remember(fact["text"])
+
+    def correct(self, fact: Json, slug: str | None) -> bool:
+        old, words = self.facts[fact["replaces"]], fact["old_text"]
+        try:
+            if flat(old["text"]) in self.hot():
+                self.grid.memory_replace(words, fact["text"], user=old["target"] == "user")
+            elif flat(old["text"]) in flat(self.grid.opening().text + self.grid.route(fact["said"]).context):
+                self.grid.remember(fact["text"], domain=slug, replaces=words)
+            else:
+                return False
+        except GridError:
+            return False
+        return True
+
+    def arrives(self, name: str, seen: str) -> bool:
+        """Word for word. Of a corrected fact, a clause that is still true will do."""
+        text = flat(self.facts[name]["text"])
+        if name not in self.corrections:
+            return text in seen
+        rest = text.replace(flat(self.corrections[name]["old_text"]), ";")
+        clauses = [clause.strip(" ,，.") for clause in CLAUSE_END.split(rest)]
+        return text in seen or any(len(clause) > 8 and clause in seen for clause in clauses)
+
+    def ask(self, recall: Recall, always: str) -> Counter[str]:
+        count: Counter[str] = Counter()
+        seen = previous = ""
+        for question in self.data["questions"]:
+            context = recall(question["text"], previous if question["follows"] else "")
+            seen = (seen if question["follows"] else always) + flat(context)
+            previous = question["text"]
+            if question["want"]:
+                found = all(any(self.arrives(name, seen) for name in names) for names in question["want"])
+                count.update(questions=1, found=found, characters=len(context))
+            if stale := [self.corrections[name] for name in question["stale"] if name in self.corrections]:
+                shown = [new for new in stale if flat(new["old_text"]) in seen]
+                count.update(
+                    about_corrections=1, misled=any(not self.arrives(new["id"], seen) for new in shown)
+                )
+        for message in self.data["unrelated"]:
+            context = recall(message, "")
+            count.update(unrelated=1, silent=not context, noise=len(context))
+        return count
+
+    def ask_us(self) -> Counter[str]:
+        opening = self.grid.opening().text
+        count = self.ask(
+            lambda text, previous: self.grid.route(text, previous=previous).context, self.hot() + flat(opening)
+        )
+        return count + self.saving + Counter(opening=len(opening), lives=1)
+
+    def ask_minilm(self) -> Counter[str]:
+        """The nearest of all the facts ever saved, for every message, and the hot files."""
+        texts = [fact["text"] for fact in self.data["facts"]]
+        is_english = all(question["text"].isascii() for question in self.data["questions"][:5])
+        ranker = MiniLm(texts, "en" if is_english else "zh")
+
+        def recall(text: str, previous: str) -> str:
+            [nearest] = ranker.rank([f"{previous} {text}".strip()], MINILM_NOTES)
+            return "".join(f"- {texts[number]}\n" for number, _ in nearest)
+
+        return self.ask(recall, self.hot())
+
+
+COLUMNS = {
+    "Found, %": ("found", "questions", 100),
+    "Characters for a question": ("characters", "questions", 1),
+    "Unrelated: silent, %": ("silent", "unrelated", 100),
+    "Unrelated: characters": ("noise", "unrelated", 1),
+    "Opening": ("opening", "lives", 1),
+    "Corrected, %": ("corrected", "corrections", 100),
+    "Misled, %": ("misled", "about_corrections", 100),
+}
+
+
+def print_row(life: str, method: str, count: Counter[str]) -> None:
+    cells = (
+        f"{scale * count[part] / count[whole]:.0f}" if count[whole] else ""
+        for part, whole, scale in COLUMNS.values()
+    )
+    print(f"| {life} | {method} | {' | '.join(cells)} |", flush=True)
+
+
+def preferences(data: Json, scratch: Path, *, with_minilm: bool) -> None:
+    """A preference is stated and demoted; later comes a request that should respect it."""
+    back, by_message, theirs, silent = [], [], [], []
+    for tree in data["trees"]:
+        facts = tree["facts"]
+        grid = new_home(scratch, {"memories/MEMORY.md": "\n§\n".join(facts)})
+        grid.demote()
+        still_hot, opening = {entry.text for entry in grid.memory_list()}, grid.opening().text
+        asked = [
+            q for q in tree["questions"] if still_hot.isdisjoint(facts[number] for number in q["evidence"])
+        ]
+        for question in asked:
+            context, evidence = grid.route(question["text"]).context, [facts[n] for n in question["evidence"]]
+            by_message.append(any(fact in context for fact in evidence))
+            back.append(by_message[-1] or any(fact in opening for fact in evidence))
+        silent += [not grid.route(message).context for message in data["unrelated"]]
+        if with_minilm:
+            rankings = MiniLm(facts, "en").rank([question["text"] for question in asked], MINILM_NOTES)
+            theirs += [
+                any(n in q["evidence"] for n, _ in ranking) for q, ranking in zip(asked, rankings, strict=True)
+            ]
+    print(
+        f"\nPreferences back: {mean(back):.0%} counting the opening, {mean(by_message):.0%} without; "
+        f"silent {mean(silent):.0%}."
+    )
+    if theirs:
+        print(f"MiniLM's best {MINILM_NOTES}, never silent: {mean(theirs):.0%}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folders", type=Path, nargs="*", default=[OUR_LIVES], help="of lives, as JSON")
+    parser.add_argument("--preferences", type=Path, help="preferences-en.json")
+    parser.add_argument("--modes", nargs="+", default=["plain", "filed"], choices=["plain", "filed"])
+    parser.add_argument("--ours-only", action="store_true", help="skip MiniLM")
+    options = parser.parse_args()
+    print(f"| Life | | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 2)}|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in (path for folder in options.folders for path in sorted(folder.glob("*.json"))):
+            lives = []
+            for mode in options.modes:
+                life = Life(
+                    json.loads(path.read_text("utf-8")), mode, Path(tempfile.mkdtemp(dir=scratch)).resolve()
+                )
+                with time_machine.travel(START) as clock:
+                    life.play(clock)
+                    print_row(path.stem, mode, life.ask_us())
+                lives.append(life)
+            if not options.ours_only:
+                print_row(path.stem, "MiniLM", lives[0].ask_minilm())
+        if options.preferences:
+            data = json.loads(options.preferences.read_text("utf-8"))
+            preferences(data, Path(scratch), with_minilm=not options.ours_only)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""The older entries that a new one may replace. Which of them it does is for the agent or the user to say."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry
+from hermes_grid.index import kinds
+from hermes_grid.index.view import Posting, View
+from hermes_grid.recall.query import Query
+from hermes_grid.recall.rank.overlap import overlap_with_notes
+from hermes_grid.recall.rank.related import WORD, related_fits
+from hermes_grid.recall.wording.note_list import note_line
+from hermes_grid.store import places
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.plain import clip, one_line, preview
+from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.words.sameness import wording
+
+_MOST = 3
+# What an older entry must score, against the weight of all the new one's words, and against the best.
+_SHARE_OF_WORDS, _SHARE_OF_BEST = 0.12, 0.5
+_LONGEST_LINE = 300
+_NOTICE_ROOM = 1200
+_NOT_STATEMENTS = (records.LINKS, records.OPEN)
+
+
+def older_entries(view: View, text: str) -> list[tuple[str, Entry]]:
+    """Path and entry, the most alike first."""
+    if not view.shows_unasked:
+        return []
+    query = Query(text)
+    overlap = overlap_with_notes(view, query)
+    fits = related_fits(view, query, overlap, _can_be_replaced)
+    entries, same = view.entries_at(p for p in fits if fits[p].evidence == WORD), wording(text)
+    others = [p for p, entry in entries.items() if wording(entry.text) != same and _may_be_quoted(entry)]
+    others.sort(key=lambda posting: (-fits[posting].score, posting.order()))
+    if not others:
+        return []
+    needed = max(_SHARE_OF_WORDS * overlap.weight(overlap.holders), _SHARE_OF_BEST * fits[others[0]].score)
+    return [(p.file.path, entries[p]) for p in others[:_MOST] if fits[p].score >= needed]
+
+
+def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[str]:
+    """Lines for the result of a save."""
+    if not older:
+        return []
+    if tree.is_for_agent:
+        how = tree.say(
+            "save again with `replaces` set to the outdated words",
+            "请再存一次，并在 `replaces` 里填上过时的那几个字",
+        )
+    else:
+        how = tree.say(
+            'run: hermes-grid forget "the outdated words"', '请运行：hermes-grid forget "过时的那几个字"'
+        )
+    lead = tree.say(
+        f"If this makes one of these older entries wrong, {how}", f"如果下面哪条旧记忆因此过时了，{how}"
+    )
+    return [lead, *(_line(path, entry) for path, entry in older)]
+
+
+def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
+    """The same for the next turn, when the host's own tool saved them and its result was not ours to write."""
+    tree = view.tree
+    lines: list[str] = []
+    for text in saved:
+        older = [(path, entry) for path, entry in older_entries(view, text) if entry.text not in saved]
+        block = [tree.say(f'You saved "{preview(text)}". Before it:', f"你刚记下「{preview(text)}」。此前有：")]
+        block += [_line(path, entry) for path, entry in older]
+        if older and len("\n".join(lines + block)) <= _NOTICE_ROOM:
+            lines += block
+    lead = tree.say(
+        "## Outdated now?\n"
+        "If so, call grid_remember with the new fact, and `replaces` set to the outdated words.",
+        "## 这些过时了吗？\n"
+        "如果过时了，请调用 grid_remember 写下新的事实，并在 `replaces` 里填上过时的那几个字。",
+    )
+    return "\n".join([lead, *lines]) if lines else ""
+
+
+def _line(path: str, entry: Entry) -> str:
+    return clip(one_line(note_line(path, entry)), _LONGEST_LINE)
+
+
+def _can_be_replaced(posting: Posting) -> bool:
+    return posting.file.kind != kinds.PAGE and posting.file.path != places.STARTER
+
+
+def _may_be_quoted(entry: Entry) -> bool:
+    return not (entry.is_suspect or entry.section in _NOT_STATEMENTS or holds_credential(entry.text))

@@ -1,0 +1,51 @@
+"""Single notes, each with its date and its place."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry
+from hermes_grid.recall.rank.notes import Note
+from hermes_grid.recall.wording.sent import Passage, Sent
+from hermes_grid.store import places
+from hermes_grid.text.plain import bullet, clip
+
+_LONGEST_TOPIC = 120
+_SHORTEST_EXCERPT = 100
+
+
+class NoteList:
+    """As many of the notes as fit under a heading. The best are chosen, and the newest shown first."""
+
+    def __init__(
+        self, heading: str, notes: list[Note], room: int, sent: Sent, *, is_newest_first: bool = True
+    ) -> None:
+        self.shown: list[Note] = []
+        self.left_out: list[Note] = []
+        self.size = len(heading) + 1
+        lines = {}
+        for note in notes:
+            line = note_line(note.path, note.entry)
+            if self.size + len(line) >= room and not self.shown and room - self.size > _SHORTEST_EXCERPT:
+                line = clip(line, room - self.size - 1)
+            if self.size + len(line) >= room:
+                self.left_out.append(note)
+                continue
+            # A note that the agent has already still takes its room, or each turn would bring weaker ones.
+            self.size += len(line) + 1
+            self.shown.append(note)
+            if not (sent.has_entry(note.entry) or sent.has_lines(line)):
+                lines[line] = note.entry
+        ordered = (
+            sorted(lines, key=lambda line: lines[line].date, reverse=True) if is_newest_first else list(lines)
+        )
+        self.passages = [Passage(line, lines[line].section == records.DEMOTED) for line in ordered]
+        self.text = "\n".join([heading, *ordered]) if lines else ""
+        if not self.shown:
+            self.size = 0
+
+
+def note_line(path: str, entry: Entry) -> str:
+    source = "" if path == places.INBOX else places.slug_of(path) if path.startswith(places.DOMAINS) else path
+    label = " · ".join(filter(None, [entry.date, source]))
+    text = f"{clip(entry.topic, _LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
+    return bullet(f"[{label}] {text}" if label else text)

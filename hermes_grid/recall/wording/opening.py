@@ -1,0 +1,71 @@
+"""What every conversation needs, whatever it is about: standing rules, and a map of what is kept."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.recall.rank.notes import Note
+from hermes_grid.recall.wording.note_list import NoteList, note_line
+from hermes_grid.recall.wording.sent import Sent
+from hermes_grid.store import places
+from hermes_grid.text.plain import clip, count, one_line
+from hermes_grid.text.signs.urgency import PREFERENCE
+
+RULES_ROOM = 1800
+_MAP_ROOM = 700
+_MOST_RULES = 100
+_MOST_DOMAINS = 40
+_LONGEST_NAME = 40
+
+
+def standing_rules(view: View, sent: Sent) -> NoteList:
+    """Safety limits come first. It leaves out those that the conversation has."""
+    tree = view.tree
+    entries = view.standing_entries(_MOST_RULES)
+    notes = [Note(path, entry, []) for _, path, entry in entries if not entry.is_past(tree.today)]
+    heading = tree.say("## Standing rules and limits of the user", "## 用户的长期规则和禁忌")
+    return NoteList(heading, notes, RULES_ROOM, sent, is_newest_first=False)
+
+
+def rules_left_out(view: View) -> list[Note]:
+    """Those that a conversation does not get whole. A mere preference may wait for its subject."""
+    text, today = standing_rules(view, Sent("")).text, view.tree.today
+    firm = (Note(path, entry, []) for urgency, path, entry in view.standing_entries(-1) if urgency < PREFERENCE)
+    return [
+        note for note in firm if not note.entry.is_past(today) and note_line(note.path, note.entry) not in text
+    ]
+
+
+def map_of_notes(view: View, sent: Sent) -> str:
+    tree = view.tree
+    heading = tree.say("## What is kept", "## 记忆里有什么")
+    if sent.has_lines(heading) or not view.shows_unasked:
+        return ""
+    starter = view.file_at(places.STARTER)
+    total = view.totals(kinds.DOMAIN, kinds.PAGE)[1] - (starter.size if starter else 0)
+    if not total:
+        return ""
+    lead = tree.say(f"{count(total, 'note')} that you cannot see", f"另有 {total:,} 条你现在看不到的笔记")
+    advice = tree.say(
+        "Search them (grid_search, or `hermes-grid search`) before you say that you do not know.",
+        "说“不知道”之前，先搜一搜（grid_search，或 `hermes-grid search`）。",
+    )
+    room, names = _MAP_ROOM - len(heading) - len(lead) - len(advice) - 20, []
+    for name in _subjects(view):
+        room -= len(name) + 2
+        if room < 0:
+            break
+        names.append(name)
+    about = tree.say(f", on: {', '.join(names)}", f"，涉及：{'、'.join(names)}") if names else ""
+    return f"{heading}\n{lead}{about}{tree.say('.', '。')}\n{advice}"
+
+
+def _subjects(view: View) -> list[str]:
+    """Domains, projects and the inbox take turns, so that none crowds the others out."""
+    files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
+    domains = [subject.title for subject in view.subjects(files).values()]
+    projects = [view.title_of(file) or file.path.split("/")[1] for file in view.projects()[:_MOST_DOMAINS]]
+    in_turns = chain.from_iterable(zip_longest(domains, projects, view.inbox_subjects()))
+    return list(dict.fromkeys(clip(one_line(name), _LONGEST_NAME) for name in in_turns if name))

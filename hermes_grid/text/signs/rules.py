@@ -1,0 +1,46 @@
+"""How much an entry's wording says that it must be respected even when nobody asks."""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.text.signs.urgency import PREFERENCE, RULE, SAFETY
+
+# For each grade, a pattern for lower-case English and one for Chinese.
+_WORDING = {
+    SAFETY: (
+        r"\b(?:allerg|anaphyla|epipen|intoleran|co?eliac|diabet|epilep|asthma|pregnan|pacemaker"
+        r"|medicat|meds\b|medical condition|inhaler|insulin|blood thinner|contraindicat"
+        r"|(?:takes?|taking|on|prescribed) [\w -]{1,30}\d ?(?:mg|mcg|µg|iu)\b"
+        r"|(?:can ?not|can['’]t|must not|mustn['’]t|never) (?:eat|drink)\b)",
+        r"[过過]敏|忌口|禁忌|不耐受|糖尿病|哮喘|癫痫|[怀懷]孕|高血[压壓]|痛[风風]|胰岛素"
+        r"|[服用吃停][药藥]|不能[吃喝]|[吃服].{0,15}\d ?(?:mg|毫克)",
+    ),
+    RULE: (
+        r"\b(?:never|always|must|do not|don['’]t|from now on|ask (?:\w+ )?(?:first|before)|rule(?=:))\b",
+        r"必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终|不准|不许|切勿|别再|以后[都别]|规[则矩][:：]",
+    ),
+    PREFERENCE: (
+        r"\b(?:prefers?|avoids?|dislikes?|hates?|refuses?|aversion|vegan|vegetarian|won['’]t|not allowed"
+        r"|can['’]t stand|doesn['’]t (?:like|want|eat)|lesson(?=:))\b",
+        r"不喜[欢歡]|偏好|讨厌|討厭|不[吃喝买接]|吃素|素食|只能|用户要求|教训[:：]",
+    ),
+}
+_PATTERNS = {
+    urgency: (re.compile(english), re.compile(chinese)) for urgency, (english, chinese) in _WORDING.items()
+}
+
+
+def is_standing_rule(text: str) -> bool:
+    return _is_worded_as(RULE, text.lower())
+
+
+def urgency_of(text: str) -> int:
+    """0 for an ordinary fact."""
+    lowered = text.lower()
+    return next((urgency for urgency in _PATTERNS if _is_worded_as(urgency, lowered)), 0)
+
+
+def _is_worded_as(urgency: int, lowered: str) -> bool:
+    english, chinese = _PATTERNS[urgency]
+    return bool(english.search(lowered) or (not lowered.isascii() and chinese.search(lowered)))

@@ -1,0 +1,3 @@
+"""The grades of a standing rule. The lower, the sooner it gets room."""
+
+SAFETY, MARKED, RULE, PREFERENCE = range(1, 5)
