@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 
@@ -11,9 +12,15 @@ def main() -> int:
     from hermes_grid.cli import console
 
     console.use_utf8()
-    status = console.guarded(lambda: _dispatch(sys.argv[1:]))
-    gc.freeze()  # spares a last collection at exit
-    return status
+    return console.guarded(lambda: _dispatch(sys.argv[1:]))
+
+
+def run() -> None:
+    """For the installed command. Taking Python apart at exit would cost a turn a tenth of its time."""
+    status = main()
+    if "click" not in sys.modules:  # a `route` or a `hook`, which has flushed and closed all that it opened
+        os._exit(status)
+    sys.exit(status)
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -28,4 +35,4 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

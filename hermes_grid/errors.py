@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -31,3 +32,17 @@ def about(path: str) -> Iterator[None]:
         yield
     except GridError as error:
         raise error.at(path) from None
+
+
+def explain(error: OSError) -> GridError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return GridError("the disk is full. Free some space and try again.", "磁盘已满，请腾出空间后重试。")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return GridError(
+            f"{error.strerror}. Run this as the file's owner, or change its permissions.",
+            f"没有权限（{error.strerror}）。请以文件所有者的身份运行，或修改文件权限。",
+        )
+    return GridError(
+        f"{error.strerror or error}. Check the path and try again.",
+        f"{error.strerror or error}。请检查路径后重试。",
+    )

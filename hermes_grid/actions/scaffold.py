@@ -13,14 +13,13 @@ from hermes_grid.actions.hot.memory import acceptable_entry, save_entry
 from hermes_grid.documents import generated, hot
 from hermes_grid.documents.generated import GeneratedBlock
 from hermes_grid.documents.manifest import Manifest, read_manifest
-from hermes_grid.errors import GridError, about
+from hermes_grid.errors import GridError, about, explain
 from hermes_grid.index import kinds
 from hermes_grid.index.cache import with_view
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import replace_file
-from hermes_grid.store.files import explain
 from hermes_grid.store.settings import Settings
 from hermes_grid.store.settings_files import read_language
 from hermes_grid.store.templates import template

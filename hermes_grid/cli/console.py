@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from hermes_grid.errors import GridError, about
 from hermes_grid.hosted import HostedGrid
-from hermes_grid.text.decode import Decoded
 from hermes_grid.text.limit import too_long
 
 _MOST_INPUT = 4_000_004  # bytes: a character past the limit on a message, at the widest
@@ -65,6 +64,8 @@ def print_json(value: object) -> None:
 def text_or_stdin(argument: str) -> str:
     if argument != "-":
         return argument
+    from hermes_grid.text.decode import Decoded
+
     data = sys.stdin.buffer.read(_MOST_INPUT)
     if len(data) == _MOST_INPUT:
         raise too_long()

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import Stemmer
 
+from hermes_grid.errors import explain
 from hermes_grid.index import schema
 from hermes_grid.index.database import Database
 from hermes_grid.index.view import View
 from hermes_grid.store import own_files, places
-from hermes_grid.store.files import explain
 from hermes_grid.store.tree import Tree
 
 Result = TypeVar("Result")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from hermes_grid.index import kinds, schema
 from hermes_grid.store import places
@@ -77,27 +79,37 @@ class Listing:
             if _is_folder(item) and not self._add_file(f"{folder}/{item.name}/SKILL.md"):
                 self._add_skills(f"{folder}/{item.name}")
 
-    def _items(self, folder: str) -> list[os.DirEntry[str]]:
+    def _items(self, folder: str) -> Iterator[os.DirEntry[str]]:
         full = f"{self.tree.home}/{folder}"
         try:
             status = os.stat(full)
             identity = status.st_dev, status.st_ino
             if folder.count("/") > _DEEPEST or (status.st_ino and identity in self._visited):
-                return []
+                return
             self._visited.add(identity)  # links can form a loop
-            with os.scandir(full) as items:
-                return [item for item in items if item.name[0] != "."]
+            with _scanning(full) as items:
+                yield from [item for item in items if item.name[0] != "."]
         except PermissionError:
             self.stamps[folder] = -1
         except OSError:
             if os.path.islink(full):
                 self.stamps[folder] = -1
-        return []
 
 
 def fingerprint(tree: Tree) -> str:
     """It changes whenever any of the files does."""
     return " ".join(Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES))
+
+
+@contextmanager
+def _scanning(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Where the folder can be held open, each file's `stat` is spared the walk down its whole path."""
+    with ExitStack() as closing:
+        place: str | int = folder
+        if os.scandir in os.supports_fd:
+            place = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
+            closing.callback(os.close, place)
+        yield closing.enter_context(os.scandir(place))
 
 
 def _stamp(status: os.stat_result) -> int:

@@ -11,28 +11,11 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.listing import UNKNOWN, Listing
 from hermes_grid.store import places
 from hermes_grid.store.files import read_bytes
-from hermes_grid.store.settings import Settings
 
 _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 
-def refresh(db: Database, scope: str, *, distrust_stamps: bool) -> bool:
-    """False if the cache already matched the files."""
-    was_stale = False
-    for _ in range(2):  # a hand-written row may lead to a file that was not listed
-        outside_domains = db.meta("outside domains")
-        listing = Listing(db.tree, scope, outside_domains.splitlines())
-        if distrust_stamps or listing.digest != db.meta(scope):
-            _catch_up(db, listing, distrust_stamps)
-            was_stale = True
-        if outside_domains == db.meta("outside domains"):
-            break
-    rows = db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
-    db.tree.settings = Settings(dict(rows))
-    return was_stale
-
-
-def _catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
+def catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
     """Only a file that really changed is parsed, and only then are the parsers imported."""
     known = _stamps(db, listing.scope)
     stamps = {path: stamp for path, stamp in listing.stamps.items() if path in known or _counts(path)}

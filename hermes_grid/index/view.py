@@ -9,8 +9,8 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
 from hermes_grid.index.listing import Listing
-from hermes_grid.index.refresh import refresh
 from hermes_grid.store import places
+from hermes_grid.store.settings import Settings
 
 if TYPE_CHECKING:
     from hermes_grid.documents.hand_routes import HandRoute
@@ -253,8 +253,19 @@ class View:
         return self._postings([n for table in tables for n in term_tables.holders(self._db, table, expression)])
 
     def _refresh(self, scope: str, distrust_stamps: bool) -> None:
-        if refresh(self._db, scope, distrust_stamps=distrust_stamps):
-            self._files, self._filled, self._owners_view = {}, set(), None
+        db = self._db
+        for _ in range(2):  # a hand-written row may lead to a file that was not listed
+            outside_domains = db.meta("outside domains")
+            listing = Listing(self.tree, scope, outside_domains.splitlines())
+            if distrust_stamps or listing.digest != db.meta(scope):
+                from hermes_grid.index.refresh import catch_up  # a warm route reads no file
+
+                catch_up(db, listing, distrust_stamps)
+                self._files, self._filled, self._owners_view = {}, set(), None
+            if outside_domains == db.meta("outside domains"):
+                break
+        rows = db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
+        self.tree.settings = Settings(dict(rows))
 
     def _table(self, table: str) -> str:
         if table not in self._filled:

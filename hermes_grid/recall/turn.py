@@ -6,7 +6,6 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.context import Context
-from hermes_grid.recall.wording.opening import map_of_notes, standing_rules
 from hermes_grid.recall.wording.reasons import public_reasons
 from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.text import envelope
@@ -63,6 +62,8 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
     """All that comes before the message's own context, and the passages in it."""
     sent, parts, passages = Sent(conversation.seen), [], []
     if conversation.needs_rules:
+        from hermes_grid.recall.wording.opening import map_of_notes, standing_rules
+
         rules = standing_rules(view, sent)
         parts += [rules.text, map_of_notes(view, sent)]
         passages += rules.passages

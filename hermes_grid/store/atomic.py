@@ -8,7 +8,7 @@ import shutil
 import sys
 from contextlib import suppress
 
-from hermes_grid.store.files import explain
+from hermes_grid.errors import explain
 from hermes_grid.store.own_files import adopt, make_folder, remove
 
 

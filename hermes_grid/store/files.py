@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import stat
 
-from hermes_grid.errors import GridError
+from hermes_grid.errors import GridError, explain
 from hermes_grid.store import places
 from hermes_grid.text.decode import Decoded
 
@@ -58,20 +57,6 @@ def too_large() -> GridError:
     return GridError(
         "the limit for one file is 16 MB. Split it into smaller files.",
         "单个文件的上限是 16 MB，请拆成几个小文件。",
-    )
-
-
-def explain(error: OSError) -> GridError:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return GridError("the disk is full. Free some space and try again.", "磁盘已满，请腾出空间后重试。")
-    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        return GridError(
-            f"{error.strerror}. Run this as the file's owner, or change its permissions.",
-            f"没有权限（{error.strerror}）。请以文件所有者的身份运行，或修改文件权限。",
-        )
-    return GridError(
-        f"{error.strerror or error}. Check the path and try again.",
-        f"{error.strerror or error}。请检查路径后重试。",
     )
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from hermes_grid.errors import GridError
+from hermes_grid.errors import GridError, explain
 from hermes_grid.store import history, own_files, places
 from hermes_grid.store.atomic import Replacement
-from hermes_grid.store.files import explain, read_bytes
+from hermes_grid.store.files import read_bytes
 from hermes_grid.store.history import Record, Step
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.edits.merge import ConflictError, distance, merge_entries, merge_lines

@@ -8,8 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hermes_grid.errors import GridError
-from hermes_grid.store.files import explain
+from hermes_grid.errors import GridError, explain
 from hermes_grid.store.own_files import adopt, make_folder
 
 _POLL_SECONDS = 0.003

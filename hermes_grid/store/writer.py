@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
-from hermes_grid.errors import GridError, about
+from hermes_grid.errors import GridError, about, explain
 from hermes_grid.store import backlog, history, own_files, places
-from hermes_grid.store.files import MAX_BYTES, confine, explain, read_bytes, too_large
+from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
 from hermes_grid.store.journal import carry_out
 from hermes_grid.store.locks import locked

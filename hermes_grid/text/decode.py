@@ -73,7 +73,7 @@ def plain_newlines(text: str) -> str:
 
 
 def _encoding_of(data: bytes) -> str:
-    import chardet  # a warm route reads no file
+    import chardet  # slow to load, and a file that was only touched is never decoded
 
     name = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False

@@ -1,6 +1,5 @@
 """How well notes fit a text when one telling word is enough, be it the text's own or one that stands for it."""
 
-import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from hermes_grid.index.view import Posting, View
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.other_words import holders_by_other_words
 from hermes_grid.recall.rank.overlap import Overlap
-from hermes_grid.text.words.fold import fold, is_han
+from hermes_grid.text.words.fold import is_han
 from hermes_grid.text.words.terms import all_terms, is_distinctive
 from hermes_grid.text.words.vocabulary import CALENDAR_WORDS
 
@@ -31,15 +30,15 @@ def related_fits(
     view: View, query: Query, own: Overlap, is_wanted: Callable[[Posting], bool]
 ) -> dict[Posting, Fit]:
     overlap, found_as = _widened(view, query, own)
-    best = heapq.nsmallest(
-        _MOST_COMPARED, filter(is_wanted, overlap.shared), key=lambda p: (-overlap.fit(p), p.order())
-    )
+    best = sorted(filter(is_wanted, overlap.shared), key=lambda p: (-overlap.fit(p), p.order()))[
+        :_MOST_COMPARED
+    ]
     entries, fits = view.entries_at(best), {}
     for posting, real_words in view.words_at(entries).items():
         shared, others = own.shared.get(posting, set()), found_as.get(posting, {})
         telling = {term for term in shared if _is_telling(term, real_words)} | _shortened(query, real_words)
         # A note names its subject first, and one about a word fits better than one that mentions it.
-        opening = fold(entries[posting].in_full[:_OPENING])
+        opening = entries[posting].in_full[:_OPENING].lower()
         leading = [term for term in telling if term in opening] + [
             key for key in others if others[key] in opening
         ]

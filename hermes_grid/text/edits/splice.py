@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 
 def align(old: list[str], new: list[str]) -> dict[int, int]:
     """For each line of `old` that survives, its position in `new`."""
-    from difflib import SequenceMatcher  # a warm route edits nothing
-
     shortest = min(len(old), len(new))
     head = next((i for i in range(shortest) if old[i] != new[i]), shortest)
     tail = next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
