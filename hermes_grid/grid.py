@@ -6,8 +6,8 @@ Routing runs before every reply, and its cost is start-up time. So every other j
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hermes_grid.hermes.home import find_home
 from hermes_grid.hermes.layout import HermesLayout
@@ -20,6 +20,7 @@ from hermes_grid.store.tree import Tree
 
 if TYPE_CHECKING:
     from hermes_grid.actions.hot.memory import HotEntry
+    from hermes_grid.actions.tidy.task import TidyTask
     from hermes_grid.actions.undo import LoggedChange
     from hermes_grid.health.check import Report
     from hermes_grid.index.view import View
@@ -191,6 +192,18 @@ class Grid:
         from hermes_grid.actions.domains.adopt_keywords import suggest_keywords
 
         return self._run(lambda view: suggest_keywords(view, name, apply))
+
+    def tidy_task(self) -> TidyTask:
+        """Notes that wait for a domain and cues, with a prompt that any language model can answer."""
+        from hermes_grid.actions.tidy.task import tidy_task
+
+        return self._run(tidy_task)
+
+    def tidy(self, plan: Mapping[str, Any] | str) -> Outcome:
+        """Check and apply the answer to a task: the plan itself, or text that holds it as JSON."""
+        from hermes_grid.actions.tidy.apply import tidy
+
+        return self._run(lambda view: tidy(view, plan))
 
     def memory_list(self, *, user: bool = False) -> list[HotEntry]:
         """The entries of MEMORY.md, or of USER.md."""

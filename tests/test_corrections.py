@@ -82,7 +82,7 @@ def test_hermes_own_replace_retires_only_the_named_part(home, note, old, new, su
     ],
 )
 def test_where_a_part_ends(text, words, new, rest):
-    assert divide(text, words, new).rest == rest
+    assert divide(text, words, new or None).rest == rest
 
 
 @given(

@@ -25,6 +25,7 @@ app = group(
     writing.progress,
     memory.memory,
     upkeep.demote,
+    upkeep.tidy,
     upkeep.sync,
     upkeep.check,
     upkeep.log,

@@ -73,6 +73,18 @@ def text_or_stdin(argument: str) -> str:
         return Decoded(data).text
 
 
+def read_file_or_stdin(path: str) -> str:
+    from hermes_grid.store.files import read_text
+
+    if path == "-":
+        return text_or_stdin(path)
+    with about(path):
+        text = read_text(*os.path.split(os.path.abspath(path)))
+        if text is None:
+            raise GridError("there is no such file. Check the path.", "没有这个文件，请检查路径。")
+    return text
+
+
 def _show_progress(done: int, total: int) -> None:
     print(
         "\r\x1b[K" + (f"hermes-grid: {done:,}/{total:,} …" if done < total else ""),

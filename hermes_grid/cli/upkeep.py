@@ -10,8 +10,9 @@ import click
 
 from hermes_grid.cli import console
 from hermes_grid.cli.common import DRY_RUN, Session, command
-from hermes_grid.errors import GridError
+from hermes_grid.errors import GridError, about
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING
+from hermes_grid.text.answers import object_in
 
 if TYPE_CHECKING:
     from hermes_grid.health.check import Report
@@ -54,6 +55,27 @@ def status(session: Session) -> int:
 def demote(session: Session) -> None:
     """Move older entries out of a full MEMORY.md."""
     session.report(session.grid.demote())
+
+
+@command("tidy", "tidy --apply answer.json", writes=True)
+@click.option("--task", is_flag=True, help="Print a prompt for any language model, about the notes that wait.")
+@click.option(
+    "--apply", "answer", type=click.Path(allow_dash=True), metavar="FILE", help="Check and apply its answer."
+)
+def tidy(session: Session, task: bool, answer: str | None) -> None:
+    """Have a model give notes their domains and cues."""
+    if task == (answer is not None):
+        raise click.UsageError("Give --task to get the prompt, or --apply with the file that holds the answer.")
+    if answer is not None:
+        text = console.read_file_or_stdin(answer)
+        with about("standard input" if answer == "-" else answer):
+            plan = object_in(text, "entries", "domains")
+        session.report(session.grid.tidy(plan))
+        return
+    found = session.grid.tidy_task()
+    if not (found.entries or session.as_json):
+        print(session.say("No note is waiting to be tidied.", "没有等待整理的笔记。"), file=sys.stderr)
+    session.show(found, found.prompt.splitlines())
 
 
 @command("sync", "sync", writes=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.documents.records import FLAGS, Entry, Marks
 from hermes_grid.text.dates import split_date
 
 _COMMENT = re.compile(r"<!-- ?grid[:：]([^<>\n]*)-->")
@@ -27,10 +27,8 @@ def read_marks(entry: Entry) -> Entry:
             marks = marks._replace(until=day)
         elif name == "written" and day:
             date = day
-        elif name == "rule" and not value:
-            marks = marks._replace(is_rule=True)
-        elif name == "superseded" and not value:
-            marks = marks._replace(is_superseded=True)
+        elif name in FLAGS and not value:
+            marks = Marks.of(marks.cues, marks.until, [*marks.flags, name])
         else:
             return entry
     return entry._replace(text=text, marks=marks, date=date)
@@ -39,9 +37,7 @@ def read_marks(entry: Entry) -> Entry:
 def with_marks(text: str, marks: Marks, written: str = "") -> str:
     """`written` is for an entry whose date no heading gives."""
     fields = [f"{name}: {value}" for name, value in _valued(marks, written).items() if value]
-    fields += [
-        name for name, is_set in (("rule", marks.is_rule), ("superseded", marks.is_superseded)) if is_set
-    ]
+    fields += marks.flags
     # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
     if not fields and _split(text)[1] is None:
         return text

@@ -1,6 +1,6 @@
 """What the files hold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from hermes_grid.store import places
@@ -22,6 +22,7 @@ HEADINGS = {
 }
 LIST_FIELDS = ("keywords", "not", "skills", "projects", "links", "rule")
 FROM_USER = "USER.md"
+FLAGS = ("rule", "superseded", "tidied", "unshared")  # in the order of their fields in Marks
 HEADING_SEPARATOR = " · "
 
 
@@ -32,6 +33,17 @@ class Marks(NamedTuple):
     until: str = ""  # the last day on which it loads
     is_rule: bool = False
     is_superseded: bool = False
+    is_tidied: bool = False
+    is_unshared: bool = False  # it left the inbox by a guess, so strangers still may not see it
+
+    @property
+    def flags(self) -> list[str]:
+        """The names of those that are only on or off, and are on."""
+        return [name for name in FLAGS if getattr(self, f"is_{name}")]
+
+    @staticmethod
+    def of(cues: tuple[str, ...], until: str, flags: Collection[str]) -> "Marks":
+        return Marks(cues, until, *(name in flags for name in FLAGS))
 
 
 class Entry(NamedTuple):

@@ -65,7 +65,7 @@ def keep_displaced(view: View, file: HotFile, item: Displaced) -> None:
     for note in notes if any(item.named in note for note in notes) else [item.old]:
         # One place for the whole note: a fragment may lack the word that made it private.
         path = item.home if item.home and view.for_owner().file_at(item.home) else destinations.of(Entry(note))
-        named, rest = divide(note, item.named, item.new) if item.named in note else ("", note)
+        named, rest = divide(note, item.named, item.new or None) if item.named in note else ("", note)
         # The model may have picked the entry by words that it went on to keep.
         if named and loosely(named) not in loosely(item.new):
             keep_superseded(file.change, path, old._replace(text=named))

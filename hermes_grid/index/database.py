@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hermes_grid.documents.names import name_keys
-from hermes_grid.documents.records import LIST_FIELDS, SUPERSEDED, Entry, Marks, Subject
-from hermes_grid.index import kinds, schema
+from hermes_grid.documents.records import LIST_FIELDS, Entry, Marks, Subject
+from hermes_grid.index import kinds
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 
 _MOST_PARAMETERS = 900
 _BATCH = 250
 _ENTRY_COLUMNS = (
-    "id, text, section, date, headings, cues, until, is_rule, is_from_user_file, start, end, is_suspect"
+    "id, text, section, date, headings, cues, until, flags, is_from_user_file, start, end, is_suspect"
 )
 _NO_MARKS = Marks()
 
@@ -96,27 +96,29 @@ class Database:
     def entries_numbered(self, numbers: Iterable[int]) -> dict[int, Entry]:
         return dict(map(_numbered_entry, self.among(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id", numbers)))
 
-    def add_entries(self, entries: dict[int, Entry], urgencies: dict[int, int]) -> None:
-        slots = ", ".join("?" * len(_ENTRY_COLUMNS.split()))
+    def add_entries(self, entries: dict[int, Entry], urgencies: dict[int, int], untidied: set[int]) -> None:
+        rows = [
+            (*_row(number, entry), urgencies.get(number, 0), int(number in untidied))
+            for number, entry in entries.items()
+        ]
+        slots = ", ".join("?" * len(rows[0]))
         self.execute_many(
-            f"INSERT INTO entries ({_ENTRY_COLUMNS}) VALUES ({slots})", map(_row, entries.items())
+            f"INSERT INTO entries ({_ENTRY_COLUMNS}, urgency, is_untidied) VALUES ({slots})", rows
         )
-        self.execute_many("UPDATE entries SET urgency = ?2 WHERE id = ?1", urgencies.items())
 
 
-def _row(numbered: tuple[int, Entry]) -> tuple[object, ...]:
-    number, (text, section, date, headings, marks, is_users, start, end, is_suspect) = numbered
+def _row(number: int, entry: Entry) -> tuple[object, ...]:
+    text, section, date, headings, marks, is_users, start, end, is_suspect = entry
+    written = "\n".join(marks.cues), marks.until, "" if marks == _NO_MARKS else " ".join(marks.flags)
     # Numbers, because sqlite3 binds a bool by a much slower path.
-    flags = int(marks.is_rule), int(is_users)
     return (
         number,
         text,
         section,
         date,
         "\n".join(headings),
-        "\n".join(marks.cues),
-        marks.until,
-        *flags,
+        *written,
+        int(is_users),
         start,
         end,
         int(is_suspect),
@@ -124,11 +126,8 @@ def _row(numbered: tuple[int, Entry]) -> tuple[object, ...]:
 
 
 def _numbered_entry(row: tuple[Any, ...]) -> tuple[int, Entry]:
-    number, text, section, date, headings, cues, until, is_rule, is_users, start, end, is_suspect = row
-    is_marked_retired = bool(number & schema.RETIRED) and section != SUPERSEDED
-    marks = _NO_MARKS
-    if cues or until or is_rule or is_marked_retired:
-        marks = Marks(_lines(cues), until, bool(is_rule), is_marked_retired)
+    number, text, section, date, headings, cues, until, flags, is_users, start, end, is_suspect = row
+    marks = Marks.of(_lines(cues), until, flags.split()) if cues or until or flags else _NO_MARKS
     return number, Entry(
         text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect)
     )

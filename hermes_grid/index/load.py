@@ -17,6 +17,7 @@ from hermes_grid.index.database import Database
 from hermes_grid.store import places
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import one_line
+from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, SAFETY
@@ -151,7 +152,19 @@ def _insert_entries(db: Database, file: int, path: str, kind: str, parsed: _Pars
     urgencies = {
         number: urgency for number, entry in numbered.items() if (urgency := _urgency(path, kind, entry))
     }
-    db.add_entries(numbered, urgencies)
+    is_tidied_here = kind == kinds.DOMAIN and path != places.STARTER and not parsed.problem
+    untidied = {number for number, entry in numbered.items() if is_tidied_here and _waits_for_tidying(entry)}
+    db.add_entries(numbered, urgencies, untidied)
+
+
+def _waits_for_tidying(entry: Entry) -> bool:
+    is_note = (
+        entry.end > 0
+        and entry.section not in (records.LINKS, records.OPEN)
+        and not entry.text.startswith(("|", "```", "~~~"))
+    )
+    is_done = entry.marks.is_tidied or entry.is_superseded
+    return is_note and not (is_done or entry.is_suspect or holds_credential(entry.in_full))
 
 
 def _insert_aliases(db: Database, file: int, entries: list[Entry]) -> None:

@@ -36,9 +36,11 @@ TABLES = (
     "CREATE INDEX names_by_file ON names (file)",
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
-        is_rule INT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT)""",
+        flags TEXT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT,
+        is_untidied INT)""",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     "CREATE INDEX standing_entries ON entries (urgency, length(text)) WHERE urgency",
+    "CREATE INDEX untidied_entries ON entries (date) WHERE is_untidied",
     "CREATE TABLE aliases (key TEXT, file INT, name TEXT, other TEXT)",
     "CREATE INDEX aliases_by_key ON aliases (key)",
     "CREATE INDEX aliases_by_file ON aliases (file)",

@@ -164,7 +164,7 @@ class View:
         """A file's live entries, in order."""
         first = _id_of(Posting(file, 0))
         found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
-        return {Posting(file, number - first): entry for number, entry in found.items()}
+        return {Posting(file, number - first): entry for number, entry in found.items() if self._may_see(entry)}
 
     def entries_of(self, path: str, *, with_retired: bool = False) -> list[Entry]:
         file = self.file_at(path)
@@ -194,7 +194,9 @@ class View:
         if self.shows_unasked:
             return found
         return {
-            posting: entry for posting, entry in found.items() if not is_set_aside(posting.file.path, entry)
+            posting: entry
+            for posting, entry in found.items()
+            if self._may_see(entry) and not is_set_aside(posting.file.path, entry)
         }
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
@@ -212,6 +214,13 @@ class View:
         postings = self._postings(list(urgencies))
         entries = self.entries_at(postings)
         return [(urgencies[_id_of(p)], p.file.path, entries[p]) for p in postings if p in entries]
+
+    def untidied(self, most: int = -1) -> list[Posting]:
+        """The notes of domains that wait for tidying, the oldest first."""
+        sql = f"""SELECT entries.id FROM entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}
+            WHERE is_untidied AND is_private <= ? ORDER BY date LIMIT ?"""
+        rows = self._db.execute(sql, (int(self.shows_private), most))
+        return self._postings([number for (number,) in rows]) if self.shows_unasked else []
 
     def largest_domains(self, most: int) -> list[File]:
         rows = self._db.execute(
@@ -286,10 +295,13 @@ class View:
         found = self._db.entries_where(
             "id > ? AND id <= ?", first, last if with_retired else first + schema.POSITION
         )
-        return [entry for number, entry in found.items() if number & schema.POSITION]
+        return [entry for number, entry in found.items() if number & schema.POSITION and self._may_see(entry)]
 
     def _subject_of(self, file: File | None) -> Subject | None:
         return self.subjects([file]).get(file) if file else None
+
+    def _may_see(self, entry: Entry) -> bool:
+        return not entry.marks.is_unshared or self.shows_unasked
 
     def _may_see_checkpoint(self, holder: File, checkpoint: Checkpoint) -> bool:
         if self.shows_private or (holder.kind == kinds.DOMAIN and holder.path != places.INBOX):

@@ -32,5 +32,17 @@ class Destinations:
     def _can_take(self, file: File, text: str) -> bool:
         if file.path in self._broken:
             return False
-        # A private domain is chosen even so: a refusal does less harm than the inbox would.
-        return file.is_private or text.encode(file.encoding, "replace").decode(file.encoding) == text
+        return file.is_private or can_take(file, text)  # a refusal does a private note less harm than the inbox
+
+
+def can_take(file: File, text: str) -> bool:
+    """Whether the file's encoding has all of these characters."""
+    return bool(file.encoding) and text.encode(file.encoding, "replace").decode(file.encoding) == text
+
+
+def private_home(view: View, entry: Entry) -> str:
+    """The path of a private domain whose keyword the entry says, or nothing."""
+    matches = find_matches(view.for_owner(), Query("\n".join([*entry.headings, entry.text])))
+    return next(
+        (m.file.path for m in matches if m.keywords and m.file.is_private and m.file.kind == kinds.DOMAIN), ""
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
-from hermes_grid.index.view import Posting, View
+from hermes_grid.index.view import View
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.overlap import overlap_with_notes
 from hermes_grid.recall.rank.related import WORD, related_fits
@@ -24,15 +24,18 @@ _NOTICE_ROOM = 1200
 _NOT_STATEMENTS = (records.LINKS, records.OPEN)
 
 
-def older_entries(view: View, text: str) -> list[tuple[str, Entry]]:
-    """Path and entry, the most alike first."""
+def older_entries(
+    view: View, text: str, *, latest: str = "", among: tuple[str, ...] = (kinds.DOMAIN, kinds.HOT)
+) -> list[tuple[str, Entry]]:
+    """Path and entry, the most alike first, from files of these kinds and written no later than `latest`."""
     if not view.shows_unasked:
         return []
     query = Query(text)
     overlap = overlap_with_notes(view, query)
-    fits = related_fits(view, query, overlap, _can_be_replaced)
+    fits = related_fits(view, query, overlap, lambda p: p.file.kind in among and p.file.path != places.STARTER)
     entries, same = view.entries_at(p for p in fits if fits[p].evidence == WORD), wording(text)
     others = [p for p, entry in entries.items() if wording(entry.text) != same and _may_be_quoted(entry)]
+    others = [posting for posting in others if not latest or entries[posting].date <= latest]
     others.sort(key=lambda posting: (-fits[posting].score, posting.order()))
     if not others:
         return []
@@ -80,10 +83,6 @@ def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
 
 def _line(path: str, entry: Entry) -> str:
     return clip(one_line(note_line(path, entry)), _LONGEST_LINE)
-
-
-def _can_be_replaced(posting: Posting) -> bool:
-    return posting.file.kind != kinds.PAGE and posting.file.path != places.STARTER
 
 
 def _may_be_quoted(entry: Entry) -> bool:

@@ -21,6 +21,7 @@ class Settings:
         self.demote_to = float(values.get("demote_to", self.demote_at * 3 / 4))
         self.budget = int(values.get("budget", 4000))
         self.fallback = bool(values.get("fallback"))
+        self.tidy = bool(values.get("tidy"))
         self.revival = values.get("revival", EAGER)
         self.timezone = values.get("timezone", "")
         self.work_dirs = values.get("work_dirs", "").splitlines()

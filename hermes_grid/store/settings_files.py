@@ -109,6 +109,10 @@ def _share(name: str, value: Any) -> str:
     return str(share)
 
 
+def _switch(name: str, value: Any) -> str:
+    return "true" if as_boolean(name, value) else ""
+
+
 def _revival(name: str, value: Any) -> str:
     level = as_text(name, value).lower()
     if level not in (EAGER, STRICT, OFF):
@@ -124,7 +128,7 @@ _READERS: dict[str, Callable[[str, Any], str]] = {
     "format": _format,
     "language": read_language,
     "revival": _revival,
-    "fallback": lambda name, value: "true" if as_boolean(name, value) else "",
+    **dict.fromkeys(("fallback", "tidy"), _switch),
     **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), read_size),
     **dict.fromkeys(("demote_at", "demote_to"), _share),
     **dict.fromkeys(("work_dirs", "owners", "ignore_rules"), _lines),

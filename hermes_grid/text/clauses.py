@@ -36,14 +36,17 @@ class Division(NamedTuple):
     rest: str  # empty if the whole entry was named
 
 
-def divide(text: str, words: str, new: str = "") -> Division:
-    """The clauses that hold the words, and the others less those that the `new` text says again."""
+def divide(text: str, words: str, new: str | None = None) -> Division:
+    """The clauses that hold the words, and the others less those that the `new` text says again.
+
+    With no new text at all, words of the label that leads an entry name all of it.
+    """
     pieces = clauses(text)
     label = _LABEL.match(text)
     named = _holding(pieces, loosely(words))
-    if not named or (label and not new and loosely(words) in loosely(label[0])):
-        return Division(text, "")  # found by its heading, or by the label that names all of it
-    repeated = {loosely(_bare(piece)) for piece in clauses(new)}
+    if not named or (label and new is None and loosely(words) in loosely(label[0])):
+        return Division(text, "")  # it may have been found by its heading
+    repeated = {loosely(_bare(piece)) for piece in clauses(new or "")}
     kept = [n for n, piece in enumerate(pieces) if n not in named and loosely(_bare(piece)) not in repeated]
     rest = _joined(pieces, kept)
     if not distinctive_terms(rest):

@@ -101,7 +101,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
 def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
-    marks = Marks(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.is_rule or new.is_rule)
+    marks = Marks.of(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.flags + new.flags)
     if marks == old.marks:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
     else:
@@ -115,9 +115,8 @@ def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
 def _in_place_of(old: Entry, new: Entry) -> Entry:
     """A correction takes the section, the headings and the cues of what it corrects."""
     is_fact = new.section == records.HISTORY
-    marks = new.marks._replace(
-        cues=new.marks.cues or old.marks.cues, is_rule=new.marks.is_rule or old.marks.is_rule
-    )
+    marks = Marks.of(new.marks.cues or old.marks.cues, new.marks.until, old.marks.flags + new.marks.flags)
+    marks = marks._replace(is_tidied=False)
     section = old.section if is_fact and old.section in SECTIONS.values() else new.section
     return new._replace(section=section, headings=old.headings, marks=marks)
 
@@ -171,7 +170,7 @@ def _supersede(view: View, change: Change, words: str, new: str = "") -> tuple[s
     )
     if copies[0][1].text == new:
         return copies[0]
-    division = divide(copies[0][1].text, words, new)
+    division = divide(copies[0][1].text, words, new or None)
     cold = [(path, entry) for path, entry in copies if path not in tree.layout.entry_files]
     supersede_cold(change, cold, division)
     for path, entry in copies:

@@ -36,7 +36,11 @@ def demoted_copies(view: View, text: str) -> list[tuple[str, Entry]]:
 
 
 def keep_superseded(change: Change, path: str, entry: Entry) -> None:
-    file_one(change, path, entry._replace(section=records.SUPERSEDED, marks=records.Marks()))
+    file_one(
+        change,
+        path,
+        entry._replace(section=records.SUPERSEDED, marks=records.Marks(is_unshared=entry.marks.is_unshared)),
+    )
     change.note(
         f'"{preview(entry.text, 50)}" no longer loads. It is kept under Superseded in {path}.',
         f"「{preview(entry.text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",

@@ -46,7 +46,7 @@ def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = Fal
             domain = choose_domain(view, name)
             if domain.path == places.INBOX:
                 raise _reserved()
-            _apply(change, domain, edit)
+            apply_edit(change, domain, edit)
             if edit.title:
                 relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
             if domain.path in change.edited():
@@ -84,11 +84,11 @@ def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> st
         f"Created {path}. It loads when a message says: {keywords}",
         f"已新建 {path}。消息里出现这些词就会加载：{keywords}",
     )
-    _apply(change, Subject(path, slug), edit)
+    apply_edit(change, Subject(path, slug), edit)
     return path
 
 
-def _apply(change: Change, domain: Subject, edit: DomainEdit) -> None:
+def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
     notes = editable_notes(change, domain.path)
     current, text = read_domain(domain.path, notes), notes.text
     title = current.title if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))

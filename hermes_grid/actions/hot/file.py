@@ -69,7 +69,7 @@ class HotFile:
         first_seen = self.change.usage.entry_first_seen(block.text)
         if first_seen and not date:
             date = self.change.tree.day_of(first_seen)
-        marks = kept_marks(self.change.tree.home, block.text)
+        marks = kept_marks(self.change.tree.home, block.text)._replace(is_tidied=False)
         return block._replace(date=date, marks=marks, is_from_user_file=self.is_user)
 
     def note_arrival(self, text: str, earlier: Entry | None = None) -> None:

@@ -66,7 +66,7 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
             part = _choose_part(file, old)
         except NoMatchError:
             copies = choose_entry(old, view.set_aside_entries())
-            division = divide(copies[0][1].text, old, entry or "")
+            division = divide(copies[0][1].text, old, entry)
             supersede_cold(change, copies, division)
             note_rest(change, division)
             if entry:
@@ -201,7 +201,7 @@ def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str 
     if entry == part.text:
         file.change.note("The entry already says that.", "这一条本来就是这样写的。")
         return
-    division = divide(part.text, words, entry or "")
+    division = divide(part.text, words, entry)
     supersede_hot(view, file.change, file.leaving(part.block), division)
     note_rest(file.change, division)
     if entry and not division.rest and can_hold(file, [entry]):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from hermes_grid.text.words.fold import fold, is_han
+
 
 def _read_lists() -> dict[str, list[str]]:
     with open(os.path.join(os.path.dirname(__file__), "lists.txt"), encoding="utf-8") as file:
@@ -21,3 +23,10 @@ COURTESIES = frozenset(_LISTS["courtesies"])
 NOT_INFLECTIONS = frozenset(_LISTS["not inflections"])
 IRREGULAR_VERBS = dict(pair.split("=") for pair in _LISTS["irregular verbs"])
 IRREGULAR_PLURALS = dict(pair.split("=") for pair in _LISTS["irregular plurals"])
+
+
+def is_everyday_keyword(keyword: str) -> bool:
+    """Whether it would fire on many messages that have nothing to do with its domain."""
+    plain = " ".join(fold(keyword).split())
+    is_one_letter = len(plain) == 1 and plain.isalnum() and not is_han(plain)
+    return is_one_letter or plain in TOO_COMMON

@@ -1,0 +1,109 @@
+"""A plan as a model wrote it, cut down to what has the right form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.errors import GridError
+from hermes_grid.text.answers import object_in
+from hermes_grid.text.dates import split_date
+from hermes_grid.text.plain import one_line, preview
+
+_MOST_CUES = 16
+_LONGEST_WORD = 40
+_LONGEST_TITLE = 80
+
+
+@dataclass(frozen=True)
+class PlannedDomain:
+    slug: str
+    title: str
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: str
+    domain: str
+    cues: tuple[str, ...]
+    until: str
+    is_rule: bool
+    replaced_id: str
+    replaced_words: str
+
+
+@dataclass
+class Plan:
+    domains: list[PlannedDomain] = field(default_factory=list)
+    answers: dict[str, Answer] = field(default_factory=dict)
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # in English and Chinese
+
+    def skip(self, name: object, english: str, chinese: str) -> None:
+        shown = preview(name if isinstance(name, str) else type(name).__name__, 40)
+        self.skipped.append((f'Skipped "{shown}": {english}.', f"已跳过「{shown}」：{chinese}。"))
+
+
+def read_plan(given: Mapping[str, Any] | str) -> Plan:
+    fields = object_in(given, "entries", "domains") if isinstance(given, str) else given
+    if not isinstance(fields, Mapping) or not fields.keys() & {"entries", "domains"}:
+        raise GridError(
+            'a plan is an object with "domains" and "entries". `hermes-grid tidy --task` shows its form.',
+            '整理方案应是带有 "domains" 和 "entries" 的对象，格式见 `hermes-grid tidy --task`。',
+        )
+    plan = Plan()
+    for item in _items(plan, fields, "domains", "slug"):
+        title = _text(plan, item, "title")[:_LONGEST_TITLE]
+        plan.domains.append(PlannedDomain(_text(plan, item, "slug"), title, _words(plan, item, "keywords")))
+    for item in _items(plan, fields, "entries", "id"):
+        answer = _answer(plan, item)
+        plan.answers.setdefault(answer.id, answer)
+    return plan
+
+
+def _answer(plan: Plan, item: Mapping[str, Any]) -> Answer:
+    until, rest = split_date(_text(plan, item, "until"))
+    if rest.strip():
+        plan.skip(rest, '"until" must be a day, such as 2027-03-31', '"until" 应是日期，例如 2027-03-31')
+        until = ""
+    replaces = item.get("replaces") or {}
+    if not isinstance(replaces, Mapping):
+        plan.skip("replaces", 'it needs an "id" and a "text"', '它需要 "id" 和 "text"')
+        replaces = {}
+    return Answer(
+        id=_text(plan, item, "id"),
+        domain=_text(plan, item, "domain"),
+        cues=_words(plan, item, "cues"),
+        until=until,
+        is_rule=item.get("rule") in (True, "true"),
+        replaced_id=_text(plan, replaces, "id"),
+        replaced_words=_text(plan, replaces, "text"),
+    )
+
+
+def _items(plan: Plan, fields: Mapping[str, Any], name: str, key: str) -> list[Mapping[str, Any]]:
+    listed, items = fields.get(name) or [], []
+    for item in listed if isinstance(listed, list | tuple) else [listed]:
+        if isinstance(item, Mapping) and isinstance(item.get(key), str):
+            items.append(item)
+        else:
+            plan.skip(name, f'an item has no "{key}"', f'有一项缺少 "{key}"')
+    return items
+
+
+def _text(plan: Plan, item: Mapping[str, Any], name: str) -> str:
+    value = item.get(name) or ""
+    if isinstance(value, str) and one_line(value).isprintable():
+        return one_line(value)
+    plan.skip(name, "it is not text", "它不是文字")
+    return ""
+
+
+def _words(plan: Plan, item: Mapping[str, Any], name: str) -> tuple[str, ...]:
+    listed = item.get(name) or []
+    texts = [
+        _text(plan, {name: word}, name) for word in (listed if isinstance(listed, list | tuple) else [listed])
+    ]
+    return tuple(word for word in clean_cues(texts) if len(word) <= _LONGEST_WORD)[:_MOST_CUES]

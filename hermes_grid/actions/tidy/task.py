@@ -1,0 +1,126 @@
+"""The task: notes that wait, the domains that there are, and a prompt that asks for a plan."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+
+from hermes_grid.documents.records import Entry
+from hermes_grid.index import kinds
+from hermes_grid.index.view import Posting, View
+from hermes_grid.recall.destination import private_home
+from hermes_grid.recall.similar import older_entries
+from hermes_grid.store import places
+from hermes_grid.store.templates import template
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.plain import clip
+
+_MOST_ENTRIES = 40
+_MOST_DOMAINS = 100
+_MOST_KEYWORDS_SHOWN = 12
+_LONGEST_NOTE, _LONGEST_OLDER = 800, 300
+
+
+@dataclass(frozen=True)
+class TaskDomain:
+    slug: str
+    title: str
+    keywords: list[str]
+
+
+@dataclass(frozen=True)
+class OlderEntry:
+    id: str
+    text: str
+    date: str
+
+
+@dataclass(frozen=True)
+class TaskEntry:
+    id: str
+    text: str
+    date: str
+    domain: str
+    similar: list[OlderEntry]
+
+
+@dataclass(frozen=True)
+class TidyTask:
+    prompt: str  # empty when nothing waits
+    remaining: int  # notes that wait beyond these
+    domains: list[TaskDomain]
+    entries: list[TaskEntry]
+
+
+def tidy_task(view: View) -> TidyTask:
+    waiting = view.untidied()
+    offered = _offered(view, waiting)
+    files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
+    domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
+    entries = [
+        TaskEntry(entry.id, entry.text, entry.date, places.slug_of(posting.file.path), _older(view, entry))
+        for posting, entry in offered.items()
+    ]
+    prompt = _prompt(view.tree, domains, list(zip(entries, offered.values(), strict=True))) if entries else ""
+    remaining = len(waiting) - len(entries) if len(entries) == _MOST_ENTRIES else 0
+    return TidyTask(prompt, remaining, domains, entries)
+
+
+def _offered(view: View, waiting: list[Posting]) -> dict[Posting, Entry]:
+    """The inbox first, since only its notes can still be filed. Copies share an id, and one answer."""
+    offered: dict[str, tuple[Posting, Entry]] = {}
+    for posting in sorted(waiting, key=lambda posting: posting.file.path != places.INBOX):
+        for entry in view.entries_at([posting]).values():
+            if _may_be_sent(view, entry):
+                offered.setdefault(entry.id, (posting, entry))
+        if len(offered) == _MOST_ENTRIES:
+            break
+    return dict(offered.values())
+
+
+def _may_be_sent(view: View, entry: Entry) -> bool:
+    """A note with the keyword of a private domain is private, wherever it lies."""
+    return view.shows_private or not private_home(view, entry)
+
+
+def _older(view: View, entry: Entry) -> list[OlderEntry]:
+    similar = older_entries(view, entry.in_full, latest=entry.date, among=(kinds.DOMAIN,))
+    return [
+        OlderEntry(old.id, old.text, old.date)
+        for _, old in similar
+        if old.id != entry.id and _may_be_sent(view, old)
+    ]
+
+
+def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry, Entry]]) -> str:
+    """Each note is a line of JSON, so nothing in it can pass for our own words."""
+    offered = {task.id for task, _ in entries}
+    older = {old.id: old for task, _ in entries for old in task.similar if old.id not in offered}
+    parts: dict[str, list[dict[str, object]]] = {
+        tree.say("Existing domains:", "现有的域："): [
+            {"slug": d.slug, "title": d.title, "keywords": d.keywords[:_MOST_KEYWORDS_SHOWN]} for d in domains
+        ],
+        tree.say("Older notes, only for comparison:", "旧笔记（仅供对照，不用回答）："): [
+            {"id": old.id, "date": old.date, "text": clip(old.text, _LONGEST_OLDER)} for old in older.values()
+        ],
+        tree.say(f"The {len(entries)} notes to answer:", f"要回答的 {len(entries)} 条笔记："): [
+            {
+                "id": task.id,
+                "date": task.date,
+                "in": task.domain,
+                "text": clip(entry.in_full, _LONGEST_NOTE),
+                "older": [old.id for old in task.similar],
+            }
+            for task, entry in entries
+        ],
+    }
+    today = tree.today()
+    lines = [template(tree.settings.language, "tidy.md"), tree.say(f"Today is {today}.", f"今天是 {today}。")]
+    for title, items in parts.items():
+        if items:
+            lines += [
+                "",
+                title,
+                *(json.dumps({k: v for k, v in item.items() if v}, ensure_ascii=False) for item in items),
+            ]
+    return "\n".join(lines)
