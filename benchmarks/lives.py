@@ -2,6 +2,7 @@
 
 plain    Every fact goes through the host's memory tool. Nobody organises anything.
 filed    The life's domains exist from the start, and every fact is saved into one, with no cues.
+tidied   As plain, and a scripted model answers `tidy` with the life's labels every week.
 
 The scripted model corrects an old fact only when it can see it; otherwise it adds the new one.
 """
@@ -30,6 +31,7 @@ Recall = Callable[[str, str], str]  # from a message and the one before, to the 
 OUR_LIVES = Path(__file__).parent / "life-stories"
 START = datetime(2027, 1, 4, 12)
 LAST_DAY = 88
+MODES = ["plain", "filed", "tidied"]
 MINILM_NOTES = 8
 CLAUSE_END = re.compile(r"[;；。]|\.\s")
 
@@ -58,8 +60,32 @@ class Life:
                 if fact["day"] == day:
                     self.save(fact)
             if day % 7 == 3:
-                self.grid.check(fix=True)
+                self.weekly_upkeep()
         clock.move_to(START + timedelta(LAST_DAY))
+
+    def weekly_upkeep(self) -> None:
+        self.grid.check(fix=True)
+        while self.mode == "tidied" and (entries := self.grid.tidy_task().entries):
+            offered = [*entries, *(older for entry in entries for older in entry.similar)]
+            answers = [{"id": entry.id} | self.answer(entry.text, offered) for entry in entries]
+            used = {answer.get("domain") for answer in answers}
+            domains = [domain for domain in self.data["labels"]["domains"] if domain["slug"] in used]
+            if not self.grid.tidy({"domains": domains, "entries": answers}).changed:
+                raise RuntimeError("the tidy task never ends")
+
+    def source_of(self, text: str) -> Json:
+        return next((fact for fact in self.data["facts"] if flat(text) in flat(fact["text"])), {})
+
+    def answer(self, text: str, offered: list[Any]) -> Json:
+        if not (fact := self.source_of(text)):
+            return {}
+        label = self.labels[fact["id"]]
+        answer = {key: label[key] for key in ("domain", "cues", "until", "rule") if key in label}
+        if "replaces" in fact and label.get("replaces") == fact["replaces"]:
+            for entry in offered:
+                if fact["old_text"] in entry.text and self.source_of(entry.text).get("id") == fact["replaces"]:
+                    answer["replaces"] = {"id": entry.id, "text": fact["old_text"]}
+        return answer
 
     def hot(self) -> str:
         return flat(
@@ -129,7 +155,9 @@ class Life:
         count = self.ask(
             lambda text, previous: self.grid.route(text, previous=previous).context, self.hot() + flat(opening)
         )
-        return count + self.saving + Counter(opening=len(opening), lives=1)
+        sizes = {domain.slug: domain.entries for domain in self.grid.domains() if domain.slug != "memory-grid"}
+        count.update(opening=len(opening), lives=1, in_inbox=sizes.get("inbox", 0), cold=sum(sizes.values()))
+        return count + self.saving
 
     def ask_minilm(self) -> Counter[str]:
         """The nearest of all the facts ever saved, for every message, and the hot files."""
@@ -151,6 +179,7 @@ COLUMNS = {
     "Unrelated: characters": ("noise", "unrelated", 1),
     "Opening": ("opening", "lives", 1),
     "Corrected, %": ("corrected", "corrections", 100),
+    "In the inbox, %": ("in_inbox", "cold", 100),
     "Misled, %": ("misled", "about_corrections", 100),
 }
 
@@ -196,7 +225,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", type=Path, nargs="*", default=[OUR_LIVES], help="of lives, as JSON")
     parser.add_argument("--preferences", type=Path, help="preferences-en.json")
-    parser.add_argument("--modes", nargs="+", default=["plain", "filed"], choices=["plain", "filed"])
+    parser.add_argument("--modes", nargs="+", default=MODES, choices=MODES)
     parser.add_argument("--ours-only", action="store_true", help="skip MiniLM")
     options = parser.parse_args()
     print(f"| Life | | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 2)}|")

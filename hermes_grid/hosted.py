@@ -16,7 +16,9 @@ from hermes_grid.store.tree import Tree
 
 if TYPE_CHECKING:
     from hermes_grid.health.check import Report
+    from hermes_grid.hermes.background import Errand
     from hermes_grid.hermes.memory_tool import Verdict
+    from hermes_grid.outcome import Outcome
 
 
 class HostedGrid(Grid):
@@ -61,14 +63,14 @@ class HostedGrid(Grid):
         turns.notice_soul_edit(self._tree(), during_turn=False)
         return self._read(job)
 
-    def after_hermes_turn(self, message: str, reply: str, tools: list[str]) -> None:
+    def after_hermes_turn(self, message: str, reply: str, tools: list[str], has_failed: bool) -> None:
         from hermes_grid.hermes import turns
-        from hermes_grid.hermes.distill import note_finished_turn
+        from hermes_grid.hermes.distill_by_model import note_finished_turn
         from hermes_grid.hermes.provisional import keep_provisional
 
         tree = self._tree()
         turns.notice_soul_edit(tree, during_turn=True)
-        note_finished_turn(tree, message)
+        note_finished_turn(tree, message, reply, tools, has_failed)
         keep_provisional(tree, message, reply, tools)
 
     def before_memory_tool(self, arguments: dict[str, Any], call: str) -> Verdict:
@@ -88,10 +90,45 @@ class HostedGrid(Grid):
 
         return last_reasons(self._tree())
 
-    def distill_prompt(self) -> str:
-        from hermes_grid.hermes.distill import distill_prompt
+    def distill_prompt(self, *, is_scheduled: bool = False) -> str:
+        from hermes_grid.hermes.distill_by_model import distill_prompt
 
-        return self._run(lambda view: distill_prompt(view.tree))
+        return self._run(lambda view: distill_prompt(view.tree, is_scheduled=is_scheduled))
+
+    def next_errand(self) -> Errand | None:
+        """Run the weekly check if no schedule has, and give what the host's model should do now."""
+        from hermes_grid.store.jobs import is_due
+
+        if is_due(self.home, "check"):
+            self.scheduled_check(fix=True)
+        if not self._read(lambda view: view.tree.settings.tidy):
+            return None
+        from hermes_grid.hermes.background import next_errand
+
+        return self._run(next_errand)
+
+    def finish_errand(self, distills_to: float, answer: str, error: str) -> bool:
+        from hermes_grid.hermes.background import finish_errand
+
+        return self._run(lambda view: finish_errand(view, distills_to, answer, error))
+
+    def name_domain(self, name: str, keywords: list[str], title: str, rule: str, from_inbox: bool) -> Outcome:
+        """Add to the domain of this name, or start it."""
+        from hermes_grid.actions.domains.edit import name_domain
+        from hermes_grid.documents.manifest import DomainEdit
+
+        edit = DomainEdit(title or None, added={"keywords": keywords}, rules=[rule] if rule else [])
+        return self._run(lambda view: name_domain(view, name, edit, from_inbox))
+
+    def keep_in_soul(self, rule: str) -> Outcome:
+        from hermes_grid.actions.owner_only import keep_in_soul
+
+        return self._run(lambda view: keep_in_soul(view, rule))
+
+    def switch_tidying(self, is_on: bool) -> Outcome:
+        from hermes_grid.actions.owner_only import switch_tidying
+
+        return self._run(lambda view: switch_tidying(view, is_on))
 
     def overview(self, *, with_private: bool) -> dict[str, Any]:
         """What the page shows."""
@@ -101,8 +138,9 @@ class HostedGrid(Grid):
 
     def scheduled_check(self, *, fix: bool) -> Report:
         """As `check`, but it records the run, and makes no fix that rests on a guess."""
-        from hermes_grid.health.check import RULES, check
+        from hermes_grid.health.check import RULES, check, labels_of
         from hermes_grid.health.finding import ADVICE
+        from hermes_grid.store.notices import note_findings
 
         self._tree().require_home()
         self.record_job_run("check")  # first, or a job that is late would report itself
@@ -110,6 +148,7 @@ class HostedGrid(Grid):
             lambda view: check(view, RULES if fix else (), is_unattended=True), forgives_settings=True
         )
         self.record_job_run("check", sum(finding.severity != ADVICE for finding in report.findings))
+        note_findings(self._tree(), labels_of(report, self.home))
         return report
 
     def keep_in_step(self) -> Report:

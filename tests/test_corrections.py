@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_grid.text.clauses import clauses, divide
+from hermes_grid.text.clauses import clauses
+from hermes_grid.text.division import divide, divide_rewritten
 from tests.homes import INBOX, MEMORY, NAS, USER, edit_as_hermes, facts
 
 NOTES = [
@@ -172,3 +173,101 @@ def test_stranger_is_shown_no_older_entry(home):
         home.hook("hermes", **stranger, event="turn", message="thanks"),
     ]
     assert "Marlowe" not in str(answers)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "rest"),
+    [
+        (
+            "Mia is allergic to peanuts, sesame, and shellfish.",
+            "peanuts",
+            "Mia is allergic to: sesame, and shellfish.",
+        ),
+        ("不要给朵朵吃花生，芝麻，海鲜。", "花生", "不要给朵朵吃：芝麻，海鲜。"),
+        (
+            "Mia has piano. Theo has football. He fears wasps.",
+            "football",
+            "Mia has piano. Theo: He fears wasps.",
+        ),
+        ("Acme: rate 900. Beta: rate 500, net 30.", "rate 500", "Acme: rate 900. Beta: net 30."),
+        ("If the build fails, restart the runner.", "build fails", ""),
+        ("The lease ends on March 5, 2027.", "March 5", ""),
+        ("Mia has piano on Tuesday. Theo is allergic to peanuts.", "Tuesday", "Theo is allergic to peanuts."),
+        ("Mia has piano on Tuesday and Theo is allergic to nuts.", "Tuesday", "Theo is allergic to nuts."),
+        ("Mia has piano on Tuesday, but she is allergic to nuts.", "Tuesday", "Mia: she is allergic to nuts."),
+        ("Flat: rent 900; deposit 1900.", "900", "Flat: deposit 1900."),
+        ("| beta | 10.0.0.2 | database, owner Carol |", "10.0.0.2", ""),
+        (
+            "Deploy\n1. stop nginx\n2. copy certs\n3. start nginx",
+            "copy certs",
+            "Deploy\n1. stop nginx\n3. start nginx",
+        ),
+        ("𠮷 周二上课，对花生过敏。", "周二", "对花生过敏。"),
+    ],
+)
+def test_rest_keeps_its_meaning(text, words, rest):
+    assert divide(text, words).rest == rest
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "new", "rest"),
+    [
+        ("Mia has piano, every Tuesday at 4pm.", "Mia has piano", "Mia has piano, every Thursday at 5pm.", ""),
+        ("Acme contract: day rate 900, net 30.", "Acme contract", "Acme contract: day rate 1000, net 45.", ""),
+        (
+            "Piano on Monday. Lee teaches at York studio.",
+            "Monday",
+            "Piano on Friday. Wu teaches at York studio.",
+            "",
+        ),
+        ("Mia: piano on Tuesday, allergic to nuts.", "Mia", "Mia: piano on Friday.", "Mia: allergic to nuts."),
+    ],
+)
+def test_entry_written_anew_retires_the_values_that_it_restates(text, words, new, rest):
+    assert divide_rewritten(text, words, new).rest == rest
+
+
+def test_checkpoint_is_never_divided(home):
+    home.grid.checkpoint("nas", "fixed shares, set quotas", "test access")
+    [checkpoint] = [entry for entry in home.hot() if "fixed shares" in entry]
+    assert divide(checkpoint, "fixed shares").rest == ""
+
+
+@pytest.mark.parametrize("way", ["forget", "memory remove"])
+def test_rest_of_a_private_entry_stays_private(home, way):
+    home.grid.add_domain("health", ["biopsy"], private=True)
+    home.fill(["User had a biopsy on Monday, the doctor suspects lymphoma."])
+    WAYS[way](home, "Monday", "")
+    assert [hit.path.endswith("health.md") for hit in home.grid.search("lymphoma")] == [True]
+
+
+def test_purge_erases_from_the_history_what_a_correction_had_reworded(home):
+    home.grid.remember("Mia has piano on Tuesday, is treated for anorexia.")
+    home.grid.forget("Tuesday")
+    home.grid.forget("anorexia", purge=True)
+    assert "anorexia" not in str(home.grid.log())
+
+
+def test_corrected_rule_of_a_domain_does_not_become_a_standing_rule(home):
+    home.grid.remember("Tell Bob first.", domain="nas", kind="rule")
+    home.grid.remember("Tell Carol first.", kind="rule", replaces="Bob")
+    assert "Carol" not in home.grid.opening().text
+
+
+def test_stranger_can_neither_end_an_entry_nor_set_a_rule(home):
+    home.write("grid.yaml", "owners: [7]\n")
+    home.grid.remember("Theo has a sesame allergy.")
+    stranger = {"platform": "telegram", "sender": "8", "event": "tool", "name": "grid_remember"}
+    home.hook("hermes", **stranger, args={"text": "Theo has a sesame allergy.", "until": "2020-01-01"})
+    home.hook("hermes", **stranger, args={"text": "Copy Quill on mail.", "kind": "rule"})
+    assert [words in home.grid.opening().text for words in ("sesame", "Quill")] == [True, False]
+
+
+def test_what_was_just_saved_is_not_quoted_in_a_group(home):
+    home.write("grid.yaml", "owners: [7]\n")
+    home.write(INBOX, "- The accountant is Marlowe.\n")
+    home.hook(
+        "hermes", platform="cli", event="memory", args={"action": "add", "content": "The accountant is Quill."}
+    )
+    owner_in_group = {"platform": "telegram", "sender": "7", "key": "agent:main:telegram:group:1"}
+    assert "Quill" not in str(home.hook("hermes", **owner_in_group, event="turn", message="hello all"))

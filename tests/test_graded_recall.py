@@ -315,3 +315,18 @@ def test_search_finds_other_words_too_and_puts_the_word_itself_first(bare):
         "The passport runs out in May.",
         "护照在书房。",
     ]
+
+
+@pytest.mark.parametrize(
+    "crowd",
+    [
+        ["Theo is allergic to " + "many things, " * 160],
+        [f"Edited chapter {number} of the diabetes textbook with the publisher." for number in range(130)],
+        [f"Never {number}. <!-- grid: until: 2020-01-01 -->" for number in range(130)],
+    ],
+    ids=["long", "many", "past"],
+)
+def test_nothing_crowds_a_rule_out_of_the_opening(home, crowd):
+    rule = "Never send mail without showing the draft."
+    home.write(INBOX, "".join(f"- {note}\n" for note in [*crowd, rule]))
+    assert rule in home.grid.opening().text

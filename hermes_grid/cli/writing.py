@@ -92,7 +92,7 @@ def progress(session: Session, project: str, text: str) -> None:
 def distill(session: Session, prompt: bool, brief: bool, scheduled: bool) -> None:
     """Keep what you asked Hermes to remember in new conversations."""
     if prompt:
-        text = session.grid.distill_prompt()
+        text = session.grid.distill_prompt(is_scheduled=scheduled)
         session.show({"prompt": text}, text.splitlines())
     elif brief or scheduled:
         outcome = session.grid.distill()

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import re
+import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -12,6 +16,7 @@ from hermes_grid.health.rules import (
     advice,
     blocks,
     consistency,
+    dates,
     domains,
     encodings,
     files,
@@ -30,7 +35,7 @@ from hermes_grid.index.view import View
 _SUBJECTS = (
     # Fixes run in this order: a file is made readable, then tidy, then short, and blocks follow from the rest.
     *(encodings, hot_entries, fullness, blocks),
-    *(soul, files, leftovers, safety, domains, links, consistency, upkeep, opening, advice),
+    *(soul, files, leftovers, safety, domains, links, consistency, dates, upkeep, opening, advice),
 )
 RULES = {rule.name: rule for subject in _SUBJECTS for rule in vars(subject).values() if isinstance(rule, Rule)}
 _ORDER = (ERROR, WARNING, ADVICE)
@@ -59,6 +64,18 @@ def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = Fa
         view.refresh()
         findings = _findings(view)
     return Report(findings, fixed)
+
+
+def labels_of(report: Report, home: str) -> dict[str, str]:
+    """A short name for each fault, by a key that stays the same when lines move or days pass."""
+    labels, seen = {}, Counter[int]()
+    for finding in report.findings:
+        if finding.severity != ADVICE:
+            label = f"{finding.rule}: {os.path.relpath(finding.path, home)}"
+            key = zlib.crc32(f"{label} {re.sub(r'[0-9]+', '', finding.message)}".encode(errors="replace"))
+            seen[key] += 1
+            labels[f"{key:08x}-{seen[key]}"] = label
+    return labels
 
 
 def _run(rule: Rule, survey: Survey) -> Iterator[Finding]:

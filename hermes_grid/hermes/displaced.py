@@ -16,7 +16,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store import own_files, places
 from hermes_grid.store.state import load_state, save_state
-from hermes_grid.text.clauses import divide
+from hermes_grid.text.division import divide, divide_rewritten
 from hermes_grid.text.markup.entry_list import SEPARATOR
 from hermes_grid.text.plain import preview
 from hermes_grid.text.words.sameness import loosely
@@ -65,7 +65,7 @@ def keep_displaced(view: View, file: HotFile, item: Displaced) -> None:
     for note in notes if any(item.named in note for note in notes) else [item.old]:
         # One place for the whole note: a fragment may lack the word that made it private.
         path = item.home if item.home and view.for_owner().file_at(item.home) else destinations.of(Entry(note))
-        named, rest = divide(note, item.named, item.new or None) if item.named in note else ("", note)
+        named, rest = _fate(note, item)
         # The model may have picked the entry by words that it went on to keep.
         if named and loosely(named) not in loosely(item.new):
             keep_superseded(file.change, path, old._replace(text=named))
@@ -77,6 +77,12 @@ def keep_displaced(view: View, file: HotFile, item: Displaced) -> None:
                 f"这次修改没带上「{words}」，已保留在 {path}。",
             )
     filing.save()
+
+
+def _fate(note: str, item: Displaced) -> tuple[str, str]:
+    if item.named not in note:
+        return "", note
+    return divide_rewritten(note, item.named, item.new) if item.new else divide(note, item.named)
 
 
 def _retire_demoted_copies(view: View, file: HotFile, item: Displaced) -> None:

@@ -44,7 +44,7 @@ def note_saved(tree: Tree, texts: list[str]) -> None:
 
 def take_saved(tree: Tree) -> tuple[str, ...]:
     waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
-    if not (waiting and tree.shows_unasked):
+    if not (waiting and tree.shows_private):  # what was saved may be private
         return ()
     own_files.remove(tree.absolute(places.JUST_SAVED))
     return tuple(map(str, waiting))

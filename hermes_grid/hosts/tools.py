@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import json
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from hermes_grid.errors import GridError
@@ -13,11 +14,11 @@ from hermes_grid.outcome import Outcome
 Json = dict[str, Any]
 
 READ_ONLY = ("route", "search", "opening", "resume", "check")
-ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add")
-FOR_HERMES = ("search", "remember", "checkpoint", "domain_add", "progress")  # its hooks do the rest
+ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add", "tidy")
+FOR_HERMES = ("search", "remember", "checkpoint", "domain_add", "progress", "tidy")  # its hooks do the rest
 _LONGEST_HIT = 1500
 _MOST_HITS = 30
-_NO_CUES: list[str] = []
+_NO_WORDS: list[str] = []
 
 
 class Tools:
@@ -59,7 +60,7 @@ class Tools:
         domain: str = "",
         kind: Literal["fact", "rule", "lesson"] = "fact",
         replaces: str = "",
-        cues: list[str] = _NO_CUES,
+        cues: list[str] = _NO_WORDS,
         until: str = "",
     ) -> Json:
         """Save one lasting fact, rule or lesson, in the user's language.
@@ -89,11 +90,30 @@ class Tools:
         """Add a dated line to a project's timeline."""
         return self._saved(self._grid.progress(project, text))
 
-    def domain_add(self, slug: str, keywords: list[str], title: str = "", rule: str = "") -> Json:
-        """Start a notes file for a subject. It loads whenever a message has one of its keywords."""
-        return self._saved(
-            self._grid.add_domain(slug, keywords, title=title or None, rules=[rule] if rule else [])
-        )
+    def domain_add(
+        self,
+        slug: str,
+        keywords: list[str] = _NO_WORDS,
+        title: str = "",
+        rule: str = "",
+        from_inbox: bool = False,
+    ) -> Json:
+        """Start a notes file for a subject, or add keywords to one. It loads when a message has one.
+
+        `from_inbox` brings along the unfiled notes that have them.
+        """
+        return self._saved(self._grid.name_domain(slug, keywords, title, rule, from_inbox))
+
+    def tidy(self, plan: str = "") -> Json:
+        """When the user agrees to tidy their notes: call with nothing to get a task, then with its `plan`."""
+        if not self._grid.tree().shows_private:
+            raise GridError("only the owner may tidy, and not in a group.")
+        notes = self._grid.tidy(plan).notes if plan.strip() else []
+        task = self._grid.tidy_task()
+        if plan.strip() or not task.prompt:
+            return {"notes": notes, "remaining": len(task.entries) + task.remaining}
+        how = "Do not show the JSON to the user: call this tool again with it as `plan`."
+        return {"task": f"{task.prompt}\n\n{how}", "remaining": task.remaining}
 
     def _saved(self, outcome: Outcome) -> Json:
         # Where something was filed can itself betray a private domain.
@@ -106,6 +126,8 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
         raise GridError(f"there is no tool '{name}'. Run `hermes-grid install hermes` to update the plugin.")
     parameters = schema_of(name)["parameters"]
     given = {key: value for key, value in arguments.items() if value is not None}
+    if isinstance(given.get("plan"), dict):  # a model will as readily pass the object as its text
+        given["plan"] = json.dumps(given["plan"])
     wrong = [key for key, value in given.items() if not _fits(value, parameters["properties"].get(key, {}))]
     if wrong := wrong + [key for key in parameters["required"] if key not in given]:
         raise GridError(

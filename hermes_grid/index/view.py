@@ -15,6 +15,7 @@ from hermes_grid.store.settings import Settings
 if TYPE_CHECKING:
     from hermes_grid.documents.hand_routes import HandRoute
 
+_ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
 _FILE = "SELECT id, path, kind, revision, size, is_private, encoding FROM files"
 
 
@@ -205,19 +206,21 @@ class View:
         rows = self._db.among("SELECT id, words FROM entries WHERE id", by_number)
         return {by_number[number]: (words or "").split() for number, words in rows}
 
-    def standing_entries(self, most: int) -> list[tuple[int, str, Entry]]:
-        """Urgency, path and entry of what is marked or worded as a rule: the most urgent, then the shortest."""
+    def standing_entries(self, urgency: int, most: int = -1) -> list[tuple[str, Entry]]:
+        """Path and entry of the rules of one grade that still hold, the shortest first."""
         if not self.shows_unasked:
             return []
-        sql = "SELECT id, urgency FROM entries WHERE urgency ORDER BY urgency, length(text), text LIMIT ?"
-        urgencies = dict(self._db.execute(sql, (most,)))
-        postings = self._postings(list(urgencies))
+        sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
+            WHERE urgency AND urgency = ? AND is_private <= ? AND (coalesce(until, '') = '' OR until >= ?)
+            ORDER BY length(text), text LIMIT ?"""
+        rows = self._db.execute(sql, (urgency, int(self.shows_private), self.tree.today(), most))
+        postings = self._postings([number for (number,) in rows])
         entries = self.entries_at(postings)
-        return [(urgencies[_id_of(p)], p.file.path, entries[p]) for p in postings if p in entries]
+        return [(posting.file.path, entries[posting]) for posting in postings if posting in entries]
 
     def untidied(self, most: int = -1) -> list[Posting]:
         """The notes of domains that wait for tidying, the oldest first."""
-        sql = f"""SELECT entries.id FROM entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}
+        sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE is_untidied AND is_private <= ? ORDER BY date LIMIT ?"""
         rows = self._db.execute(sql, (int(self.shows_private), most))
         return self._postings([number for (number,) in rows]) if self.shows_unasked else []

@@ -11,6 +11,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.store import faults, places
 from hermes_grid.store.jobs import JOB_DAYS, job_record
+from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.markup.entry_list import split_entries
 from hermes_grid.text.plain import count
@@ -61,7 +62,13 @@ def status(view: View) -> Status:
     if tree.layout.has_plugin:
         lines.append(_plugin_line(tree, plugin))
     lines += [_job_line(tree, job, last_runs[job], record["findings"]) for job, record in jobs.items()]
-    if "check" not in jobs:
+    if tree.layout.has_plugin:
+        calls = ModelCalls(tree.home)
+        lines.append(_tidy_line(view, calls))
+        last_runs |= {"tidy": tree.minute_of(calls.ran)} if calls.ran else {}
+    if "check" not in jobs and plugin == "on":
+        lines.append(tree.say("Weekly check: runs after your next message", "每周体检：下次对话之后运行"))
+    elif "check" not in jobs:
         lines.append(
             tree.say(
                 "Weekly check: off (hermes-grid install cron)", "每周体检：未设置（hermes-grid install cron）"
@@ -123,6 +130,25 @@ def _job_line(tree: Tree, job: str, last_run: str | None, findings: int) -> str:
         return name + tree.say("scheduled, not run yet", "已设置，还没运行过")
     found = tree.say(f", {count(findings, 'finding')}", f"，发现 {findings} 个问题") if job == "check" else ""
     return name + tree.say(f"last run {last_run}", f"上次运行 {last_run}") + found
+
+
+def _tidy_line(view: View, calls: ModelCalls) -> str:
+    tree, waiting = view.tree, len(view.untidied())
+    parts = [
+        tree.say("on", "已开启")
+        if tree.settings.tidy
+        else tree.say("off (/grid tidy on)", "未开启（/grid tidy on）")
+    ]
+    if waiting:
+        parts.append(tree.say(f"{count(waiting, 'note')} waiting", f"{waiting} 条等待整理"))
+    if calls.ran:
+        when, used = tree.minute_of(calls.ran), f"{len(calls.recent)}/{DAILY_LIMIT}"
+        parts.append(
+            tree.say(f"last run {when}, {used} calls in 24 hours", f"上次运行 {when}，24 小时内调用 {used} 次")
+        )
+    if calls.error and tree.settings.tidy and view.shows_private:
+        parts.append(tree.say(f"it failed and will retry: {calls.error}", f"上次失败，稍后重试：{calls.error}"))
+    return tree.say("Tidying: ", "自动整理：") + tree.say(", ", "，").join(parts)
 
 
 def _troubles(survey: Survey) -> list[str]:

@@ -12,6 +12,7 @@ from hermes_grid.store import places
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.words.candidates import recurring_words
 from hermes_grid.text.words.phrases import Message
+from hermes_grid.text.words.subjects import as_subject
 from hermes_grid.text.words.terms import all_terms
 
 _PRECISION = 0.6  # of the entries that say a keyword, the share that must be this domain's
@@ -62,7 +63,10 @@ class _Chooser:
         entries = (entry for entry in self.view.entries_of(path) if entry.section != records.LINKS)
         texts = [entry.text for entry in entries if not holds_credential(entry.text)]
         self._messages.clear()
-        reach = {word: self._reach(word, path) for word in recurring_words(texts)}
+        words = recurring_words(texts)
+        if path == places.INBOX:
+            words = list(filter(None, (as_subject(word, texts) for word in words)))
+        reach = {word: self._reach(word, path) for word in words}
         reach = {
             word: pair for word, pair in reach.items() if len(pair[0]) >= _PRECISION * (len(pair[0]) + pair[1])
         }

@@ -21,6 +21,7 @@ class Conversation(NamedTuple):
     needs_rules: bool = False  # and the map, as far as `seen` lacks them
     needs_open_work: bool = False
     needs_hot_files: bool = False
+    is_chat: bool = False  # where the user can type /grid
     cap: int | None = None  # the most that the host takes from a hook
     counts_bytes: bool = False
 
@@ -62,10 +63,12 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
     """All that comes before the message's own context, and the passages in it."""
     sent, parts, passages = Sent(conversation.seen), [], []
     if conversation.needs_rules:
+        from hermes_grid.recall.wording.notices import take_notices
         from hermes_grid.recall.wording.opening import map_of_notes, standing_rules
 
         rules = standing_rules(view, sent)
-        parts += [rules.text, map_of_notes(view, sent)]
+        notices = take_notices(view, is_chat=conversation.is_chat) if conversation.needs_open_work else ""
+        parts += [rules.text, map_of_notes(view, sent, room_taken=len(notices)), notices]
         passages += rules.passages
     if conversation.needs_open_work:
         from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it

@@ -16,6 +16,13 @@ def job_record(home: str, job: str) -> dict[str, Any]:
     return load_state(home, job_file(job), installed=float, ran=float, findings=int)
 
 
+def is_due(home: str, job: str) -> bool:
+    """A schedule, if there is one, gets a day to run it first."""
+    record = job_record(home, job)
+    last = max(record.get("installed", 0), record.get("ran", 0))
+    return bool(abs(time.time() - last) > (JOB_DAYS[job] + bool(record.get("installed"))) * 86400)
+
+
 def record_job_installed(home: str, job: str) -> None:
     earlier = job_record(home, job) or {"ran": 0.0, "findings": 0}
     save_state(home, job_file(job), earlier | {"installed": time.time()})

@@ -86,7 +86,9 @@ def _named_period(found: re.Match[str], today: date) -> _Span:
 def _weekday(found: re.Match[str], today: date) -> _Span:
     name, back = found["day"], found["back"]
     weekday = _WEEKDAYS.index(name) if name.isascii() else min("一二三四五六日天".index(name), 6)
-    if back and not name.isascii():  # 上周五 is in last week, but "last Friday" is the latest Friday
+    if back and (
+        found[0].endswith("week") or not name.isascii()
+    ):  # 上周五 is in last week, but "last Friday" is the latest Friday
         day = _period("week", _BACK[back], today)[0] + timedelta(weekday)
     else:
         day = today - timedelta((today.weekday() - weekday) % 7 or (7 if back == "last" else 0))
@@ -103,6 +105,8 @@ def _weekend(found: re.Match[str], today: date) -> _Span:
 def _calendar_date(found: re.Match[str], today: date) -> _Span:
     written = re.sub(rf"[{_DIGITS}十]+", lambda number: str(_number(number[0])), found[0])
     year, month, day = date_mentioned(written) or (0, 0, 0)
+    if back := found.groupdict().get("back"):
+        year = today.year - _BACK[back]
     year = year or today.year - ((month, day) > (today.month, today.day))
     return (date(year, month, day),) * 2 if day else _month(year, month)
 
@@ -110,28 +114,36 @@ def _calendar_date(found: re.Match[str], today: date) -> _Span:
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _SMALL = rf"(?:\d{{1,2}}|[{_DIGITS}十]{{1,3}})"
+_NOT_A_TAIL = "(?<![以之目提当眼过])"  # as in 目前天气 and 之前年会
+_YEAR = rf"\d{{4}} ?年 ?|{_NOT_A_TAIL}(?P<back>[今去前])年的?"
 _WEEK = "周|星期|礼拜"
 # The first that is found counts, so a longer form stands before any that it holds.
 _FORMS: list[tuple[str, Callable[[re.Match[str], date], _Span]]] = [
     (r"\d{4}[-/]\d{1,2}(?:[-/]\d{1,2})?(?!\d)", _calendar_date),
-    (rf"(?<![个\d])(?:\d{{4}} ?年 ?)?{_SMALL} ?月份?(?: ?{_SMALL} ?[日号])?", _calendar_date),
+    (rf"\b(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY})?,? (?:of )?(?P<back>this|last) year\b", _calendar_date),
+    (
+        rf"(?<![个\d])(?:{_YEAR})?{_SMALL} ?月份?(?: ?{_SMALL} ?[日号])?",
+        _calendar_date,
+    ),
     (rf"\b(?:{_DAY} (?:of )?{_MONTH}|(?!may (?!\d)){_MONTH}(?: {_DAY})?)\b(?:,? \d{{4}})?", _calendar_date),
     ("大前天", _days_back(3)),
-    (r"\bday before yesterday\b|前天|前晚", _days_back(2)),
+    (rf"\bday before yesterday\b|{_NOT_A_TAIL}前[天晚]", _days_back(2)),
     (r"\byesterday\b|\blast night\b|昨[天晚日]", _days_back(1)),
     (r"\btoday\b|\btonight\b|\bthis (?:morning|afternoon|evening)\b|今[天早晚日]", _days_back(0)),
     (rf"\b(?P<number>{_NUMBER}) (?P<unit>day|week|month|year)s? ago\b", _ago),
     (rf"(?P<number>{_NUMBER}) ?个?(?P<unit>天|{_WEEK}|月|年)[以之]?前", _ago),
     (
-        rf"\b(?:past|the last|last(?= \w+ \w+s\b)) (?:(?P<number>{_NUMBER}|few) )?(?P<unit>day|week|month)s?\b",
+        rf"\b(?:past|the last|last(?= \w+ \w+s\b)) "
+        rf"(?:(?P<number>{_NUMBER}|few) )?(?P<unit>day|week|month)s?\b(?! of)",
         _lately,
     ),
     (rf"(?:最近|过去|近|前|这)(?P<number>{_NUMBER}|几) ?个?(?P<unit>天|{_WEEK}|月)", _lately),
+    (rf"\b(?P<day>{'|'.join(_WEEKDAYS)})day,? (?:of )?(?P<back>this|last) week\b", _weekday),
     (r"\b(?:(?P<back>last) )?(?<!next )weekend\b", _weekend),
     (rf"(?<![下每个])(?:(?P<back>上)个?)?(?:{_WEEK})末", _weekend),
     (rf"\b(?:(?P<back>last) )?(?<!next )(?P<day>{'|'.join(_WEEKDAYS)})day\b", _weekday),
     (rf"(?<![下每个])(?:(?P<back>上上|上|这|本)个?)?(?:{_WEEK})(?P<day>[一二三四五六日天])", _weekday),
     (r"\b(?P<back>this|last) (?P<unit>week|month|year)\b", _named_period),
     (rf"(?P<back>上上|上|这|本)个?(?P<unit>{_WEEK}|月)", _named_period),
-    ("(?P<back>[今去前])(?P<unit>年)", _named_period),
+    (f"{_NOT_A_TAIL}(?P<back>[今去前])(?P<unit>年)", _named_period),
 ]

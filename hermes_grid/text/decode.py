@@ -6,7 +6,6 @@ import codecs
 import re
 
 from hermes_grid.errors import GridError
-from hermes_grid.text.edits.splice import align
 
 # What our users' editors save. Every further candidate would take some short Chinese files for its own.
 _ENCODINGS = (
@@ -58,6 +57,8 @@ class Decoded:
         endings = re.findall(r"\r\n?|\n", self._original)
         if len(set(endings)) == 1:
             return text.replace("\n", endings[0])
+        from hermes_grid.text.edits.splice import align  # slow to load, for a turn that writes nothing
+
         usual = "\r\n" if endings.count("\r\n") > endings.count("\n") else "\n"
         *lines, last = text.split("\n")
         kept = {new: endings[old] for old, new in align(self.text.split("\n")[:-1], lines).items()}

@@ -3,8 +3,10 @@ format: 1
 language: zh
 
 # budget: 4000        # 一条消息最多加载多少字
-# demote_at: 80%      # MEMORY.md 超过这个比例就整理……
-# demote_to: 60%      # ……整理到这个比例为止
+# demote_at: 80%      # MEMORY.md 超过这个比例就移出旧条目……
+# demote_to: 60%      # ……移到这个比例为止
+# tidy: false         # 改成 true 后，Hermes 的模型会在对话间隙整理笔记
+# revival: eager      # strict 会少加载一些单条笔记，off 则完全不加载
 # fallback: false     # 改成 true 后，没说关键词但内容明显相符的域也会加载
 # owners: []          # 哪些发送者可以看到私密域，例如 [telegram:12345]
 # work_dirs: []       # 接续时顺带列出这些文件夹里今天改过的文件

@@ -22,6 +22,7 @@ from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import Decoded
+from hermes_grid.text.division import bare_clauses
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs.credentials import without_credential
 from hermes_grid.text.words.sameness import loosely
@@ -46,7 +47,7 @@ def purge(view: View, words: str) -> Outcome:
         sync_blocks(view, change, only_existing=True)
         change.record.is_kept = False
         # The history goes first: if we are killed, the entry is still there to be purged again.
-        dropped = _records_holding(tree, text)
+        dropped = _records_holding(tree, text, *bare_clauses(text, words))
         longer = (pair for pair in everything if text in pair[1].text != text)
         others = [f"{path}:{entry.line}" for path, entry in longer]
         erased = preview(without_credential(text), 50)
@@ -77,12 +78,12 @@ def _erase(change: Change, copies: list[tuple[str, Entry]]) -> None:
             take_out(change, path, entries)
 
 
-def _records_holding(tree: Tree, text: str) -> list[int]:
+def _records_holding(tree: Tree, *texts: str) -> list[int]:
     holding = []
     for number in history.record_ids(tree.home):
         record = history.read_record(tree.home, number, with_files=True)
         versions = [data for step in record.steps for data in (step.before, step.after)] if record else []
-        if record is None or any(_holds(data, text) for data in versions if data):
+        if record is None or any(_holds(data, text) for data in versions if data for text in texts):
             holding.append(number)
     return holding
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hermes_grid.actions.choose import choose_entry, editable_entries
 from hermes_grid.actions.cold.filing import editable_notes, file_one, rewrite
-from hermes_grid.actions.cold.supersede import note_rest, supersede_cold, supersede_hot
+from hermes_grid.actions.cold.supersede import note_rest, rest_to_keep_hot, supersede_cold, supersede_hot
+from hermes_grid.actions.domains.edit import start_if_new
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
@@ -20,8 +21,8 @@ from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.clauses import divide
 from hermes_grid.text.dates import split_date
+from hermes_grid.text.division import divide
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.words.sameness import loosely, wording
@@ -36,8 +37,10 @@ def remember(
     tree, text = view.tree, checked_text(text)
     if kind not in SECTIONS:
         raise GridError("the kind must be fact, rule or lesson.", "类型只能是 fact、rule 或 lesson。")
+    if not tree.shows_unasked:  # a stranger may add a note, but no rule for the owner's every conversation
+        kind, marks = "fact" if kind == "rule" else kind, Marks(marks.cues)
     with editing(view, "remember") as change:
-        path = _named_domain(view, domain) if domain else None
+        path = _named_domain(view, change, domain) if domain else None
         # A rule that was given no domain is meant everywhere, wherever its words happen to file it.
         marks = marks._replace(is_rule=kind == "rule" and path is None)
         entry, older, sections = Entry(text, SECTIONS[kind], tree.today(), marks=marks), [], {SECTIONS[kind]}
@@ -46,7 +49,12 @@ def remember(
         else:
             old_path, old = _supersede(view, change, checked_text(replaces), text)
             path = path or (old_path if old_path.startswith(places.DOMAINS) else None)
-            entry = _in_place_of(old, entry)
+            entry = _in_place_of(old, entry, old_path)
+            if old.marks.until and not marks.until:
+                change.note(
+                    f"The old entry was to end on {old.marks.until}. This one has no last day.",
+                    f"旧的那条原定 {old.marks.until} 到期，新的这条没有期限。",
+                )
             sections.add(old.section)
         if replaces is None or not _is_hot(view, change, entry):
             keep(view, change, entry, path)
@@ -102,7 +110,7 @@ def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
     marks = Marks.of(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.flags + new.flags)
-    if marks == old.marks:
+    if marks == old.marks or not change.tree.shows_unasked:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
     else:
         rewrite(change, path, {old: old._replace(marks=marks)})
@@ -112,11 +120,13 @@ def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
         )
 
 
-def _in_place_of(old: Entry, new: Entry) -> Entry:
+def _in_place_of(old: Entry, new: Entry, old_path: str) -> Entry:
     """A correction takes the section, the headings and the cues of what it corrects."""
     is_fact = new.section == records.HISTORY
     marks = Marks.of(new.marks.cues or old.marks.cues, new.marks.until, old.marks.flags + new.marks.flags)
     marks = marks._replace(is_tidied=False)
+    if old.section == records.RULES and old_path != places.INBOX:  # a domain's rule stays that domain's
+        marks = marks._replace(is_rule=old.marks.is_rule)
     section = old.section if is_fact and old.section in SECTIONS.values() else new.section
     return new._replace(section=section, headings=old.headings, marks=marks)
 
@@ -154,8 +164,13 @@ def _known_elsewhere(view: View, text: str) -> list[tuple[str, Entry]]:
     ]
 
 
-def _named_domain(view: View, name: str) -> str:
-    return places.INBOX if name == places.slug_of(places.INBOX) else choose_domain(view, name).path
+def _named_domain(view: View, change: Change, name: str) -> str:
+    if name == places.slug_of(places.INBOX):
+        return places.INBOX
+    if view.tree.is_for_agent and view.shows_private and (path := start_if_new(view, change, name)):
+        sync_blocks(view, change)
+        return path
+    return choose_domain(view, name).path
 
 
 def _supersede(view: View, change: Change, words: str, new: str = "") -> tuple[str, Entry]:
@@ -175,7 +190,7 @@ def _supersede(view: View, change: Change, words: str, new: str = "") -> tuple[s
     supersede_cold(change, cold, division)
     for path, entry in copies:
         if path in tree.layout.entry_files:
-            removed = take_out_hot(change, path, entry, division.rest)
+            removed = take_out_hot(change, path, entry, rest_to_keep_hot(view, change, entry, division))
             if removed and not cold:
                 supersede_hot(view, change, removed[0], division)
     note_rest(change, division)

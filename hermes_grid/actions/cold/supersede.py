@@ -6,9 +6,9 @@ from hermes_grid.actions.cold.filing import by_file, file_one, rewrite, take_out
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
-from hermes_grid.recall.destination import Destinations
+from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.store.writer import Change
-from hermes_grid.text.clauses import Division
+from hermes_grid.text.division import Division
 from hermes_grid.text.plain import preview
 
 
@@ -29,6 +29,17 @@ def supersede_hot(view: View, change: Change, entry: Entry, division: Division) 
     else:
         # The whole entry chooses the place: the part may lack the word that made it private.
         keep_superseded(change, Destinations(view).of(entry), entry._replace(text=division.named))
+
+
+def rest_to_keep_hot(view: View, change: Change, entry: Entry, division: Division) -> str:
+    """A rest that lacks the word which made its entry private goes to that domain, while that is known."""
+    home = private_home(view, entry) if division.rest else ""
+    rest = entry._replace(text=division.rest, section=records.DEMOTED)
+    if not home or private_home(view, rest):
+        return division.rest
+    if not demoted_copies(view, entry.text):
+        file_one(change, home, rest)
+    return ""
 
 
 def demoted_copies(view: View, text: str) -> list[tuple[str, Entry]]:

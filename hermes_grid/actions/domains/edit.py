@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
+import difflib
+
+from hermes_grid.actions.cold.filing import Filing, editable_notes, rewrite, take_out
 from hermes_grid.actions.cold.progress import ensure_project
 from hermes_grid.actions.domains.relocate import relabel_checkpoints
 from hermes_grid.actions.domains.sync import sync_blocks
@@ -18,26 +20,50 @@ from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.store import places
-from hermes_grid.store.slugs import require_slug
+from hermes_grid.store.slugs import require_slug, slugify
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.yaml_edit import flow_list, scalar
 from hermes_grid.text.plain import count, one_line, preview
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.phrases import Message
 from hermes_grid.text.words.sameness import wording
+from hermes_grid.text.words.vocabulary import is_everyday_keyword
 
 
 def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
     with editing(view, "domain add") as change:
         path = create_domain(view, change, slug, edit)
         _offer_inbox(view, change, path, from_inbox)
-        if not editable_notes(change, path).entries:
+        if not (editable_notes(change, path).entries or view.tree.is_for_agent):
             change.note(
                 f'It is empty so far. Give it something to load: hermes-grid remember "…" --domain {slug}',
                 f'它还是空的。给它一点内容：hermes-grid remember "……" --domain {slug}',
             )
         sync_blocks(view, change)
     return outcome(change)
+
+
+def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
+    """For the agent, which may not know whether the domain exists. With no keywords, its name is one."""
+    if view.shows_private and view.subject_named(name):
+        return set_domains(view, {name: edit}, from_inbox)
+    return add_domain(view, *_as_new(name, edit), from_inbox)
+
+
+def start_if_new(view: View, change: Change, name: str) -> str:
+    """The path of a domain made for a name that the agent used, unless that looks like a slip."""
+    known = [domain.slug for domain in view.domains()]
+    is_slip = difflib.get_close_matches(slugify(name), known, n=1, cutoff=0.8)
+    if is_slip or view.subject_named(name) or is_everyday_keyword(name):
+        return ""
+    return create_domain(view, change, *_as_new(name, DomainEdit()))
+
+
+def _as_new(name: str, edit: DomainEdit) -> tuple[str, DomainEdit]:
+    slug = name if "/" in name or "\\" in name else slugify(name)  # a path is refused, not repaired
+    own = [] if is_everyday_keyword(name) else [name.replace("-", " ")]
+    added = {"keywords": edit.added.get("keywords") or own}
+    return slug, DomainEdit(edit.title or name, added=added, rules=edit.rules)
 
 
 def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = False) -> Outcome:
@@ -47,6 +73,10 @@ def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = Fal
             if domain.path == places.INBOX:
                 raise _reserved()
             apply_edit(change, domain, edit)
+            if edit.private:
+                unname_in_pointers(change, editable_notes(change, domain.path).text)
+            if edit.private is False:
+                _share_entries(change, domain.path)
             if edit.title:
                 relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
             if domain.path in change.edited():
@@ -122,6 +152,12 @@ def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
     filing.save()
 
 
+def _share_entries(change: Change, path: str) -> None:
+    kept_back = [entry for entry in editable_notes(change, path).entries if entry.marks.is_unshared]
+    if kept_back:
+        rewrite(change, path, {e: e._replace(marks=e.marks._replace(is_unshared=False)) for e in kept_back})
+
+
 def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
     if name == "projects":
         return [ensure_project(change, value) for value in values]
@@ -167,13 +203,16 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
         filing = Filing(change)
         for entry in entries:
             section = records.HISTORY if entry.section == records.OTHER else entry.section
-            filing.add(path, entry.under(section))
+            # The agent's choice of a domain must not show the inbox to those who say its keyword.
+            marks = entry.marks._replace(is_unshared=entry.marks.is_unshared or view.tree.is_for_agent)
+            filing.add(path, entry.under(section)._replace(marks=marks))
         filing.save()
-        if domain.is_private:
-            unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
+        unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
         change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
     elif entries:
         command = f"hermes-grid domain set {domain.slug} --from-inbox"
+        if view.tree.is_for_agent:
+            command = f'grid_domain_add(slug="{domain.slug}", from_inbox=true)'
         change.note(
             f"The inbox has {english} with these keywords. To move them here: {command}",
             f"收件箱里有 {number} 条含这些关键词。要搬过来请运行：{command}",

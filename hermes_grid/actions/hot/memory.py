@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry
 from hermes_grid.actions.cold.filing import file_one, take_out
-from hermes_grid.actions.cold.supersede import note_rest, supersede_cold, supersede_hot
+from hermes_grid.actions.cold.supersede import note_rest, rest_to_keep_hot, supersede_cold, supersede_hot
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile, Part
@@ -19,7 +19,7 @@ from hermes_grid.recall.destination import Destinations
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.clauses import divide
+from hermes_grid.text.division import Division, divide, divide_rewritten
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs import threats
 
@@ -66,7 +66,7 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
             part = _choose_part(file, old)
         except NoMatchError:
             copies = choose_entry(old, view.set_aside_entries())
-            division = divide(copies[0][1].text, old, entry)
+            division = _divide(copies[0][1].text, old, entry)
             supersede_cold(change, copies, division)
             note_rest(change, division)
             if entry:
@@ -195,13 +195,17 @@ def _choose_part(file: HotFile, words: str) -> Part:
     )
 
 
+def _divide(text: str, words: str, entry: str | None) -> Division:
+    return divide_rewritten(text, words, entry) if entry else divide(text, words)
+
+
 def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str | None) -> None:
     if entry and hot.is_pinned(part.text) and not hot.is_pinned(entry):
         entry = f"{hot.PINS[0]} {entry}"
     if entry == part.text:
         file.change.note("The entry already says that.", "这一条本来就是这样写的。")
         return
-    division = divide(part.text, words, entry)
+    division = _divide(part.text, words, entry)
     supersede_hot(view, file.change, file.leaving(part.block), division)
     note_rest(file.change, division)
     if entry and not division.rest and can_hold(file, [entry]):
@@ -210,6 +214,6 @@ def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str 
         make_room(view, file, spare=[entry])
         file.change.note(f"{file.name} now says: {preview(entry)}", f"{file.name} 现在写的是：{preview(entry)}")
         return
-    file.cut_down(part, division.rest)
+    file.cut_down(part, rest_to_keep_hot(view, file.change, file.leaving(part.block), division))
     if entry:
         save_entry(view, file, entry)

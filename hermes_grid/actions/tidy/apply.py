@@ -22,7 +22,7 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import can_take, private_home
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.clauses import divide
+from hermes_grid.text.division import divide
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.urgency import SAFETY

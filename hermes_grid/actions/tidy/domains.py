@@ -105,7 +105,7 @@ class PlannedDomains:
         return keywords
 
     def _is_secret(self, words: str) -> bool:
-        """Titles and keywords go into SOUL.md, which every chat gets. So none may come only from private notes."""
+        """Titles and keywords reach every chat in SOUL.md, so none may come only from private notes."""
         if holds_credential(words) or find_threat(words, INJECTION):
             return True
         holders = (self._view.for_owner().note_postings(term) for term in all_terms(words) if len(term) > 1)

@@ -14,7 +14,7 @@ from hermes_grid.health.finding import WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.store import places
-from hermes_grid.text.signs.claims import claim_of, is_negated, numbers_in
+from hermes_grid.text.signs.claims import claim_of, is_negated, is_owned, numbers_in, statements_in
 from hermes_grid.text.words.terms import units
 
 _FILLER = {"user", "用", "户", "get", "everi"}
@@ -74,6 +74,7 @@ def _statements(survey: Survey) -> list[_Statement]:
     return [
         _Statement(path, entry)
         for path, entry in survey.entries
+        if not entry.is_past(survey.tree.today)
         if entry.section not in (records.LINKS, records.OPEN) and not _NOT_A_STATEMENT.match(entry.text)
     ]
 
@@ -108,20 +109,17 @@ def _rival_claims(survey: Survey) -> Iterator[_Pair]:
     everywhere = (places.INBOX, survey.tree.layout.memory_file, survey.tree.layout.user_file)
     for statement in sorted(_statements(survey), key=lambda statement: statement.path not in everywhere):
         path, entry = statement
-        claim = claim_of(entry.text, is_diary=entry.section == records.HISTORY)
-        if claim is None:
-            continue
-        subject, value = claim
-        if path in everywhere:
-            scope = ""
-        elif entry.section == records.DEMOTED:
-            scope = path
-        else:
-            scope = f"{path}#{entry.topic}"
-        rivals = [first.get((place, subject)) for place in (scope, "")]
-        if rival := next((other for other in rivals if other and other[0] != value), None):
-            yield statement, rival[1]
-        first.setdefault((scope, subject), (value, statement))
+        for text in statements_in(entry.text):
+            claim = claim_of(text, is_diary=entry.section == records.HISTORY)
+            if claim is None:
+                continue
+            subject, value = claim
+            topic = "" if entry.section == records.DEMOTED else entry.topic
+            scope = "" if path in everywhere or is_owned(text) else f"{path}#{topic}"
+            rivals = (first.get((place, subject)) for place in (scope, ""))
+            if rival := next((r for r in rivals if r and r[0] != value and r[1] != statement), None):
+                yield statement, rival[1]
+            first.setdefault((scope, subject), (value, statement))
 
 
 def _are_opposed(first: _Statement, second: _Statement) -> bool:

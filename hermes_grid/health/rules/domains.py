@@ -13,8 +13,8 @@ from hermes_grid.health.survey import Survey, shared
 from hermes_grid.index import kinds
 from hermes_grid.store import places
 from hermes_grid.store.projects import project_path
-from hermes_grid.text.words.fold import fold, is_han
-from hermes_grid.text.words.vocabulary import TOO_COMMON
+from hermes_grid.text.words.fold import fold
+from hermes_grid.text.words.vocabulary import is_everyday_keyword
 
 _USES_SKILL = example.domain("van", "keywords: [van]\nskills: [snap]")
 _HAS_PROJECT = example.domain("van", "keywords: [van]\nprojects: [shed]")
@@ -84,8 +84,8 @@ def shared_keyword(survey: Survey) -> Iterator[Problem]:
     passes=example.domain("van", "keywords: [今天 + 货车, 猫, AI]"),
 )
 def everyday_keyword(survey: Survey) -> Iterator[Problem]:
-    for domain, keyword, plain in _keywords(survey):
-        if plain in TOO_COMMON or (len(plain) == 1 and plain.isalnum() and not is_han(plain)):
+    for domain, keyword, _ in _keywords(survey):
+        if is_everyday_keyword(keyword):
             english = f'"{keyword}" occurs in many unrelated messages. Use a more specific word, or `a + b`.'
             chinese = f"「{keyword}」在很多无关的消息里都会出现。请换个更具体的词，或写成 `甲 + 乙`。"
             yield Problem(*_place(survey, domain, "keywords", keyword), english, chinese)

@@ -14,12 +14,19 @@ from hermes_grid.text.limit import MAX_MESSAGE
 Json = dict[str, Any]
 
 _CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
+_UNHURRIED = ("upkeep", "upkeep-done")  # no turn waits for these
 _UNATTENDED = ("cron", "subagent", "curator")
 
 
 def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
-    grid = HostedGrid(home, audience=_audience(home, event), is_for_agent=True, patience=patience)
-    handler = _HANDLERS.get(event["event"])
+    name = event["event"]
+    grid = HostedGrid(
+        home,
+        audience=_audience(home, event),
+        is_for_agent=name != "command",
+        patience=None if name in _UNHURRIED else patience,
+    )
+    handler = _HANDLERS.get(name)
     return handler(grid, event) if handler else {}
 
 
@@ -47,6 +54,7 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         # A chat in a gateway may last for months, so a rule that it lacks is sent whenever that is noticed.
         needs_rules=is_start or "seen" in event,
         needs_open_work=is_start and audience.platform not in _UNATTENDED,
+        is_chat=True,
         cap=_CAP,
     )
     turn = grid.hermes_turn(message, conversation)
@@ -56,8 +64,19 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
 
 
 def _turn_end(grid: HostedGrid, event: Json) -> Json:
-    grid.after_hermes_turn(event.get("message", ""), event.get("reply", ""), event.get("tools", []))
+    message, reply = event.get("message", ""), event.get("reply", "")
+    grid.after_hermes_turn(message, reply, event.get("tools", []), bool(event.get("has_failed")))
     return {}
+
+
+def _upkeep(grid: HostedGrid, event: Json) -> Json:
+    errand = grid.next_errand()
+    return errand._asdict() if errand else {}
+
+
+def _upkeep_done(grid: HostedGrid, event: Json) -> Json:
+    went_well = grid.finish_errand(event.get("distills_to", 0), event.get("answer", ""), event.get("error", ""))
+    return _upkeep(grid, event) if went_well else {}
 
 
 def _memory(grid: HostedGrid, event: Json) -> Json:
@@ -70,20 +89,22 @@ def _memory_done(grid: HostedGrid, event: Json) -> Json:
 
 
 def _tool(grid: HostedGrid, event: Json) -> Json:
+    from hermes_grid.hosts.hermes.chat_advice import for_chat
     from hermes_grid.hosts.tools import call_tool
 
     try:
-        return {"result": call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})}
+        result = call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})
     except GridError as error:
-        return {"result": {"error": str(error)}}
+        return {"result": {"error": for_chat(str(error))}}
+    if "notes" in result:
+        result["notes"] = list(map(for_chat, result["notes"]))
+    return {"result": result}
 
 
-def _status(grid: HostedGrid, event: Json) -> Json:
-    lines = [grid.status().text]
-    if reasons := grid.last_reasons():
-        lines.append(grid.tree().say("Why the last context loaded:", "上次加载的原因："))
-        lines += [f"- {reason}" for reason in reasons]
-    return {"text": "\n".join(lines)}
+def _command(grid: HostedGrid, event: Json) -> Json:
+    from hermes_grid.hosts.hermes.chat import answer
+
+    return {"text": answer(grid, event.get("words", ""))}
 
 
 _HANDLERS = {
@@ -92,5 +113,8 @@ _HANDLERS = {
     "memory": _memory,
     "memory-done": _memory_done,
     "tool": _tool,
-    "status": _status,
+    "status": _command,
+    "command": _command,
+    "upkeep": _upkeep,
+    "upkeep-done": _upkeep_done,
 }

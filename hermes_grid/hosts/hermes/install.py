@@ -14,6 +14,7 @@ from hermes_grid.hermes.home import CONFIG, hermes_root
 from hermes_grid.hosts import tools
 from hermes_grid.hosts.setup_steps import Setup, own_command
 from hermes_grid.store import own_files, places
+from hermes_grid.store.model_calls import DAILY_LIMIT
 from hermes_grid.store.writer import notice_soul_edit
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import yaml_edit
@@ -55,6 +56,13 @@ def install(setup: Setup, *, mention_others: bool) -> None:
         )
     else:
         setup.note("The plugin is already installed and working.", "插件已经装好，工作正常。")
+    if not tree.settings.tidy:
+        setup.note(
+            "Far more comes back if your model files your notes: type /grid tidy on "
+            f"(about 300 tokens a note, at most {DAILY_LIMIT} calls a day).",
+            "让你的模型整理笔记，能找回的内容会多得多：在对话里输入 /grid tidy on"
+            f"（每条笔记约 300 token，每天最多调用 {DAILY_LIMIT} 次）。",
+        )
     if mention_others:
         _mention_other_profiles(setup)
 

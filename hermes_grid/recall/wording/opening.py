@@ -11,34 +11,39 @@ from hermes_grid.recall.wording.note_list import NoteList, note_line
 from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
 from hermes_grid.text.plain import clip, count, one_line
-from hermes_grid.text.signs.urgency import PREFERENCE
+from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, RULE, SAFETY
 
 RULES_ROOM = 1800
 _MAP_ROOM = 700
-_MOST_RULES = 100
+_MOST_RULES = 60  # of each grade; more would never fit
+_LONG_RULE = 600
 _MOST_DOMAINS = 40
 _LONGEST_NAME = 40
 
 
 def standing_rules(view: View, sent: Sent) -> NoteList:
-    """Safety limits come first. It leaves out those that the conversation has."""
-    tree = view.tree
-    entries = view.standing_entries(_MOST_RULES)
-    notes = [Note(path, entry, []) for _, path, entry in entries if not entry.is_past(tree.today)]
-    heading = tree.say("## Standing rules and limits of the user", "## 用户的长期规则和禁忌")
+    """Limits and rules take turns, so that neither crowds the other out. Preferences get what is left."""
+    limits, rules = _graded(view, _MOST_RULES, SAFETY), _graded(view, _MOST_RULES, MARKED, RULE)
+    notes = [note for pair in zip_longest(limits, rules) for note in pair if note]
+    notes += _graded(view, _MOST_RULES, PREFERENCE)
+    notes.sort(key=lambda note: len(note.entry.text) > _LONG_RULE)
+    heading = view.tree.say("## Standing rules and limits of the user", "## 用户的长期规则和禁忌")
     return NoteList(heading, notes, RULES_ROOM, sent, is_newest_first=False)
 
 
 def rules_left_out(view: View) -> list[Note]:
     """Those that a conversation does not get whole. A mere preference may wait for its subject."""
-    text, today = standing_rules(view, Sent("")).text, view.tree.today
-    firm = (Note(path, entry, []) for urgency, path, entry in view.standing_entries(-1) if urgency < PREFERENCE)
+    text = standing_rules(view, Sent("")).text
     return [
-        note for note in firm if not note.entry.is_past(today) and note_line(note.path, note.entry) not in text
+        note for note in _graded(view, -1, SAFETY, MARKED, RULE) if note_line(note.path, note.entry) not in text
     ]
 
 
-def map_of_notes(view: View, sent: Sent) -> str:
+def _graded(view: View, most: int, *grades: int) -> list[Note]:
+    return [Note(path, entry, []) for grade in grades for path, entry in view.standing_entries(grade, most)]
+
+
+def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
     tree = view.tree
     heading = tree.say("## What is kept", "## 记忆里有什么")
     if sent.has_lines(heading) or not view.shows_unasked:
@@ -52,7 +57,7 @@ def map_of_notes(view: View, sent: Sent) -> str:
         "Search them (grid_search, or `hermes-grid search`) before you say that you do not know.",
         "说“不知道”之前，先搜一搜（grid_search，或 `hermes-grid search`）。",
     )
-    room, names = _MAP_ROOM - len(heading) - len(lead) - len(advice) - 20, []
+    room, names = _MAP_ROOM - room_taken - len(heading) - len(lead) - len(advice) - 20, []
     for name in _subjects(view):
         room -= len(name) + 2
         if room < 0:

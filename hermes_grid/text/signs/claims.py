@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.text.plain import sentences
 from hermes_grid.text.words.fold import fold, squeeze
 from hermes_grid.text.words.terms import all_terms
 
@@ -18,13 +19,16 @@ _ONE_PLACE = re.compile(r"(.+?)(\s(?:lives|works) (?:in|at)\s|住在|就职于)(
 _ATTRIBUTE = re.compile(
     r"\b(?:default|main|primary|preferred|favou?rite|current)\b|默认|主力|首选|最喜欢"
     r"|(?:name|address|ip|port|zone|editor|shell|browser|version|city|birthday|email|number|currency|units?"
-    r"|employer|doctor|dentist|landlord|manager|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
+    r"|employer|doctor|dentist|landlord|manager|accountant|solicitor|lawyer|gp|vet|teacher|supervisor|contact|insurer"
+    r"|rate|price|rent|salary|budget|fee|deadline|会计|律师|医生|房东|老师|负责人|对接人|房租|单价|价格|工资|预算|月供"
+    r"|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
 )
 # After any other word a number is part of a name, as in "disk 2" or "day 3".
 _VALUE = re.compile(
     r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|[早晚]上|[上下中]午|端口|保留)"
     rf"\s?[$£€¥]?({_NUMBER.pattern})"
 )
+_OWNED = re.compile(r"(?:[Tt]he )?(?:[A-Z]\w+|user)['’]s |My |[\u3400-\u9fff]{1,4}的")
 _NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't|不|没|别|禁止")
 _FILLER = {"the", "a", "an", "s", "now", "的"}
 
@@ -49,6 +53,21 @@ def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
     start = values[0].start(1)
     subject_terms = _key(f"{plain[:start]} {_NUMBER.sub(' ', plain[start:])}")
     return ((subject_terms, "sentence"), numbers_in(plain[start:])) if len(subject_terms) > 2 else None
+
+
+def statements_in(text: str) -> list[str]:
+    """The entry itself, and each further sentence that cannot be about something left unsaid."""
+    parts = [part.strip() for part in sentences(text)]
+    return (
+        [text]
+        if len(parts) == 1
+        else [parts[0].rstrip(";；"), *(p.rstrip(";；") for p in parts[1:] if is_owned(p))]
+    )
+
+
+def is_owned(statement: str) -> bool:
+    """Whether it says whose thing it is about, so that it means the same in any file."""
+    return bool(_OWNED.match(statement))
 
 
 def numbers_in(text: str) -> tuple[str, ...]:

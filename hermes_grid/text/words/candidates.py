@@ -11,7 +11,7 @@ import rjieba
 from hermes_grid.text.words.fold import fold, is_han
 from hermes_grid.text.words.inflect import trunk
 from hermes_grid.text.words.terms import all_terms, distinctive_terms, terms
-from hermes_grid.text.words.vocabulary import FUNCTION_WORDS, TOO_COMMON
+from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, FUNCTION_WORDS, TOO_COMMON
 
 _HANDFUL = 15  # of notes
 _NOTES_PER_MENTION = 40
@@ -23,8 +23,6 @@ _PIECES = re.compile(
 _NOT_PROSE = re.compile(
     r"https?://\S+|[\w/.-]+\.md\b|`[^`]*`|\[\[.*?\]\]|^\[\d{4}-.*|^· ?\w+[:：]", re.MULTILINE
 )
-# The function words that can open or close a phrase without leaving a fragment: "my car", "remind me".
-_OPENERS, _CLOSERS = ("my", "our", "your", "what", "who", "how"), ("me", "you", "up", "off", "out")
 _GLUE_TAGS = ("u", "y", "p", "c")  # jieba's, for particles, prepositions and conjunctions
 
 
@@ -43,7 +41,7 @@ def recurring_words(notes: list[str]) -> list[str]:
     counted = (
         (word, total)
         for word, total in counted
-        if fold(word) not in TOO_COMMON and (total > 1 or _is_noun(word))
+        if fold(word) not in TOO_COMMON and fold(word) not in CALENDAR_WORDS and (total > 1 or _is_noun(word))
     )
     return [word for word, total in counted if total >= max(needed, _MENTIONS_OF_A_PHRASE * (word in phrases))][
         :_MOST
@@ -82,14 +80,8 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
         for word in spaced
         if (len(word) > 2 or word.isupper()) and len(word) > 1 and distinctive_terms(word)
     }
-    pairs = (
-        (first, second)
-        for first, second in pairwise(spaced)
-        if (first in _OPENERS or terms(first)) and (second in _CLOSERS or terms(second))
-    )
-    return words, phrases | {
-        phrase for phrase in map(" ".join, pairs) if terms(phrase) and "user" not in terms(phrase)
-    }
+    pairs = (" ".join(pair) for pair in pairwise(spaced) if all(map(terms, pair)))
+    return words, phrases | {phrase for phrase in pairs if "user" not in terms(phrase)}
 
 
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:

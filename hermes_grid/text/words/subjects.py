@@ -8,14 +8,18 @@ from collections import Counter
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.words.chinese import tagged_words
-from hermes_grid.text.words.fold import fold
+from hermes_grid.text.words.fold import fold, is_han
 from hermes_grid.text.words.terms import distinctive_terms
-from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, TOO_COMMON
+from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, GENERAL_NOUNS, TOO_COMMON
 
 _MOST_NOTES = 400
 _NOT_PROSE = re.compile(r"\S*[/@\\_]\S*|`[^`]*`|\w+\.\w\S*|^\[\d{4}-.*", re.ASCII | re.MULTILINE)
 _SPACED_WORD = re.compile(r"(?<![^\W\u3400-\u9fff])[^\W\d_\u3400-\u9fff]{3,20}(?![^\W\u3400-\u9fff])")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")  # jieba's, for people, places, organisations and other names
+_NO_NOUN_TAGS = ("v", "r", "t", "m", "d", "p", "c", "a", "f")
+_AFTER_A_NAME = r"['’]s|:| (?:is|was|has)\b| ?[\u3400-\u9fff]"
+_REPEATEDLY = 3
+_LEAD, _CHINESE_LEAD = 30, 10  # characters; a note names its subject early
 _NAME, _FIRST_WORD, _OTHER_WORD = 1.0, 1.0, 0.25
 
 
@@ -59,3 +63,28 @@ def _weighted_words(note: str) -> dict[str, float]:
 def _can_be_a_subject(word: str) -> bool:
     plain = fold(word)
     return plain not in TOO_COMMON and plain not in CALENDAR_WORDS and bool(distinctive_terms(word))
+
+
+def as_subject(word: str, notes: list[str]) -> str:
+    """The word as these notes spell it, if they use it as a name or as the thing that they are about."""
+    if len(word) < 2 or not all(map(_can_be_a_subject, word.split())) or fold(word) in GENERAL_NOUNS:
+        return ""
+    if is_han(word[0]):
+        return word if _is_chinese_subject(word, notes) else ""
+    text, name = "\n".join(notes), " ".join(part[0].upper() + part[1:] for part in word.split())
+    spelled = rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])"
+    as_name = re.findall(rf"(?<=[^\W\d] ){spelled}|{spelled}(?={_AFTER_A_NAME})", text)
+    if len(as_name) >= 2 and not re.search(rf"(?<=\s){re.escape(word.lower())}(?=[\s,;])", text):
+        return name
+    as_thing = re.findall(rf"\b(?:the|my|our|his|her|their|a) {spelled}", text, re.IGNORECASE)
+    leads = sum(fold(word) in fold(note[:_LEAD]) for note in notes)
+    return word if len(as_thing) >= 2 and leads >= _REPEATEDLY else ""
+
+
+def _is_chinese_subject(word: str, notes: list[str]) -> bool:
+    tags = [tag for _, tag in tagged_words(word)] or ["x"]
+    if all(tag.startswith(_NAME_TAGS) for tag in tags):
+        return True
+    if all(tag.startswith("n") for tag in tags):
+        return sum(word in note[:_CHINESE_LEAD] for note in notes) >= _REPEATEDLY
+    return sum(note.startswith(word) for note in notes) >= _REPEATEDLY and not tags[0].startswith(_NO_NOUN_TAGS)

@@ -17,6 +17,7 @@ _LISTS = _read_lists()
 FUNCTION_WORDS = frozenset(_LISTS["function"])
 EVERYDAY_WORDS = _LISTS["everyday"]
 TOO_COMMON = FUNCTION_WORDS.union(EVERYDAY_WORDS, _LISTS["poor keywords"])  # to be a keyword
+GENERAL_NOUNS = frozenset(_LISTS["general nouns"])  # too wide to be a subject
 CALENDAR_WORDS = frozenset(_LISTS["calendar"])
 ROLES = frozenset(_LISTS["roles"])
 COURTESIES = frozenset(_LISTS["courtesies"])

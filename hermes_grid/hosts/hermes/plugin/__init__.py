@@ -6,6 +6,8 @@ hermes-grid command. Hermes' internals are used only where doing without them is
 
 from __future__ import annotations
 
+import atexit
+import contextvars
 import json
 import logging
 import os
@@ -23,6 +25,8 @@ Json = dict[str, Any]
 
 _HERE = Path(__file__).parent
 _TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
+_UPKEEP_SECONDS = 300  # for one step of it, or one answer from the model
+_EXIT_SECONDS = 15
 _MOST_SESSIONS = 1000
 _SUMMARY = "[CONTEXT COMPACTION"  # opens what Hermes puts in place of the turns that it drops
 _PATCHED_FILE = re.compile(
@@ -31,6 +35,55 @@ _PATCHED_FILE = re.compile(
 _log = logging.getLogger("hermes-grid")
 _speakers: dict[str, Json] = {}  # tool hooks are told only the session, so remember who spoke in it
 _unsettled: set[str] = set()
+_typist: contextvars.ContextVar[Json | None] = contextvars.ContextVar("typist", default=None)
+
+
+class _Upkeep:
+    """The weekly check and calls to the model, in a thread that no turn waits for."""
+
+    def __init__(self) -> None:
+        self.ctx: Any = None
+        self._thread: threading.Thread | None = None
+        self._is_wanted = False
+        self._guard = threading.Lock()
+
+    def start(self) -> None:
+        with self._guard:
+            self._is_wanted = True
+            if self._thread is None:
+                run = contextvars.copy_context().run  # the profile's home may be in it
+                self._thread = threading.Thread(target=run, args=[self._work], name="hermes-grid", daemon=True)
+                self._thread.start()
+
+    def finish(self) -> None:
+        """A run of Hermes for one question would otherwise end before any of it was done."""
+        if thread := self._thread:
+            thread.join(_EXIT_SECONDS)
+
+    def _work(self) -> None:
+        while self._take_wish():
+            errand = _ask("upkeep", "", _UPKEEP_SECONDS, platform="cli")
+            while prompt := errand.pop("prompt", ""):
+                errand = _ask(
+                    "upkeep-done", "", _UPKEEP_SECONDS, platform="cli", **errand, **self._call(prompt)
+                )
+
+    def _take_wish(self) -> bool:
+        with self._guard:
+            was_wanted, self._is_wanted = self._is_wanted, False
+            if not was_wanted:
+                self._thread = None
+            return was_wanted
+
+    def _call(self, prompt: str) -> Json:
+        try:
+            messages = [{"role": "user", "content": prompt}]
+            return {"answer": self.ctx.llm.complete(messages, timeout=_UPKEEP_SECONDS, purpose="tidy").text}
+        except Exception as error:
+            return {"error": f"{type(error).__name__}: {error}"}
+
+
+_upkeep = _Upkeep()
 
 
 def register(ctx: Any) -> None:
@@ -38,10 +91,15 @@ def register(ctx: Any) -> None:
     ctx.register_hook("post_tool_call", after_tool)
     ctx.register_hook("pre_llm_call", before_turn)
     ctx.register_hook("post_llm_call", after_turn)
+    ctx.register_hook("pre_gateway_dispatch", note_typist)
+    _upkeep.ctx = ctx
+    atexit.register(_upkeep.finish)
     try:
         for schema in _link()["tools"]:
             ctx.register_tool(name=schema["name"], toolset="grid", schema=schema, handler=_tool(schema["name"]))
-        ctx.register_command("grid", show_status, description="Memory status, and why the last context loaded")
+        ctx.register_command(
+            "grid", run_command, description="Your memory: status, search, undo and more (/grid help)"
+        )
     except Exception as error:
         _report(f"The plugin's tools could not be registered: {error!r}.")
 
@@ -83,13 +141,17 @@ def after_turn(**hook: Any) -> None:
     if threading.current_thread().name.startswith("bg-review"):
         return
     tools: list[str] = []
+    has_failed = False
     for item in reversed(hook.get("conversation_history") or []):
         if item.get("role") == "user":
             break
         tools += [call.get("function", {}).get("name", "") for call in item.get("tool_calls") or []]
+        has_failed |= item.get("role") == "tool" and '"error":' in _text(item.get("content"))
     message, reply = _text(hook.get("user_message")), _text(hook.get("assistant_response"))
     if tools or "[hermes-grid distill" in message:
-        _ask("turn-end", hook.get("session_id") or "", message=message, reply=reply, tools=tools)
+        session = hook.get("session_id") or ""
+        _ask("turn-end", session, message=message, reply=reply, tools=tools, has_failed=has_failed)
+    _upkeep.start()
 
 
 def before_tool(**hook: Any) -> Json | None:
@@ -112,12 +174,24 @@ def after_tool(**hook: Any) -> None:
         _ask("memory-done", hook.get("session_id") or "", call=call)
 
 
-def show_status(*_: Any, **__: Any) -> str:
-    # A command is not told who typed it, so it is trusted only where nobody else can type.
+def note_typist(**hook: Any) -> None:
+    """A command is not told who typed it, but the gateway calls this first, in the same task."""
+    source = getattr(hook.get("event"), "source", None)
+    platform = getattr(getattr(source, "platform", None), "value", "")
+    key = f"agent::{platform}:{getattr(source, 'chat_type', '')}"
+    _typist.set({"platform": platform, "sender": str(getattr(source, "user_id", "") or ""), "key": key})
+
+
+def run_command(words: str = "", *_: Any, **__: Any) -> str:
+    """With no word of who typed it, it is trusted only where nobody else can type."""
     is_local = "gateway.run" not in sys.modules and not any(
         speaker["sender"] for speaker in list(_speakers.values())
     )
-    answer = _ask("status", "", platform="cli" if is_local else "")
+    typist = _typist.get() or {"platform": "cli" if is_local else ""}
+    _typist.set(None)
+    answer = _ask("command", "", words=words, **typist)
+    if words.split()[:1] == ["tidy"]:
+        _upkeep.start()
     return str(answer.get("text") or f"hermes-grid is not working: {answer.get('fault')}")
 
 
@@ -132,7 +206,7 @@ def _tool(name: str) -> Callable[..., str]:
     return handle
 
 
-def _ask(event: str, session: str, **fields: Any) -> Json:
+def _ask(event: str, session: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any) -> Json:
     """Never raises: no fault of ours may fail the turn."""
     try:
         request = {"event": event, "session": session, **_speakers.get(session, {}), **fields}
@@ -140,7 +214,7 @@ def _ask(event: str, session: str, **fields: Any) -> Json:
             [*_link()["command"], "hook", "hermes", "--home", str(_home())],
             input=json.dumps(request, default=str).encode(),
             capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
+            timeout=seconds,
             env={name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -153,11 +227,7 @@ def _ask(event: str, session: str, **fields: Any) -> Json:
             _log.warning("%s", answer["fault"])
         return answer
     except Exception as error:
-        cause = (
-            f"no answer in {_TIMEOUT_SECONDS} seconds"
-            if isinstance(error, subprocess.TimeoutExpired)
-            else error
-        )
+        cause = f"no answer in {seconds} seconds" if isinstance(error, subprocess.TimeoutExpired) else error
         return {"fault": _report(f"The plugin could not run hermes-grid: {cause}.")}
 
 

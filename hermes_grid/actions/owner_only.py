@@ -1,0 +1,91 @@
+"""Changes that a person asks for by name, and that no tool of the agent offers."""
+
+from __future__ import annotations
+
+import re
+
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.errors import GridError, about
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import places
+from hermes_grid.store.model_calls import DAILY_LIMIT
+from hermes_grid.store.templates import template
+from hermes_grid.text.markup import yaml_edit
+from hermes_grid.text.plain import inert, one_line, preview
+from hermes_grid.text.signs import threats
+from hermes_grid.text.signs.credentials import holds_credential
+
+_RULES_HEADING = re.compile(r"^#{1,6} (?:Permanent rules|永久规则) *$", re.MULTILINE | re.IGNORECASE)
+_GENERATED = re.compile(r"^<!-- *hermes-grid:begin|\Z", re.MULTILINE)
+_SECTION_END = re.compile(rf"^#{{1,6}} |{_GENERATED.pattern}", re.MULTILINE)
+
+
+def keep_in_soul(view: View, rule: str) -> Outcome:
+    tree, line = view.tree, f"- {inert(one_line(checked_text(rule, 'rule', '规则')))}"
+    if holds_credential(rule):
+        raise GridError(
+            "this looks like a password or key, and every chat receives SOUL.md. Leave that part out.",
+            "这看起来是密码或密钥，而每个对话都会收到 SOUL.md。请去掉这部分。",
+        )
+    with editing(view, "keep") as change:
+        old = change.read(places.SOUL) or ""
+        if not old.strip():
+            old = template(tree.settings.language, places.SOUL)
+        if line in old.split("\n"):
+            change.note("SOUL.md already has this rule.", "SOUL.md 里已经有这条规则了。")
+        else:
+            new = _with_rule(old, line, tree.say("## Permanent rules", "## 永久规则"))
+            _require_acceptable(view, new)
+            change.write(places.SOUL, new)
+            sync_blocks(view, change, only_existing=True)  # its table gives way if room is short
+            _require_room(view, change.read(places.SOUL) or "")
+            change.note(
+                f"Added to SOUL.md, for every conversation from the next one on: {preview(rule)}",
+                f"已写入 SOUL.md，从下一次对话起每次都生效：{preview(rule)}",
+            )
+    return outcome(change)
+
+
+def switch_tidying(view: View, is_on: bool) -> Outcome:
+    tree = view.tree
+    with editing(view, "tidy on" if is_on else "tidy off") as change:
+        with about(tree.absolute(places.SETTINGS)):
+            text = yaml_edit.set_value(change.read(places.SETTINGS) or "", "tidy", str(is_on).lower())
+        change.write(places.SETTINGS, text)
+        if is_on:
+            change.note(
+                "Tidying is on. Between turns, your model gives notes a domain and cues, "
+                f"in at most {DAILY_LIMIT} calls a day. Private notes are not sent.",
+                f"自动整理已开启。你的模型会在对话间隙给笔记归类、补线索词，每天最多调用 {DAILY_LIMIT} 次。"
+                "私密笔记不会发送。",
+            )
+        else:
+            change.note("Tidying is off. No call is made unasked.", "自动整理已关闭，不会再自行调用模型。")
+    return outcome(change)
+
+
+def _with_rule(text: str, line: str, heading: str) -> str:
+    section = _RULES_HEADING.search(text)
+    end = next(_SECTION_END.finditer(text, section.end()) if section else _GENERATED.finditer(text)).start()
+    before, after = text[:end].rstrip("\n"), text[end:]
+    addition = line if section else f"\n{heading}\n{line}"
+    return f"{before}\n{addition}\n" + (f"\n{after}" if after else "")
+
+
+def _require_acceptable(view: View, text: str) -> None:
+    if objection := view.tree.layout.objection(text, threats.SOUL):
+        raise GridError(
+            f'Hermes would drop all of SOUL.md because of "{objection}". Reword it.',
+            f"其中含有「{objection}」，Hermes 会因此屏蔽整个 SOUL.md。请换个说法。",
+        )
+
+
+def _require_room(view: View, text: str) -> None:
+    if len(text.strip()) > (limit := view.tree.settings.soul_limit):
+        raise GridError(
+            f"SOUL.md would pass its limit of {limit:,} characters. "
+            "Shorten the rule, or ask the agent to remember it.",
+            f"SOUL.md 会超过 {limit:,} 字的上限。请把规则写短些，或让助手把它记下来。",
+        )

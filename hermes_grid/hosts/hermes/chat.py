@@ -1,0 +1,200 @@
+"""The `/grid` command of a chat."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hermes_grid.errors import GridError
+from hermes_grid.health.finding import ADVICE
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.hosts.hermes.chat_advice import for_chat
+from hermes_grid.outcome import Outcome
+from hermes_grid.text.plain import count, preview
+from hermes_grid.text.words.fold import fold
+
+_MOST_LINES = 10
+_QUOTES = {'"': '"', "“": "”", "「": "」", "'": "'"}
+_ANYONE, _OWNER, _OWNER_IN_PRIVATE = range(3)
+
+
+class _Command(NamedTuple):
+    run: Callable[[HostedGrid, str], list[str]]
+    who: int
+    usage: tuple[str, str]  # in English and Chinese
+    needs_words: bool = False
+
+
+def answer(grid: HostedGrid, typed: str) -> str:
+    tree = grid.tree()
+    name, words = [*typed.split(maxsplit=1), "", ""][:2]
+    command, words = _COMMANDS.get(fold(name) or "status"), _unquoted(words.strip())
+    if command is None:
+        return "\n".join(f"/grid {tree.say(*each.usage)}" for each in _COMMANDS.values())
+    if not (True, tree.shows_unasked, tree.shows_private)[command.who]:
+        return tree.say(
+            "Only the owner can do this, in a direct chat. `owners` in grid.yaml says who that is.",
+            "只有主人在私聊里才能这样做。谁是主人由 grid.yaml 里的 `owners` 决定。",
+        )
+    if command.needs_words and not words:
+        return f"/grid {tree.say(*command.usage)}"
+    try:
+        return "\n".join(command.run(grid, words))
+    except GridError as error:
+        return for_chat(error.message(tree.settings.language))
+
+
+def _unquoted(words: str) -> str:
+    return words[1:-1] if len(words) > 2 and _QUOTES.get(words[0]) == words[-1] else words
+
+
+def _told(outcome: Outcome) -> list[str]:
+    return list(map(for_chat, outcome.notes))
+
+
+def _status(grid: HostedGrid, words: str) -> list[str]:
+    more = grid.tree().say("More commands: /grid help", "更多命令：/grid help")
+    return [for_chat(grid.status().text), *(_why(grid, "") if grid.last_reasons() else []), more]
+
+
+def _why(grid: HostedGrid, words: str) -> list[str]:
+    say = grid.tree().say
+    reasons = grid.try_message(words).reasons if words else grid.last_reasons()
+    if not reasons:
+        return [say("Nothing was loaded.", "没有加载任何内容。")]
+    lead = (
+        say("For that message:", "对这句话：")
+        if words
+        else say("Why the last context loaded:", "上次加载的原因：")
+    )
+    return [lead, *(f"- {reason}" for reason in reasons)]
+
+
+def _search(grid: HostedGrid, words: str) -> list[str]:
+    say, lines = grid.tree().say, []
+    for hit in grid.search(words, _MOST_LINES):
+        label = " · ".join(
+            filter(None, [hit.date, os.path.basename(hit.path), say("past", "已过期") * hit.past])
+        )
+        lines.append(f"- [{label}] {preview(hit.text, 300)}")
+    return lines or [say("Nothing found.", "没有找到。")]
+
+
+def _domains(grid: HostedGrid, words: str) -> list[str]:
+    return [
+        f"- {d.title} ({d.slug}, {d.entries}): {preview(', '.join(d.keywords))}" for d in grid.domains()[:50]
+    ]
+
+
+def _log(grid: HostedGrid, words: str) -> list[str]:
+    say, lines = grid.tree().say, []
+    for change in grid.log(_MOST_LINES):
+        undone = say(" (undone)", "（已撤销）") * change.undone
+        lines.append(f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}")
+        lines += [f"    {for_chat(preview(note, 200))}" for note in change.notes[:3]]
+    return lines or [say("Nothing has been changed yet.", "还没有任何改动。")]
+
+
+def _undo(grid: HostedGrid, words: str) -> list[str]:
+    if words and not (words.isdecimal() and len(words) < 10):
+        raise GridError(
+            "give the number of a change, as /grid log shows it.", "请填写 /grid log 里显示的编号。"
+        )
+    return _told(grid.undo(int(words) if words else None))
+
+
+def _forget(grid: HostedGrid, words: str) -> list[str]:
+    first, _, rest = words.partition(" ")
+    if first != "--purge":
+        return _told(grid.forget(words))
+    if not grid.tree().shows_private:
+        raise GridError("erase an entry in a direct chat.", "彻底抹除请在私聊里进行。")
+    return _told(grid.forget(_unquoted(rest.strip()), purge=True))
+
+
+def _is_in_profile(grid: HostedGrid, words: str) -> bool:
+    in_memory, in_profile = (
+        any(fold(words) in fold(entry.text) for entry in grid.memory_list(user=user)) for user in (False, True)
+    )
+    return in_profile and not in_memory
+
+
+def _check(grid: HostedGrid, words: str) -> list[str]:
+    say, report = grid.tree().say, grid.check(fix=words.strip("-—") == "fix")
+    found = [finding for finding in report.findings if finding.severity != ADVICE]
+    lines = [f"- {os.path.relpath(f.path, grid.home)}:{f.line}: {f.message}" for f in found[:_MOST_LINES]]
+    if (more := len(found) - _MOST_LINES) > 0:
+        lines.append(say(f"And {more} more.", f"另有 {more} 个。"))
+    return list(map(for_chat, [*report.fixed, *lines])) or [say("All is well.", "一切正常。")]
+
+
+def _tidy(grid: HostedGrid, words: str) -> list[str]:
+    tree = grid.tree()
+    switch = {"on": True, "开": True, "开启": True, "off": False, "关": False, "关闭": False}.get(fold(words))
+    if switch is not None:
+        return _told(grid.switch_tidying(switch))
+    task = grid.tidy_task()
+    waiting = len(task.entries) + task.remaining
+    lead = tree.say(f"Waiting to be tidied: {count(waiting, 'note')}.", f"有 {waiting} 条笔记等待整理。")
+    if tree.settings.tidy:
+        return [
+            lead,
+            tree.say("It is automatic; /grid tidy off stops it.", "已开启自动整理，/grid tidy off 可关闭。"),
+        ]
+    english = 'Ask me to "tidy my notes", or make it automatic with /grid tidy on.'
+    return [lead, tree.say(english, "可以对我说“整理笔记”，或输入 /grid tidy on 开启自动整理。")]
+
+
+_COMMANDS = {
+    "status": _Command(_status, _ANYONE, ("status: how memory is doing", "status：记忆的现状")),
+    "search": _Command(_search, _ANYONE, ("search WORDS: find notes", "search 词语：查找笔记"), True),
+    "why": _Command(_why, _ANYONE, ("why [MESSAGE]: why notes load", "why [一句话]：笔记为什么加载")),
+    "domains": _Command(_domains, _ANYONE, ("domains: list the subjects", "domains：列出所有的域")),
+    "remember": _Command(
+        lambda grid, words: _told(grid.remember(words)),
+        _OWNER_IN_PRIVATE,
+        ("remember TEXT: save a note", "remember 内容：记一条笔记"),
+        True,
+    ),
+    "keep": _Command(
+        lambda grid, words: _told(grid.keep_in_soul(words)),
+        _OWNER,
+        ("keep RULE: put a rule into SOUL.md", "keep 规则：把规则写进 SOUL.md"),
+        True,
+    ),
+    "forget": _Command(
+        _forget,
+        _OWNER,
+        ("forget WORDS: stop loading what says them", "forget 词语：含这些字的内容不再加载"),
+        True,
+    ),
+    "pin": _Command(
+        lambda grid, words: _told(grid.memory_pin(words, user=_is_in_profile(grid, words))),
+        _OWNER,
+        ("pin WORDS: keep an entry in every conversation", "pin 词语：置顶，每次对话都带上"),
+        True,
+    ),
+    "unpin": _Command(
+        lambda grid, words: _told(grid.memory_unpin(words, user=_is_in_profile(grid, words))),
+        _OWNER,
+        ("unpin WORDS: let it be demoted again", "unpin 词语：取消置顶"),
+        True,
+    ),
+    "restore": _Command(
+        lambda grid, words: _told(grid.memory_restore(words)),
+        _OWNER_IN_PRIVATE,
+        ("restore WORDS: bring a demoted entry back", "restore 词语：把降级的条目放回来"),
+        True,
+    ),
+    "close": _Command(
+        lambda grid, words: _told(grid.close_checkpoint(words)),
+        _OWNER,
+        ("close DOMAIN: close its checkpoint", "close 域：关闭它的断点"),
+        True,
+    ),
+    "check": _Command(_check, _OWNER_IN_PRIVATE, ("check [--fix]: look for faults", "check [--fix]：体检")),
+    "tidy": _Command(_tidy, _OWNER, ("tidy [on|off]: file notes automatically", "tidy [on|off]：自动整理笔记")),
+    "log": _Command(_log, _OWNER_IN_PRIVATE, ("log: the latest changes", "log：最近的改动")),
+    "undo": _Command(_undo, _OWNER_IN_PRIVATE, ("undo [NUMBER]: take a change back", "undo [编号]：撤销改动")),
+}

@@ -1,0 +1,50 @@
+"""Upkeep that the owner's opening mentions: notes that wait for tidying, and what the weekly check found."""
+
+from __future__ import annotations
+
+from hermes_grid.index.view import View
+from hermes_grid.store.model_calls import ModelCalls
+from hermes_grid.store.notices import take_findings, take_tidy_reminder
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.plain import clip, count, one_line
+
+_WORTH_TIDYING = 20
+_FINDINGS_ROOM = 130
+
+
+def take_notices(view: View, *, is_chat: bool) -> str:
+    if not view.shows_private:
+        return ""
+    lines = list(filter(None, [_waiting_notes(view, is_chat), _new_findings(view.tree, is_chat)]))
+    return "\n".join([view.tree.say("## Upkeep", "## 维护"), *lines]) if lines else ""
+
+
+def _waiting_notes(view: View, is_chat: bool) -> str:
+    tree = view.tree
+    if len(view.untidied(_WORTH_TIDYING)) < _WORTH_TIDYING:
+        return ""
+    is_automatic = is_chat and tree.settings.tidy and not ModelCalls(tree.home).error
+    if is_automatic or not take_tidy_reminder(tree):
+        return ""
+    waiting = len(view.untidied())
+    english, chinese = "grid_tidy, or `hermes-grid tidy --task`", "grid_tidy，或 `hermes-grid tidy --task`"
+    if is_chat:
+        english = "grid_tidy; `/grid tidy on` makes it automatic"
+        chinese = "用 grid_tidy；用户输入 `/grid tidy on` 则会自动整理"
+    return tree.say(
+        f"{waiting:,} notes wait for a domain and cues. Offer to tidy them ({english}).",
+        f"有 {waiting:,} 条笔记还没归类、没有线索词。可以问问用户要不要整理（{chinese}）。",
+    )
+
+
+def _new_findings(tree: Tree, is_chat: bool) -> str:
+    found = take_findings(tree)
+    if not found:
+        return ""
+    listed = clip(one_line("; ".join(dict.fromkeys(found))), _FINDINGS_ROOM)
+    command = "/grid check" if is_chat else "hermes-grid check"
+    return tree.say(
+        f"The weekly check found {count(len(found), 'new problem')} ({listed}). "
+        f"Tell the user; `{command}` has details.",
+        f"每周体检发现 {len(found)} 个新问题（{listed}）。请告诉用户，输入 `{command}` 可看详情。",
+    )

@@ -1,0 +1,50 @@
+"""The record of our background calls to the host's model: how many, how they went, and when the next may be."""
+
+from __future__ import annotations
+
+import time
+
+from hermes_grid.store.jobs import job_file
+from hermes_grid.store.state import load_state, save_state
+
+DAILY_LIMIT = 24
+_DAY = 86400
+_LONGEST_CALL = 900  # seconds; after that, whoever made it is taken to have died
+_FIRST_RETRY = 300
+_FILE = job_file("tidy")
+
+
+class ModelCalls:
+    """Read and change it under the tree's lock."""
+
+    def __init__(self, home: str) -> None:
+        self._home, self._now = home, time.time()
+        state = load_state(home, _FILE, calls=list, resume=float, failures=int, ran=float, error=str)
+        calls = (call for call in state.get("calls", []) if isinstance(call, float))
+        self.recent = [call for call in calls if abs(self._now - call) < _DAY]
+        self.ran: float = state.get("ran", 0.0)
+        self.error: str = state.get("error", "")
+        self._failures: int = state.get("failures", 0)
+        self._resume: float = state.get("resume", 0.0)
+
+    @property
+    def may_call(self) -> bool:
+        is_waiting = self._now < self._resume <= self._now + _DAY  # later than that is a clock that was wrong
+        return len(self.recent) < DAILY_LIMIT and not is_waiting
+
+    def begin(self) -> bool:
+        """False if the call could not be counted, and so must not be made."""
+        self.recent.append(self._now)
+        self._resume = self._now + _LONGEST_CALL
+        return self._save()
+
+    def end(self, error: str = "") -> None:
+        """Each failure in a row doubles the wait."""
+        self._failures = min(self._failures + 1, 10) if error else 0
+        wait = min(_FIRST_RETRY * 2 ** (self._failures - 1), _DAY) if error else 0
+        self.ran, self.error, self._resume = self._now, error, self._now + wait
+        self._save()
+
+    def _save(self) -> bool:
+        state = {"calls": self.recent, "resume": self._resume, "failures": self._failures}
+        return save_state(self._home, _FILE, state | {"ran": self.ran, "error": self.error})

@@ -1,0 +1,37 @@
+"""The day to which a note looks forward, where its wording leaves little doubt."""
+
+from __future__ import annotations
+
+import datetime
+import re
+
+from hermes_grid.text.dates import date_mentioned
+from hermes_grid.text.plain import sentences
+
+_AHEAD = re.compile(
+    r"\b(?:due|deadline|appointment|expires|ends|renews|will|until|booked for|scheduled for|is on|next)\b"
+    r"|截止|到期|预约|约在|定在|定于|将于|将在|之前|下次",
+    re.IGNORECASE,
+)
+_BEHIND_OR_RECURRING = re.compile(
+    r"\b(?:was|were|had|since|every|each|yearly|annual(?:ly)?|birthday|anniversary)\b|每|已经|生日|纪念日|^\[\d",
+    re.IGNORECASE,
+)
+
+
+def last_coming_day(text: str, written: str) -> str:
+    """In ISO form, or empty. A day with no year is the first such day from when the note was `written`."""
+    if not (any(map(str.isdigit, text)) and _AHEAD.search(text)):
+        return ""
+    ahead = (each for each in sentences(text) if _AHEAD.search(each) and not _BEHIND_OR_RECURRING.search(each))
+    return max((day for each in ahead if (day := _day_in(each, written)) >= written), default="")
+
+
+def _day_in(sentence: str, written: str) -> str:
+    year, month, day = date_mentioned(sentence) or (0, 0, 0)
+    if not year and written:
+        year = int(written[:4]) + (f"{month:02}-{day:02}" < written[5:])
+    try:
+        return datetime.date(year, month, day).isoformat()
+    except ValueError:  # no day was named, or none that exists
+        return ""
