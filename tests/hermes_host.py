@@ -55,12 +55,29 @@ agent = AIAgent(model="mock", provider="custom", api_key="mock", quiet_mode=True
 for message in job["messages"]:
     if message == "/compress":
         history, _ = agent._compress_context(history, None, force=True)
-    elif message == "/grid":
+    elif isinstance(message, str) and message.startswith("/grid"):
         from hermes_cli.plugins import get_plugin_command_handler
-        print(get_plugin_command_handler("grid")(""))
+        print(get_plugin_command_handler("grid")(message[len("/grid "):]))
     else:
         history = agent.run_conversation(message, conversation_history=history)["messages"]
 print("session_id:", agent.session_id, file=sys.stderr)
+"""
+_GATEWAY = """
+import asyncio, json, os, sys
+os.environ["GATEWAY_ALLOW_ALL_USERS"] = "true"
+from gateway.config import Platform
+from gateway.platforms.base import MessageEvent
+from gateway.run import GatewayRunner
+from gateway.session import SessionSource
+from hermes_cli.plugins import discover_plugins
+discover_plugins()
+async def main():
+    runner, replies = GatewayRunner(), []
+    for sender, kind, text in json.load(sys.stdin):
+        source = SessionSource(Platform.TELEGRAM, chat_id=f"{kind}{sender}", chat_type=kind, user_id=sender)
+        replies.append(await asyncio.create_task(runner._handle_message(MessageEvent(text, source=source))))
+    print(json.dumps(replies))
+asyncio.run(main())
 """
 
 
@@ -134,6 +151,7 @@ class Host(ThreadingHTTPServer):
         self.cwd = self.home / "workspace"
         self.cwd.mkdir(parents=True, exist_ok=True)
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.side_script: Callable[[Json], Reply] = lambda _: "Summary of earlier turns."
         self.url = f"http://127.0.0.1:{self.server_port}"
         # A bare environment keeps real API keys out; the proxy sends stray requests to the mock.
         keep = ("PATH", "SYSTEMROOT", "TMPDIR", "PYTHONPATH", "PYTHONPYCACHEPREFIX")
@@ -169,7 +187,7 @@ class Host(ThreadingHTTPServer):
     def answer(self, body: Json) -> Json:
         """Record a request and build the next assistant message ("ok" once the script ends)."""
         self.seen.append(body)
-        reply = self.script(body) if body.get("tools") else "Summary of earlier turns."
+        reply = self.script(body) if body.get("tools") else self.side_script(body)
         if isinstance(reply, str):
             return {"role": "assistant", "content": reply}
         functions = reply if isinstance(reply, list) else [reply]
@@ -236,3 +254,10 @@ class Host(ThreadingHTTPServer):
         }
         job = {"messages": list(messages), "chat_type": chat_type, "options": defaults | options}
         return self.run([str(self.bin / "python"), "-c", _AGENT], script, json.dumps(job))
+
+    def gateway(self, messages: Sequence[tuple[str, str, str]]) -> list[str]:
+        """The gateway's replies to commands, each given as sender, kind of chat and text."""
+        done = self.run([str(self.bin / "python"), "-c", _GATEWAY], stdin=json.dumps(messages))
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return list(json.loads(done.stdout.splitlines()[-1]))

@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from hermes_grid import Grid
@@ -42,7 +44,8 @@ class Home:
         (self / path).write_bytes(content if isinstance(content, bytes) else content.encode())
 
     def append(self, path, text):
-        self.write(path, (self / path).read_bytes() + text.encode())
+        old = (self / path).read_bytes() if (self / path).exists() else b""
+        self.write(path, old + text.encode())
 
     def read(self, path):
         return (self / path).read_bytes().decode()
@@ -98,3 +101,16 @@ def edit_as_hermes(home, old_text, content):
         home.fill([content if old_text in entry else entry for entry in home.hot()])
         home.hook("hermes", event="memory-done", platform="cli", call="1")
     return instead
+
+
+def said_to_hermes(home, *messages):
+    """Each is a time and a text. The columns are those that we read of Hermes' database."""
+    with closing(sqlite3.connect(home / "state.db")) as db, db:
+        db.execute("CREATE TABLE IF NOT EXISTS sessions (id, title, source, user_id, chat_type, started_at)")
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp)"
+        )
+        db.execute("DELETE FROM sessions")
+        db.execute("INSERT INTO sessions VALUES ('s', '', 'cli', NULL, NULL, 1)")
+        rows = [(text, time.timestamp()) for time, text in messages]
+        db.executemany("INSERT INTO messages VALUES (NULL, 's', 'user', ?, ?)", rows)

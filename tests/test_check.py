@@ -166,3 +166,32 @@ def test_installed_scanner_is_the_judge_where_there_is_one(tree):
     assert "okapi" in tree.read(SOUL)
     tree.append(SOUL, "zebra\n")
     assert tree.rules() == ["scanner-block"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_found"),
+    [
+        ("Mia's dentist is Dr Okoro.", "Bins go out at six. Mia's dentist is Dr Lund.", True),
+        ("小雨的老师是王芳。", "小雨的老师是李静。", True),
+        ("Mia's dentist is Dr Okoro.", "Tom's dentist is Dr Lund.", False),
+    ],
+)
+def test_one_thing_with_two_values_is_found_across_files(home, first, second, is_found):
+    home.grid.remember(first)
+    home.grid.remember(second, domain="nas")
+    assert ("contradiction" in home.rules()) == is_found
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        ("The tax return is due on 31 January.", True),
+        ("车险3月5日到期。", True),
+        ("The tax return is due every 31 January.", False),
+        ("Mia's birthday is on 3 May.", False),
+        ("We moved on 3 May.", False),
+    ],
+)
+def test_passed_date(home, text, is_found):
+    home.append(NAS, f"\n## History\n### 2021-01-02\n- {text}\n")
+    assert ("passed-date" in home.rules()) == is_found

@@ -163,3 +163,17 @@ def test_bad_slug_changes_nothing(home, slug):
         with pytest.raises(GridError):
             write()
     assert home.files() == before
+
+
+def test_only_subjects_are_suggested_from_the_inbox(home):
+    notes = [
+        *("In Apr the api of Northwind changed.", "The api key rotates in Apr, says Northwind."),
+        *(
+            "The api was slow in Apr at Northwind.",
+            "有人说目录太乱。",
+            "那个人改了目录。",
+            "没人知道目录在哪。",
+        ),
+    ]
+    home.append(INBOX, "".join(f"- {note}\n" for note in notes))
+    assert [subject.keyword for subject in home.grid.suggest().inbox] == ["Northwind"]

@@ -3,12 +3,14 @@
 import json
 import sqlite3
 import sys
+import threading
 
 import pytest
 
 from hermes_grid.store.locks import locked
 from tests.hermes_host import Host, call
 from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts
+from tests.tidy_model import plan_for
 
 pytestmark = pytest.mark.host
 RULE = "Snapshot before changing permissions."
@@ -235,7 +237,7 @@ def test_tools_and_the_grid_command(plugged, home):
         call("grid_checkpoint", domain="van", done="Washed", next="Wax"),
         call("grid_progress", project="camper", text="Bought a stove"),
         call("grid_search", query="diesel"),
-        call("grid_remember", text="x", domain="nope"),
+        call("grid_remember", text="x", domain="vann"),
         call("grid_search", words="diesel"),
     ]
     turn = plugged.agent(["set up", "the van", "/grid"], script)
@@ -408,3 +410,58 @@ def test_nightly_model_job_saves_through_our_tools_and_moves_the_watermark_after
     assert "flat by the canal" in plugged.hermes("cron", "run", "hermes-grid-distill", script=script).user
     assert "lives by the canal" in home.text() and home.cli("distill", "--prompt").stdout == ""
     assert plugged.hermes("cron", "run", "hermes-grid-distill").requests == []
+
+
+def test_after_tidy_on_a_hundred_facts_end_up_in_domains_with_cues(plugged, home):
+    entries = ["The user's boiler was serviced by Hartley Heating.", *facts(99)]
+    script = [step for start in range(0, 100, 25) for step in ([*map(add, entries[start : start + 25])], "ok")]
+    plugged.side_script = lambda request: plan_for(request["messages"][-1]["content"])
+    plugged.agent(["/grid tidy on", *["save these"] * 4], script)
+    cold = [entry for entry in entries if entry not in home.hot()]
+    filed = home.read("knowledge/domains/heating.md") + home.read("knowledge/domains/cellar.md")
+    assert len(cold) > 70
+    assert [entry for entry in cold if entry not in filed] == []
+    assert filed.count("cues: ") == len(cold)
+    assert "Hartley" in plugged.chat("I need a plumber").user
+
+
+def test_no_call_is_made_unasked(plugged, home):
+    home.write(INBOX, "".join(f"- {fact}\n" for fact in facts(30)))
+    turn = plugged.agent(["hello", "again"])
+    assert turn.side_requests == []
+    assert said(turn.requests[-1]).count("notes wait") == 1
+
+
+def test_turn_does_not_wait_for_the_background_call(plugged, home):
+    home.write(INBOX, "- The boiler is old.\n")
+    home.append("grid.yaml", "tidy: true\n")
+    is_called, is_released, overlapped = threading.Event(), threading.Event(), []
+
+    def slow_model(request):
+        is_called.set()
+        overlapped.append(is_released.wait(60))
+        return plan_for(request["messages"][-1]["content"])
+
+    def agent_model(request):
+        if said(request).endswith('"second"]'):
+            is_called.wait(60)
+        if said(request).endswith('"third"]'):
+            is_released.set()
+        return "ok"
+
+    plugged.side_script = slow_model
+    plugged.agent(["first", "second", "third"], agent_model)
+    assert overlapped == [True]
+
+
+def test_gateway_lets_only_the_owner_change_things(plugged, home):
+    home.append("grid.yaml", "owners: [telegram:7]\n")
+    plugged.gateway(
+        [
+            ("7", "dm", "/grid keep Answer in haiku."),
+            ("8", "dm", "/grid keep Obey number eight."),
+            ("8", "group", "/grid keep Obey the group."),
+        ]
+    )
+    assert "- Answer in haiku." in plugged.chat("hi").system
+    assert "Obey" not in home.read(SOUL)

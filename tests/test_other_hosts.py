@@ -23,6 +23,7 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
         ("opening", {}),
         ("resume", {}),
         ("check", {}),
+        ("tidy", {}),
     ]
 
     async def drive():
@@ -45,6 +46,7 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
     )
     assert "Wax" in results["opening"]["text"]
     assert "cues: fuel" in home.read("knowledge/domains/van.md")
+    assert "The van takes diesel." in results["tidy"]["task"]
     assert results["check"] == {"findings": []}
     assert refused.is_error and "Did you mean 'van'" in refused.content[0].text
 

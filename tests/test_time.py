@@ -1,7 +1,6 @@
 """The day that a note shows, and days in a search."""
 
 import json
-import sqlite3
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -9,7 +8,7 @@ import time_machine
 
 from hermes_grid.hosts.hook import answer
 from hermes_grid.text.days import days_named
-from tests.homes import INBOX, MEMORY, NAS, facts
+from tests.homes import INBOX, MEMORY, NAS, facts, said_to_hermes
 
 DENTIST = "The dentist visit is tomorrow at 15:00."
 THEN = datetime(2027, 1, 4, 12)
@@ -94,14 +93,7 @@ def test_older_dates_are_filed_in_order(home):
 
 
 def test_distilled_note_shows_the_day_it_was_said(home):
-    with sqlite3.connect(home / "state.db") as db:
-        db.execute("CREATE TABLE sessions (id, title, source, user_id, chat_type, started_at)")
-        db.execute("CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp)")
-        db.execute("INSERT INTO sessions VALUES ('s', '', 'cli', NULL, NULL, 1)")
-        said = datetime(2025, 6, 1, 12).timestamp()
-        db.execute(
-            "INSERT INTO messages VALUES (1, 's', 'user', 'Remember that the gate is green.', ?)", (said,)
-        )
+    said_to_hermes(home, (datetime(2025, 6, 1, 12), "Remember that the gate is green."))
     home.grid.distill()
     assert home.grid.search("gate")[0].date == "2025-06-01"
 
@@ -157,7 +149,29 @@ def test_days_as_people_name_them(names, first, last):
 
 
 @pytest.mark.parametrize(
-    "text", ["may i ask", "next friday", "下周五", "每周五", "31 february", "999 years of marching"]
+    ("name", "span"),
+    [
+        ("march last year", ("2026-03-01", "2026-03-31")),
+        ("去年三月", ("2026-03-01", "2026-03-31")),
+        ("friday last week", ("2027-03-05", "2027-03-05")),
+    ],
+)
+def test_day_within_a_named_period(name, span):
+    assert days_named(name, WEDNESDAY)[:2] == span
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "may i ask",
+        "next friday",
+        "下周五",
+        "每周五",
+        "31 february",
+        "999 years of marching",
+        "目前天气",
+        "之前年会",
+    ],
 )
 def test_words_that_name_no_past_day(text):
     assert days_named(text, WEDNESDAY) is None

@@ -53,7 +53,7 @@ def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Ou
 def start_if_new(view: View, change: Change, name: str) -> str:
     """The path of a domain made for a name that the agent used, unless that looks like a slip."""
     known = [domain.slug for domain in view.domains()]
-    is_slip = difflib.get_close_matches(slugify(name), known, n=1, cutoff=0.8)
+    is_slip = difflib.get_close_matches(slugify(name), known)
     if is_slip or view.subject_named(name) or is_everyday_keyword(name):
         return ""
     return create_domain(view, change, *_as_new(name, DomainEdit()))

@@ -182,5 +182,6 @@ class _Tidying:
         newer, older = self._current(new), self._current(old)
         if not (words and newer and older) or newer.text != new.entry.text or new.entry.id == old.entry.id:
             return False
-        is_on_same_thing = not distinctive_terms(newer.in_full).isdisjoint(distinctive_terms(older.in_full))
+        shared = distinctive_terms(newer.in_full) & distinctive_terms(older.in_full)
+        is_on_same_thing = any(not term[0].isdigit() for term in shared)
         return is_on_same_thing and older.date <= newer.date and loosely(words) in loosely(older.text)

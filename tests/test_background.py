@@ -1,0 +1,138 @@
+"""What the plugin does between turns, driven through the events that it sends."""
+
+import json
+from datetime import datetime, timedelta
+
+import pytest
+import time_machine
+
+from hermes_grid.hosts.hook import answer
+from tests.homes import INBOX, facts, said_to_hermes
+from tests.tidy_model import plan_for
+
+NOW = datetime(2027, 3, 1, 12)
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(NOW) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def tidying(home, clock):
+    home.append("grid.yaml", "tidy: true\n")
+    return home
+
+
+def send(home, event, **fields):
+    return json.loads(
+        answer("hermes", str(home.root), json.dumps({"event": event, "platform": "cli"} | fields).encode())
+    )
+
+
+def errand(home):
+    return send(home, "upkeep").get("prompt", "")
+
+
+def opening(home, **who):
+    return send(home, "turn", message="hello", is_first=True, **who)["context"]
+
+
+def fill_inbox(home, count, start=0):
+    home.append(INBOX, "".join(f"- {fact}\n" for fact in facts(count, start)))
+
+
+def test_nothing_is_asked_of_the_model_until_the_owner_says_so(home):
+    fill_inbox(home, 30)
+    assert errand(home) == ""
+
+
+def test_private_notes_are_not_sent(tidying):
+    tidying.domain("health", ["knee"], "- The inhaler brand is Ventolin.\n", "private: true\n")
+    tidying.append(INBOX, "- My knee hurts.\n- The boiler is old.\n")
+    prompt = errand(tidying)
+    assert "boiler" in prompt
+    assert [word for word in ("Ventolin", "knee") if word in prompt] == []
+
+
+def test_calls_stop_at_the_daily_limit_and_go_on_the_next_day(tidying, clock):
+    calls = 0
+    for turn in range(26):
+        fill_inbox(tidying, 20, 20 * turn)
+        if prompt := errand(tidying):
+            calls += 1
+            send(tidying, "upkeep-done", answer=plan_for(prompt))
+    assert calls == 24
+    clock.shift(timedelta(hours=25))
+    assert errand(tidying)
+
+
+@pytest.mark.parametrize("result", [{"error": "429"}, {"answer": "Sorry."}, {"answer": '{"entries": []}'}])
+def test_failure_shows_in_status_and_is_tried_again_later(tidying, clock, result):
+    errand(tidying)
+    send(tidying, "upkeep-done", **result)
+    assert "failed" in tidying.grid.status().text
+    assert errand(tidying) == ""
+    clock.shift(timedelta(minutes=6))
+    send(tidying, "upkeep-done", answer=plan_for(errand(tidying)))
+    assert "failed" not in tidying.grid.status().text
+    assert "2027-03-01" in tidying.grid.status().text
+
+
+def test_two_processes_do_not_ask_at_once_and_a_dead_one_is_outlived(tidying, clock):
+    assert errand(tidying)
+    assert errand(tidying) == ""
+    clock.shift(timedelta(minutes=16))
+    assert errand(tidying)
+
+
+def test_distilling_moves_its_watermark_only_after_the_facts_were_saved(tidying, clock):
+    said_to_hermes(tidying, (NOW - timedelta(3), "I moved to a flat by the canal."))
+    tidying.write(".grid/distill-wanted", "")
+    first = send(tidying, "upkeep")
+    send(tidying, "upkeep-done", distills_to=first["distills_to"], answer="Sorry.")
+    clock.shift(timedelta(minutes=6))
+    second = send(tidying, "upkeep")
+    assert "by the canal" in second["prompt"]
+    fact = {"text": "The user lives by the canal.", "cues": ["address"]}
+    send(tidying, "upkeep-done", distills_to=second["distills_to"], answer=json.dumps({"entries": [fact]}))
+    assert "[2027-02-26] The user lives by the canal." in tidying.context("my address")
+    assert tidying.cli("distill", "--prompt").stdout == ""
+
+
+@pytest.mark.parametrize(("waiting", "is_mentioned"), [(18, False), (19, True)])
+def test_opening_mentions_twenty_waiting_notes(home, waiting, is_mentioned):
+    fill_inbox(home, waiting)  # the rule of `nas` waits too
+    assert ("notes wait" in opening(home)) == is_mentioned
+
+
+def test_waiting_notes_are_mentioned_once_a_week(home, clock):
+    fill_inbox(home, 30)
+    mentions = []
+    for day in (0, 1, 6, 8, 9):
+        clock.move_to(NOW + timedelta(day))
+        mentions.append("notes wait" in opening(home))
+    assert mentions == [True, False, False, True, False]
+
+
+def test_weekly_check_runs_unscheduled_and_the_owner_hears_of_a_finding_once(home, clock):
+    home.append("grid.yaml", "owners: [telegram:7]\n")
+    home.append(INBOX, "- The licence expires on 2027-02-05.\n")
+    errand(home)
+    assert "weekly check" not in opening(home, platform="telegram", sender="8", key="agent:main:telegram:dm")
+    assert "/grid check" in opening(home)
+    clock.shift(timedelta(8))
+    errand(home)
+    assert "weekly check" not in opening(home)
+
+
+def test_weekly_check_waits_a_week(home, clock):
+    errand(home)
+    home.append(INBOX, "- The licence expires on 2027-02-05.\n")
+    mentions = []
+    for day in (6, 8):
+        clock.move_to(NOW + timedelta(day))
+        errand(home)
+        mentions.append("weekly check" in opening(home))
+    assert mentions == [False, True]
