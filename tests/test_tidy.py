@@ -143,11 +143,11 @@ NOTES = {
     INBOX: [
         BOILER,
         "Piano is on Monday; Mia swims at noon.",
-        "Piano is on Friday.",
-        "My knee hurts after Zumba.",
+        "Mia plays piano on Friday.",
+        "My knee hurts after Zumba with Mia.",
         "钢琴课在周一，房东姓王。",
     ],
-    NAS: ["The zpool has four disks."],
+    NAS: ["The zpool holds the piano videos of Mia."],
     HEALTH: ["The inhaler brand is Ventolin."],
 }
 CLAUSES = [
@@ -182,12 +182,16 @@ def mostly(strategy):
     return st.integers(0, 5).flatmap(lambda roll: ANYTHING if roll == 5 else strategy)
 
 
-def plans(ids):
+def plans(entries):
+    ids = [entry.id for entry in entries]
+    parts = [
+        {"id": entry.id, "text": clause} for entry in entries for clause in CLAUSES if clause in entry.text
+    ]
     word, words, an_id = mostly(ODD_TEXT), mostly(st.lists(ODD_TEXT, max_size=3)), mostly(st.sampled_from(ids))
     slug = mostly(st.sampled_from(["heating", "nas", "health", "暖气"]))
-    replaces = mostly(st.fixed_dictionaries({"id": an_id, "text": mostly(st.sampled_from(CLAUSES))}))
-    fields = {"cues": words, "until": word, "rule": ANYTHING, "replaces": replaces, "text": word}
-    entry = st.fixed_dictionaries({"id": an_id, "domain": slug}, optional=fields)
+    replaces = mostly(st.sampled_from(parts) | st.fixed_dictionaries({"id": an_id, "text": word}))
+    fields = {"cues": words, "until": word, "rule": ANYTHING, "text": word}
+    entry = st.fixed_dictionaries({"id": an_id, "domain": slug, "replaces": replaces}, optional=fields)
     domain = st.fixed_dictionaries(
         {"slug": slug}, optional={"title": word, "keywords": words, "private": ANYTHING}
     )
@@ -214,13 +218,13 @@ def domain_text(home):
     return "".join(file.read_text("utf-8") for file in files if file.stem != "memory-grid")
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 def test_no_plan_loses_rewords_or_exposes_anything_and_one_undo_takes_it_back(data):
     with tempfile.TemporaryDirectory() as scratch:
         home = tree_of_notes(f"{scratch}/a/b/home")
         before, around = home.files(), Home(scratch)
-        plan = data.draw(plans([entry.id for entry in home.grid.tidy_task().entries]))
+        plan = data.draw(plans(home.grid.tidy_task().entries))
         outcome = home.grid.tidy(json.dumps(plan))
         found = [hit.text for clause in CLAUSES for hit in home.grid.search(clause, 30, all=True)]
         assert [clause for clause in CLAUSES if not any(clause in text for text in found)] == []

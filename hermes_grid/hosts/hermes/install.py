@@ -59,9 +59,9 @@ def install(setup: Setup, *, mention_others: bool) -> None:
     if not tree.settings.tidy:
         setup.note(
             "Far more comes back if your model files your notes: type /grid tidy on "
-            f"(about 300 tokens a note, at most {DAILY_LIMIT} calls a day).",
+            f"(about 150 tokens a note and 800 a call, at most {DAILY_LIMIT} calls a day).",
             "让你的模型整理笔记，能找回的内容会多得多：在对话里输入 /grid tidy on"
-            f"（每条笔记约 300 token，每天最多调用 {DAILY_LIMIT} 次）。",
+            f"（每条笔记约 150 token，每次调用另加约 800，每天最多调用 {DAILY_LIMIT} 次）。",
         )
     if mention_others:
         _mention_other_profiles(setup)
