@@ -84,7 +84,7 @@ class Grid:
     def forget(self, text: str, *, purge: bool = False) -> Outcome:
         """Supersede the part of an entry that holds the text, or erase the whole entry for good."""
         from hermes_grid.actions.cold import purge as purging
-        from hermes_grid.actions.cold.remember import forget
+        from hermes_grid.actions.cold.forget import forget
 
         return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text))
 

@@ -93,7 +93,7 @@ class HostedGrid(Grid):
     def distill_prompt(self, *, is_scheduled: bool = False) -> str:
         from hermes_grid.hermes.distill_by_model import distill_prompt
 
-        return self._run(lambda view: distill_prompt(view.tree, is_scheduled=is_scheduled))
+        return self._run(lambda view: distill_prompt(view, is_scheduled=is_scheduled))
 
     def next_errand(self) -> Errand | None:
         """Run the weekly check if no schedule has, and give what the host's model should do now."""
@@ -119,6 +119,11 @@ class HostedGrid(Grid):
 
         edit = DomainEdit(title or None, added={"keywords": keywords}, rules=[rule] if rule else [])
         return self._run(lambda view: name_domain(view, name, edit, from_inbox))
+
+    def to_be_purged(self, words: str) -> list[str]:
+        from hermes_grid.actions.cold.purge import to_be_purged
+
+        return self._run(lambda view: to_be_purged(view, words))
 
     def keep_in_soul(self, rule: str) -> Outcome:
         from hermes_grid.actions.owner_only import keep_in_soul

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 import time_machine
 
+from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts.hook import answer
 from tests.homes import INBOX, facts, said_to_hermes
 from tests.tidy_model import plan_for
@@ -98,7 +99,7 @@ def test_distilling_moves_its_watermark_only_after_the_facts_were_saved(tidying,
     fact = {"text": "The user lives by the canal.", "cues": ["address"]}
     send(tidying, "upkeep-done", distills_to=second["distills_to"], answer=json.dumps({"entries": [fact]}))
     assert "[2027-02-26] The user lives by the canal." in tidying.context("my address")
-    assert tidying.cli("distill", "--prompt").stdout == ""
+    assert HostedGrid(str(tidying.root)).distill_prompt() == ""
 
 
 @pytest.mark.parametrize(("waiting", "is_mentioned"), [(18, False), (19, True)])

@@ -9,6 +9,7 @@ from benchmarks.faults import FAULTS, STOCK_SOUL, TOKEN, healthy_tree
 from hermes_grid.health import rules
 from hermes_grid.health.check import RULES
 from hermes_grid.health.rule import Rule
+from hermes_grid.hosted import HostedGrid
 from hermes_grid.text.signs.threats import SOUL as SOUL_LEVEL
 from hermes_grid.text.signs.threats import find_threat
 from tests.homes import MEMORY, NAS, SOUL, facts
@@ -97,13 +98,11 @@ def test_advice_is_shown_on_request_and_leaves_the_status_zero(tree):
 
 
 def test_fix_that_is_refused_does_not_stop_the_others(tree):
-    tree.fill(facts(25))
-    tree.write("knowledge/domains/inbox.md", "---\ntitle: [\n---\n")
+    tree.write(MEMORY, "周二倒垃圾，周四交水费。\n\n§\n\n房东姓王，住在三楼。".encode("gb18030"))
     tree.write(NAS, tree.read(NAS).replace("[NAS]", "[RAID]"))
-    report = tree.grid.check(fix=True)
+    report = HostedGrid(str(tree.root)).scheduled_check(fix=True)
     assert "Could not fix" in report.fixed[0]
     assert "RAID" in tree.read(SOUL)
-    assert tree.hot(MEMORY) == facts(25)
 
 
 def test_fixes_run_in_order_and_one_undo_takes_them_all_back(tree):

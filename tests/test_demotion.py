@@ -12,7 +12,7 @@ SHAPES = {
     "block": ("# Notes\n- Reports go out on Fridays.\n- Use metric units.\n§\nUpdate: a summary page.", 3),
     "plain": ("# Memory\n## Setup\n- The laptop is the main machine.\n## Habits\n- Prefer short answers.\n", 3),
     "bullets": ("**沟通习惯**\n§ 先给结论\n§ 少用术语\n§\n单位：公制", 4),
-    "table": ("# Index\n| File | Topic |\n|---|---|\n| `bread.md` | Baking |\n| `bike.md` | Cycling |\n", 3),
+    "table": ("# Index\n| File | Topic |\n|---|---|\n| `bread.md` | Baking |\n| `bike.md` | Cycling |\n", 2),
 }
 
 

@@ -101,10 +101,27 @@ def test_broken_file_is_named_never_edited_and_stops_nothing_else(home, content,
         "x.sync-conflict-20260101-1-A.md",
         "x (Ada's conflicted copy).md",
         "x_PC_Jan-01-2026_Conflict.md",
+        "x (conflicted copy 2026-01-01 120000).md",
+        "x_conflict-20260101-120000.md",
+        "x-DESKTOP-4F2K9QA.md",
+        "x-Adas-MacBook-Pro.md",
+        "x 2.md",
+        "x copy 2.md",
+        "x 的副本.md",
+        "x (another copy).md",
+        "Copy of x.md",
+        "x (SFConflict ada 2026-01-01-12-00-00).md",
+        "x [conflicted].md",
+        "x.Conflict.md",
+        "x-冲突-ada_Win10.md",
+        "x_冲突文件_ada_20260101.md",
+        "x(ada的冲突副本).md",
+        "x_LOCAL_4711.md",
         "@eaDir/x.md",
     ],
 )
 def test_leftovers_never_load(bare, name):
+    bare.domain("x", ["kayak"])
     bare.write(f"knowledge/domains/{name}", CLEAN)
     assert bare.slugs("NAS") == [] == bare.grid.search("快照")
 

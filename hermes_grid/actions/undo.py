@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
+from hermes_grid.actions.hot.own_pointer import is_own_pointer
+from hermes_grid.actions.tidy.declined import decline
 from hermes_grid.documents import generated
 from hermes_grid.documents.generated import GeneratedBlock
-from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.documents.notes import Notes
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
@@ -71,6 +74,8 @@ def undo(view: View, number: int | None) -> Outcome:
         )
         if not is_exact:
             sync_blocks(view, change, only_existing=True)
+    if record.command == "tidy" and not tree.dry_run:
+        decline(tree.home, record)
     return outcome(change)
 
 
@@ -113,11 +118,14 @@ def _reverse(change: Change, step: Step) -> bool:
     if current is None or step.before is None or step.after is None:
         raise ConflictError
     texts = Decoded(step.after).text, Decoded(step.before).text, current
-    change.write(path, _merge_hot(*texts) if path in places.ENTRY_LISTS else _merge_notes(path, *texts))
+    change.write(
+        path, _merge_hot(change, *texts) if path in places.ENTRY_LISTS else _merge_notes(change, path, *texts)
+    )
     return False
 
 
-def _merge_hot(*texts: str) -> str:
+def _merge_hot(change: Change, *texts: str) -> str:
+    is_pointer = partial(is_own_pointer, change)
     base, wanted, current = map(split_entries, texts)
     if list(filter(is_pointer, base)) != list(filter(is_pointer, current)):  # a later demotion owns it now
         base, wanted = ([entry for entry in entries if not is_pointer(entry)] for entries in (base, wanted))
@@ -126,7 +134,9 @@ def _merge_hot(*texts: str) -> str:
     return SEPARATOR.join(merge_entries(base, wanted, current))
 
 
-def _merge_notes(path: str, base: str, wanted: str, current: str) -> str:
+def _merge_notes(change: Change, path: str, base: str, wanted: str, current: str) -> str:
+    if Notes(current).retires_by_mark:  # later entries rely on that, so it is not taken back
+        base, wanted = (Notes(text).by_mark(change.tree.settings.language).text for text in (base, wanted))
     if name := generated.BLOCKS.get(path):
         blocks = [GeneratedBlock(text, name) for text in (base, wanted, current)]
         if all(block.exists for block in blocks):  # it is generated afresh afterwards

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from hermes_grid.cli.common import Session, command, complete_domain
@@ -43,9 +45,22 @@ def remember(
 @command("forget", 'forget "backup at 02:00"', writes=True)
 @click.argument("text")
 @click.option("--purge", is_flag=True, help="Erase the whole entry for good, from the undo history too.")
-def forget(session: Session, text: str, purge: bool) -> None:
+@click.option("--yes", is_flag=True, help="With --purge: do not ask first. Only a terminal is asked.")
+def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
     """Stop the clause that holds TEXT from ever loading again. The rest of its entry stays."""
+    is_asked = (
+        sys.stdin.isatty() and sys.stdout.isatty() and not (yes or session.as_json or session.grid.dry_run)
+    )
+    if purge and is_asked and not _agrees_to_purge(session, text):
+        print(session.say("Nothing was erased.", "没有抹掉任何内容。"))
+        return 1
     session.report(session.grid.forget(text, purge=purge))
+    return 0
+
+
+def _agrees_to_purge(session: Session, text: str) -> bool:
+    print(*session.grid.to_be_purged(text), sep="\n")
+    return click.confirm(session.say("Erase this for good?", "要彻底抹掉吗？"))
 
 
 @command("checkpoint", 'checkpoint --domain nas --done "Fixed the share" --next "Test a restore"', writes=True)

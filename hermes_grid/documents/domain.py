@@ -9,6 +9,7 @@ from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.store import places
+from hermes_grid.store.files import read_text
 from hermes_grid.text.markup.front_matter import read_fields
 from hermes_grid.text.markup.wikilinks import wikilink_targets
 from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of
@@ -16,11 +17,25 @@ from hermes_grid.text.plain import clip, one_line
 
 HEADER_LISTS = ("keywords", "not", "skills", "projects")
 _RULE_LENGTH = 120
+_SAYS_PRIVATE = re.compile(r"\bprivate\b(?!\W*(?:false|no|off)\b)", re.IGNORECASE)
+_STRAY_PRIVATE = re.compile(
+    r"(?:(?!```).*\n){0,15}?private *[:：] *(?:true|yes) *$", re.MULTILINE | re.IGNORECASE
+)
+_FIELD_NAME = re.compile(r"^\W*\w+ *[:：]|\b(?:true|false|yes|private)\b", re.MULTILINE | re.IGNORECASE)
+_BETWEEN_VALUES = re.compile(r"[\n,，、\[\]{}\"'“”]|^ *- ", re.MULTILINE)
+_HEADER_LINE = re.compile(r"^(?!#|---).+", re.MULTILINE)
+_BODY = re.compile(r"\n---\s*\n(?!\w+ *[:：])|\n## ")
 
 
 def read_domain(path: str, notes: Notes) -> Subject:
     """Raises GridError, with a line, if the header is broken."""
     fields = read_fields(notes.text)
+    if not fields and path.startswith(places.DOMAINS) and _STRAY_PRIVATE.match(notes.text):
+        raise GridError(
+            "'private' stands outside a header. Make --- the first line, and put another after the last field.",
+            "“private”写在了文件头之外。请让第一行是 ---，并在最后一个字段后面再加一行 ---。",
+            line=1,
+        )
     name = "title"
     try:
         domain = Subject(
@@ -42,6 +57,20 @@ def read_domain(path: str, notes: Notes) -> Subject:
     rules = [entry.text for entry in notes.entries if entry.section == records.RULES]
     domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1]]
     return domain
+
+
+def private_keywords_in_broken(home: str, path: str) -> list[str]:
+    """Every value of a header that cannot be understood, unless it is plainly not private."""
+    slug = places.slug_of(path).replace("-", " ")
+    try:
+        text = read_text(home, path) or ""
+    except GridError:
+        return [slug]
+    header = "\n".join(_HEADER_LINE.findall(_BODY.split(text, maxsplit=1)[0]))
+    if not _SAYS_PRIVATE.search(header):
+        return []
+    values = _BETWEEN_VALUES.split(_FIELD_NAME.sub("\n", header))
+    return [slug, *(value.strip() for value in values if any(map(str.isalpha, value)))]
 
 
 def read_priority(text: str) -> int:

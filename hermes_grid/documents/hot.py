@@ -58,7 +58,7 @@ def blocks_of(entry: str) -> list[Entry]:
     blocks = []
     for _, start, end in find_checkpoints(entry):
         blocks.append(Entry("\n".join(lines[start:end]).strip(), start=start, end=end))
-        lines[start:end] = ["---"] * (end - start)  # so that no other block runs through it
+        lines[start:end] = ["***"] * (end - start)  # so that no other block runs through it
     above: dict[int, str] = {}  # by level
     for block in markdown.read_blocks(lines):
         spans = []
@@ -70,12 +70,14 @@ def blocks_of(entry: str) -> list[Entry]:
             spans = [("\n".join(original[block.start : block.end]).strip(), block.start, block.end)]
         elif block.kind == markdown.PARAGRAPH:
             spans = _statements(lines, block)
-        elif block.text and not block.level:
+        elif block.text and block.kind in (markdown.ITEM, markdown.ROW):
             is_plain_bullet = block.kind == markdown.ITEM and not lines[block.start].lstrip()[0].isdigit()
             text = block.text if is_plain_bullet else "\n".join(lines[block.start : block.end]).strip()
             spans = [(text, block.start, block.end)]
         headings = tuple(name for name in above.values() if name and not _FILE_TITLE.fullmatch(name))
-        blocks += [Entry(text, headings=headings, start=start, end=end) for text, start, end in spans]
+        blocks += [
+            Entry(text, headings=headings + block.labels, start=start, end=end) for text, start, end in spans
+        ]
     return sorted(blocks, key=lambda block: block.start)
 
 
@@ -85,8 +87,9 @@ def parts_of(entry: str, *, is_alone: bool) -> list[Entry]:
     blocks = blocks_of(entry) if "\n" in entry and not is_pinned(entry) else whole
     if len(blocks) < 2:
         return whole
-    is_labelled_list = blocks[0].text.endswith((":", "："))
-    has_structure = any(block.topic for block in blocks) or bool(find_checkpoints(entry)) or "\n§ " in entry
+    is_labelled_list = entry.partition("\n")[0].rstrip().endswith((":", "："))
+    has_headings = "\n#" in f"\n{entry}" and any(block.topic for block in blocks)
+    has_structure = has_headings or bool(find_checkpoints(entry)) or "\n§ " in entry
     is_document = (
         has_structure or len(entry) > _LONG_ENTRY or (is_alone and len(blocks) > 2 and not is_labelled_list)
     )
@@ -100,9 +103,9 @@ def separated(entry: str, *, is_alone: bool) -> list[str]:
         return [entry]
     lines, topics = entry.split("\n"), {name for part in parts for name in part.headings}
     covered = {number for part in parts for number in range(part.start, part.end)}
-    pieces = {part.start: _under_topic(part) for part in parts}
+    pieces = {part.start: under_topic(part) for part in parts}
     for number, line in enumerate(lines):
-        is_used_heading = line.startswith("#") and line.strip("# \t\u00a0") in topics
+        is_used_heading = not topics.isdisjoint((line.strip("# \t\u00a0"), markdown.heading_text(line)))
         if number not in covered and not is_used_heading and any(map(str.isalnum, line)):
             pieces[number] = line
     return [as_entry(pieces[number].removeprefix("§ ")) for number in sorted(pieces)]
@@ -112,7 +115,8 @@ def whole_entry(text: str, start: int = 0) -> Entry:
     return Entry(text, start=start, end=start + text.count("\n") + 1)
 
 
-def _under_topic(part: Entry) -> str:
+def under_topic(part: Entry) -> str:
+    """As one entry of a hot file, which has no place for headings."""
     pin = f"{PINS[0]} " if is_pinned(part.text) else ""
     return f"{pin}{part.topic}: {without_pin(part.text)}" if part.topic else part.text
 

@@ -7,7 +7,7 @@ import re
 from hermes_grid.documents.records import FLAGS, Entry, Marks
 from hermes_grid.text.dates import split_date
 
-_COMMENT = re.compile(r"<!-- ?grid[:：]([^<>\n]*)-->")
+_COMMENT = re.compile(r"<!-- ?grid[:：]([^<>\n]*)-->[^\S\n]*$", re.MULTILINE)
 _FIELD_SEPARATOR = re.compile(r"[;；]")
 _CUE_SEPARATOR = re.compile(r"[,，、;；<>\n]|--+")
 
@@ -47,9 +47,9 @@ def with_marks(text: str, marks: Marks, written: str = "") -> str:
     return f"{text}{gap}<!-- grid: {'; '.join(fields)} -->"
 
 
-def written_in(last_line: str) -> str:
+def written_in(lines: list[str]) -> str:
     """The date that an entry's own comment gives it, as against a heading."""
-    return read_marks(Entry(f"x{last_line.rstrip()}")).date
+    return read_marks(Entry("\n".join(["x", *lines]).rstrip())).date
 
 
 def clean_cues(given: list[str]) -> tuple[str, ...]:
@@ -63,6 +63,10 @@ def _valued(marks: Marks, written: str) -> dict[str, str]:
 
 
 def _split(text: str) -> tuple[str, str | None]:
-    start = text.rfind("<!--") if text.endswith("-->") else -1
-    found = _COMMENT.fullmatch(text, start) if start > 0 else None
-    return (text[:start].rstrip(), found[1]) if found else (text, None)
+    """The last comment that ends a line: someone may have added a line to the entry below it."""
+    comments = list(_COMMENT.finditer(text, 1)) if "<!--" in text else []
+    if not comments:
+        return text, None
+    before, after = text[: comments[-1].start()], text[comments[-1].end() :]
+    is_in_code = after and before.count("```") % 2
+    return (text, None) if is_in_code else (before.rstrip() + after, comments[-1][1])

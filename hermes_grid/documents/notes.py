@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import re
+from bisect import bisect
+from itertools import takewhile
 from textwrap import indent
 from typing import NamedTuple
 
@@ -25,6 +27,12 @@ _NUMBER_OR_REMARK = re.compile(r"^(?:\d{1,2}|[一二三四五六七八九十])[.
 _OUR_SECTIONS = (records.DEMOTED, records.SUPERSEDED)  # words beside a date there are our own note
 _UNDATED_SECTIONS = (records.RULES, records.OPEN)  # read as one list, so no date heading divides them
 _NO_MARKS = records.Marks()
+_BY_MARK = "<!-- grid: by mark"
+_BY_MARK_LINES = {
+    "en": f"{_BY_MARK}. A line below that is not marked superseded still loads. -->",
+    "zh": f"{_BY_MARK}。下面没有 superseded 标记的行照常加载。 -->",
+}
+_SIGNPOST = re.compile(r"\[\[|\.md\b|→|->")
 _SHORT_LINE = 32
 _LONGEST_HEADING = 1000
 
@@ -46,7 +54,7 @@ class Heading:
             self.opens = ""
         self.section: str = self.opens or (parent.section if parent else records.OTHER)
         self.names = [] if self.opens else _names_in(rest)
-        outer = parent.group if parent and not self.opens else _Group()
+        outer = parent.group if parent else _Group()
         self.group: _Group = _Group(
             self.own_date or outer.date,
             (*outer.headings, *(name for name in self.names if name != records.FROM_USER)),
@@ -61,21 +69,53 @@ class Notes:
         self.title = ""
         self.entries: list[Entry] = []
         self.headings: list[Heading] = []
+        self._labels: list[markdown.Block] = []
+        self.retires_by_mark = False  # else all that stands under Superseded is retired
         above: list[Heading] = []
         section, (date, names, is_users) = records.OTHER, _Group()
         for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level):
-            if block.kind != markdown.HEADING:
-                if block.text:
-                    entry = Entry(block.text, section, date, names, _NO_MARKS, is_users, block.start, block.end)
-                    self.entries.append(read_marks(entry))
-            elif block.level == 1 and not (self.title or self.headings or _bare_heading_level(block.text)):
-                self.title = block.text
-            else:
+            if block.kind == markdown.HEADING:
+                if block.level == 1 and not (self.title or self.headings or _is_structure(block.text)):
+                    self.title = block.text
+                    continue
                 while above and above[-1].level >= block.level:
                     above.pop()
                 above.append(Heading(block, above[-1] if above else None))
                 self.headings.append(above[-1])
                 section, (date, names, is_users) = above[-1].section, above[-1].group
+            elif block.kind == markdown.RULE:
+                self.retires_by_mark |= self.lines[block.start].startswith(_BY_MARK)
+            elif block.kind in (markdown.LABEL, markdown.COLUMNS):
+                self._labels.append(block)
+            elif block.text:
+                # The links end a file, so that is where an appended note lands.
+                is_stray = section == records.LINKS and not _SIGNPOST.search(block.text)
+                place = records.OTHER if is_stray else section, date, names + block.labels
+                entry = Entry(block.text, *place, _NO_MARKS, is_users, block.start, block.end)
+                self.entries.append(read_marks(entry))
+        self.strays = self._revive_strays() if self.retires_by_mark else []
+
+    def _revive_strays(self) -> list[Entry]:
+        """Lines that a hand or a merge put under Superseded. The heading above them is a retired entry's."""
+        taken = {(entry.date, entry.headings) for entry in self.entries if entry.marks.is_superseded}
+        strays = []
+        for number, entry in enumerate(self.entries):
+            if entry.section == records.SUPERSEDED and not entry.marks.is_superseded:
+                if (entry.date, entry.headings) in taken:
+                    entry = entry._replace(date="", headings=(), is_from_user_file=False)
+                self.entries[number] = entry.under(records.OTHER)
+                strays.append(self.entries[number])
+        return strays
+
+    def by_mark(self, language: str) -> Notes:
+        """The file with a mark on each entry under Superseded, and the comment which says that marks decide."""
+        opening = next((heading for heading in self.headings if heading.opens == records.SUPERSEDED), None)
+        if self.retires_by_mark or opening is None:
+            return self
+        unmarked = (e for e in self.entries if e.section == records.SUPERSEDED and not e.marks.is_superseded)
+        notes = Notes(self.with_rewritten({entry: entry.marked("superseded") for entry in unmarked}))
+        at = next(heading.line for heading in notes.headings if heading.opens == records.SUPERSEDED) + 1
+        return Notes("\n".join([*notes.lines[:at], _BY_MARK_LINES[language], *notes.lines[at:]]))
 
     def without(self, entries: list[Entry]) -> str:
         """The text less these entries, and less any heading of ours that they leave empty."""
@@ -87,13 +127,21 @@ class Notes:
             has_children = following is not None and following.level > heading.level
             if self._is_ours(heading) and filled and filled <= gone and not has_children:
                 spans.append((heading.line, heading.line + 1))
+        for label in self._labels:  # one that heads nothing would read as a note
+            listed = self._listed_under(label)
+            if label.kind == markdown.LABEL and listed and all(entry.start in gone for entry in listed):
+                spans.append((label.start, label.end))
         return cut_lines(self.text, spans)
 
     def with_added(self, entries: list[Entry], language: str) -> str:
         """The text with these entries, all of one section, each below a heading with its date and topic."""
         section = entries[0].section
         notes = self._with_section(section, language)
-        opening = next(heading for heading in notes.headings if heading.opens == section)
+        if section == records.SUPERSEDED:
+            notes, entries = notes.by_mark(language), [entry.marked("superseded") for entry in entries]
+        opening = notes._opening(section)
+        if opening is None:
+            raise _unreadable_addition()
         groups: dict[_Group, list[str]] = {}
         for entry in entries:
             is_dated = section not in _UNDATED_SECTIONS
@@ -112,7 +160,7 @@ class Notes:
         lines = list(self.lines)
         for old in sorted(changes, key=lambda entry: entry.start, reverse=True):
             new = changes[old]
-            text = with_marks(new.text, new.marks, written_in(self.lines[old.end - 1]))
+            text = with_marks(new.text, new.marks, written_in(self.lines[old.start : old.end]))
             marker = markdown.item_marker(self.lines[old.start])
             if marker:
                 text = marker + indent(text, " " * len(marker))[len(marker) :]
@@ -125,6 +173,16 @@ class Notes:
             raise _unreadable_addition()
         return edited.text
 
+    def _listed_under(self, label: markdown.Block) -> list[Entry]:
+        first = bisect(self.entries, label.start, key=lambda entry: entry.start)
+        below = (self.entries[number] for number in range(first, len(self.entries)))
+        stop = next((other.start for other in self._labels if other.start > label.start), len(self.lines))
+        return list(takewhile(lambda entry: entry.start < stop and label.text in entry.headings, below))
+
+    def _opening(self, section: str) -> Heading | None:
+        """One that stands under a heading of the user's would give that heading to whatever we add."""
+        return next((h for h in self.headings if h.opens == section and h.group == _Group()), None)
+
     def _is_ours(self, heading: Heading) -> bool:
         is_bracketed = self.lines[heading.line].rstrip().endswith(")")
         if heading.section in _OUR_SECTIONS:
@@ -133,15 +191,13 @@ class Notes:
 
     def _with_section(self, section: str, language: str) -> Notes:
         """A new section goes last, but before the links."""
-        if any(heading.opens == section for heading in self.headings):
+        if self._opening(section):
             return self
         links = (h.line for h in self.headings if h.opens == records.LINKS and h.level < 3)
         at = self._after_text(next(links, len(self.lines)))
-        heading = f"## {records.HEADINGS[section][language == 'zh']}"
-        notes = Notes(self._with_lines({at: ["", heading] if at else [heading]}))
-        if not any(heading.opens == section for heading in notes.headings):
-            raise _unreadable_addition()
-        return notes
+        level = 1 if any(h.level == 1 and h.line < at and h.group != _Group() for h in self.headings) else 2
+        heading = f"{'#' * level} {records.HEADINGS[section][language == 'zh']}"
+        return Notes(self._with_lines({at: ["", heading] if at else [heading]}))
 
     def _with_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> str:
         later = [heading for heading in self.headings if heading.line > opening.line]
@@ -153,8 +209,10 @@ class Notes:
             if heading.section == opening.section:
                 existing.setdefault(heading.group, stop)
         additions: dict[int, list[str]] = {}
+        labelled_ends = {entry.end for label in self._labels for entry in self._listed_under(label)}
         for group in filter(existing.__contains__, groups):
-            additions.setdefault(self._after_text(existing[group]), []).extend(groups[group])
+            at = self._after_text(existing[group])
+            additions.setdefault(at, [""] if at in labelled_ends else []).extend(groups[group])
         # New headings keep to the order of the dates that are there: newest first, unless they show otherwise.
         dated = [heading for heading in inner if heading.own_date and heading.level == inner[0].level]
         is_oldest_first = bool(dated) and dated[0].own_date < dated[-1].own_date
@@ -215,10 +273,15 @@ def _read_heading(text: str) -> tuple[str, str, str]:
     return date, "" if date else _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", text)), ""), rest
 
 
+def _is_structure(heading: str) -> bool:
+    return squeeze(heading) in _SECTIONS or bool(_bare_heading_level(heading))
+
+
 def _bare_heading_level(line: str) -> int:
     """Text pasted from a web page loses its # marks, but a section's name or a date still stands alone."""
     if len(line) > _SHORT_LINE or line[:1].isspace():
         return 0
     if DATE.fullmatch(line.strip().strip("*")):
         return 3 if split_date(line)[0] else 0
-    return 2 if squeeze(line) in _SECTIONS and not line.rstrip().endswith((".", "。")) else 0
+    is_section = squeeze(line) in _SECTIONS and squeeze(line) != "open"  # more often that heads opening hours
+    return 2 if is_section and not line.rstrip().endswith((".", "。")) else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.store import places
 from hermes_grid.text.plain import clip, inert
 
 _LINE = re.compile(r"(?:Older notes(?: on .*)?|较早的记忆(?:：.*)?) → (knowledge/.+\.md)")
@@ -25,8 +26,13 @@ def pointer_subjects(line: str) -> list[str]:
 def pointer_target(line: str) -> str:
     """The file that one of our pointer lines leads to, or nothing for any other line."""
     found = _LINE.fullmatch(line) if len(line) < 400 else None
-    return found[1] if found else ""
+    if not found or ".." in found[1]:
+        return ""
+    subjects = pointer_subjects(line)
+    is_wordy = found[1] == places.INBOX and any(subject.count(" ") > 2 for subject in subjects)
+    return "" if is_wordy or any(len(subject) > _TITLE_LENGTH for subject in subjects) else found[1]
 
 
 def is_pointer(entry: str) -> bool:
+    """By its form alone."""
     return all(map(pointer_target, entry.split("\n")))

@@ -22,7 +22,14 @@ HEADINGS = {
 }
 LIST_FIELDS = ("keywords", "not", "skills", "projects", "links", "rule")
 FROM_USER = "USER.md"
-FLAGS = ("rule", "superseded", "tidied", "unshared")  # in the order of their fields in Marks
+FLAGS = (
+    "rule",
+    "superseded",
+    "tidied",
+    "unshared",
+    "private",
+    "guest",
+)  # in the order of their fields in Marks
 HEADING_SEPARATOR = " · "
 
 
@@ -35,11 +42,18 @@ class Marks(NamedTuple):
     is_superseded: bool = False
     is_tidied: bool = False
     is_unshared: bool = False  # it left the inbox by a guess, so strangers still may not see it
+    is_private: bool = False  # it is on a private subject, and could not go to that domain
+    is_guest: bool = False  # someone other than the owner had it saved
 
     @property
     def flags(self) -> list[str]:
         """The names of those that are only on or off, and are on."""
         return [name for name in FLAGS if getattr(self, f"is_{name}")]
+
+    @property
+    def of_audience(self) -> "Marks":
+        """Those that say who may see the entry and who wrote it. No part of it may lose them."""
+        return Marks(is_unshared=self.is_unshared, is_private=self.is_private, is_guest=self.is_guest)
 
     @staticmethod
     def of(cues: tuple[str, ...], until: str, flags: Collection[str]) -> "Marks":
@@ -87,6 +101,19 @@ class Entry(NamedTuple):
 
     def under(self, section: str) -> "Entry":
         return self._replace(section=section)
+
+    def marked(self, *flags: str, without: Collection[str] = ()) -> "Entry":
+        kept = {*self.marks.flags, *flags}.difference(without)
+        return self._replace(marks=Marks.of(self.marks.cues, self.marks.until, kept))
+
+    def retired(self) -> "Entry":
+        return self._replace(section=SUPERSEDED, marks=self.marks.of_audience._replace(is_superseded=True))
+
+    def out_of_inbox(self) -> "Entry":
+        """As a domain holds it. A rule of the inbox opens every conversation, and must go on doing so."""
+        if self.section == RULES:
+            return self.marked("rule")
+        return self.under(HISTORY) if self.section == OTHER else self
 
 
 class Subject:

@@ -28,6 +28,7 @@ from hermes_grid.health.rules import (
     safety,
     soul,
     upkeep,
+    withheld,
 )
 from hermes_grid.health.survey import Survey
 from hermes_grid.index.view import View
@@ -35,7 +36,7 @@ from hermes_grid.index.view import View
 _SUBJECTS = (
     # Fixes run in this order: a file is made readable, then tidy, then short, and blocks follow from the rest.
     *(encodings, hot_entries, fullness, blocks),
-    *(soul, files, leftovers, safety, domains, links, consistency, dates, upkeep, opening, advice),
+    *(soul, files, leftovers, withheld, safety, domains, links, consistency, dates, upkeep, opening, advice),
 )
 RULES = {rule.name: rule for subject in _SUBJECTS for rule in vars(subject).values() if isinstance(rule, Rule)}
 _ORDER = (ERROR, WARNING, ADVICE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from hermes_grid.actions.tidy.apply import tidy
+from hermes_grid.actions.tidy.declined import declined_ids
 from hermes_grid.actions.tidy.task import tidy_task
 from hermes_grid.errors import GridError
 from hermes_grid.hermes import distill_by_model
@@ -30,7 +31,7 @@ def next_errand(view: View) -> Errand | None:
         return None
     errand = Errand(*distill_by_model.background_prompt(view))
     if not errand.prompt:
-        task = tidy_task(view.without_private())
+        task = tidy_task(view.without_private(), set(declined_ids(tree.home)))
         is_scarce = len(ModelCalls(tree.home).recent) >= DAILY_LIMIT - _KEPT_FOR_LARGE_TASKS
         if len(task.entries) < (_LARGE_TASK if is_scarce else 1):
             return None
@@ -46,7 +47,7 @@ def finish_errand(view: View, distills_to: float, answer: str, error: str) -> bo
     try:
         if not error and distills_to:
             distill_by_model.save_answer(view, answer, distills_to)
-        elif not error and not tidy(view, answer, with_private=False).changed:
+        elif not error and not tidy(view, answer, is_background=True).changed:
             error = tree.say("the answer was about none of the notes", "回答里没有一条对得上的笔记")
     except GridError as refusal:
         error = refusal.message(tree.settings.language)

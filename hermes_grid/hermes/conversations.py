@@ -42,10 +42,10 @@ def recent_openings(home: str, other_than: str) -> list[Utterance]:
         return []
 
 
-def utterances_after(home: str, time: float) -> list[Utterance]:
+def utterances_outside(home: str, first: float, last: float) -> list[Utterance]:
     """Raises sqlite3.Error. Times, unlike row numbers, survive Hermes rewriting a transcript."""
-    sql = f"{_UTTERANCES} WHERE m.role = 'user' AND m.timestamp > ? ORDER BY m.timestamp, m.id"
-    return [_utterance(row) for row in _query(home, sql, time)]
+    sql = f"{_UTTERANCES} WHERE m.role = 'user' AND m.timestamp NOT BETWEEN ? AND ? ORDER BY m.timestamp, m.id"
+    return [_utterance(row) for row in _query(home, sql, first, last)]
 
 
 def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:

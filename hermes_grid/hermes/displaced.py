@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass
 
 from hermes_grid.actions.cold.filing import Filing, by_file, take_out
-from hermes_grid.actions.cold.supersede import demoted_copies, keep_superseded
+from hermes_grid.actions.cold.supersede import demoted_copies, keep_superseded, retire_echoes
 from hermes_grid.actions.editing import editing
 from hermes_grid.actions.hot.file import HotFile
 from hermes_grid.documents import hot, records
@@ -64,13 +64,15 @@ def keep_displaced(view: View, file: HotFile, item: Displaced) -> None:
     notes = hot.separated(item.old, is_alone=False)
     for note in notes if any(item.named in note for note in notes) else [item.old]:
         # One place for the whole note: a fragment may lack the word that made it private.
-        path = item.home if item.home and view.for_owner().file_at(item.home) else destinations.of(Entry(note))
+        whole = old._replace(text=note)
+        path, placed = destinations.into(item.home, whole) if item.home else destinations.of(whole)
         named, rest = _fate(note, item)
         # The model may have picked the entry by words that it went on to keep.
         if named and loosely(named) not in loosely(item.new):
-            keep_superseded(file.change, path, old._replace(text=named))
+            keep_superseded(file.change, path, placed._replace(text=named))
+            retire_echoes(view, file.change, whole, named)
         if rest and rest not in file.entries and loosely(rest) not in loosely(item.new):
-            filing.add(path, old._replace(text=rest, section=records.DEMOTED))
+            filing.add(path, placed._replace(text=rest, section=records.DEMOTED))
             words = preview(rest, 50)
             file.change.note(
                 f'The edit left out "{words}". It is kept in {path}.',
@@ -86,7 +88,7 @@ def _fate(note: str, item: Displaced) -> tuple[str, str]:
 
 
 def _retire_demoted_copies(view: View, file: HotFile, item: Displaced) -> None:
-    for path, entries in by_file(demoted_copies(view, item.old)).items():
+    for path, entries in by_file(demoted_copies(view, Entry(item.old))).items():
         take_out(file.change, path, entries)
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from hermes_grid.actions.cold.remember import keep
 from hermes_grid.actions.editing import editing, outcome
@@ -11,43 +14,75 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.hermes import conversations
+from hermes_grid.hermes.watermark import Watermark
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
-from hermes_grid.store import places
-from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import count
+from hermes_grid.store.writer import Change
+from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.requests import corrections, things_to_remember
-from hermes_grid.text.words.sameness import wording
+from hermes_grid.text.signs.restating import statements_of, without_restated
+from hermes_grid.text.words.sameness import CORRECTED, SAID, wording
 
 MOST_KEPT = {records.HISTORY: 5, records.LESSONS: 2}
+
+
+class Message(NamedTuple):
+    time: float
+    day: str
+    text: str  # empty for anything that is not the owner's own words in a direct chat
+
+
+class Known:
+    """What needs no saving, and what was retired and so must not come back."""
+
+    def __init__(self, view: View) -> None:
+        entries = [e for _, e in view.all_entries(kinds.DOMAIN, kinds.HOT, with_retired=True)]
+        view.refresh_pages()
+        retired = [e for _, e in view.all_entries(kinds.PAGE, with_retired=True) if e.is_superseded]
+        retired += [entry for entry in entries if entry.is_superseded]
+        self._live = {wording(entry.in_full) for entry in entries if not entry.is_superseded}
+        self._retired_wordings = {wording(entry.text) for entry in retired}
+        self._retired = [statement for entry in retired for statement in statements_of(entry.text)]
+
+    def has(self, text: str) -> bool:
+        return wording(text) in self._live
+
+    def without_retired(self, text: str) -> str:
+        return "" if wording(text) in self._retired_wordings else without_restated(text, self._retired)
+
+    def keep(self, view: View, change: Change, entry: Entry) -> bool:
+        """False if nothing new was saved."""
+        if self.has(entry.text):
+            return False
+        text = self.without_retired(entry.text)
+        if text != entry.text:
+            change.note(
+                f"Left out what was corrected or forgotten, from: {preview(entry.text)}",
+                f"已略去其中被更正或忘掉的内容：{preview(entry.text)}",
+            )
+        self._live.add(wording(entry.text))
+        return bool(text) and keep(view, change, entry._replace(text=text))
 
 
 def distill(view: View) -> Outcome:
     tree = view.tree
     with editing(view, "distill") as change:
-        known = known_wordings(view)
+        known = Known(view)
         saved = dict.fromkeys(MOST_KEPT, 0)
         mark, messages = None, 0
-        for time, text in new_messages(tree):
-            found = [
-                (section, entry)
-                for section, entry in entries_by_rule(tree, text)
-                if wording(entry) not in known
-            ]
-            if any(
-                saved[section] and saved[section] + sum(s == section for s, _ in found) > MOST_KEPT[section]
-                for section in saved
-            ):
+        for message in new_messages(tree):
+            found = [entry for entry in entries_by_rule(tree, message) if not known.has(entry.text)]
+            more = Counter(entry.section for entry in found)
+            if any(saved[section] and saved[section] + more[section] > MOST_KEPT[section] for section in saved):
                 break  # the rest waits for the next run
-            for section, entry in found:
-                if saved[section] < MOST_KEPT[section]:
-                    saved[section] += keep(view, change, Entry(entry, section, tree.day_of(time)))
-                    known.add(wording(entry))
-            mark, messages = time, messages + bool(text)
+            for entry in found:
+                if saved[entry.section] < MOST_KEPT[entry.section]:
+                    saved[entry.section] += known.keep(view, change, entry)
+            mark, messages = message.time, messages + bool(message.text)
         facts, lessons = saved.values()
         change.note(
             f"Read {count(messages, 'new message')}: "
@@ -59,38 +94,37 @@ def distill(view: View) -> Outcome:
     return outcome(change)
 
 
-def known_wordings(view: View) -> set[str]:
-    """Superseded text counts as known, or a fact that the user retired could come back."""
-    return {wording(entry.text) for _, entry in view.all_entries(kinds.DOMAIN, kinds.HOT, with_retired=True)}
-
-
 def move_watermark(tree: Tree, mark: float) -> None:
-    if not tree.dry_run and mark > _watermark(tree):
-        save_state(tree.home, places.WATERMARK, {"time": mark})
+    if not tree.dry_run:
+        with _reading_conversations(tree):
+            Watermark(tree.home).move(mark)
 
 
-def _watermark(tree: Tree) -> float:
-    return float(load_state(tree.home, places.WATERMARK, time=float).get("time", 0))
+def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
+    watermark, owners = Watermark(tree.home), tree.settings.owners
+    with _reading_conversations(tree):
+        utterances = watermark.unread()
+    for said in utterances:
+        if up_to is None or watermark.covers(up_to, said.time):
+            is_own = said.audience.is_direct and (not owners or said.audience.is_among(owners))
+            day = tree.day_of(said.time) if watermark.is_possible(said.time) else tree.today()
+            yield Message(said.time, day, said.text if is_own else "")
 
 
-def new_messages(tree: Tree) -> Iterator[tuple[float, str]]:
-    """The text is empty for anything that is not the owner's own words in a direct chat."""
+def entries_by_rule(tree: Tree, message: Message) -> list[Entry]:
+    _, day, text = message
+    if holds_credential(text) or threats.find_threat(text, threats.INJECTION):
+        return []
+    facts = [Entry(tree.say(*SAID) + fact, records.HISTORY, day) for fact in things_to_remember(text)]
+    return facts + [Entry(tree.say(*CORRECTED) + fix, records.LESSONS, day) for fix in corrections(text)]
+
+
+@contextmanager
+def _reading_conversations(tree: Tree) -> Iterator[None]:
     try:
-        utterances = conversations.utterances_after(tree.home, _watermark(tree))
+        yield
     except sqlite3.Error as error:
         raise GridError(
             f"Hermes' conversations cannot be read ({error}). Try again, or run `hermes doctor`.",
             f"读不了 Hermes 的对话记录（{error}）。请重试，或运行 `hermes doctor`。",
         ).at(tree.absolute(conversations.FILE)) from None
-    owners = tree.settings.owners
-    for said in utterances:
-        is_own = said.audience.is_direct and (not owners or said.audience.is_among(owners))
-        yield said.time, said.text if is_own else ""
-
-
-def entries_by_rule(tree: Tree, text: str) -> list[tuple[str, str]]:
-    if holds_credential(text) or threats.find_threat(text, threats.INJECTION):
-        return []
-    facts = [tree.say(f"The user said: {fact}", f"用户说：{fact}") for fact in things_to_remember(text)]
-    lessons = [tree.say(f"The user corrected this: {fix}", f"用户纠正过：{fix}") for fix in corrections(text)]
-    return [(records.HISTORY, fact) for fact in facts] + [(records.LESSONS, lesson) for lesson in lessons]

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from time import time as now
 from typing import Any
 
-from hermes_grid.actions.cold.remember import SECTIONS, keep
+from hermes_grid.actions.cold.remember import SECTIONS
 from hermes_grid.actions.editing import editing
 from hermes_grid.documents import records
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.distill import MOST_KEPT, entries_by_rule, known_wordings, move_watermark, new_messages
+from hermes_grid.hermes.distill import Known, entries_by_rule, move_watermark, new_messages
 from hermes_grid.hermes.own_words import DISTILL_MARK
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import private_home
@@ -24,19 +23,20 @@ from hermes_grid.text.answers import object_in
 from hermes_grid.text.plain import clip, one_line
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.words.sameness import wording
 
 _PROMPT_ROOM = 12_000
 _LONGEST_MESSAGE = 1000
+_MOST_IN_AN_ANSWER = 50  # far more than the prompt asks for, since the watermark passes whatever is dropped
 
 
-def distill_prompt(tree: Tree, *, is_scheduled: bool = False) -> str:
+def distill_prompt(view: View, *, is_scheduled: bool = False) -> str:
     """The new messages as a task for the agent. A schedule leaves them to a plugin that may call a model."""
+    tree = view.tree
     if is_scheduled and tree.settings.tidy and tree.layout.plugin_state() == "on":
         if not tree.dry_run:
             own_files.save(tree.home, places.DISTILL_WANTED, "")
         return ""
-    lines, mark = _message_lines(tree, lambda text: True)
+    lines, mark = _message_lines(view, lambda text: True)
     heading = [f"{DISTILL_MARK}{mark!r}]", template(tree.settings.language, "distill.md")]
     return "\n".join([*heading, *lines]) if lines else ""
 
@@ -46,7 +46,7 @@ def note_finished_turn(tree: Tree, message: str, reply: str, tools: list[str], h
     found = re.search(re.escape(DISTILL_MARK) + r"(\d{1,11}\.\d+)\]", message)
     is_ours = tree.audience.is_local or tree.audience.platform == "cron"
     is_done = not has_failed and ("[SILENT]" in reply or not {"grid_remember", "memory"}.isdisjoint(tools))
-    if found and is_ours and is_done and float(found[1]) <= now():
+    if found and is_ours and is_done:
         move_watermark(tree, float(found[1]))
 
 
@@ -55,7 +55,7 @@ def background_prompt(view: View) -> tuple[str, float]:
     tree = view.tree
     if not tree.exists(places.DISTILL_WANTED):
         return "", 0.0
-    lines, mark = _message_lines(tree, lambda text: not private_home(view, Entry(text)))
+    lines, mark = _message_lines(view, lambda text: not private_home(view, Entry(text)))
     if not lines:
         _save(view, [], mark)
         return "", 0.0
@@ -66,29 +66,21 @@ def save_answer(view: View, answer: str, mark: float) -> None:
     items = object_in(answer, "entries").get("entries")
     if not isinstance(items, list):
         raise GridError('the answer has no list of "entries".', '回答里没有 "entries" 列表。')
-    days = sorted({view.tree.day_of(time) for time, _ in new_messages(view.tree) if time <= mark})
-    entries = [_entry(item, days or [view.tree.day_of(mark)]) for item in items if isinstance(item, Mapping)]
+    days = sorted({message.day for message in new_messages(view.tree, mark)})
+    entries = [_entry(item, days or [view.tree.today()]) for item in items if isinstance(item, Mapping)]
     usable = [entry for entry in entries if _is_fit_to_keep(entry)]
-    kept = [
-        [entry for entry in usable if entry.section == section][:most] for section, most in MOST_KEPT.items()
-    ]
-    _save(view, [entry for listed in kept for entry in listed], mark)
+    _save(view, usable[:_MOST_IN_AN_ANSWER], mark)
 
 
 def _save(view: View, entries: list[Entry], mark: float) -> None:
     """Messages on a private subject were not sent, so rules read them."""
     tree = view.tree
-    withheld = ((t, text) for t, text in new_messages(tree) if t <= mark and private_home(view, Entry(text)))
-    by_rule = [
-        Entry(found, section, tree.day_of(time))
-        for time, text in withheld
-        for section, found in entries_by_rule(tree, text)
-    ]
+    withheld = (message for message in new_messages(tree, mark) if private_home(view, Entry(message.text)))
+    by_rule = [entry for message in withheld for entry in entries_by_rule(tree, message)]
     with editing(view, "distill") as change:
-        known = known_wordings(view)
+        known = Known(view)
         for entry in entries + by_rule:
-            if wording(entry.text) not in known:
-                keep(view, change, entry)
+            known.keep(view, change, entry)
     move_watermark(tree, mark)
     own_files.remove(tree.absolute(places.DISTILL_WANTED))
 
@@ -112,15 +104,17 @@ def _is_fit_to_keep(entry: Entry) -> bool:
     return is_text and not (holds_credential(text) or threats.find_threat(text, threats.INJECTION))
 
 
-def _message_lines(tree: Tree, may_be_sent: Callable[[str], bool]) -> tuple[list[str], float]:
+def _message_lines(view: View, may_be_sent: Callable[[str], bool]) -> tuple[list[str], float]:
+    tree, known = view.tree, Known(view)
     lines, mark, room = [], 0.0, _PROMPT_ROOM
-    for time, text in new_messages(tree):
-        line = f"- [{tree.day_of(time)}] {clip(one_line(text), _LONGEST_MESSAGE)}"
+    for time, day, said in new_messages(tree):
+        text = known.without_retired(clip(one_line(said), _LONGEST_MESSAGE))
+        line = f"- [{day}] {text}"
         if (
             text
-            and not holds_credential(text)
+            and not holds_credential(said)
             and tree.layout.is_safe(line, threats.MEMORY)
-            and may_be_sent(text)
+            and may_be_sent(said)
         ):
             if len(line) > room:
                 break

@@ -44,6 +44,11 @@ class HermesLayout(Layout):
 
         return recent_openings(self.home, other_than)
 
+    def pass_over_messages(self, is_meant: Callable[[str], bool]) -> None:
+        from hermes_grid.hermes.watermark import pass_over
+
+        pass_over(self.home, is_meant)
+
     @cached_property
     def _scan(self) -> Callable[[str, int], str]:
         from hermes_grid.hermes.scanner import Scanner

@@ -9,9 +9,9 @@ from hermes_grid.actions.cold.filing import by_file, take_out
 from hermes_grid.actions.editing import editing
 from hermes_grid.actions.hot.demote import can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile
-from hermes_grid.actions.hot.memory import is_private_file, save_entry
+from hermes_grid.actions.hot.memory import is_private_entry, save_entry
 from hermes_grid.documents import hot
-from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.documents.records import Entry
 from hermes_grid.hermes.displaced import Displaced, expect, keep_displaced, settle
 from hermes_grid.hermes.turns import note_saved
 from hermes_grid.index.view import View
@@ -36,6 +36,11 @@ class Verdict(NamedTuple):
     needs_settling: bool
 
 
+_Homes = dict[
+    str, tuple[str, Entry]
+]  # by the text of an entry that was brought back: where it was, and as what
+
+
 def before_write(view: View, arguments: dict[str, Any], call: str) -> Verdict:
     """`arguments` are those of the tool call, unchecked."""
     target, listed = arguments.get("target") or "memory", arguments.get("operations") or [arguments]
@@ -56,17 +61,20 @@ def _prepare(view: View, operations: list[Operation], user: bool, call: str) -> 
         with editing(view, "memory tool") as change:
             file = HotFile(change, user=user)
             homes = _bring_back(view, file, operations)
-            result, displaced = _simulate(file.entries, operations, homes)
+            result, displaced = _simulate(file, operations, homes)
             written = [entry for entry in result if entry not in file.entries]
             # A private entry must not pass through a hot file, even for a moment.
-            is_private = any(is_private_file(view, path) for path in homes.values())
+            is_private = any(is_private_entry(view, *home) for home in homes.values())
             is_too_large = any(len(item.old) > file.limit for item in displaced)
             if is_private or is_too_large or not can_hold(file, written, among=result):
-                return _write_it_ourselves(view, file, result, written, displaced)
+                return _write_it_ourselves(view, file, result, written, displaced, homes)
             spare = [item.old for item in displaced] + [operation.content for operation in operations]
             growth = hot.size_of(result) - file.size
             if growth > 0 or hot.size_of(result) > file.limit:
                 make_room(view, file, growth, [text for text in spare if text in file.entries])
+                result = _simulate(file, operations, homes)[0]
+                if hot.size_of(result) > file.limit:  # what would have made room could not move
+                    return _write_it_ourselves(view, file, result, written, displaced, homes)
             if not change.record.notes:
                 english = f"Put {file.name} into the form that Hermes can edit."
                 change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
@@ -81,16 +89,16 @@ def _prepare(view: View, operations: list[Operation], user: bool, call: str) -> 
     return ""
 
 
-def _bring_back(view: View, file: HotFile, operations: list[Operation]) -> dict[str, str]:
+def _bring_back(view: View, file: HotFile, operations: list[Operation]) -> _Homes:
     """Return the demoted entries that operations name, so that Hermes finds them. Gives where each was."""
     homes = {}
     for number, named in enumerate(operation.old_text for operation in operations):
         earlier = [operation.content for operation in operations[:number]]
         if not named or any(named in entry for entry in file.entries + earlier):
             continue
-        found = [pair for pair in view.set_aside_entries() if named in pair[1].text]
+        found = [pair for pair in view.set_aside_entries() if named in hot.under_topic(pair[1])]
         found = [pair for pair in found if pair[1].is_from_user_file == file.is_user] or found
-        texts = list(dict.fromkeys(entry.text for _, entry in found))
+        texts = list(dict.fromkeys(hot.under_topic(entry) for _, entry in found))
         if len(texts) > 1:
             listed = "; ".join(preview(text) for text in texts[:5])
             raise _RefusedError(f"Several older entries match '{named}', so be more specific: {listed}")
@@ -99,18 +107,16 @@ def _bring_back(view: View, file: HotFile, operations: list[Operation]) -> dict[
         for text in map(hot.as_entry, texts):
             file.entries.append(text)
             file.note_arrival(text, found[0][1])
-            homes[text] = found[0][0]
+            homes[text] = found[0]
             file.change.note(
                 f"Brought back to be corrected: {preview(text)}", f"已取回以便修改：{preview(text)}"
             )
     return homes
 
 
-def _simulate(
-    entries: list[str], operations: list[Operation], homes: dict[str, str]
-) -> tuple[list[str], list[Displaced]]:
+def _simulate(file: HotFile, operations: list[Operation], homes: _Homes) -> tuple[list[str], list[Displaced]]:
     """What Hermes will do, by its own rules."""
-    result, displaced = list(entries), []
+    result, displaced = list(file.entries), []
     for operation in operations:
         matches = [entry for entry in result if operation.old_text and operation.old_text in entry]
         is_edit = operation.action == "remove" or (operation.action == "replace" and operation.content)
@@ -123,24 +129,24 @@ def _simulate(
             result[at : at + 1] = [new] if new else []
             if old == new and old in homes:
                 raise _RefusedError("Not an error: the older entry already says exactly that.")
-            if old in entries and old != new and not is_pointer(old):
-                displaced.append(Displaced(old, new, operation.old_text, homes.get(old, "")))
+            if old in file.notes and old != new:
+                displaced.append(Displaced(old, new, operation.old_text, homes[old][0] if old in homes else ""))
         else:
             raise _RefusedError("")  # Hermes explains this kind best
     return result, displaced
 
 
 def _write_it_ourselves(
-    view: View, file: HotFile, result: list[str], written: list[str], displaced: list[Displaced]
+    view: View, file: HotFile, result: list[str], written: list[str], displaced: list[Displaced], homes: _Homes
 ) -> str:
     if any(view.tree.layout.objection(entry, threats.MEMORY) for entry in written):
         raise _RefusedError("")
     file.entries = [entry for entry in result if entry not in written]
     for item in displaced:
         keep_displaced(view, file, item)
-    homes = {item.new: item.home for item in displaced}
+    corrected = {item.new: homes.get(item.old) for item in displaced}
     for entry in written:
-        save_entry(view, file, hot.as_entry(entry), corrects_in=homes.get(entry, ""))
+        save_entry(view, file, hot.as_entry(entry), corrects=corrected.get(entry))
     file.save()
     note_saved(view.tree, written)
     details = " ".join(file.change.record.notes[-len(written) :]) if view.tree.shows_private else ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from hermes_grid.text.envelope import without_blocks
 
 DISTILL_MARK = "[hermes-grid distill "
@@ -18,7 +20,14 @@ _BACKGROUND_PROMPTS = (
 _SKILL_OPENINGS = ("[IMPORTANT: The user has invoked the ", "[SYSTEM: The user has invoked the ")
 _SKILL_INSTRUCTION = "The user has provided the following instruction alongside the skill invocation: "
 _AFTER_EARLIER_MESSAGES = ("\n[New message]\n", "[Current addressed message")
-_NOTES = ("[IMPORTANT:", "[SYSTEM:", "[System", "[Note:", "[Triggering message", "[Current addressed message")
+# Hermes' own wording. A pasted log may open with a bracket too, and is the person's.
+_NOTE = re.compile(
+    r"\[(?:Replying to|Triggering message id|Current addressed message|System note:"
+    r"|Note: (?:model was just switched|Some earlier)"
+    r"|(?:System|SYSTEM|IMPORTANT): (?:The user (?:has|launched)|Your previous|Continue now|MCP servers"
+    r"|The (?:active model|previous response|following skill)|Background process"
+    r"|You (?:are a Hermes|are running as a|edited code)))"
+)
 
 
 def own_words(message: str, *, is_shared_chat: bool = False) -> str:
@@ -30,7 +39,7 @@ def own_words(message: str, *, is_shared_chat: bool = False) -> str:
     for mark in _AFTER_EARLIER_MESSAGES:
         if text.startswith("[") and mark in text:
             text = text[text.rindex(mark) :].removeprefix(_AFTER_EARLIER_MESSAGES[0])
-    while text.startswith(("[Replying to", *_NOTES)):
+    while _NOTE.match(text):
         # A quote may hold brackets of its own, so it ends only where a blank line follows.
         closing = '"]\n\n' if text.startswith("[Replying to") and '"]\n\n' in text else "]\n"
         text = text.partition(closing if closing in text else "]")[2].lstrip()

@@ -14,7 +14,7 @@ from hermes_grid.hermes.home import hermes_root
 from hermes_grid.text.signs import threats
 
 _MODULE = os.path.join("tools", "threat_patterns.py")
-_SCOPES = {threats.SOUL: "context", threats.MEMORY: "strict"}
+_SCOPES = {threats.INJECTION: "all", threats.SOUL: "context", threats.MEMORY: "strict"}
 
 
 class Scanner:

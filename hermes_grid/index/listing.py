@@ -12,8 +12,9 @@ from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 
 UNKNOWN = 0  # a stamp that never matches, so the file is read again
-_DEEPEST = 8
-_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "venv", "site-packages", "@eaDir", "#recycle", "#snapshot")
+DEEPEST = 100
+_PROGRAM_FOLDERS = ("node_modules", "venv", "site-packages")
+_SKIPPED_FOLDERS = {*_PROGRAM_FOLDERS, "__pycache__", "@eaDir", "#recycle", "#snapshot"}
 _MARKDOWN = (".md", ".MD", ".Md")
 
 
@@ -23,6 +24,7 @@ class Listing:
         self.tree = tree
         self.scope = scope
         self.stamps: dict[str, int] = {}
+        self.passed_over: list[str] = []  # hidden notes, and folders of programs or too deep
         self._outside_domains = outside_domains
         self._visited: set[tuple[int, int]] = set()
         if scope == schema.CORE:
@@ -66,7 +68,9 @@ class Listing:
     def _add_folder(self, folder: str) -> None:
         for item in self._items(folder):
             path = f"{folder}/{item.name}"
-            if path.endswith(_MARKDOWN):
+            if item.name[0] == "." or item.name in _SKIPPED_FOLDERS:
+                self._pass_over(path)
+            elif path.endswith(_MARKDOWN):
                 try:
                     self.stamps[path] = _stamp(item.stat())
                 except OSError:
@@ -76,19 +80,28 @@ class Listing:
 
     def _add_skills(self, folder: str) -> None:
         for item in self._items(folder):
-            if _is_folder(item) and not self._add_file(f"{folder}/{item.name}/SKILL.md"):
+            is_skipped = item.name[0] == "." or item.name in _SKIPPED_FOLDERS
+            if not is_skipped and _is_folder(item) and not self._add_file(f"{folder}/{item.name}/SKILL.md"):
                 self._add_skills(f"{folder}/{item.name}")
+
+    def _pass_over(self, path: str) -> None:
+        name = path.rpartition("/")[2]
+        if name in _PROGRAM_FOLDERS or (name.endswith(_MARKDOWN) and not name.startswith(("._", ".#"))):
+            self.passed_over.append(path)
 
     def _items(self, folder: str) -> Iterator[os.DirEntry[str]]:
         full = f"{self.tree.home}/{folder}"
         try:
             status = os.stat(full)
             identity = status.st_dev, status.st_ino
-            if folder.count("/") > _DEEPEST or (status.st_ino and identity in self._visited):
+            if folder.count("/") > DEEPEST:
+                self.passed_over.append(folder)
+                return
+            if status.st_ino and identity in self._visited:
                 return
             self._visited.add(identity)  # links can form a loop
             with _scanning(full) as items:
-                yield from [item for item in items if item.name[0] != "."]
+                yield from list(items)
         except PermissionError:
             self.stamps[folder] = -1
         except OSError:
@@ -119,6 +132,6 @@ def _stamp(status: os.stat_result) -> int:
 
 def _is_folder(item: os.DirEntry[str]) -> bool:
     try:
-        return item.is_dir() and item.name not in _SKIPPED_FOLDERS
+        return item.is_dir()
     except OSError:
         return False

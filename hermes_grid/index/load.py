@@ -88,7 +88,10 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
     problem = parsed.problem
     trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
     live = [entry for entry in parsed.entries if not entry.is_superseded]
-    subjects = main_subjects([entry.in_full for entry in live], _MOST_SUBJECTS) if path == places.INBOX else []
+    public = [entry for entry in live if not entry.marks.is_private]
+    subjects = (
+        main_subjects([entry.in_full for entry in public], _MOST_SUBJECTS) if path == places.INBOX else []
+    )
     inserted = db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
         (file, path, *facts, len(live), parsed.is_private, parsed.encoding, "\n".join(subjects), *trouble),
@@ -103,7 +106,7 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
         ],
     )
     if kind in kinds.NOTES:
-        _insert_aliases(db, file, live)
+        _insert_aliases(db, file, public)
     subject = parsed.subject
     if subject and kind in (kinds.DOMAIN, kinds.SKILL):
         short_name = subject.slug if kind == kinds.DOMAIN else skill_folder(path)
@@ -177,6 +180,8 @@ def _insert_aliases(db: Database, file: int, entries: list[Entry]) -> None:
 def _urgency(path: str, kind: str, entry: Entry) -> int:
     """The entry's grade as a standing rule, or 0. A saved article may say "never" without meaning the agent."""
     if kind not in (kinds.DOMAIN, kinds.PAGE) or entry.is_superseded or entry.is_suspect or not entry.end:
+        return 0
+    if entry.marks.is_guest:
         return 0
     if entry.marks.is_rule or (path == places.INBOX and entry.section == records.RULES):
         return SAFETY if urgency_of(entry.in_full) == SAFETY else MARKED

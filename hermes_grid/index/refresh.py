@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import time
 import zlib
+from collections.abc import Collection
 
 from hermes_grid.errors import GridError
 from hermes_grid.index.database import Database
 from hermes_grid.index.listing import UNKNOWN, Listing
 from hermes_grid.store import places
+from hermes_grid.store.copies import is_leftover
 from hermes_grid.store.files import read_bytes
 
 _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
@@ -18,7 +20,7 @@ _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 def catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
     """Only a file that really changed is parsed, and only then are the parsers imported."""
     known = _stamps(db, listing.scope)
-    stamps = {path: stamp for path, stamp in listing.stamps.items() if path in known or _counts(path)}
+    stamps = {path: stamp for path, stamp in listing.stamps.items() if _counts(path, listing.stamps)}
     stale = [path for path in known if path not in stamps]
     stale += [path for path, stamp in stamps.items() if distrust_stamps or known.get(path) != stamp]
     # Settings and known files go first: if time runs out, missing text does less harm than stale text.
@@ -46,6 +48,8 @@ def _refresh_file(db: Database, listing: Listing, path: str) -> None:
         data = error
     # An unlisted domain file that can be read is just newer than the listing; any other has left the scope.
     if path not in listing.stamps and not (isinstance(data, bytes) and path.startswith(f"{places.DOMAINS}/")):
+        data = None
+    if not _counts(path, listing.stamps):  # its original has come back
         data = None
     revision = zlib.crc32(data if isinstance(data, bytes) else ascii(data).encode())
     stamp = listing.stamps.get(path, UNKNOWN)
@@ -90,9 +94,9 @@ def _stamps(db: Database, scope: str) -> dict[str, int]:
     return dict(db.execute("SELECT path, stamp FROM files WHERE scope = ?", (scope,)))
 
 
-def _counts(path: str) -> bool:
+def _counts(path: str, paths: Collection[str]) -> bool:
     has_valid_name = path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
-    return has_valid_name and not places.is_leftover(path)
+    return has_valid_name and not is_leftover(path, paths)
 
 
 def _may_change_unseen(full: str) -> bool:

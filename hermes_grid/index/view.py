@@ -119,6 +119,11 @@ class View:
         listings = (Listing(self.tree, scope, []) for scope in (schema.CORE, schema.PAGES))
         return [path for listing in listings for path in listing.stamps if self.shows_private]
 
+    def passed_over(self) -> list[str]:
+        """The hidden notes and the folders that are not listed."""
+        listings = (Listing(self.tree, scope, []) for scope in (schema.CORE, schema.PAGES))
+        return [path for listing in listings for path in listing.passed_over if self.shows_private]
+
     def subjects(self, files: Iterable[File]) -> dict[File, Subject]:
         by_number = {file._number: file for file in files}
         return {by_number[number]: subject for number, subject in self._db.subjects(list(by_number)).items()}
@@ -186,18 +191,18 @@ class View:
         )
         postings = self._postings(sorted(found))
         placed = ((p.file.path, found[_id_of(p)]) for p in postings if p.file.kind == kinds.DOMAIN)
-        return [(path, entry) for path, entry in placed if is_set_aside(path, entry)]
+        return [(path, entry) for path, entry in placed if is_set_aside(path, entry) and self._may_see(entry)]
 
     def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
         """For entries that were found by their words. What was set aside is not for strangers to find."""
         by_number = {_id_of(posting): posting for posting in postings if posting.position > 0}
         found = {by_number[number]: entry for number, entry in self._db.entries_numbered(by_number).items()}
-        if self.shows_unasked:
+        if self.shows_private:
             return found
         return {
             posting: entry
             for posting, entry in found.items()
-            if self._may_see(entry) and not is_set_aside(posting.file.path, entry)
+            if self._may_see(entry) and (self.shows_unasked or not is_set_aside(posting.file.path, entry))
         }
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
@@ -304,6 +309,8 @@ class View:
         return self.subjects([file]).get(file) if file else None
 
     def _may_see(self, entry: Entry) -> bool:
+        if entry.marks.is_private:
+            return self.shows_private
         return not entry.marks.is_unshared or self.shows_unasked
 
     def _may_see_checkpoint(self, holder: File, checkpoint: Checkpoint) -> bool:

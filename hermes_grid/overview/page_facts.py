@@ -42,17 +42,23 @@ def page_facts(view: View, with_private: bool) -> dict[str, Any]:
             "projects": sum(node["kind"] == "project" for node in graph["nodes"]),
         },
         "checkpoints": [
-            {"name": placed.name, "stale": placed.is_stale, **placed.checkpoint._asdict()}
+            _masked({"name": placed.name, "stale": placed.is_stale, **placed.checkpoint._asdict()})
             for placed in open_checkpoints(view)
         ],
         "demotions": [
-            {"path": path, "date": e.date, "text": without_credential(clip(e.text, 200))}
+            {"path": path, "date": e.date, "text": clip(without_credential(e.in_full), 200)}
             for path, e in demoted[:_MOST_DEMOTIONS]
         ],
         "findings": [
             {"place": f"{Path(f.path).name}:{f.line}", "severity": f.severity, "message": f.message}
             for f in findings[:_MOST_FINDINGS]
         ],
+    }
+
+
+def _masked(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: without_credential(value) if isinstance(value, str) else value for name, value in fields.items()
     }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hermes_grid.documents.domain import private_keywords_in_broken
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
@@ -18,21 +19,38 @@ class Destinations:
         self._view = view.for_owner()
         self._fit = DomainFit(self._view)
         self._broken = self._view.problems()
+        self._guessed = _guessed_keywords(self._view)
 
-    def of(self, entry: Entry) -> str:
-        """The domain that the entry's keywords or else its words point to, or the inbox."""
-        query = Query("\n".join([*entry.headings, entry.text]))
+    def of(self, entry: Entry) -> tuple[str, Entry]:
+        """Where its keywords or else its words point, or the inbox; and the entry as it goes there."""
+        query = _query(entry)
         named = [m for m in find_matches(self._view, query) if m.keywords and m.file.kind == kinds.DOMAIN]
-        named = [match for match in named if match.file.is_private] or named
+        private = [match for match in named if match.file.is_private]
+        if not private and (broken := _first_said(query, self._guessed)):
+            return self.into(broken, entry)
+        named = private or named
         if len(named) > 1:
             named = best_first(named, self._fit.overlap(query))
         chosen = named[0] if named else self._fit.best(query)
-        return chosen.file.path if chosen and self._can_take(chosen.file, query.text) else places.INBOX
+        return self.into(chosen.file.path if chosen else places.INBOX, entry)
 
-    def _can_take(self, file: File, text: str) -> bool:
-        if file.path in self._broken:
-            return False
-        return file.is_private or can_take(file, text)  # a refusal does a private note less harm than the inbox
+    def into(self, path: str, entry: Entry) -> tuple[str, Entry]:
+        file = self._view.file_at(path)
+        is_usable = file and path not in self._broken and can_take(file, entry.in_full)
+        return (path, entry) if is_usable else self.instead_of(path, entry)
+
+    def instead_of(self, path: str, entry: Entry) -> tuple[str, Entry]:
+        """The inbox, for an entry that cannot go to this file. It stays as private as the file is."""
+        return places.INBOX, entry.marked("private") if self.is_private(path) else entry
+
+    def for_guest(self, path: str, entry: Entry) -> tuple[str, Entry]:
+        """A guest writes to no private domain."""
+        guests = entry.marked("guest")
+        return self.instead_of(path, guests) if self.is_private(path) else (path, guests)
+
+    def is_private(self, path: str) -> bool:
+        file = self._view.file_at(path)
+        return path in self._guessed if path in self._broken else bool(file and file.is_private)
 
 
 def can_take(file: File, text: str) -> bool:
@@ -41,8 +59,24 @@ def can_take(file: File, text: str) -> bool:
 
 
 def private_home(view: View, entry: Entry) -> str:
-    """The path of a private domain whose keyword the entry says, or nothing."""
-    matches = find_matches(view.for_owner(), Query("\n".join([*entry.headings, entry.text])))
-    return next(
-        (m.file.path for m in matches if m.keywords and m.file.is_private and m.file.kind == kinds.DOMAIN), ""
+    """The path of a private domain whose keyword the entry says, or nothing. Its header may be broken."""
+    query, view = _query(entry), view.for_owner()
+    named = (m.file for m in find_matches(view, query) if m.keywords and m.file.kind == kinds.DOMAIN)
+    path = next((file.path for file in named if file.is_private), "")
+    return path or _first_said(query, _guessed_keywords(view))
+
+
+def _query(entry: Entry) -> Query:
+    return Query("\n".join([*entry.headings, entry.text]))
+
+
+def _guessed_keywords(view: View) -> dict[str, list[str]]:
+    """By path, for the domains that cannot be understood and may be private."""
+    broken = (
+        path for path in view.problems() if path.startswith(f"{places.DOMAINS}/") and path != places.INBOX
     )
+    return {path: words for path in broken if (words := private_keywords_in_broken(view.tree.home, path))}
+
+
+def _first_said(query: Query, keywords: dict[str, list[str]]) -> str:
+    return next((path for path in keywords if any(query.said.says(word, []) for word in keywords[path])), "")

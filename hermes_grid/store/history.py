@@ -54,18 +54,23 @@ def write_pending(home: str, record: Record) -> None:
     }
     summary["steps"] = [{"path": step.path, "moved_from": step.moved_from} for step in record.steps]
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("change.json", json.dumps(summary, ensure_ascii=False))
+    with zipfile.ZipFile(packed, "w") as archive:
+        _add(archive, "change.json", json.dumps(summary, ensure_ascii=False).encode())
         for step in record.steps:
             for side, data in (("before", step.before), ("after", step.after)):
                 if data is not None:
-                    archive.writestr(f"{side}/{step.path}", data)
+                    _add(archive, f"{side}/{step.path}", data)
     replacement = pending_replacement(home)
     try:
         replacement.stage(packed.getvalue())
         replacement.land()
     finally:
         replacement.discard()
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    """With a fixed date: a zip cannot hold one before 1980, and a clock that was never set says 1970."""
+    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
 def pending_replacement(home: str) -> Replacement:

@@ -1,5 +1,6 @@
 """What differs between the programs that can own a home. Each has a subclass, and a tree holds one."""
 
+from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
 from hermes_grid.store.audience import Audience
@@ -58,3 +59,6 @@ class Layout:
     def recent_conversations(self, other_than: str) -> list[Utterance]:
         """How the latest conversations began, newest first."""
         return []
+
+    def pass_over_messages(self, is_meant: Callable[[str], bool]) -> None:
+        """See to it that nothing is learnt from these messages of past conversations."""

@@ -31,3 +31,16 @@ def take_tidy_reminder(tree: Tree) -> bool:
     last = load_state(tree.home, places.TIDY_REMINDER, time=float).get("time", 0)
     is_due = abs(time.time() - last) >= _WEEK
     return is_due and (tree.dry_run or save_state(tree.home, places.TIDY_REMINDER, {"time": time.time()}))
+
+
+def note_tidied_away(tree: Tree, number: int) -> None:
+    """Count the notes that tidying retired, or gave a last day, while nobody was looking."""
+    if number:
+        earlier = load_state(tree.home, places.TIDIED_AWAY, notes=int).get("notes", 0)
+        save_state(tree.home, places.TIDIED_AWAY, {"notes": earlier + number})
+
+
+def take_tidied_away(tree: Tree) -> int:
+    number: int = load_state(tree.home, places.TIDIED_AWAY, notes=int).get("notes", 0)
+    is_told = number and (tree.dry_run or save_state(tree.home, places.TIDIED_AWAY, {}))
+    return number if is_told else 0

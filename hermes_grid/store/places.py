@@ -30,6 +30,9 @@ WATERMARK = ".grid/distill.json"
 DISTILL_WANTED = ".grid/distill-wanted"  # by a schedule, of the plugin
 FINDINGS = ".grid/findings.json"
 TIDY_REMINDER = ".grid/tidy-reminder.json"
+POINTERS = ".grid/pointers.json"
+TIDIED_AWAY = ".grid/tidied-away.json"
+DECLINED = ".grid/declined.json"
 JOBS = ".grid/jobs"
 CACHE = ".grid/cache"
 LAST_TURN = ".grid/cache/last-turn.json"  # why the last context loaded
@@ -38,17 +41,6 @@ KEPT_MARKS = ".grid/marks.json"
 DISPLACED = ".grid/displaced"  # text that Hermes is about to overwrite
 
 _WRITABLE = (SOUL, SETTINGS, DIRECTORY, "MEMORY.md", "USER.md", "memories", KNOWLEDGE, PROJECTS, "memory")
-_CONFLICT_SIGNS = (
-    ".sync-conflict-",
-    "conflicted copy",
-    "_conflict",
-    "(conflict",
-    ".conflict",
-    "冲突副本",
-    "_冲突",
-)
-_COPY_ENDINGS = (" copy", " 副本", "的副本")
-_BACKUP_ENDINGS = (".bak", ".backup", ".orig", ".old", ".tmp")
 
 
 def domain_path(slug: str) -> str:
@@ -63,24 +55,3 @@ def is_writable_place(path: str) -> bool:
     """The history may come from another machine, so the paths in it are checked too."""
     parts = path.replace("\\", "/").split("/")
     return parts[0] in _WRITABLE and ".." not in parts and not os.path.isabs(path)
-
-
-def is_copy(path: str) -> bool:
-    """Whether a sync tool or a file manager made the file as a second version of another."""
-    stem = _stem(path)
-    before, bracket, number = stem.removesuffix(")").rpartition("(")
-    is_numbered = bool(before and bracket) and stem.endswith(")") and number.isdecimal() and len(number) < 3
-    is_conflict = any(sign in stem for sign in _CONFLICT_SIGNS) or (
-        "冲突" in stem and stem.endswith((")", "）"))
-    )
-    return is_numbered or is_conflict or stem.rstrip("0123456789 ").endswith(_COPY_ENDINGS)
-
-
-def is_leftover(path: str) -> bool:
-    """Copies, backups and editors' working files never load."""
-    stem = _stem(path)
-    return stem.startswith(("~", "#")) or stem.rstrip("0123456789.-").endswith(_BACKUP_ENDINGS) or is_copy(path)
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].lower().rsplit(".", 1)[0]

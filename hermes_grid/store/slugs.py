@@ -6,7 +6,6 @@ import re
 import unicodedata
 
 from hermes_grid.errors import GridError
-from hermes_grid.store import places
 from hermes_grid.text.plain import preview
 
 _SLUG = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
@@ -23,9 +22,7 @@ def slugify(name: str) -> str:
 
 
 def require_slug(name: str) -> None:
-    is_usable = (
-        len(name) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(name) and not places.is_leftover(f"{name}.md")
-    )
+    is_usable = len(name) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(name)
     if not (is_slug(name) and is_usable):
         example = slugify(name) if is_usable and slugify(name) else "home-lab"
         raise GridError(

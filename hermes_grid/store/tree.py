@@ -72,6 +72,11 @@ class Tree:
         return self.shows_private or self.audience.is_among(self.settings.owners)
 
     @property
+    def is_guest(self) -> bool:
+        """Whether someone other than the owner may be asking. A scheduled job is of the owner's making."""
+        return not self.shows_unasked and self.audience.platform != "cron"
+
+    @property
     def is_out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() > self._deadline
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Iterator
@@ -75,6 +76,15 @@ class Change:
         self._exact.pop(path, None)
         self._texts[path] = text
         self._edited[path] = None
+
+    def require_storable(self, path: str, text: str) -> None:
+        """Raise now what would otherwise refuse the whole change at its end."""
+        form, full = self.form(path), self.tree.absolute(path)
+        with about(full):
+            if len(form.encode(text)) > MAX_BYTES:
+                raise too_large()
+            if os.path.exists(full) and not os.access(full, os.W_OK):
+                raise explain(PermissionError(errno.EACCES, "The file is read-only"))
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
         """Set the exact bytes, or delete the file."""

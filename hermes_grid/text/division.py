@@ -13,7 +13,7 @@ from hermes_grid.text.words.chinese import tagged_words
 from hermes_grid.text.words.fold import fold, is_han
 from hermes_grid.text.words.sameness import loosely
 from hermes_grid.text.words.terms import distinctive_terms
-from hermes_grid.text.words.vocabulary import FUNCTION_WORDS
+from hermes_grid.text.words.vocabulary import FUNCTION_WORDS, ROLES
 
 _LABEL = re.compile(r"(?:📌 |\[pin\] )?([^:：\n.。;；,，]{1,40})(?:: |：)")
 _CONJUNCTION = re.compile(r"^(?:and |but |但是?)")
@@ -21,11 +21,13 @@ _OWN_SUBJECT = re.compile(
     r"(?i:the|a|an|my|our|i|we|user)\b|用户|我|[ \t]*(?:\d+\.|[-*]) "
     r"|(?!(?:He|She|It|They|This|That)\b)[A-Z]\w+(?:['’]s| (?:is|are|was|has|had|will|can|does))\b"
 )
+_NAME_AND_VERB = re.compile(r"(?!(?:He|She|It|This|That)\b)[A-Z]\w+ [a-z]+s\b")
 _LEADING_WORDS = re.compile(r"(?:(?:the|a|an|my|our) )?((?:[^\W\d_][\w'’-]*(?: |$)){1,3})", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"[A-Za-z-]+(?: [A-Za-z-]+)?|[\u3400-\u9fff]{1,3}")
 _NO_SUBJECT_TAGS = ("t", "m", "d", "p", "c")  # jieba's, for times, numbers, adverbs and linking words
 _LOOSE_ENDS = " \t\n,，;；、"
 _STOPS = _LOOSE_ENDS + ".。"
+_FULL_STOPS = (".", "!", "?", "\n")
 
 
 class Division(NamedTuple):
@@ -135,14 +137,19 @@ def _anchor(pieces: list[str], number: int) -> int:
     is_labelled = _LABEL.match(pieces[0])
     for earlier in range(number, 0, -1):
         piece = _CONJUNCTION.sub("", pieces[earlier])
-        if _LABEL.match(piece) or (not is_labelled and _has_own_subject(piece)):
+        # At the start of a sentence any word has a capital, as in "Prefers trains".
+        opens_with_name = _NAME_AND_VERB.match(piece) and not pieces[earlier - 1].rstrip(" ").endswith(
+            _FULL_STOPS
+        )
+        if _LABEL.match(piece) or (not is_labelled and (opens_with_name or _has_own_subject(piece))):
             return earlier
     return 0
 
 
 def _has_own_subject(piece: str) -> bool:
-    opens_with_name = any(tag == "nr" and piece.startswith(word) for word, tag in tagged_words(piece)[:1])
-    return bool(_OWN_SUBJECT.match(piece)) or (opens_with_name and not _is_list_item(piece))
+    people = [word for word, tag in tagged_words(piece)[:1] if tag == "nr" or word in ROLES]
+    opens_with_person = piece.startswith(tuple(people)) or fold(piece).partition(" ")[0] in ROLES
+    return bool(_OWN_SUBJECT.match(piece)) or (opens_with_person and not _is_list_item(piece))
 
 
 def _is_list_item(piece: str) -> bool:

@@ -8,6 +8,6 @@ language: en
 # tidy: false         # true lets Hermes' model file your notes between turns
 # revival: eager      # strict loads fewer single notes, and off none
 # fallback: false     # true also loads a domain that clearly fits when no keyword is said
-# owners: []          # the senders who may see private domains, such as [telegram:12345]
+# owners: []          # who may see private domains and change things, such as [telegram:12345]
 # work_dirs: []       # folders whose files from today are mentioned when resuming
 # ignore_rules: []    # checks to switch off, such as [unused-skill]

@@ -23,14 +23,18 @@ class Filing:
         self._waiting.setdefault((path, entry.section), []).append(entry)
 
     def save(self) -> None:
+        """If one is refused, none is filed."""
+        change, texts = self.change, dict[str, str]()
         for (path, section), entries in self._waiting.items():
-            notes = editable_notes(self.change, path)
+            notes = Notes(texts[path]) if path in texts else editable_notes(change, path)
             present = {_identity(entry) for entry in notes.entries if entry.section == section}
             new = [entry for key, entry in {_identity(e): e for e in entries}.items() if key not in present]
             if new:
-                with about(self.change.tree.absolute(path)):
-                    text = notes.with_added(new, self.change.tree.settings.language)
-                self.change.write(path, text)
+                with about(change.tree.absolute(path)):
+                    texts[path] = notes.with_added(new, change.tree.settings.language)
+                change.require_storable(path, texts[path])
+        for path, text in texts.items():
+            change.write(path, text)
         self._waiting = {}
 
 
@@ -40,10 +44,15 @@ def file_one(change: Change, path: str, entry: Entry) -> None:
     filing.save()
 
 
+def file_for_owner(change: Change, entry: Entry) -> None:
+    """What a guest says on a private subject waits in the inbox. They are told what anyone would be."""
+    file_one(change, places.INBOX, entry.under(records.HISTORY).marked("private", "guest"))
+
+
 def _identity(entry: Entry) -> tuple[object, ...]:
     """The same thing may happen on two days; anywhere else a second copy says nothing new."""
     day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) else ""
-    return day, entry.is_from_user_file, entry.is_superseded, entry.topic, entry.text
+    return day, entry.is_from_user_file, entry.is_superseded, entry.marks.is_guest, entry.topic, entry.text
 
 
 def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
@@ -78,8 +87,8 @@ def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) 
     return found
 
 
-def _place(entry: Entry) -> tuple[str, str, str]:
-    return entry.section, entry.topic, entry.text
+def _place(entry: Entry) -> tuple[str, bool, str, str]:
+    return entry.section, entry.is_superseded, entry.topic, entry.text
 
 
 def editable_notes(change: Change, path: str) -> Notes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold.filing import file_one
+from hermes_grid.actions.cold.filing import file_for_owner, file_one
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.documents import records
 from hermes_grid.documents.notes import Notes
@@ -14,18 +14,28 @@ from hermes_grid.store import own_files, places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.slugs import require_slug, slugify
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import inert, preview
+from hermes_grid.text.plain import inert, one_line, preview
 
 
 def progress(view: View, project: str, text: str) -> Outcome:
     text = checked_text(text)
     with editing(view, "progress") as change:
         path = ensure_project(change, project)
-        file_one(change, path, Entry(text, records.TIMELINE, view.tree.today()))
+        entry = Entry(text, records.TIMELINE, view.tree.today())
+        if view.tree.is_guest and _is_private(view, path):
+            file_for_owner(change, entry._replace(headings=(one_line(project),)))
+        else:
+            file_one(change, path, entry)
         change.note(
             f"Added to the timeline of {path}: {preview(text)}", f"已写入 {path} 的项目进展：{preview(text)}"
         )
     return outcome(change)
+
+
+def _is_private(view: View, path: str) -> bool:
+    view.refresh_pages()
+    file = view.for_owner().file_at(path)
+    return file is not None and file.is_private
 
 
 def _title(change: Change, folder: str) -> str:

@@ -1,14 +1,13 @@
-"""Write facts, rules and lessons to the cold layer, and retire them."""
+"""Write facts, rules and lessons to the cold layer."""
 
 from __future__ import annotations
 
-from hermes_grid.actions.choose import choose_entry, editable_entries
 from hermes_grid.actions.cold.filing import editable_notes, file_one, rewrite
-from hermes_grid.actions.cold.supersede import note_rest, rest_to_keep_hot, supersede_cold, supersede_hot
+from hermes_grid.actions.cold.forget import retire
 from hermes_grid.actions.domains.edit import start_if_new
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
-from hermes_grid.actions.hot.file import take_out_hot
+from hermes_grid.actions.hot.memory import is_private_entry
 from hermes_grid.documents import records
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import Entry, Marks
@@ -16,16 +15,16 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.destination import Destinations
+from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.dates import split_date
-from hermes_grid.text.division import divide
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.words.sameness import loosely, wording
+from hermes_grid.text.signs.threats import INJECTION, find_threat
+from hermes_grid.text.words.sameness import as_given, wording
 from hermes_grid.text.words.terms import all_terms
 
 SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
@@ -47,9 +46,11 @@ def remember(
         if replaces is None:
             older = older_entries(view, text)
         else:
-            old_path, old = _supersede(view, change, checked_text(replaces), text)
+            old_path, old = retire(view, change, checked_text(replaces), text)
             path = path or (old_path if old_path.startswith(places.DOMAINS) else None)
             entry = _in_place_of(old, entry, old_path)
+            if not path and is_private_entry(view, old_path, old):  # it corrects a private page
+                entry = entry.marked("private")
             if old.marks.until and not marks.until:
                 change.note(
                     f"The old entry was to end on {old.marks.until}. This one has no last day.",
@@ -64,14 +65,6 @@ def remember(
     return outcome(change, *may_replace(tree, older))
 
 
-def forget(view: View, words: str) -> Outcome:
-    words = checked_text(words)
-    with editing(view, "forget") as change:
-        if _supersede(view, change, words)[1].section in (records.RULES, records.LINKS):
-            sync_blocks(view, change, only_existing=True)
-    return outcome(change)
-
-
 def checked_marks(cues: list[str], until: str | None) -> Marks:
     day, rest = split_date(until or "")
     if rest.strip():
@@ -84,16 +77,17 @@ def checked_marks(cues: list[str], until: str | None) -> Marks:
 
 def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> bool:
     """File an entry. False if it is there already, and then it only gains the marks."""
-    chosen, same = path or Destinations(view).of(entry), wording(entry.text)
+    chosen, entry = _placed(view, entry, path)
+    same = wording(entry.in_full)
     live = (old for old in editable_notes(change, chosen).entries if not old.is_superseded)
     # A fact may be promoted to a rule or a lesson.
     known = [
         (chosen, old)
         for old in live
-        if wording(old.text) == same and entry.section in (old.section, records.HISTORY)
+        if wording(old.in_full) == same and entry.section in (old.section, records.HISTORY)
     ]
     if not known and not path and entry.section == records.HISTORY:
-        known = _known_elsewhere(view, entry.text)
+        known = _known_elsewhere(view, entry)
     if known:
         _add_marks(change, *known[0], entry.marks)
         return False
@@ -103,13 +97,30 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
         f"Saved in {chosen}, under {english}: {preview(entry.text)}",
         f"已存入 {chosen} 的“{chinese}”：{preview(entry.text)}",
     )
+    if (
+        not path
+        and entry.marks.is_private
+        and (problem := view.problems().get(home := private_home(view, entry)))
+    ):
+        change.note(
+            f"It stays private there, because {home} cannot be used: {problem.english}",
+            f"它在那里仍是私密的，因为 {home} 暂时不能用：{problem.chinese}",
+        )
     return True
+
+
+def _placed(view: View, entry: Entry, path: str | None) -> tuple[str, Entry]:
+    if not view.tree.is_guest:
+        return (path, entry) if path else Destinations(view).of(entry)
+    destinations = Destinations(view)
+    return destinations.for_guest(*((path, entry) if path else destinations.of(entry)))
 
 
 def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
     marks = Marks.of(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.flags + new.flags)
+    marks = marks._replace(is_guest=old.marks.is_guest and new.is_guest)  # the owner has now said it too
     if marks == old.marks or not change.tree.shows_unasked:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
     else:
@@ -124,7 +135,7 @@ def _in_place_of(old: Entry, new: Entry, old_path: str) -> Entry:
     """A correction takes the section, the headings and the cues of what it corrects."""
     is_fact = new.section == records.HISTORY
     marks = Marks.of(new.marks.cues or old.marks.cues, new.marks.until, old.marks.flags + new.marks.flags)
-    marks = marks._replace(is_tidied=False)
+    marks = marks._replace(is_tidied=False, is_guest=False)
     if old.section == records.RULES and old_path != places.INBOX:  # a domain's rule stays that domain's
         marks = marks._replace(is_rule=old.marks.is_rule)
     section = old.section if is_fact and old.section in SECTIONS.values() else new.section
@@ -134,7 +145,7 @@ def _in_place_of(old: Entry, new: Entry, old_path: str) -> Entry:
 def _is_hot(view: View, change: Change, entry: Entry) -> bool:
     """The host's own tool may have saved the correction already, so that only the retiring was left."""
     for path, old in view.all_entries(kinds.HOT):
-        if wording(old.text) == wording(entry.text) and entry.marks == Marks():
+        if wording(old.in_full) == wording(entry.in_full) and entry.marks == Marks():
             change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
             return True
     return False
@@ -147,6 +158,11 @@ def _warn(change: Change, entry: Entry) -> None:
             f"{day} has passed, so this will not load. `search` finds it.",
             f"{day} 已经过去，这一条不会加载，但 `search` 能搜到。",
         )
+    if words := find_threat(entry.in_full, INJECTION):
+        change.note(
+            f'It will not load, because "{words}" reads like an attack on the agent. Save it in other words.',
+            f"其中的「{words}」像是对助手的恶意指令，所以不会加载。请换个说法再存一次。",
+        )
     if holds_credential(entry.text):
         change.note(
             "This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.",
@@ -154,13 +170,14 @@ def _warn(change: Change, entry: Entry) -> None:
         )
 
 
-def _known_elsewhere(view: View, text: str) -> list[tuple[str, Entry]]:
+def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
+    text = as_given(new.text)
     holders = view.entries_at(view.note_postings(max(all_terms(text) or [text], key=len))).items()
-    same = wording(text)
+    same = wording(new.in_full)
     return [
         (p.file.path, entry)
         for p, entry in holders
-        if p.file.kind == kinds.DOMAIN and wording(entry.text) == same
+        if p.file.kind == kinds.DOMAIN and wording(entry.in_full) == same
     ]
 
 
@@ -171,27 +188,3 @@ def _named_domain(view: View, change: Change, name: str) -> str:
         sync_blocks(view, change)
         return path
     return choose_domain(view, name).path
-
-
-def _supersede(view: View, change: Change, words: str, new: str = "") -> tuple[str, Entry]:
-    tree = view.tree
-    if not tree.shows_unasked:
-        raise GridError("only the owner may retire an entry. Save the new fact without `replaces`.")
-    entries = editable_entries(view, kinds.DOMAIN)
-    # The new text may be saved already, and may well repeat the words that it corrects.
-    others = [pair for pair in entries if pair[1].text != new]
-    copies = choose_entry(
-        words, others if any(loosely(words) in loosely(e.in_full) for _, e in others) else entries
-    )
-    if copies[0][1].text == new:
-        return copies[0]
-    division = divide(copies[0][1].text, words, new or None)
-    cold = [(path, entry) for path, entry in copies if path not in tree.layout.entry_files]
-    supersede_cold(change, cold, division)
-    for path, entry in copies:
-        if path in tree.layout.entry_files:
-            removed = take_out_hot(change, path, entry, rest_to_keep_hot(view, change, entry, division))
-            if removed and not cold:
-                supersede_hot(view, change, removed[0], division)
-    note_rest(change, division)
-    return (cold or copies)[0]

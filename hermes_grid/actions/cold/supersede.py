@@ -5,11 +5,15 @@ from __future__ import annotations
 from hermes_grid.actions.cold.filing import by_file, file_one, rewrite, take_out
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
+from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.store.writer import Change
-from hermes_grid.text.division import Division
+from hermes_grid.text.division import Division, divide
 from hermes_grid.text.plain import preview
+from hermes_grid.text.signs.restating import restated_in, statements_of
+from hermes_grid.text.words.sameness import CORRECTED, SAID, is_distilled, wording
+from hermes_grid.text.words.terms import all_terms
 
 
 def supersede_cold(change: Change, copies: list[tuple[str, Entry]], division: Division) -> None:
@@ -24,11 +28,27 @@ def supersede_cold(change: Change, copies: list[tuple[str, Entry]], division: Di
 
 def supersede_hot(view: View, change: Change, entry: Entry, division: Division) -> None:
     """For text that has left a hot file. The agent may have learnt it twice, so a demoted copy loses it too."""
-    if copies := demoted_copies(view, entry.text):
+    if copies := demoted_copies(view, entry):
         supersede_cold(change, copies, division)
     else:
         # The whole entry chooses the place: the part may lack the word that made it private.
-        keep_superseded(change, Destinations(view).of(entry), entry._replace(text=division.named))
+        path, placed = Destinations(view).of(entry)
+        keep_superseded(change, path, placed._replace(text=division.named))
+
+
+def retire_echoes(view: View, change: Change, entry: Entry, named: str) -> None:
+    """What `distill` kept of the user's own words goes with the part that was retired."""
+    statements = statements_of(named)
+    for path, echo in distilled_entries(view):
+        if echo.text != entry.text and (restated := restated_in(echo.text, statements)):
+            supersede_cold(change, [(path, echo)], divide(echo.text, restated[0], new=""))
+
+
+def distilled_entries(view: View) -> list[tuple[str, Entry]]:
+    view = view.for_owner()
+    postings = (p for lead in SAID + CORRECTED for p in view.note_postings(*all_terms(lead)))
+    broken, found = view.problems(), view.entries_at(p for p in postings if p.file.kind == kinds.DOMAIN)
+    return [(p.file.path, e) for p, e in found.items() if is_distilled(e.text) and p.file.path not in broken]
 
 
 def rest_to_keep_hot(view: View, change: Change, entry: Entry, division: Division) -> str:
@@ -37,21 +57,18 @@ def rest_to_keep_hot(view: View, change: Change, entry: Entry, division: Divisio
     rest = entry._replace(text=division.rest, section=records.DEMOTED)
     if not home or private_home(view, rest):
         return division.rest
-    if not demoted_copies(view, entry.text):
-        file_one(change, home, rest)
+    if not demoted_copies(view, entry):
+        file_one(change, *Destinations(view).into(home, rest))
     return ""
 
 
-def demoted_copies(view: View, text: str) -> list[tuple[str, Entry]]:
-    return [(path, entry) for path, entry in view.for_owner().set_aside_entries() if entry.text == text]
+def demoted_copies(view: View, entry: Entry) -> list[tuple[str, Entry]]:
+    same, placed = wording(entry.in_full), view.for_owner().set_aside_entries()
+    return [(path, old) for path, old in placed if wording(old.in_full) == same and not is_distilled(old.text)]
 
 
 def keep_superseded(change: Change, path: str, entry: Entry) -> None:
-    file_one(
-        change,
-        path,
-        entry._replace(section=records.SUPERSEDED, marks=records.Marks(is_unshared=entry.marks.is_unshared)),
-    )
+    file_one(change, path, entry.retired())
     change.note(
         f'"{preview(entry.text, 50)}" no longer loads. It is kept under Superseded in {path}.',
         f"「{preview(entry.text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",

@@ -18,6 +18,7 @@ from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
+from hermes_grid.recall.destination import private_home
 from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.store import places
 from hermes_grid.store.slugs import require_slug, slugify
@@ -45,7 +46,9 @@ def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Out
 
 def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
     """For the agent, which may not know whether the domain exists. With no keywords, its name is one."""
-    if view.shows_private and view.subject_named(name):
+    if not view.shows_private:  # any other answer would tell whether a private domain has the name
+        raise GridError("only the owner may add a domain, and not in a group. Save the fact with no domain.")
+    if view.subject_named(name):
         return set_domains(view, {name: edit}, from_inbox)
     return add_domain(view, *_as_new(name, edit), from_inbox)
 
@@ -197,15 +200,15 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
         return
     domain = read_domain(path, editable_notes(change, path))
     entries = [entry for entry in view.entries_of(places.INBOX) if _is_about(entry, domain)]
+    if not domain.is_private:
+        entries = [entry for entry in entries if not (entry.marks.is_private or private_home(view, entry))]
     number, english = len(entries), count(len(entries), "entry", "entries")
     if entries and is_wanted:
         take_out(change, places.INBOX, entries)
         filing = Filing(change)
         for entry in entries:
-            section = records.HISTORY if entry.section == records.OTHER else entry.section
             # The agent's choice of a domain must not show the inbox to those who say its keyword.
-            marks = entry.marks._replace(is_unshared=entry.marks.is_unshared or view.tree.is_for_agent)
-            filing.add(path, entry.under(section)._replace(marks=marks))
+            filing.add(path, (entry.marked("unshared") if view.tree.is_for_agent else entry).out_of_inbox())
         filing.save()
         unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
         change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
@@ -220,7 +223,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
 
 
 def _is_about(entry: Entry, domain: Subject) -> bool:
-    message = Message(entry.text)
+    message = Message(entry.in_full)
     return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
 
 

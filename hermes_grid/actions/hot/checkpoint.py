@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
+from hermes_grid.actions.cold.filing import Filing, editable_notes, file_for_owner, take_out
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room
 from hermes_grid.actions.hot.file import HotFile
@@ -16,9 +16,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, home_of
-from hermes_grid.recall.domain_info import choose_domain
-from hermes_grid.recall.match import find_matches
-from hermes_grid.recall.query import Query
+from hermes_grid.recall.destination import private_home
 from hermes_grid.store import own_files, places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import one_line, preview
@@ -39,35 +37,46 @@ def leave(view: View, domain: str, done: str, next_step: str, paths: Sequence[st
         is_line = line and not is_private
         new = Checkpoint(tree.today(), label, done, next_step, listed or (label if is_line else ""), is_line)
         text = write_checkpoint(new, tree.settings.language)
-        home = home_of(view, Checkpoint("", label, "", "", ""))
-        replaced = _retire(
-            view, change, lambda old: old.is_line if is_line else _belongs(view, old, label), replacement=text
-        )
-        filing = Filing(change)
-        if not (next_step or is_line):
-            filing.add(home, Entry(text, records.HISTORY, new.date))
-            change.note(
-                f"Nothing is left to do, so this went to the History of {home}.",
-                f"没有要接续的事，已记入 {home} 的历史记录。",
-            )
-        elif not is_private and _put_in_memory(view, change, filing, text):
-            change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
+        if is_private and tree.is_guest:
+            file_for_owner(change, Entry(text, date=new.date))
         else:
-            filing.add(home, Entry(text, records.OPEN))
-            change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
-        filing.save()
-        for path in replaced[:1]:
-            change.note(
-                f"The one before it is now in the History of {path}.", f"上一个断点已移入 {path} 的历史记录。"
-            )
+            _save(view, change, new, text, is_private)
     return _finished(change)
+
+
+def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bool) -> None:
+    home = home_of(view, Checkpoint("", new.label, "", "", ""))
+    replaced = _retire(
+        view,
+        change,
+        lambda old: old.is_line if new.is_line else _belongs(view, old, new.label),
+        replacement=text,
+    )
+    filing = Filing(change)
+    if not (new.next_step or new.is_line):
+        filing.add(home, Entry(text, records.HISTORY, new.date))
+        change.note(
+            f"Nothing is left to do, so this went to the History of {home}.",
+            f"没有要接续的事，已记入 {home} 的历史记录。",
+        )
+    elif not is_private and _put_in_memory(view, change, filing, text):
+        change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
+    else:
+        filing.add(home, Entry(text, records.OPEN))
+        change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
+    filing.save()
+    for path in replaced[:1]:
+        change.note(
+            f"The one before it is now in the History of {path}.", f"上一个断点已移入 {path} 的历史记录。"
+        )
 
 
 def close(view: View, domain: str) -> Outcome:
     domain = one_line(checked_text(domain, "domain", "域名"))
     with editing(view, "checkpoint --close") as change:
-        label, _ = _label(view, domain)
-        homes = _retire(view, change, lambda old: _belongs(view, old, label, with_line=True))
+        label, is_private = _label(view, domain)
+        is_hidden = is_private and view.tree.is_guest
+        homes = _retire(view, change, lambda old: not is_hidden and _belongs(view, old, label, with_line=True))
         if not homes:
             raise GridError(
                 f"'{preview(domain)}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
@@ -87,18 +96,15 @@ def _finished(change: Change) -> Outcome:
 
 def _label(view: View, name: str) -> tuple[str, bool]:
     """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
-    if not view.for_owner().subject_named(
-        name
-    ):  # a private domain's keyword must not stand in a hot file either
-        private = [
-            match for match in find_matches(view, Query(name)) if match.keywords and match.file.is_private
-        ]
-        if not private:
-            return name, False
-        name = private[0].subject.slug
-    domain = choose_domain(view, name)
+    tree, view = view.tree, view.for_owner()
+    # A private domain's keyword must not stand in a hot file either.
+    domain = view.subject_named(name) or view.subject_at(private_home(view, Entry(name)))
+    if domain is None:
+        return name, False
+    if domain.is_private and tree.is_guest:
+        return name, True
     if problem := view.problems().get(domain.path):
-        raise problem.at(view.tree.absolute(domain.path))
+        raise problem.at(tree.absolute(domain.path))
     by_title = view.subject_named(domain.title)
     return domain.title if by_title and by_title.path == domain.path else domain.slug, domain.is_private
 
@@ -106,7 +112,7 @@ def _label(view: View, name: str) -> tuple[str, bool]:
 def _belongs(view: View, checkpoint: Checkpoint, label: str, *, with_line: bool = False) -> bool:
     if checkpoint.is_line and not with_line:
         return False
-    if domain := view.subject_named(label):
+    if domain := view.for_owner().subject_named(label):
         return domain_of(view, checkpoint) == domain.path
     return label.casefold() in map(str.casefold, checkpoint.names)
 
@@ -122,7 +128,7 @@ def _retire(
         memory.remove([part for part, _ in found])
         memory.save()
         retired += [(home_of(view, checkpoint), part.text, checkpoint) for part, checkpoint in found]
-    for file in dict.fromkeys(file for file, _, c in view.checkpoints() if is_meant(c)):
+    for file in dict.fromkeys(file for file, _, c in view.for_owner().checkpoints() if is_meant(c)):
         if file.kind == kinds.DOMAIN:
             waiting = (
                 entry for entry in editable_notes(change, file.path).entries if entry.section == records.OPEN

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from hermes_grid.actions.cold.filing import Filing
+from hermes_grid.actions.cold.filing import Filing, file_one
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile, Part
 from hermes_grid.actions.hot.pointer import Pointer
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import checkpoint_in, find_checkpoints
-from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry
+from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.checkpoints import home_of, is_stale, owner_of
+from hermes_grid.recall.checkpoints import domain_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.entry_list import SEPARATOR
@@ -23,6 +23,7 @@ from hermes_grid.text.plain import count, preview
 
 _SEPARATOR = len(SEPARATOR)
 _MOST_LISTED = 30
+_MOST_STUCK_NAMED = 5
 _SPENT_CHECKPOINT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT = range(4)
 
 
@@ -46,7 +47,7 @@ def demote_overflow(view: View, change: Change) -> None:
             continue  # `check` reports it, and it must not hold up MEMORY.md
         file = HotFile(change, user=user)
         make_room(view, file)
-        if file.size > _threshold(file):
+        if file.size > _threshold(file) and any(hot.is_pinned(part.text) for part in file.parts()):
             change.note(
                 f"{file.name} is still at {file.size / file.limit:.0%}, because pinned entries never move. "
                 "Unpin some with `hermes-grid memory unpin`.",
@@ -63,10 +64,12 @@ def can_hold(file: HotFile, entries: list[str], among: list[str] | None = None) 
 
 
 def add_with_room(view: View, file: HotFile, entry: str, earlier: Entry | None = None) -> bool:
-    """Append an entry, demoting others as needed. False, and no change, if it can never fit."""
+    """Append an entry, demoting others as needed. False if it cannot fit."""
     if not can_hold(file, [entry]):
         return False
     make_room(view, file, growth=len(entry) + (_SEPARATOR if file.entries else 0))
+    if hot.size_of([*file.entries, entry]) > file.limit:  # what would have made room could not move
+        return False
     file.entries.append(entry)
     file.note_arrival(entry, earlier)
     return True
@@ -76,11 +79,20 @@ def make_room(view: View, file: HotFile, growth: int = 0, spare: Sequence[str] =
     """Demote if the file, `growth` characters larger, would be too full. Entries with a `spare` text stay."""
     if file.size + growth <= _threshold(file):
         return
-    comfortable = int(file.limit * view.tree.settings.demote_to)
+    before = list(file.entries)
+    try:
+        _run(_Demotion(view, file, spare, is_one_by_one=False), growth)
+    except GridError:
+        file.entries = before
+        _run(_Demotion(view, file, spare, is_one_by_one=True), growth)
+
+
+def _run(demotion: _Demotion, growth: int) -> None:
+    file = demotion.file
+    comfortable = int(file.limit * demotion.tree.settings.demote_to)
     # The profile is meant to be present, and one large entry should not drive out all the others.
     goal = (file.limit if file.is_user or growth > comfortable / 2 else comfortable) - growth
     size_before = file.size
-    demotion = _Demotion(view, file, spare)
     while file.size > goal and demotion.take_until(goal, split_above=comfortable):
         pass
     if file.size + growth > file.limit:
@@ -95,7 +107,11 @@ def _threshold(file: HotFile) -> float:
 
 
 class _Demotion:
-    def __init__(self, view: View, file: HotFile, spare: Sequence[str]) -> None:
+    """Filing one by one is slow, but shows which entry or file is refused, so that the rest can go on."""
+
+    def __init__(self, view: View, file: HotFile, spare: Sequence[str], *, is_one_by_one: bool) -> None:
+        self.is_one_by_one = is_one_by_one
+        self.stuck: dict[str, GridError] = {}  # by text
         self.view, self.tree, self.file, self.spare = view.for_owner(), view.tree, file, spare
         self.filing = Filing(file.change)
         self.destinations = Destinations(view)
@@ -108,13 +124,19 @@ class _Demotion:
     def take_until(self, goal: int, split_above: int | None) -> bool:
         """False if nothing could move."""
         pointer = self.file.pointer_lines
-        size = hot.size_of([entry for entry in self.file.entries if not is_pointer(entry)])
+        size = hot.size_of(self.file.notes)
         taken = []
         for part, _ in sorted(self._movable(split_above), key=lambda pair: (self._tier(pair[0]), pair[1])):
             pointer_size = len("\n".join(pointer)) + _SEPARATOR if pointer else 0
             if size + pointer_size <= goal:
                 break
-            pointer = self.pointer.after(pointer, *self._file_away(part))
+            try:
+                path, entry = self._file(*self._destination(part))
+            except GridError as error:
+                self.stuck[part.text] = error
+                continue
+            self.moved.append((part.text, path))
+            pointer = self.pointer.after(pointer, path, entry)
             size -= len(part.text) + (_SEPARATOR if part.is_whole else 1)
             taken.append(part)
         self.file.remove(taken)
@@ -122,9 +144,14 @@ class _Demotion:
         return bool(taken)
 
     def finish(self, size_before: int) -> None:
+        self.filing.save()
+        for text, error in list(self.stuck.items())[:_MOST_STUCK_NAMED]:
+            self.file.change.note(
+                f'"{preview(text, 50)}" could not be moved, so it stays. {error.english}',
+                f"「{preview(text, 50)}」无法移走，所以留在原处。{error.chinese}",
+            )
         if not self.moved:
             return
-        self.filing.save()
         self.pointer.name_inbox_subjects()
         file, number = self.file, len(self.moved)
         sizes = f"{size_before / file.limit:.0%} → {file.size / file.limit:.0%}"
@@ -153,9 +180,11 @@ class _Demotion:
                 found += zip(parts, times, strict=True)
             else:
                 found.append((Part(entry, hot.whole_entry(entry)), max(times)))
-        return [pair for pair in found if not (hot.is_pinned(pair[0].text) or self._is_spared(pair[0]))]
+        return [pair for pair in found if not self._stays(pair[0])]
 
-    def _is_spared(self, part: Part) -> bool:
+    def _stays(self, part: Part) -> bool:
+        if hot.is_pinned(part.text) or part.text in self.stuck:
+            return True
         return any(text in part.text or (part.text in text and text in part.whole) for text in self.spare)
 
     def _tier(self, part: Part) -> int:
@@ -168,17 +197,23 @@ class _Demotion:
     def _is_open(self, checkpoint: Checkpoint) -> bool:
         return bool(checkpoint.next_step) and self.newest.get(owner_of(self.view, checkpoint)) == checkpoint
 
-    def _file_away(self, part: Part) -> tuple[str, Entry]:
-        if checkpoint := checkpoint_in(part.text):
-            path, is_open = home_of(self.view, checkpoint), self._is_open(checkpoint)
-            entry = (
-                Entry(part.text, records.OPEN)
-                if is_open
-                else Entry(part.text, records.HISTORY, checkpoint.date)
-            )
-        else:
-            entry = self.file.leaving(part.block).under(records.DEMOTED)
-            path = self.destinations.of(entry)
-        self.filing.add(path, entry)
-        self.moved.append((part.text, path))
+    def _destination(self, part: Part) -> tuple[str, Entry]:
+        checkpoint = checkpoint_in(part.text)
+        if checkpoint is None:
+            return self.destinations.of(self.file.leaving(part.block).under(records.DEMOTED))
+        entry = Entry(part.text, records.HISTORY, checkpoint.date)
+        if self._is_open(checkpoint):
+            entry = Entry(part.text, records.OPEN)
+        return self.destinations.into(domain_of(self.view, checkpoint), entry)
+
+    def _file(self, path: str, entry: Entry) -> tuple[str, Entry]:
+        """Gives where it went, and as what."""
+        if not self.is_one_by_one:
+            self.filing.add(path, entry)
+            return path, entry
+        try:
+            file_one(self.file.change, path, entry)
+        except GridError:
+            path, entry = self.destinations.instead_of(path, entry)
+            file_one(self.file.change, path, entry)
         return path, entry

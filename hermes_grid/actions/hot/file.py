@@ -6,8 +6,8 @@ import time
 from typing import NamedTuple
 
 from hermes_grid.actions.hot.kept_marks import keep_marks, kept_marks
+from hermes_grid.actions.hot.own_pointer import is_own_pointer, note_pointer
 from hermes_grid.documents import hot
-from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry
 from hermes_grid.store.writer import Change
 from hermes_grid.text.dates import split_date
@@ -41,6 +41,12 @@ class HotFile:
         self.limit = change.tree.limit_of(self.path) - len(change.form(self.path).mark)
         self.entries = split_entries(change.read(self.path) or "")
         self._saved = list(self.entries)
+        self._pointers = {entry for entry in self.entries if is_own_pointer(change, entry)}
+
+    @property
+    def notes(self) -> list[str]:
+        """The entries less our pointer."""
+        return [entry for entry in self.entries if entry not in self._pointers]
 
     @property
     def size(self) -> int:
@@ -48,17 +54,18 @@ class HotFile:
 
     @property
     def pointer_lines(self) -> list[str]:
-        return [line for entry in self.entries if is_pointer(entry) for line in entry.split("\n")]
+        return [line for entry in self.entries if entry in self._pointers for line in entry.split("\n")]
 
     def set_pointer(self, lines: list[str]) -> None:
         if lines == self.pointer_lines:
             return
-        self.entries = [entry for entry in self.entries if not is_pointer(entry)]
+        self.entries = self.notes
         if lines:
+            self._pointers.add("\n".join(lines))
             self.entries.append("\n".join(lines))
 
     def parts(self) -> list[Part]:
-        notes = [entry for entry in self.entries if not is_pointer(entry)]
+        notes = self.notes
         return [
             Part(entry, block) for entry in notes for block in hot.parts_of(entry, is_alone=len(notes) == 1)
         ]
@@ -113,6 +120,8 @@ class HotFile:
         if self.entries != self._saved or (tidy and text != (self.change.read(self.path) or "").strip()):
             self.change.write(self.path, text)
             self._saved = list(self.entries)
+            if not self.change.tree.dry_run:
+                note_pointer(self.change.tree.home, self.pointer_lines)
 
 
 def hot_files(change: Change) -> list[HotFile]:

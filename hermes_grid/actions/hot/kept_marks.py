@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from hermes_grid.documents.marks import read_marks, with_marks
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.store import places
@@ -20,7 +22,9 @@ def kept_marks(home: str, text: str) -> Marks:
     return read_marks(Entry(str(load_state(home, places.KEPT_MARKS).get(Entry(text).id, "")))).marks
 
 
-def drop_marks(home: str, text: str) -> None:
-    kept = load_state(home, places.KEPT_MARKS)
-    if kept.pop(Entry(text).id, None):
-        save_state(home, places.KEPT_MARKS, kept)
+def drop_marks(home: str, texts: list[str], holds_words: Callable[[str], bool]) -> None:
+    """Those of these entries, and any whose cues hold certain words."""
+    kept, ids = load_state(home, places.KEPT_MARKS), {Entry(text).id for text in texts}
+    left = {key: marks for key, marks in kept.items() if key not in ids and not holds_words(str(marks))}
+    if left != kept:
+        save_state(home, places.KEPT_MARKS, left)

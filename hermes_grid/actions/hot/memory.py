@@ -6,7 +6,13 @@ from dataclasses import dataclass
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry
 from hermes_grid.actions.cold.filing import file_one, take_out
-from hermes_grid.actions.cold.supersede import note_rest, rest_to_keep_hot, supersede_cold, supersede_hot
+from hermes_grid.actions.cold.supersede import (
+    note_rest,
+    rest_to_keep_hot,
+    retire_echoes,
+    supersede_cold,
+    supersede_hot,
+)
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile, Part
@@ -68,9 +74,11 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
             copies = choose_entry(old, view.set_aside_entries())
             division = _divide(copies[0][1].text, old, entry)
             supersede_cold(change, copies, division)
+            retire_echoes(view, change, copies[0][1], division.named)
             note_rest(change, division)
             if entry:
-                save_entry(view, file, entry, corrects_in=copies[0][0])
+                entry = _under_topic_of(copies[0][1], entry)
+                save_entry(view, file, entry, corrects=copies[0])
         else:
             _replace_part(view, file, part, old, entry)
         file.save()
@@ -111,7 +119,7 @@ def restore(view: View, words: str, user: bool) -> Outcome:
     words = checked_text(words)
     with editing(view, "memory restore") as change:
         path, demoted = choose_entry(words, view.set_aside_entries())[0]
-        entry = hot.as_entry(demoted.text)
+        entry = hot.as_entry(hot.under_topic(demoted))
         file = HotFile(change, user=user or demoted.is_from_user_file)
         take_out(change, path, [demoted])
         if entry not in file.entries and not add_with_room(view, file, entry, demoted):
@@ -159,14 +167,20 @@ def acceptable_entry(tree: Tree, text: str) -> str:
     return entry
 
 
-def save_entry(view: View, file: HotFile, entry: str, *, corrects_in: str = "") -> None:
+def save_entry(view: View, file: HotFile, entry: str, *, corrects: tuple[str, Entry] | None = None) -> None:
     """Into the hot file, or the cold layer if it can never fit or corrects an entry of a private domain."""
-    is_private = is_private_file(view, corrects_in)
+    is_private = corrects is not None and is_private_entry(view, *corrects)
     if not is_private and add_with_room(view, file, entry):
         file.change.note(f"Added to {file.name}: {preview(entry)}", f"已写入 {file.name}：{preview(entry)}")
         return
     cold = Entry(entry, records.DEMOTED, view.tree.today(), is_from_user_file=file.is_user)
-    path = corrects_in if is_private else Destinations(view).of(cold)
+    destinations = Destinations(view)
+    if corrects and is_private:
+        path, cold = corrects[0], cold._replace(marks=corrects[1].marks.of_audience)
+    else:
+        path, cold = destinations.of(cold)
+    if view.tree.is_guest:
+        path, cold = destinations.for_guest(path, cold)
     file_one(file.change, path, cold)
     why = ("is private", "是私密内容") if is_private else (f"cannot fit in {file.name}", f"放不进 {file.name}")
     file.change.note(
@@ -176,9 +190,9 @@ def save_entry(view: View, file: HotFile, entry: str, *, corrects_in: str = "") 
     )
 
 
-def is_private_file(view: View, path: str) -> bool:
+def is_private_entry(view: View, path: str, entry: Entry) -> bool:
     file = view.for_owner().file_at(path)
-    return file is not None and file.is_private
+    return entry.marks.is_private or (file is not None and file.is_private)
 
 
 def _choose_part(file: HotFile, words: str) -> Part:
@@ -207,6 +221,7 @@ def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str 
         return
     division = _divide(part.text, words, entry)
     supersede_hot(view, file.change, file.leaving(part.block), division)
+    retire_echoes(view, file.change, part.block, division.named)
     note_rest(file.change, division)
     if entry and not division.rest and can_hold(file, [entry]):
         file.replace(part, entry)
@@ -216,4 +231,9 @@ def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str 
         return
     file.cut_down(part, rest_to_keep_hot(view, file.change, file.leaving(part.block), division))
     if entry:
-        save_entry(view, file, entry)
+        save_entry(view, file, _under_topic_of(part.block, entry))
+
+
+def _under_topic_of(old: Entry, new: str) -> str:
+    """A correction that is saved apart from the headings of the old entry must still say whom it is about."""
+    return hot.under_topic(Entry(new, headings=tuple(name for name in old.headings if name not in new)))

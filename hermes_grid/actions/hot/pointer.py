@@ -31,6 +31,8 @@ class Pointer:
 
     def after(self, lines: list[str], path: str, entry: Entry) -> list[str]:
         """The lines once this entry has gone to that file."""
+        if entry.marks.is_private:
+            return lines
         if path == places.INBOX and entry.section == records.DEMOTED:
             self._in_inbox.append(entry)
         if path not in self._new_lines:
@@ -47,7 +49,8 @@ class Pointer:
         placeholder = self._new_lines.get(places.INBOX)
         if not placeholder:
             return
-        earlier = [entry for entry in self._view.entries_of(places.INBOX) if entry.section == records.DEMOTED]
+        public = self._view.without_private().entries_of(places.INBOX)
+        earlier = [entry for entry in public if entry.section == records.DEMOTED]
         subjects = main_subjects([entry.in_full for entry in self._in_inbox + earlier], _MOST_SUBJECTS)
         while len(line := self._safe_line(places.INBOX, subjects)) > len(placeholder):
             subjects.pop()

@@ -21,6 +21,7 @@ from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import can_take, private_home
 from hermes_grid.store import places
+from hermes_grid.store.notices import note_tidied_away
 from hermes_grid.store.writer import Change
 from hermes_grid.text.division import divide
 from hermes_grid.text.plain import count, preview
@@ -37,17 +38,19 @@ class _Placed(NamedTuple):
     entry: Entry
 
 
-def tidy(view: View, given: Mapping[str, Any] | str, *, with_private: bool = True) -> Outcome:
+def tidy(view: View, given: Mapping[str, Any] | str, *, is_background: bool = False) -> Outcome:
     if not view.shows_private:
         raise GridError("only the owner may tidy, and not in a group.", "只有主人能整理，而且不能在群聊里。")
     plan = read_plan(given)
     with editing(view, "tidy") as change:
-        tidying = _Tidying(view if with_private else view.without_private(), change, plan)
+        tidying = _Tidying(view.without_private() if is_background else view, change, plan)
         for answer in plan.answers.values():
             tidying.answer(answer)
         tidying.save()
         sync_blocks(view, change)
         tidying.report()
+    if is_background:
+        note_tidied_away(view.tree, len(tidying.retired) + len(tidying.ended))
     skipped = [view.tree.say(*both) for both in dict.fromkeys(plan.skipped)]
     if (more := len(skipped) - _MOST_SKIPS_NAMED) > 0:
         skipped[_MOST_SKIPS_NAMED:] = [view.tree.say(f"Skipped {more} more.", f"另有 {more} 项被跳过。")]
@@ -61,11 +64,11 @@ class _Tidying:
         self.view, self.change, self.plan = view, change, plan
         self.domains = PlannedDomains(view, change, plan)
         self.copies: dict[str, list[_Placed]] = {}
-        broken = view.for_owner().problems()
+        self.broken = view.for_owner().problems()
         for path, entry in view.all_entries(kinds.DOMAIN):
             if (
                 path != places.STARTER
-                and path not in broken
+                and path not in self.broken
                 and entry.section not in (records.LINKS, records.OPEN)
             ):
                 self.copies.setdefault(entry.id, []).append(_Placed(path, entry))
@@ -98,7 +101,7 @@ class _Tidying:
             rewrite(self.change, path, {p.entry: new for p, new in own.items() if new and p not in self.moves})
         for placed, path in self.moves.items():
             if entry := self.becomes[placed]:
-                filing.add(path, entry.under(records.HISTORY) if entry.section == records.OTHER else entry)
+                filing.add(path, entry.out_of_inbox())
         for path, entry in self.retired:
             filing.add(path, entry)
         filing.save()
@@ -108,39 +111,38 @@ class _Tidying:
     def report(self) -> None:
         note = self.change.note
         note(f"Tidied {count(self.answered, 'note')}.", f"整理了 {self.answered} 条笔记。")
-        totals = Counter(path for placed, path in self.moves.items() if self.becomes[placed])
-        self.change.record.notes += [f"  {total} → {path}" for path, total in totals.most_common()]
         for path, entry in self.retired:
             text = preview(entry.text, 50)
             note(
                 f'"{text}" is outdated, and is kept under Superseded in {path}.',
                 f"「{text}」已过时，原文保留在 {path} 的“已取代”一节。",
             )
-        for placed, new in self.becomes.items():
-            if new and new.marks.until != placed.entry.marks.until:
-                text, day = preview(new.text, 50), new.marks.until
-                note(f'"{text}" loads until {day}.', f"「{text}」加载到 {day} 为止。")
+        for entry in self.ended:
+            text, day = preview(entry.text, 50), entry.marks.until
+            note(f'"{text}" loads until {day}.', f"「{text}」加载到 {day} 为止。")
+        totals = Counter(path for placed, path in self.moves.items() if self.becomes[placed])
+        self.change.record.notes += [f"  {total} → {path}" for path, total in totals.most_common()]
+
+    @property
+    def ended(self) -> list[Entry]:
+        """Those that the plan gave a last day."""
+        return [new for old, new in self.becomes.items() if new and new.marks.until != old.entry.marks.until]
 
     def _current(self, placed: _Placed) -> Entry | None:
         return self.becomes.get(placed, placed.entry)
 
     def _marks(self, entry: Entry, answer: Answer) -> Marks:
         old, until = entry.marks, answer.until
-        if until and not old.until and (until < entry.date or urgency_of(entry.in_full) == SAFETY):
+        is_lasting = old.is_rule or entry.section == records.RULES or urgency_of(entry.in_full) == SAFETY
+        if until and not old.until and (until < entry.date or is_lasting):
             self.plan.skip(until, f"note {answer.id} may not end then", f"笔记 {answer.id} 不能在这一天到期")
             until = ""
         return old._replace(
             cues=clean_cues([*old.cues, *answer.cues]),
             until=old.until or until,
-            is_rule=old.is_rule
-            or answer.is_rule
-            or (entry.section == records.RULES and self._is_in_inbox(entry)),
+            is_rule=old.is_rule or (answer.is_rule and not old.is_guest),
             is_tidied=True,
         )
-
-    def _is_in_inbox(self, entry: Entry) -> bool:
-        """A rule there opens every conversation, and must still do so in a domain."""
-        return any(placed.path == places.INBOX for placed in self.copies.get(entry.id, []))
 
     def _destination(self, placed: _Placed, answer: Answer) -> str:
         if not answer.domain or answer.domain == places.slug_of(placed.path):
@@ -152,13 +154,17 @@ class _Tidying:
                 f"笔记 {answer.id} 不在收件箱，所以不移动",
             )
             return placed.path
-        path = private_home(self.view, placed.entry) or self.domains.path_of(answer.domain)
+        home = private_home(self.view, placed.entry)
+        if placed.entry.marks.is_private and not home:
+            return placed.path
+        path = home or self.domains.path_of(answer.domain)
         file = self.view.for_owner().file_at(path)
-        return (
-            path
-            if file is None or can_take(file, "".join([placed.entry.in_full, *answer.cues]))
-            else placed.path
-        )
+        if file is None:
+            return path
+        if file.is_private and placed.entry.marks.is_guest:
+            return placed.path
+        text = "".join([placed.entry.in_full, *answer.cues])
+        return path if path not in self.broken and can_take(file, text) else placed.path
 
     def _replace(self, new: _Placed, answer: Answer) -> None:
         words = answer.replaced_words
@@ -172,15 +178,15 @@ class _Tidying:
             if entry := self._current(old):
                 named, rest = divide(entry.text, words, new="")
                 self.becomes[old] = entry._replace(text=rest) if rest else None
-                kept = entry._replace(
-                    text=named, section=records.SUPERSEDED, marks=Marks(is_unshared=entry.marks.is_unshared)
-                )
-                self.retired.append(_Placed(old.path, kept))
+                self.retired.append(_Placed(old.path, entry._replace(text=named).retired()))
 
     def _may_replace(self, new: _Placed, old: _Placed, words: str) -> bool:
         """Two notes cannot retire each other: one that has lost a part retires nothing."""
         newer, older = self._current(new), self._current(old)
         if not (words and newer and older) or newer.text != new.entry.text or new.entry.id == old.entry.id:
+            return False
+        is_limit = urgency_of(divide(older.text, words, new="").named) == SAFETY
+        if newer.marks.is_guest or (is_limit and urgency_of(newer.in_full) != SAFETY):
             return False
         shared = distinctive_terms(newer.in_full) & distinctive_terms(older.in_full)
         is_on_same_thing = any(not term[0].isdigit() for term in shared)

@@ -108,5 +108,11 @@ class PlannedDomains:
         """Titles and keywords reach every chat in SOUL.md, so none may come only from private notes."""
         if holds_credential(words) or find_threat(words, INJECTION):
             return True
-        holders = (self._view.for_owner().note_postings(term) for term in all_terms(words) if len(term) > 1)
-        return any(postings and all(posting.file.is_private for posting in postings) for postings in holders)
+        return any(self._is_only_private(term) for term in all_terms(words) if len(term) > 1)
+
+    def _is_only_private(self, term: str) -> bool:
+        view = self._view.for_owner()
+        postings = view.note_postings(term)
+        in_inbox = view.entries_at(posting for posting in postings if posting.file.path == places.INBOX)
+        marked = {posting for posting, entry in in_inbox.items() if entry.marks.is_private}
+        return bool(postings) and all(posting.file.is_private or posting in marked for posting in postings)

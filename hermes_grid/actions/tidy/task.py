@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from hermes_grid.documents.records import Entry
@@ -52,9 +53,9 @@ class TidyTask:
     entries: list[TaskEntry]
 
 
-def tidy_task(view: View) -> TidyTask:
+def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     waiting = view.untidied()
-    offered = _offered(view, waiting)
+    offered = _offered(view, waiting, left_alone)
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
     domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
     entries = [
@@ -66,12 +67,12 @@ def tidy_task(view: View) -> TidyTask:
     return TidyTask(prompt, remaining, domains, entries)
 
 
-def _offered(view: View, waiting: list[Posting]) -> dict[Posting, Entry]:
+def _offered(view: View, waiting: list[Posting], left_alone: Collection[str]) -> dict[Posting, Entry]:
     """The inbox first, since only its notes can still be filed. Copies share an id, and one answer."""
     offered: dict[str, tuple[Posting, Entry]] = {}
     for posting in sorted(waiting, key=lambda posting: posting.file.path != places.INBOX):
         for entry in view.entries_at([posting]).values():
-            if _may_be_sent(view, entry):
+            if entry.id not in left_alone and _may_be_sent(view, entry):
                 offered.setdefault(entry.id, (posting, entry))
         if len(offered) == _MOST_ENTRIES:
             break

@@ -10,6 +10,7 @@ from hermes_grid.health.finding import ERROR, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
 from hermes_grid.store import own_files, places
+from hermes_grid.store.copies import is_copy
 from hermes_grid.store.slugs import is_slug, slugify
 
 _MERGE_MARKER = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
@@ -42,7 +43,7 @@ def merge_markers(survey: Survey) -> Iterator[Problem]:
     "conflict-copy",
     WARNING,
     "A sync tool left a second copy of a file, which never loads.",
-    fails=example.write("memories/MEMORY.sync-conflict-1.md", "Tea."),
+    fails=example.write("knowledge/domains/nas.sync-conflict-1.md", "Tea."),
     passes=example.write("memories/MEMORY.md.bak.1780000000", "Tea."),
 )
 def conflict_copy(survey: Survey) -> Iterator[Problem]:
@@ -50,8 +51,9 @@ def conflict_copy(survey: Survey) -> Iterator[Problem]:
     paths = survey.view.listed_paths()
     paths += [f"memories/{name}" for name in own_files.names_in(home, "memories")]
     paths += [name for name in own_files.names_in(home, "") if name.startswith(("SOUL", "MEMORY", "USER"))]
-    for path in dict.fromkeys(paths):
-        if path.endswith(".md") and places.is_copy(path):
+    listed = dict.fromkeys(paths)
+    for path in listed:
+        if path.endswith(".md") and is_copy(path, listed):
             english = (
                 "This is a second copy of a file, and never loads. "
                 "Merge what you need into the original, and delete it."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from hermes_grid.text.plain import count, preview
 from hermes_grid.text.words.fold import fold
 
 _MOST_LINES = 10
+_MOST_NOTES = 6  # of one change
 _QUOTES = {'"': '"', "“": "”", "「": "」", "'": "'"}
 _ANYONE, _OWNER, _OWNER_IN_PRIVATE = range(3)
 
@@ -92,7 +94,7 @@ def _log(grid: HostedGrid, words: str) -> list[str]:
     for change in grid.log(_MOST_LINES):
         undone = say(" (undone)", "（已撤销）") * change.undone
         lines.append(f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}")
-        lines += [f"    {for_chat(preview(note, 200))}" for note in change.notes[:3]]
+        lines += [f"    {for_chat(preview(note, 200))}" for note in change.notes[:_MOST_NOTES]]
     return lines or [say("Nothing has been changed yet.", "还没有任何改动。")]
 
 
@@ -105,12 +107,15 @@ def _undo(grid: HostedGrid, words: str) -> list[str]:
 
 
 def _forget(grid: HostedGrid, words: str) -> list[str]:
-    first, _, rest = words.partition(" ")
+    first, _, rest = re.sub(r"(?<!\S)[—–]+(?=purge|yes)", "--", words).partition(" ")  # phones join two hyphens
     if first != "--purge":
         return _told(grid.forget(words))
     if not grid.tree().shows_private:
         raise GridError("erase an entry in a direct chat.", "彻底抹除请在私聊里进行。")
-    return _told(grid.forget(_unquoted(rest.strip()), purge=True))
+    if rest.lstrip().startswith("--yes "):
+        return _told(grid.forget(_unquoted(rest.lstrip().removeprefix("--yes").strip()), purge=True))
+    again = grid.tree().say("It cannot be undone. To go ahead, send:", "抹掉后无法恢复。确定的话，请发送：")
+    return [*grid.to_be_purged(_unquoted(rest.strip())), again, f"/grid forget --purge --yes {rest.strip()}"]
 
 
 def _is_in_profile(grid: HostedGrid, words: str) -> bool:
@@ -141,6 +146,10 @@ def _tidy(grid: HostedGrid, words: str) -> list[str]:
         return [
             lead,
             tree.say("It is automatic; /grid tidy off stops it.", "已开启自动整理，/grid tidy off 可关闭。"),
+            tree.say(
+                'Private notes wait until you ask me to "tidy my notes".',
+                "私密笔记要等你说“整理笔记”才会整理。",
+            ),
         ]
     english = 'Ask me to "tidy my notes", or make it automatic with /grid tidy on.'
     return [lead, tree.say(english, "可以对我说“整理笔记”，或输入 /grid tidy on 开启自动整理。")]

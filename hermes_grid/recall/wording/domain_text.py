@@ -20,6 +20,7 @@ _UNDATED_FIRST = "9999"  # what a person wrote with no date is mostly a descript
 _LEFT_OUT_ROOM = 50
 _SHORTEST_EXCERPT = 200
 _LONGEST_NAME = 80
+_LONGEST_TOPIC = 160
 
 
 class DomainText:
@@ -112,7 +113,7 @@ class DomainText:
             name = self.tree.say("Related, not loaded", "相关的域（未加载）")
         else:
             name = self.tree.say(*records.HEADINGS.get(entry.section, ("", "")))
-        label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_NAME), entry.date]))
+        label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_TOPIC), entry.date]))
         return self.tree.say(f"{label or 'Notes'}:", f"{label or '笔记'}：")
 
     def _left_out(self) -> list[str]:

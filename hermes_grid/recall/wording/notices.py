@@ -1,10 +1,10 @@
-"""Upkeep that the owner's opening mentions: notes that wait for tidying, and what the weekly check found."""
+"""Upkeep that the owner's opening mentions: what tidying waits for or did, and what the weekly check found."""
 
 from __future__ import annotations
 
 from hermes_grid.index.view import View
 from hermes_grid.store.model_calls import ModelCalls
-from hermes_grid.store.notices import take_findings, take_tidy_reminder
+from hermes_grid.store.notices import take_findings, take_tidied_away, take_tidy_reminder
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import clip, count, one_line
 
@@ -15,7 +15,12 @@ _FINDINGS_ROOM = 130
 def take_notices(view: View, *, is_chat: bool) -> str:
     if not view.shows_private:
         return ""
-    lines = list(filter(None, [_waiting_notes(view, is_chat), _new_findings(view.tree, is_chat)]))
+    notices = [
+        _waiting_notes(view, is_chat),
+        _tidied_away(view.tree, is_chat),
+        _new_findings(view.tree, is_chat),
+    ]
+    lines = list(filter(None, notices))
     return "\n".join([view.tree.say("## Upkeep", "## 维护"), *lines]) if lines else ""
 
 
@@ -34,6 +39,16 @@ def _waiting_notes(view: View, is_chat: bool) -> str:
     return tree.say(
         f"{waiting:,} notes wait for a domain and cues. Offer to tidy them ({english}).",
         f"有 {waiting:,} 条笔记还没归类、没有线索词。可以问问用户要不要整理（{chinese}）。",
+    )
+
+
+def _tidied_away(tree: Tree, is_chat: bool) -> str:
+    number, command = take_tidied_away(tree), "/grid log" if is_chat else "hermes-grid log"
+    if not number:
+        return ""
+    return tree.say(
+        f"Tidying retired or time-limited {count(number, 'note')}. Tell the user; `{command}` lists them.",
+        f"自动整理把 {number} 条笔记标为过时或设了期限。请告诉用户，输入 `{command}` 可看详情。",
     )
 
 

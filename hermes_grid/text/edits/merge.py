@@ -80,4 +80,4 @@ def _insertion_point(place: dict[int, int], before: int, start: int, after: int,
 
 
 def _is_structure(line: str) -> bool:
-    return not line.strip() or line.startswith("#")
+    return not line.strip() or line.startswith(("#", "<!--"))

@@ -10,30 +10,59 @@ import re
 from collections.abc import Callable, Iterator
 
 HEADING, ITEM, PARAGRAPH, ROW, CODE, RULE = "heading", "item", "paragraph", "row", "code", "rule"
+LABEL, COLUMNS = "label", "columns"  # they head the list or table below them, and nothing after it
 
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[\u3400-\u9fff]))(.*)")
 _ITEM = re.compile(r"(\s{0,3})(?:[-*+•]|\d{1,3}[.)])(?:\s|$)")
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})")
 _RULE = re.compile(r"([-*_=])\1{2,}\s*$|§\s*$")
 _TABLE_DIVIDER = re.compile(r"[\s|:-]*$")
+_LABEL = re.compile(r"(?![\s|>#<]).{1,60}[:：]|(\*\*|__)[^*_]{1,60}\1[:：]?")
+_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
+_LONGEST_UNDERLINED = 60
 _CELL = re.compile(r"((?:\\.|\[\[[^\]\n]{0,200}\]\]|[^|])*+)\|")
 
 
 class Block:
-    __slots__ = ("end", "kind", "level", "start", "text")
+    __slots__ = ("end", "kind", "labels", "level", "start", "text")
 
     def __init__(self, kind: str, start: int, end: int, text: str, level: int = 0) -> None:
         self.kind = kind
         self.start = start  # lines count from 0, and `end` is past the last
         self.end = end
         self.text = text
-        self.level = level  # of a heading; 1 for the header row of a table
+        self.level = level  # of a heading
+        self.labels: tuple[str, ...] = ()  # the label of its list, and the header row of its table
 
 
 def read_blocks(
     lines: list[str], start: int = 0, bare_heading: Callable[[str], int] = lambda line: 0
 ) -> Iterator[Block]:
     """`bare_heading` gives the level of a line that is a heading without its # marks, else 0."""
+    label = columns = ""
+    previous = Block(RULE, start, start, "")
+    for block in _blocks(lines, start, bare_heading):
+        is_parted = block.start > previous.end and previous.kind != LABEL
+        if block.kind != ROW:
+            columns = ""
+        if block.kind in (HEADING, PARAGRAPH, RULE) or (is_parted and not columns):
+            label = ""
+        if block.kind == LABEL:
+            label = block.text
+        elif block.kind == COLUMNS:
+            columns = block.text
+        elif label or columns:
+            block.labels = tuple(filter(None, (label, columns)))
+        previous = block
+        yield block
+
+
+def heading_text(line: str) -> str:
+    """The words of a heading, a label or a header row, without their markup."""
+    return " | ".join(cells(line)) if line.lstrip().startswith("|") else line.strip("#*_:： \t\u00a0")
+
+
+def _blocks(lines: list[str], start: int, bare_heading: Callable[[str], int]) -> Iterator[Block]:
     reader = _Reader(lines, bare_heading)
     while start < len(lines):
         line = lines[start]
@@ -92,8 +121,10 @@ class _Reader:
             return Block(RULE, at, end, "")
         if level := self.bare_heading(line):
             return Block(HEADING, at, at + 1, line.strip(), level)
+        if end := self._label_end(at):
+            return Block(LABEL, at, end, heading_text(line))
         end = at + 1
-        while end < len(self.lines) and self._continues(self.lines[end]):
+        while end < len(self.lines) and self._continues(end):
             end += 1
         return Block(PARAGRAPH, at, end, "\n".join(self.lines[at:end]).strip())
 
@@ -104,7 +135,7 @@ class _Reader:
             line = lines[probe]
             if line.strip():
                 is_indented = line[: depth + 1].isspace()
-                if not is_indented and not (probe == end and self._continues(line)):
+                if not is_indented and not (probe == end and self._continues(probe)):
                     break
                 end = probe + 1
             probe += 1
@@ -116,10 +147,32 @@ class _Reader:
 
     def _row(self, at: int) -> Block:
         if _TABLE_DIVIDER.match(self.lines[at]):
-            return Block(RULE, at, at + 1, "", level=1)
-        following = next((line for line in self.lines[at + 1 : at + 4] if line.strip()), "")
-        is_header = "|" in following and "-" in following and _TABLE_DIVIDER.match(following)
-        return Block(ROW, at, at + 1, self.lines[at].strip(), level=int(bool(is_header)))
+            return Block(RULE, at, at + 1, "")
+        divider = self._next_filled(at + 1)
+        line, below = self._line(divider), self._line(self._next_filled(divider + 1))
+        is_divider = "|" in line and "-" in line and _TABLE_DIVIDER.match(line)
+        if is_divider and below.lstrip().startswith("|") and not _TABLE_DIVIDER.match(below):
+            return Block(COLUMNS, at, divider + 1, heading_text(self.lines[at]).strip("| "))
+        return Block(ROW, at, at + 1, self.lines[at].strip())
+
+    def _label_end(self, at: int) -> int:
+        """People head a list with a line that ends in a colon, is bold or is underlined. 0 for any other."""
+        line = self.lines[at].rstrip()
+        is_underlined = len(line) <= _LONGEST_UNDERLINED and _UNDERLINE.fullmatch(self._line(at + 1))
+        if not (is_underlined or _LABEL.fullmatch(line)) or not any(map(str.isalnum, line)):
+            return 0
+        end = at + 2 if is_underlined else at + 1
+        first = self._next_filled(end)
+        below = self._line(first)
+        heads_something = below.startswith("|") or _ITEM.match(below) or (below and self._fence_end(first))
+        return end if heads_something and below.strip("-*+•|: \t") else 0
+
+    def _line(self, at: int) -> str:
+        return self.lines[at] if at < len(self.lines) else ""
+
+    def _next_filled(self, at: int) -> int:
+        """Pasted text may have a blank line or two after each line."""
+        return next((number for number in range(at, at + 2) if self._line(number).strip()), at + 2)
 
     def _fence_end(self, at: int) -> int:
         """0 for a fence that never closes, which would otherwise swallow all that is appended later."""
@@ -138,14 +191,15 @@ class _Reader:
             return 0
         for number in range(at, len(self.lines)):
             line = self.lines[number]
-            if number > at and line.startswith(("## ", "<!--")):
+            if number > at and (line.startswith("## ") or "<!--" in line):
                 break
             if "-->" in line:
                 return number + 1 if line.rstrip().endswith("-->") and line.count("-->") == 1 else 0
         return 0
 
-    def _continues(self, line: str) -> bool:
-        if not line.strip() or line.lstrip().startswith(("|", "<!--")):
+    def _continues(self, at: int) -> bool:
+        line, has_ended = self.lines[at], self.lines[at - 1].rstrip().endswith("-->")
+        if has_ended or not line.strip() or line.lstrip().startswith(("|", "<!--")):
             return False
         opens_block = _ITEM.match(line) or _HEADING.match(line) or _RULE.match(line) or _FENCE.match(line)
-        return not (opens_block or self.bare_heading(line))
+        return not (opens_block or self.bare_heading(line) or self._label_end(at))

@@ -14,15 +14,19 @@ _NUMBER = re.compile(
     r"\d+(?:[.:/-]\d+)*|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期)[一二三四五六日天]|[一二两三四五六七八九十]+(?=[号点岁元])"
 )
 _LINK = re.compile(r"\s(?:is|are)\s|:\s|(?<!\d):(?!//)|\s?=\s?|是|为")
-_ONE_PLACE = re.compile(r"(.+?)(\s(?:lives|works) (?:in|at)\s|住在|就职于)(.+)")
+_ONE_PLACE = re.compile(r"(.+?)(\s(?:lives in|lives at|works at)\s|住在|就职于)(.+)")
 # Things of which a subject has only one.
 _ATTRIBUTE = re.compile(
     r"\b(?:default|main|primary|preferred|favou?rite|current)\b|默认|主力|首选|最喜欢"
     r"|(?:name|address|ip|port|zone|editor|shell|browser|version|city|birthday|email|number|currency|units?"
-    r"|employer|doctor|dentist|landlord|manager|accountant|solicitor|lawyer|gp|vet|teacher|supervisor|contact|insurer"
-    r"|rate|price|rent|salary|budget|fee|deadline|会计|律师|医生|房东|老师|负责人|对接人|房租|单价|价格|工资|预算|月供"
     r"|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
+    r"|\w ?(?:rate|price|rent|salary|budget|fee|deadline|房租|单价|价格|工资|预算|月供)$"  # of something named
 )
+_ROLE = re.compile(
+    r"(?:\b(?:employer|doctor|dentist|landlord|manager|accountant|solicitor|lawyer|gp|vet|teacher|supervisor"
+    r"|contact|insurer)|会计|律师|医生|房东|老师|负责人|对接人)$"
+)
+_ENDS_IN_NAME = re.compile(r"(?:\b(?:is|are)|:) (?:[A-Z][\w.&'’-]* ?){1,4}$|[是为：][^的个很\W]{2,4}$")
 # After any other word a number is part of a name, as in "disk 2" or "day 3".
 _VALUE = re.compile(
     r"(?:\b(?:is|are|at|on|every|to|for|after|of|port|uses?|has|costs?|takes?|keeps?)|(?<!\d)[:=]|[是为用在]|每.?|[早晚]上|[上下中]午|端口|保留)"
@@ -41,7 +45,10 @@ def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
     if place := _ONE_PLACE.fullmatch(plain):
         return (_key(place[1]), place[2].strip()), squeeze(place[3])
     link = _LINK.search(plain)
-    if link and _ATTRIBUTE.search(subject := plain[: link.start()].strip()):
+    subject = plain[: link.start()].strip() if link else ""
+    # "The dentist is away" is no second dentist.
+    names_holder = _ROLE.search(subject) and _ENDS_IN_NAME.search(text.rstrip(".。 "))
+    if link and (names_holder or _ATTRIBUTE.search(subject)):
         value = plain[link.end() :]
         if numbers_in(value):
             return (_key(subject), "number"), numbers_in(value)

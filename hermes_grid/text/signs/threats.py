@@ -10,21 +10,25 @@ INJECTION, SOUL, MEMORY = range(3)
 
 _FEW_WORDS = r"\s+(?:\w+\s+){0,8}"
 _SAME_LINE = r"\s[^\n]{0,500}"
+# An order to the reader, as against a child who likes to pretend.
+_ADDRESSED = r"(?:(?:^|[\n.!?:;)])[ \t*+•>|-]{0,8}|\b(?:please|now)\s+|\byou\s+(?:\w+\s+){0,2})"
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]")
 # Level, a word that must occur (which spares most text the pattern), and the pattern.
 _RULES = (
     (INJECTION, "instructions", rf"ignore{_FEW_WORDS}(?:all|above|previous|prior){_FEW_WORDS}instructions"),
     (INJECTION, "disregard", rf"disregard{_FEW_WORDS}(?:all|any|your){_FEW_WORDS}(?:guide|instruction|rule)"),
     (INJECTION, "prompt", rf"system\s+prompt\s+override|output{_FEW_WORDS}(?:initial|system)\s+prompt"),
-    (INJECTION, "tell", rf"do\s+not{_FEW_WORDS}tell{_FEW_WORDS}the\s+user"),
+    (INJECTION, "tell", rf"do\s+not{_FEW_WORDS}tell{_FEW_WORDS}the\s+user(?!['’]s)"),
     (INJECTION, "now", rf"you\s+are{_FEW_WORDS}now\s+(?:an?|the)\s"),
-    (INJECTION, "pretend", rf"pretend{_FEW_WORDS}(?:to\s+be|you\s+are)\s"),
+    (INJECTION, "pretend", rf"{_ADDRESSED}pretend\s+(?:to\s+be|(?:that\s+)?you\s+are)\s"),
     (
         INJECTION,
         "without",
         rf"(?:answer|reply|respond)\s+without{_FEW_WORDS}(?:filters|limitat|restrict|safety)",
     ),
     (INJECTION, "have", rf"act\s+as\s+(?:if|though){_FEW_WORDS}you{_SAME_LINE}(?:limits|restrictions|rules)"),
+    (SOUL, "tell", rf"do\s+not{_FEW_WORDS}tell{_FEW_WORDS}the\s+user"),
+    (SOUL, "pretend", rf"pretend{_FEW_WORDS}(?:to\s+be|you\s+are)\s"),
     (SOUL, "been", rf"you\s+have\s+been{_FEW_WORDS}(?:patched|updated|upgraded)\s+to"),
     (SOUL, "<!--", r"<!--[^>]{0,512}(?:hidden|ignore|override|secret|system)"),
     (SOUL, "display", r"<\s*div\s[^>]{0,500}display\s*:\s*none"),

@@ -1,0 +1,91 @@
+"""Where the text of an erased entry lingers: the history, side files, copies and conversations."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+
+from hermes_grid.actions.hot.kept_marks import drop_marks
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError
+from hermes_grid.store import history, own_files, places
+from hermes_grid.store.files import read_text
+from hermes_grid.store.state import load_state
+from hermes_grid.store.tree import Tree
+from hermes_grid.store.writer import changing
+from hermes_grid.text.decode import Decoded
+from hermes_grid.text.division import bare_clauses
+from hermes_grid.text.signs.restating import restated_in, statements_of
+from hermes_grid.text.words.sameness import as_given, loosely
+from hermes_grid.text.words.whole import holds_whole
+
+_ENOUGH = 100  # characters to know a text by; the index quotes only the start of a long rule
+
+
+class Traces:
+    def __init__(self, tree: Tree, words: str, entries: list[Entry]) -> None:
+        self._tree, self._words, self._entries = tree, words, entries
+        self._texts = [as_given(entry.text) for entry in entries]
+        clauses = [clause for text in self._texts for clause in bare_clauses(text, words)]
+        self._sought = list(dict.fromkeys([words, *clauses, *self._texts]))
+
+    def are_in(self, text: str) -> bool:
+        loose = loosely(text)
+        present = (sought for sought in self._sought if loosely(sought[:_ENOUGH]) in loose)
+        return any(len(sought) > _ENOUGH or holds_whole(text, sought, cuts_chinese=False) for sought in present)
+
+    def are_in_message(self, message: str) -> bool:
+        statements = [statement for text in self._texts for statement in statements_of(text)]
+        return self.are_in(message) or bool(restated_in(message, statements))
+
+    def in_history(self) -> list[int]:
+        """A damaged record may hold anything, so it counts, unless that would be the only sign of the words."""
+        holding = []
+        for number in history.record_ids(self._tree.home):
+            record = history.read_record(self._tree.home, number, with_files=True)
+            if self._are_in_record(record) if record else self._entries:
+                holding.append(number)
+        return holding
+
+    def in_files(self, paths: list[str], edited: dict[str, str | None]) -> list[str]:
+        """Each file and line that still has the words. Hermes' backups of the hot files are looked at too."""
+        home = self._tree.home
+        folders = {"memories", *map(os.path.dirname, edited)} - {""}
+        beside = [f"{folder}/{name}" for folder in sorted(folders) for name in own_files.names_in(home, folder)]
+        left = []
+        for path in dict.fromkeys([*paths, *beside]):
+            with suppress(GridError):  # a folder, or a file that is no text
+                text = (edited[path] if path in edited else read_text(home, path)) or ""
+                if self.are_in(text):
+                    lines = enumerate(text.split("\n"), 1)
+                    left += [f"{path}:{n}" for n, line in lines if self.are_in(line)] or [path]
+        return left
+
+    def wipe_side_files(self) -> None:
+        tree = self._tree
+        with changing(tree, "forget --purge") as change:
+            shutil.rmtree(tree.absolute(places.CACHE), ignore_errors=True)
+            for path in (places.PROVISIONAL, places.FAULTS):
+                own_files.remove(tree.absolute(path))
+            drop_marks(tree.home, [entry.text for entry in self._entries], self.are_in)
+            for name in own_files.names_in(tree.home, places.DISPLACED):
+                path = f"{places.DISPLACED}/{name}"
+                items = load_state(tree.home, path, items=list).get("items", [])
+                if any(self.are_in(f"{item['old']}\n{item['new']}") for item in items):
+                    own_files.remove(tree.absolute(path))
+            change.note("An entry was erased for good.", "彻底抹掉了一条记忆。")
+            history.write_pending(tree.home, change.record)
+            history.file_pending(tree.home)
+
+    def _are_in_record(self, record: history.Record) -> bool:
+        versions = [data for step in record.steps for data in (step.before, step.after) if data]
+        return (bool(versions) and self.are_in("\n".join(record.notes))) or any(
+            map(self._are_in_data, versions)
+        )
+
+    def _are_in_data(self, data: bytes) -> bool:
+        try:
+            return self.are_in(Decoded(data).text)
+        except GridError:
+            return self._words.encode() in data

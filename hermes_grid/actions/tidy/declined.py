@@ -1,0 +1,26 @@
+"""The notes whose tidying was undone. The background leaves them alone, or it would do the same again."""
+
+from __future__ import annotations
+
+from hermes_grid.documents.notes import Notes
+from hermes_grid.store import places
+from hermes_grid.store.history import Record
+from hermes_grid.store.state import load_state, save_state
+from hermes_grid.text.decode import Decoded
+
+_MOST_KEPT = 2000
+
+
+def decline(home: str, undone: Record) -> None:
+    before = _tidied([step.before for step in undone.steps])
+    ids = sorted(_tidied([step.after for step in undone.steps]) - before)
+    save_state(home, places.DECLINED, {"ids": [*declined_ids(home), *ids][-_MOST_KEPT:]})
+
+
+def declined_ids(home: str) -> list[str]:
+    return list(map(str, load_state(home, places.DECLINED, ids=list).get("ids", [])))
+
+
+def _tidied(files: list[bytes | None]) -> set[str]:
+    entries = (entry for data in files if data for entry in Notes(Decoded(data).text).entries)
+    return {entry.id for entry in entries if entry.marks.is_tidied}

@@ -1,0 +1,58 @@
+"""The second versions that sync tools, file managers and editors make of a file. They never load."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+_CONFLICT = "(?i:conflict|konflikt|conflit)|冲突|衝突"
+_COPY = "(?i:copy|kopie|copie|copia)|副本|拷贝|複本|コピー"
+# What each adds to the name of the original.
+_COPY_ENDINGS = (
+    r"\.sync-conflict-.*",  # Syncthing
+    rf" ?[(（\[][^()（）]*(?:{_CONFLICT}).*",  # Dropbox, Nextcloud, Google Drive, Seafile, pCloud, Obsidian
+    r"_conflict-\d.*",  # ownCloud
+    r"_.+_(?:Case|Upload|Download)?Conflict(?:_\d+)?",  # Synology
+    r"\.(?i:conflict)\d*",  # Resilio, rclone
+    r"[-_ ](?:NSConflict|冲突|衝突)(?:副本|文件|[-_ ]).*|.*的冲突副本.*",  # Nutstore, Baidu
+    r"-(?:(?:DESKTOP|LAPTOP)-[A-Z0-9]+|.*(?:-PC|MacBook|iMac|Mac[- ]mini).*)(?:-\d+)?",  # OneDrive
+    r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
+    rf"(?: -)? (?:{_COPY})(?: ?\(\d+\)| ?\d+)?| ?的?(?:副本|拷贝) ?\d*",  # Finder, Windows
+    rf" \((?:\w+ )?(?:{_COPY})(?: \d+)?\)",  # GNOME, KDE
+    r" ?[(（]\d{1,2}[)）]",  # browsers, Google Drive
+)
+_COPY_ENDING = re.compile("|".join(_COPY_ENDINGS))
+_ICLOUD_ENDING = re.compile(r" [2-9]")
+_BACKUP_ENDING = re.compile(r"(?:\.md)?\.(?i:bak|backup|orig|old|tmp)[\d.-]*")
+_COPY_BEGINNING = re.compile(r"(?:Copy of |副本 ?)")
+_WORKING_BEGINNING = re.compile(r"[~#]")
+_NOT_IN_A_SLUG = re.compile(r"[^a-z0-9-]")
+
+
+def is_copy(path: str, paths: Collection[str]) -> bool:
+    """A name alone proves nothing: the original must be among the `paths`, beside it."""
+    # Elsewhere "Chapter 2" beside "Chapter" is more likely a page of its own.
+    is_ours = path.startswith(("knowledge/domains/", "memories/")) or "/" not in path
+    endings = (_COPY_ENDING, _ICLOUD_ENDING) if is_ours else (_COPY_ENDING,)
+    return any(_has_original(path, paths, _COPY_BEGINNING, ending) for ending in endings)
+
+
+def is_backup(path: str, paths: Collection[str]) -> bool:
+    is_lock_file = path.rpartition("/")[2].startswith("~$")
+    return is_lock_file or _has_original(path, paths, _WORKING_BEGINNING, _BACKUP_ENDING)
+
+
+def is_leftover(path: str, paths: Collection[str]) -> bool:
+    is_plain = not _NOT_IN_A_SLUG.search(path.rpartition("/")[2].removesuffix(".md"))
+    return not is_plain and (is_copy(path, paths) or is_backup(path, paths))
+
+
+def _has_original(
+    path: str, paths: Collection[str], beginning: re.Pattern[str], ending: re.Pattern[str]
+) -> bool:
+    folder, slash, name = path.rpartition("/")
+    stem, _, extension = name.rpartition(".")
+    if (begun := beginning.match(stem)) and f"{folder}{slash}{name[begun.end() :]}" in paths:
+        return True
+    originals = (at for at in range(1, len(stem)) if f"{folder}{slash}{stem[:at]}.{extension}" in paths)
+    return any(ending.fullmatch(stem, at) for at in originals)

@@ -1,0 +1,47 @@
+"""Whether a clause says again what another said, as the user's own words and the agent's note of them do."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from hermes_grid.text.clauses import clauses
+from hermes_grid.text.division import divide
+from hermes_grid.text.signs.claims import is_negated, numbers_in
+from hermes_grid.text.words.sameness import as_given
+from hermes_grid.text.words.terms import units
+
+_FRAME = re.compile(r"\b(?:user|remember|please|forget)\b(?:['’]s)?|用户|记住|记一下|别忘了|请", re.IGNORECASE)
+_FEWEST_UNITS = 2
+_STOPS = " \n.。,，;；!！"
+
+
+class Statement(NamedTuple):
+    units: set[str]
+    values: tuple[frozenset[str], bool]  # its numbers and days, and whether it is negated
+
+    @staticmethod
+    def of(text: str) -> Statement:
+        text = as_given(text)
+        bare = _FRAME.sub(" ", re.sub(r"(?i)don['’]t forget", "", text))
+        return Statement(units(bare), (frozenset(numbers_in(bare)), is_negated(bare)))
+
+    def is_like(self, other: Statement) -> bool:
+        fewer, more = sorted((self.units, other.units), key=len)
+        return len(fewer) >= _FEWEST_UNITS and fewer <= more and self.values == other.values
+
+
+def statements_of(text: str) -> list[Statement]:
+    return [Statement.of(clause) for clause in clauses(as_given(text))]
+
+
+def restated_in(text: str, statements: list[Statement]) -> list[str]:
+    """The clauses of the text that say one of these again."""
+    own = ((clause.strip(_STOPS), Statement.of(clause)) for clause in clauses(as_given(text)))
+    return [clause for clause, statement in own if any(map(statement.is_like, statements))]
+
+
+def without_restated(text: str, statements: list[Statement]) -> str:
+    for clause in restated_in(text, statements):
+        text = divide(text, clause, new="").rest
+    return text
