@@ -5,10 +5,12 @@ import os
 import sqlite3
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 from hermes_grid import Grid
+from hermes_grid.hosts.hook import answer
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -85,6 +87,17 @@ class Home:
         )
         return b"\n".join(notes).decode()
 
+    def everything(self):
+        """What any file holds, ours too, with the history unpacked."""
+        contents = []
+        for path in filter(Path.is_file, self.root.rglob("*")):
+            if path.suffix == ".zip":
+                with zipfile.ZipFile(path) as archive:
+                    contents += map(archive.read, archive.namelist())
+            elif path.name != "state.db":
+                contents.append(path.read_bytes())
+        return b"\n".join(contents).decode(errors="replace")
+
     def cli(self, *words, **options):
         return run("--home", self.root, *words, **options)
 
@@ -92,6 +105,21 @@ class Home:
         done = self.cli("hook", host, stdin=json.dumps(event))
         assert done.returncode == 0
         return json.loads(done.stdout) if done.stdout else None
+
+
+def send(home, event, **fields):
+    """An event of the Hermes plugin, answered in this process."""
+    sent = json.dumps({"event": event, "platform": "cli"} | fields).encode()
+    return json.loads(answer("hermes", str(home.root), sent))
+
+
+def in_group(home, sender, event="turn", **fields):
+    return send(home, event, platform="telegram", sender=sender, key="agent::telegram:group", **fields)
+
+
+def git(home, *words):
+    who = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false"]
+    return subprocess.run(["git", *who, *map(str, words)], cwd=home.root, capture_output=True).returncode == 0
 
 
 def edit_as_hermes(home, old_text, content):

@@ -7,9 +7,8 @@ import pytest
 import time_machine
 
 from hermes_grid.hosted import HostedGrid
-from hermes_grid.hosts.hook import answer
-from tests.homes import INBOX, facts, said_to_hermes
-from tests.tidy_model import plan_for
+from tests.homes import INBOX, facts, said_to_hermes, send
+from tests.tidy_model import notes_in, plan_for
 
 NOW = datetime(2027, 3, 1, 12)
 
@@ -24,12 +23,6 @@ def clock():
 def tidying(home, clock):
     home.append("grid.yaml", "tidy: true\n")
     return home
-
-
-def send(home, event, **fields):
-    return json.loads(
-        answer("hermes", str(home.root), json.dumps({"event": event, "platform": "cli"} | fields).encode())
-    )
 
 
 def errand(home):
@@ -137,3 +130,20 @@ def test_weekly_check_waits_a_week(home, clock):
         errand(home)
         mentions.append("weekly check" in opening(home))
     assert mentions == [False, True]
+
+
+def test_owner_hears_once_of_what_the_background_retired(tidying):
+    tidying.append(INBOX, "- The boiler is red.\n- The boiler is blue.\n")
+    old, new = (note["id"] for note in notes_in(errand(tidying)) if "boiler" in note["text"])
+    plan = {"entries": [{"id": new, "replaces": {"id": old, "text": "is red"}}]}
+    send(tidying, "upkeep-done", answer=json.dumps(plan))
+    assert ["Tidying retired" in opening(tidying) for _ in range(2)] == [True, False]
+
+
+def test_background_does_not_repeat_a_tidying_that_was_undone(tidying, clock):
+    tidying.append(INBOX, "- The boiler is old.\n")
+    send(tidying, "upkeep-done", answer=plan_for(errand(tidying)))
+    tidying.grid.undo()
+    clock.shift(timedelta(2))
+    assert errand(tidying) == ""
+    assert "boiler" in tidying.grid.tidy_task().prompt

@@ -173,6 +173,8 @@ def test_installed_scanner_is_the_judge_where_there_is_one(tree):
         ("Mia's dentist is Dr Okoro.", "Bins go out at six. Mia's dentist is Dr Lund.", True),
         ("小雨的老师是王芳。", "小雨的老师是李静。", True),
         ("Mia's dentist is Dr Okoro.", "Tom's dentist is Dr Lund.", False),
+        ("Mia's dentist is Dr Okoro.", "Mia's dentist is away.", False),
+        ("Tom works in Python.", "Tom works in the mornings.", False),
     ],
 )
 def test_one_thing_with_two_values_is_found_across_files(home, first, second, is_found):
@@ -189,6 +191,12 @@ def test_one_thing_with_two_values_is_found_across_files(home, first, second, is
         ("The tax return is due every 31 January.", False),
         ("Mia's birthday is on 3 May.", False),
         ("We moved on 3 May.", False),
+        ("Closed on 3 May due to a flood.", False),
+        ("Dad signed his will on 3 May.", False),
+        ("Upgraded Next.js on 3 May.", False),
+        ("Rented the flat until 3 May.", False),
+        ("截止3月5日共有四十个订单。", False),
+        ("Signed on 3 May, and the lease ends in 2999.", False),
     ],
 )
 def test_passed_date(home, text, is_found):

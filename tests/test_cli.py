@@ -88,6 +88,7 @@ def test_broken_settings(home, settings):
 def test_saved_page_never_overwrites_a_note_or_shows_a_password(home):
     assert home.cli("view", "--output", home / MEMORY).returncode == 1 and home.read(MEMORY) == ""
     home.append(NAS, "- The password is Tr0ub4dor\n")
+    home.grid.checkpoint("nas", "The password is Tr0ub4dor", "Log in; password: Tr0ub4dor")
     home.cli("view", "--output", home / "page.html")
     assert "Snapshot" in home.read("page.html") and "Tr0ub4dor" not in home.read("page.html")
 

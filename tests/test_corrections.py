@@ -271,3 +271,15 @@ def test_what_was_just_saved_is_not_quoted_in_a_group(home):
     )
     owner_in_group = {"platform": "telegram", "sender": "7", "key": "agent:main:telegram:group:1"}
     assert "Quill" not in str(home.hook("hermes", **owner_in_group, event="turn", message="hello all"))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "wrong"),
+    [
+        ("妈妈住在杭州，爸爸有糖尿病，每天打胰岛素。", "有糖尿病", "妈妈住在杭州，每天"),
+        ("Mum lives in Leeds, Tom takes insulin, twice a day.", "takes insulin", "Leeds, twice"),
+    ],
+)
+def test_what_is_left_is_not_given_to_another_person(home, text, words, wrong):
+    home.grid.remember(text)
+    assert wrong not in home.grid.forget(words).notes[-1]

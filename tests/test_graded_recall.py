@@ -26,6 +26,13 @@ def test_note_comes_back_wherever_it_is_filed(home, path):
     assert BOILER in home.context("Who serviced the boiler?")
 
 
+def test_note_that_was_filed_by_its_words_comes_back_without_the_keyword(home):
+    home.domain("bread", ["baking"], "- Feed the rye starter daily.\n- Rye starter doubles overnight.\n")
+    home.grid.remember("The rye starter lives in the fridge door.")
+    assert "fridge door" in home.read("knowledge/domains/bread.md")
+    assert "fridge door" in home.context("Where does the rye starter live?")
+
+
 @pytest.mark.parametrize(
     "path", ["skills/s/SKILL.md", "knowledge/domains/memory-grid.md", "knowledge/archive/a.md", MEMORY]
 )

@@ -240,3 +240,15 @@ def test_no_plan_loses_rewords_or_exposes_anything_and_one_undo_takes_it_back(da
         if outcome.changed:
             home.grid.undo()
         assert home.files() == before
+
+
+def test_plan_cannot_end_a_rule(home):
+    home.grid.remember("Show the draft before sending.", kind="rule")
+    assert "may not end" in answer(home, "draft", until="2999-01-01")
+
+
+def test_only_another_limit_retires_a_safety_limit(home):
+    home.grid.remember("Mia is allergic to peanuts.")
+    home.grid.remember("Mia liked the peanuts poster.")
+    answer(home, "poster", replaces={"id": id_of(home, "allergic"), "text": "allergic to peanuts"})
+    assert "allergic to peanuts" in home.grid.opening().text

@@ -121,6 +121,11 @@ def under_topic(part: Entry) -> str:
     return f"{pin}{part.topic}: {without_pin(part.text)}" if part.topic else part.text
 
 
+def corrected(old: Entry, new: str) -> str:
+    """A correction that is saved apart from the headings of the old entry must still say whom it is about."""
+    return under_topic(Entry(new, headings=tuple(name for name in old.headings if name not in new)))
+
+
 def without_blocks(entry: str, blocks: list[Entry]) -> str:
     return as_entry(cut_lines(entry, [(block.start, block.end) for block in blocks]))
 

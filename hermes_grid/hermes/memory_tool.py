@@ -66,7 +66,12 @@ def _prepare(view: View, operations: list[Operation], user: bool, call: str) -> 
             # A private entry must not pass through a hot file, even for a moment.
             is_private = any(is_private_entry(view, *home) for home in homes.values())
             is_too_large = any(len(item.old) > file.limit for item in displaced)
-            if is_private or is_too_large or not can_hold(file, written, among=result):
+            loses_headings = any(
+                hot.corrected(homes[item.old][1], item.new) != item.new
+                for item in displaced
+                if item.new and item.old in homes
+            )
+            if is_private or is_too_large or loses_headings or not can_hold(file, written, among=result):
                 return _write_it_ourselves(view, file, result, written, displaced, homes)
             spare = [item.old for item in displaced] + [operation.content for operation in operations]
             growth = hot.size_of(result) - file.size
@@ -146,7 +151,8 @@ def _write_it_ourselves(
         keep_displaced(view, file, item)
     corrected = {item.new: homes.get(item.old) for item in displaced}
     for entry in written:
-        save_entry(view, file, hot.as_entry(entry), corrects=corrected.get(entry))
+        old = corrected.get(entry)
+        save_entry(view, file, hot.as_entry(hot.corrected(old[1], entry) if old else entry), corrects=old)
     file.save()
     note_saved(view.tree, written)
     details = " ".join(file.change.record.notes[-len(written) :]) if view.tree.shows_private else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 
 from hermes_grid.actions.hot.kept_marks import drop_marks
 from hermes_grid.documents.records import Entry
@@ -33,7 +34,9 @@ class Traces:
     def are_in(self, text: str) -> bool:
         loose = loosely(text)
         present = (sought for sought in self._sought if loosely(sought[:_ENOUGH]) in loose)
-        return any(len(sought) > _ENOUGH or holds_whole(text, sought, cuts_chinese=False) for sought in present)
+        # Once an entry is known, an earlier wording of it must not escape because the dictionary cuts it anew.
+        is_held = partial(holds_whole, text, cuts_chinese=not self._entries)
+        return any(len(sought) > _ENOUGH or is_held(sought) for sought in present)
 
     def are_in_message(self, message: str) -> bool:
         statements = [statement for text in self._texts for statement in statements_of(text)]

@@ -77,7 +77,7 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
             retire_echoes(view, change, copies[0][1], division.named)
             note_rest(change, division)
             if entry:
-                entry = _under_topic_of(copies[0][1], entry)
+                entry = hot.corrected(copies[0][1], entry)
                 save_entry(view, file, entry, corrects=copies[0])
         else:
             _replace_part(view, file, part, old, entry)
@@ -231,9 +231,4 @@ def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str 
         return
     file.cut_down(part, rest_to_keep_hot(view, file.change, file.leaving(part.block), division))
     if entry:
-        save_entry(view, file, _under_topic_of(part.block, entry))
-
-
-def _under_topic_of(old: Entry, new: str) -> str:
-    """A correction that is saved apart from the headings of the old entry must still say whom it is about."""
-    return hot.under_topic(Entry(new, headings=tuple(name for name in old.headings if name not in new)))
+        save_entry(view, file, hot.corrected(part.block, entry))
