@@ -333,3 +333,38 @@ def test_limits_hold_under_a_cap_on_memory_and_time(home, make, cause):
     done = home.cli("route", "-", stdin="字" * 999_000 + " NAS", preexec_fn=cap)
     assert done.returncode == 0 and str(home / NAS) in done.stdout.splitlines() and cause in done.stderr
     assert "1,000,000" in home.cli("route", "-", stdin="x" * 5_000_000, preexec_fn=cap).stderr
+
+
+@pytest.mark.parametrize(("tick", "look"), [(2000, lambda grid: None), (0, lambda grid: grid.check())])
+def test_edit_that_keeps_its_stamp_is_seen_if_it_is_recent_or_by_check(home, monkeypatch, tick, look):
+    monkeypatch.setattr("hermes_grid.index.refresh._CLOCK_TICK_SECONDS", tick)
+    monkeypatch.setattr("hermes_grid.index.listing._stamp", lambda status: status.st_size + 1)
+    home.slugs("NAS")
+    home.write(NAS, home.read(NAS).replace("[NAS]", "[SAN]"))
+    look(home.grid)
+    assert home.slugs("SAN") == ["nas"]
+
+
+def test_edit_keeps_comments_and_the_order_of_fields(home):
+    text = "---\n# mine\nzebra: 1\nkeywords: [NAS] # why\nalpha: 2\n---\n<!-- a remark -->\n*  Odd  spacing.\n"
+    home.write(NAS, text)
+    home.grid.set_domain("nas", keywords=["RAID"])
+    assert home.read(NAS) == text.replace("[NAS]", "[NAS, RAID]")
+
+
+@as_root
+def test_write_that_cannot_keep_the_owner_is_refused(home):
+    os.chown(home / NAS, 10000, 10000)
+    before = home.files()
+    without_chown = ["setpriv", "--bounding-set=-chown", "--inh-caps=-chown"]
+    command = [sys.executable, "-m", "hermes_grid", "--home", home.root, "remember", "The NAS hums."]
+    assert subprocess.run(without_chown + command, capture_output=True).returncode == 1
+    assert home.files() == before
+
+
+@pytest.mark.parametrize(("before", "after", "is_found"), [(0, 900, True), (900, 900, False), (900, 0, True)])
+def test_middle_of_a_long_message_counts_only_for_keywords(home, before, after, is_found):
+    home.grid.remember("The boiler was serviced by Hartley.")
+    context = home.context("and so " * before + ". NAS. Who serviced the boiler? " + "and so " * after)
+    assert "Snapshot" in context
+    assert ("Hartley" in context) == is_found

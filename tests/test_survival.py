@@ -136,3 +136,32 @@ def test_we_wait_for_hermes_lock_and_read_again_while_routing_does_not_wait(home
             home.append(MEMORY, "\n§\nAdded by Hermes.")
         demoting.result()
     assert all(home.text().count(entry) == 1 for entry in [*facts(26), "Added by Hermes."])
+
+
+def test_edit_of_the_same_lines_after_a_kill_takes_the_change_back(home, tmp_path):
+    home.append(NAS, "- Ask first.\n")
+    taken_back = 0
+    for copy in copies_stopped_at_each_step(home, tmp_path, "grid.remember('Tea.', replaces='Ask first')"):
+        if (copy / ".grid/history/pending.zip").exists() and copy.read(NAS) == home.read(NAS):
+            copy.write(NAS, edited := home.read(NAS).replace("Ask first", "Ask twice"))
+            copy.grid.status()
+            assert copy.read(NAS) == edited
+            taken_back += 1
+    assert taken_back
+
+
+def test_writer_that_never_lets_go_gets_a_refusal_and_no_write(home, monkeypatch):
+    monkeypatch.setattr("hermes_grid.store.tree._LOCK_WAIT", 0.1)
+    before = home.files()
+    with locked(str(home / ".grid/lock"), 1):
+        with pytest.raises(GridError):
+            home.grid.remember("Tea.")
+        assert home.slugs("NAS") == ["nas"]
+    assert home.files() == before
+
+
+def test_history_has_the_text_that_an_old_buffer_overwrote(home):
+    buffer = home.read(NAS)
+    home.grid.remember("The NAS hums.")
+    home.write(NAS, buffer)
+    assert "The NAS hums." in home.everything()

@@ -118,3 +118,9 @@ def test_tree_stored_in_format_1_opens_whole(bare):
     assert [checkpoint.next for checkpoint in bare.grid.resume().checkpoints] == ["Verify"]
     bare.grid.undo()
     assert "The user drinks green tea." in bare.hot("memories/USER.md")
+
+
+def test_history_is_bounded_in_size_and_always_has_the_latest(home, monkeypatch):
+    monkeypatch.setattr(history, "MAX_BYTES", 1)
+    home.grid.memory_add("Tea.")
+    assert [change.command for change in home.grid.log()] == ["memory add"]
