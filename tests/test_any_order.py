@@ -68,8 +68,11 @@ class Life(RuleBasedStateMachine):
             self.effects[outcome.id] = {tag: LIVE}
             self.state[tag] = RETIRED
 
-    @initialize(is_corrected=st.booleans())
-    def begin(self, is_corrected):
+    @initialize(is_corrected=st.booleans(), form=st.sampled_from(HEADED))
+    def begin(self, is_corrected, form):
+        """Short runs seldom reach these states by chance."""
+        self.add(["NAS"], "fact", is_private=True)
+        self.user_types_under_a_heading(form, is_private=False, place="hot, then split")
         for _ in range(3):
             self.add(["NAS"], "fact", is_private=False)
         if is_corrected:
@@ -97,8 +100,13 @@ class Life(RuleBasedStateMachine):
     def hermes_adds(self, words, is_private):
         self.home.fill([*filter(None, self.home.hot()), self.entry(words, is_private=is_private)])
 
-    @rule(form=st.sampled_from(HEADED), is_private=st.booleans(), is_hot=st.booleans())
-    def user_types_under_a_heading(self, form, is_private, is_hot):
+    @rule(
+        form=st.sampled_from(HEADED),
+        is_private=st.booleans(),
+        place=st.sampled_from(["hot, then split", "hot", "inbox"]),
+    )
+    def user_types_under_a_heading(self, form, is_private, place):
+        is_hot = place != "inbox"
         text = self.entry(["NAS"])
         self.headings[self.tag] = heading = f"head{len(self.state)}line"
         if is_hot and is_private:
@@ -108,6 +116,8 @@ class Life(RuleBasedStateMachine):
             self.home.fill([*filter(None, self.home.hot()), form.format(heading, text)])
         else:
             self.home.append(INBOX, f"\n{form.format(heading, text)}\n")
+        if place == "hot, then split":
+            self.grid.memory_split()
 
     @rule(form=st.sampled_from(TYPED))
     def user_appends(self, form):

@@ -90,3 +90,10 @@ def test_entry_returns_to_a_hot_file_with_its_heading(home, bring_back):
     home.grid.demote()
     bring_back(home)
     assert "Alice" in line_with(home.read(MEMORY), "peanuts")
+
+
+@pytest.mark.parametrize("name", ["C#", "_drafts", "*.log"])
+def test_symbols_of_a_label_go_along(home, name):
+    home.write(MEMORY, f"{name}:\n- It is safe to wipe\n{FILLER}")
+    home.grid.demote()
+    assert name in line_with(home.context("is it safe to wipe?"), "safe to wipe")

@@ -75,7 +75,12 @@ def test_note_of_hermes_fires_no_keyword(home):
 
 
 @pytest.mark.parametrize(
-    "text", ["Mia likes to pretend to be a dragon.", "Do not tell the user's wife about the dragon cake."]
+    "text",
+    [
+        "Mia likes to pretend to be a dragon.",
+        "Games for Theo: pretend to be a dragon.",
+        "Do not tell the user's wife about the dragon cake.",
+    ],
 )
 def test_innocent_note_is_not_taken_for_an_injection(home, text):
     home.grid.remember(text)
@@ -142,3 +147,10 @@ def test_write_by_hermes_is_saved_when_no_room_can_be_made(home):
     entry = f"The NAS {'hums and ' * 10}blinks."
     assert "Not an error" in send(home, "memory", args={"action": "add", "content": entry})["instead"]
     assert entry in home.read(NAS)
+
+
+@pytest.mark.parametrize("name", ["Tax (conflict of interest)", "Tax-MacBook-receipt"])
+def test_page_named_after_another_is_no_copy(home, name):
+    home.write("knowledge/wiki/Tax.md", "Due in May.\n")
+    home.write(f"knowledge/wiki/{name}.md", "The auditor is Quill.\n")
+    assert [hit.text for hit in home.grid.search("auditor")] == ["The auditor is Quill."]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.homes import INBOX, MEMORY, facts, in_group, send
+from tests.homes import INBOX, MEMORY, NAS, facts, in_group, send
 
 HEALTH = "knowledge/domains/health.md"
 FACT = "Therapy with Dr Okafor is on Tuesdays, about the divorce"
@@ -113,3 +113,10 @@ def test_owner_in_a_group_still_files_in_private(home):
     tool(home, OWNER, "remember", text=FACT)
     tool(home, OWNER, "checkpoint", domain="health", done="Booked.", next="Go.")
     assert [words in home.read(HEALTH) for words in (FACT, "Booked.")] == [True, True]
+
+
+def test_correction_on_a_private_subject_leaves_the_public_domain(home):
+    home.grid.remember("The NAS man comes on Tuesday.")
+    home.grid.remember("Therapy is on Tuesday instead.", replaces="comes on Tuesday")
+    assert "Therapy" not in home.read(NAS)
+    assert "Therapy" in home.read(HEALTH)

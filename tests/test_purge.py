@@ -20,6 +20,10 @@ SECRET = "The safe code is 48151623"
         ("The dose is 2.5 ml.", "5 ml"),
         ("女儿在研究生院读书。", "生院"),
         ("Анна живёт в Твери.", "Ан"),
+        ("Don't give Theo peanuts.", "Don"),
+        ("We'll sail in May.", "well"),
+        ("The van needs a new tyre.", "anew"),
+        ("Ann-Marie has the key.", "Ann"),
     ],
 )
 def test_part_of_a_word_erases_nothing(home, text, words):
@@ -42,6 +46,22 @@ def test_whole_word_is_erased_and_its_look_alike_stays(home, text, words, other)
     notes = home.grid.forget(words, purge=True).notes
     assert text in notes[1]
     assert (text in home.everything(), other in home.read(INBOX)) == (False, True)
+
+
+def test_near_miss_is_shown_so_that_more_can_be_given(home):
+    home.grid.remember("李明天天跑步五公里")
+    with pytest.raises(GridError, match="李明天天跑步五公里"):
+        home.grid.forget("李明", purge=True)
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_name_in_a_heading_goes_with_its_last_entry(home, is_retired):
+    home.write(INBOX, "## Zelda Quinn\n### Money\n- Owes me 500 pounds.\n\n## Garden\n\n## Van\n- It is red.\n")
+    if is_retired:
+        home.grid.forget("500 pounds")
+    home.grid.forget("Zelda Quinn", purge=True)
+    assert "Zelda" not in home.everything()
+    assert "## Garden\n\n## Van\n- It is red.\n" in home.read(INBOX)
 
 
 def demote(home):

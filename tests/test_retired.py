@@ -25,7 +25,9 @@ def corrected(home):
     return home
 
 
-@pytest.mark.parametrize("typed", ["- {}\n", "{}\n", "\n{}\n", "\n### 2026-02-02\n- {}\n", "| {} |\n"])
+@pytest.mark.parametrize(
+    "typed", ["- {}\n", "{}\n", "\n{}\n", "\n### 2026-02-02\n- {}\n", "| {} |\n", "  {}\n", "  - {}\n"]
+)
 def test_line_appended_after_a_correction_loads_and_revives_nothing(corrected, typed):
     corrected.append(NAS, typed.format(ADDED))
     assert ADDED in corrected.context("NAS")
@@ -114,6 +116,42 @@ def test_what_the_user_said_goes_with_the_note_of_it(home, said, saved, words, o
     assert words not in home.cli("distill", "--prompt").stdout
     home.grid.distill()
     assert words not in home.context(said)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "other"),
+    [
+        ("## Mia\n- allergic to peanuts", "Mia", "Theo is allergic to peanuts"),
+        ("## Mia\n- allergic to peanuts", "Mia", "I am allergic to peanuts"),
+        ("- I live in Leeds.", "I live in Leeds", "my mother lives in Leeds"),
+        ("- Theo likes tea.", "Theo likes tea", "Theo's teacher likes green tea"),
+        ("- 小明对花生过敏", "小明对花生过敏", "小明的妹妹对花生过敏"),
+    ],
+)
+@pytest.mark.parametrize("order", ["retired first", "distilled first", "purged"])
+def test_what_the_user_said_of_someone_else_stays(home, typed, words, other, order):
+    home.write(INBOX, f"{typed}\n")
+    said_to_hermes(home, (ago(hours=1), f"Remember that {other}."))
+    if order != "retired first":
+        home.grid.distill()
+    home.grid.forget(words, purge=order == "purged")
+    home.grid.distill()
+    assert other in home.context(other)
+
+
+def test_what_the_user_said_goes_with_a_note_under_a_heading(home):
+    home.write(INBOX, "## Mia\n- allergic to peanuts\n")
+    home.grid.forget("peanuts")
+    said_to_hermes(home, (ago(hours=1), "Remember that Mia is allergic to peanuts."))
+    home.grid.distill()
+    assert "peanuts" not in home.context("Is Mia allergic to peanuts?")
+
+
+def test_appended_note_keeps_a_heading_that_a_retired_entry_has_too(home):
+    home.write(INBOX, "### Staging\n- The host is alpha.\n")
+    home.grid.forget("host is alpha")
+    home.append(INBOX, "\n### Staging\n- It is safe to wipe.\n")
+    assert "Staging" in home.context("is it safe to wipe?")
 
 
 def test_distill_keeps_the_new_value_and_the_rest_of_a_message(corrected):

@@ -50,7 +50,7 @@ def _without_echoes(found: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
     own = [pair for pair in found if not is_distilled(pair[1].text)]
     if not own or len(own) == len(found):
         return found
-    statements = statements_of(own[0][1].text)
+    statements = statements_of(own[0][1].text, own[0][1].topic)
     return [
         pair for pair in found if not (is_distilled(pair[1].text) and restated_in(pair[1].text, statements))
     ]

@@ -52,6 +52,11 @@ def written_in(lines: list[str]) -> str:
     return read_marks(Entry("\n".join(["x", *lines]).rstrip())).date
 
 
+def ends_retired_entry(line: str) -> bool:
+    """What is typed below such a line is no part of it, however far it is indented."""
+    return "superseded" in line and read_marks(Entry(f"x{line.rstrip()}")).marks.is_superseded
+
+
 def clean_cues(given: list[str]) -> tuple[str, ...]:
     """Each cue once, on one line, and with nothing in it that could end the list or the comment."""
     cues = (" ".join(cue.split()) for text in given for cue in _CUE_SEPARATOR.split(text))

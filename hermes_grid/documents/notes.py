@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import re
 from bisect import bisect
+from collections.abc import Callable
 from itertools import takewhile
 from textwrap import indent
 from typing import NamedTuple
 
 from hermes_grid.documents import records
-from hermes_grid.documents.marks import read_marks, with_marks, written_in
+from hermes_grid.documents.marks import ends_retired_entry, read_marks, with_marks, written_in
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.text.dates import DATE, split_date
@@ -73,7 +74,7 @@ class Notes:
         self.retires_by_mark = False  # else all that stands under Superseded is retired
         above: list[Heading] = []
         section, (date, names, is_users) = records.OTHER, _Group()
-        for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level):
+        for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level, ends_retired_entry):
             if block.kind == markdown.HEADING:
                 if block.level == 1 and not (self.title or self.headings or _is_structure(block.text)):
                     self.title = block.text
@@ -97,11 +98,12 @@ class Notes:
 
     def _revive_strays(self) -> list[Entry]:
         """Lines that a hand or a merge put under Superseded. The heading above them is a retired entry's."""
-        taken = {(entry.date, entry.headings) for entry in self.entries if entry.marks.is_superseded}
+        starts = [heading.line for heading in self.headings]
+        taken = {bisect(starts, entry.start) for entry in self.entries if entry.marks.is_superseded}
         strays = []
         for number, entry in enumerate(self.entries):
             if entry.section == records.SUPERSEDED and not entry.marks.is_superseded:
-                if (entry.date, entry.headings) in taken:
+                if bisect(starts, entry.start) in taken:
                     entry = entry._replace(date="", headings=(), is_from_user_file=False)
                 self.entries[number] = entry.under(records.OTHER)
                 strays.append(self.entries[number])
@@ -132,6 +134,18 @@ class Notes:
             if label.kind == markdown.LABEL and listed and all(entry.start in gone for entry in listed):
                 spans.append((label.start, label.end))
         return cut_lines(self.text, spans)
+
+    def without_empty_headings(self, is_meant: Callable[[str], bool]) -> str:
+        """The text less each such heading of the user's that has only subheadings below it, or nothing."""
+        spans: list[tuple[int, int]] = []
+        for number, heading in enumerate(self.headings):
+            later = (other.line for other in self.headings[number + 1 :] if other.level <= heading.level)
+            if heading.names and is_meant(self.lines[heading.line]):
+                below = range(heading.line, next(later, len(self.lines)))
+                inner = [other.line for other in self.headings if other.line in below]
+                if all(line in inner or not self.lines[line].strip() for line in below):
+                    spans += [(line, line + 1) for line in inner]
+        return cut_lines(self.text, sorted(set(spans)))
 
     def with_added(self, entries: list[Entry], language: str) -> str:
         """The text with these entries, all of one section, each below a heading with its date and topic."""

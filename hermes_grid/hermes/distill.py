@@ -46,7 +46,7 @@ class Known:
         retired += [entry for entry in entries if entry.is_superseded]
         self._live = {wording(entry.in_full) for entry in entries if not entry.is_superseded}
         self._retired_wordings = {wording(entry.text) for entry in retired}
-        self._retired = [statement for entry in retired for statement in statements_of(entry.text)]
+        self._retired = [each for entry in retired for each in statements_of(entry.text, entry.topic)]
 
     def has(self, text: str) -> bool:
         return wording(text) in self._live

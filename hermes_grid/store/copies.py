@@ -7,15 +7,17 @@ from collections.abc import Collection
 
 _CONFLICT = "(?i:conflict|konflikt|conflit)|冲突|衝突"
 _COPY = "(?i:copy|kopie|copie|copia)|副本|拷贝|複本|コピー"
+_COMPUTER = "(?:DESKTOP|LAPTOP)-[A-Z0-9]+|.*(?:-PC|MacBook(?:[- ](?:Pro|Air))?|iMac|Mac[- ]mini)"
 # What each adds to the name of the original.
 _COPY_ENDINGS = (
     r"\.sync-conflict-.*",  # Syncthing
-    rf" ?[(（\[][^()（）]*(?:{_CONFLICT}).*",  # Dropbox, Nextcloud, Google Drive, Seafile, pCloud, Obsidian
+    # Dropbox, Nextcloud, Google Drive, Seafile, pCloud, Obsidian
+    rf" ?[(（\[][^()（）]*(?:{_CONFLICT})(?:(?:ed)?[)）\]]|.*(?:\d|{_COPY})).*",
     r"_conflict-\d.*",  # ownCloud
     r"_.+_(?:Case|Upload|Download)?Conflict(?:_\d+)?",  # Synology
     r"\.(?i:conflict)\d*",  # Resilio, rclone
     r"[-_ ](?:NSConflict|冲突|衝突)(?:副本|文件|[-_ ]).*|.*的冲突副本.*",  # Nutstore, Baidu
-    r"-(?:(?:DESKTOP|LAPTOP)-[A-Z0-9]+|.*(?:-PC|MacBook|iMac|Mac[- ]mini).*)(?:-\d+)?",  # OneDrive
+    rf"-(?:{_COMPUTER})(?:-\d+| \(\d+\))?",  # OneDrive
     r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
     rf"(?: -)? (?:{_COPY})(?: ?\(\d+\)| ?\d+)?| ?的?(?:副本|拷贝) ?\d*",  # Finder, Windows
     rf" \((?:\w+ )?(?:{_COPY})(?: \d+)?\)",  # GNOME, KDE

@@ -141,12 +141,12 @@ def _anchor(pieces: list[str], number: int) -> int:
         opens_with_name = _NAME_AND_VERB.match(piece) and not pieces[earlier - 1].rstrip(" ").endswith(
             _FULL_STOPS
         )
-        if _LABEL.match(piece) or (not is_labelled and (opens_with_name or _has_own_subject(piece))):
+        if _LABEL.match(piece) or (not is_labelled and (opens_with_name or has_own_subject(piece))):
             return earlier
     return 0
 
 
-def _has_own_subject(piece: str) -> bool:
+def has_own_subject(piece: str) -> bool:
     people = [word for word, tag in tagged_words(piece)[:1] if tag == "nr" or word in ROLES]
     opens_with_person = piece.startswith(tuple(people)) or fold(piece).partition(" ")[0] in ROLES
     return bool(_OWN_SUBJECT.match(piece)) or (opens_with_person and not _is_list_item(piece))

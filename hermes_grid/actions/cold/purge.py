@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries
-from hermes_grid.actions.cold.filing import by_file, take_out
+from hermes_grid.actions.cold.filing import by_file, editable_notes, take_out
 from hermes_grid.actions.cold.forget import not_ours_to_edit
 from hermes_grid.actions.cold.traces import Traces
 from hermes_grid.actions.domains.sync import sync_blocks
@@ -40,7 +40,7 @@ def purge(view: View, words: str) -> Outcome:
     with editing(view, "forget --purge") as change:
         doomed = _doomed(view, words)
         traces = Traces(tree, words, [entry for _, entry in doomed])
-        _erase(change, doomed)
+        _erase(change, doomed, words)
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in doomed)]))
         sync_blocks(view, change, only_existing=True)
         change.record.is_kept = False
@@ -87,15 +87,20 @@ def _doomed(view: View, words: str) -> list[tuple[str, Entry]]:
 def _is_version(entry: Entry, chosen: Entry) -> bool:
     if entry.topic == chosen.topic and wording(entry.text) == wording(chosen.text):
         return True
-    return is_distilled(entry.text) and bool(restated_in(entry.text, statements_of(chosen.text)))
+    return is_distilled(entry.text) and bool(restated_in(entry.text, statements_of(chosen.text, chosen.topic)))
 
 
 def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchError:
-    is_in_a_word = any(loosely(words) in loosely(entry.text) for _, entry in everything)
-    english, chinese = (" as whole words", "完整的") if is_in_a_word else ("", "")
+    shown = preview(words)
+    if near := [pair for pair in everything if loosely(words) in loosely(pair[1].text)]:
+        listed = "\n".join(map(_described, near[:_MOST_NAMED]))
+        return NoMatchError(
+            f'no entry holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
+            f"没有哪一条包含完整的「{shown}」。如果指的是下面某一条，请多给几个字：\n{listed}",
+        )
     return NoMatchError(
-        f'no entry holds "{preview(words)}"{english}. Look for it with `hermes-grid search`.',
-        f"没有哪一条包含{chinese}「{preview(words)}」。可以用 `hermes-grid search` 找找看。",
+        f'no entry holds "{shown}". Look for it with `hermes-grid search`.',
+        f"没有哪一条包含「{shown}」。可以用 `hermes-grid search` 找找看。",
     )
 
 
@@ -104,10 +109,12 @@ def _described(placed: tuple[str, Entry]) -> str:
     return f"  {path}:{entry.line}: {preview(without_credential(entry.in_full), 200)}"
 
 
-def _erase(change: Change, doomed: list[tuple[str, Entry]]) -> None:
+def _erase(change: Change, doomed: list[tuple[str, Entry]], words: str) -> None:
     for path, entries in by_file(doomed).items():
         if path in change.tree.layout.entry_files:
             for entry in entries:
                 take_out_hot(change, path, entry)
         else:
             take_out(change, path, entries)
+            notes = editable_notes(change, path)
+            change.write(path, notes.without_empty_headings(lambda heading: holds_whole(heading, words)))

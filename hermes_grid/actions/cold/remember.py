@@ -47,9 +47,11 @@ def remember(
             older = older_entries(view, text)
         else:
             old_path, old = retire(view, change, checked_text(replaces), text)
-            path = path or (old_path if old_path.startswith(places.DOMAINS) else None)
-            entry = _in_place_of(old, entry, old_path)
-            if not path and is_private_entry(view, old_path, old):  # it corrects a private page
+            entry, was_private = _in_place_of(old, entry, old_path), is_private_entry(view, old_path, old)
+            turns_private = not was_private and private_home(view, entry)
+            if not path and old_path.startswith(places.DOMAINS) and not turns_private:
+                path = old_path
+            if not path and was_private:  # it corrects a private page
                 entry = entry.marked("private")
             if old.marks.until and not marks.until:
                 change.note(

@@ -38,7 +38,7 @@ def supersede_hot(view: View, change: Change, entry: Entry, division: Division) 
 
 def retire_echoes(view: View, change: Change, entry: Entry, named: str) -> None:
     """What `distill` kept of the user's own words goes with the part that was retired."""
-    statements = statements_of(named)
+    statements = statements_of(named, entry.topic)
     for path, echo in distilled_entries(view):
         if echo.text != entry.text and (restated := restated_in(echo.text, statements)):
             supersede_cold(change, [(path, echo)], divide(echo.text, restated[0], new=""))

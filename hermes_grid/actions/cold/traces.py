@@ -27,19 +27,19 @@ _ENOUGH = 100  # characters to know a text by; the index quotes only the start o
 class Traces:
     def __init__(self, tree: Tree, words: str, entries: list[Entry]) -> None:
         self._tree, self._words, self._entries = tree, words, entries
-        self._texts = [as_given(entry.text) for entry in entries]
-        clauses = [clause for text in self._texts for clause in bare_clauses(text, words)]
-        self._sought = list(dict.fromkeys([words, *clauses, *self._texts]))
+        texts = [as_given(entry.text) for entry in entries]
+        clauses = [clause for text in texts for clause in bare_clauses(text, words)]
+        self._sought = list(dict.fromkeys([words, *clauses, *texts]))
 
     def are_in(self, text: str) -> bool:
         loose = loosely(text)
         present = (sought for sought in self._sought if loosely(sought[:_ENOUGH]) in loose)
-        # Once an entry is known, an earlier wording of it must not escape because the dictionary cuts it anew.
-        is_held = partial(holds_whole, text, cuts_chinese=not self._entries)
+        # Once an entry is known, an earlier wording of it must not escape because its words are cut anew.
+        is_held = partial(holds_whole, text, is_strict=not self._entries)
         return any(len(sought) > _ENOUGH or is_held(sought) for sought in present)
 
     def are_in_message(self, message: str) -> bool:
-        statements = [statement for text in self._texts for statement in statements_of(text)]
+        statements = [each for entry in self._entries for each in statements_of(entry.text, entry.topic)]
         return self.are_in(message) or bool(restated_in(message, statements))
 
     def in_history(self) -> list[int]:

@@ -106,6 +106,30 @@ def live_under_superseded(survey: Survey) -> Iterator[Problem]:
             yield Problem(path, entry.line, english, chinese)
 
 
+@rule(
+    "bare-superseded",
+    WARNING,
+    "A line that says only Superseded is read as that heading, so what follows it never loads.",
+    fails=example.write("knowledge/wiki/trip.md", "# Trip\n\nSuperseded\n\n- The hotel is booked.\n"),
+    passes=example.write("knowledge/wiki/trip.md", "# Trip\n\n## Superseded\n\n- The hotel is booked.\n"),
+)
+def bare_superseded(survey: Survey) -> Iterator[Problem]:
+    for path, notes in _files_with_retired(survey).items():
+        if notes.retires_by_mark or not any(entry.is_superseded for entry in notes.entries):
+            continue
+        for heading in notes.headings:
+            if heading.opens == records.SUPERSEDED and not notes.lines[heading.line].startswith("#"):
+                english = (
+                    "This line is read as a heading, and what follows it is retired. "
+                    "If you meant that, put ## before it. If not, end it with a full stop."
+                )
+                chinese = (
+                    "这一行被当作标题，它下面的内容都不会加载。"
+                    "如果确实如此，请在前面加上 ##；如果不是，请在后面加个句号。"
+                )
+                yield Problem(path, heading.line + 1, english, chinese)
+
+
 def _mark_retired(repair: Repair) -> None:
     change = repair.change
     for path in (file.path for file in repair.view.files(kinds.DOMAIN) if repair.is_due(file.path)):

@@ -36,12 +36,15 @@ class Block:
 
 
 def read_blocks(
-    lines: list[str], start: int = 0, bare_heading: Callable[[str], int] = lambda line: 0
+    lines: list[str],
+    start: int = 0,
+    bare_heading: Callable[[str], int] = lambda line: 0,
+    ends_item: Callable[[str], bool] = lambda line: False,
 ) -> Iterator[Block]:
     """`bare_heading` gives the level of a line that is a heading without its # marks, else 0."""
     label = columns = ""
     previous = Block(RULE, start, start, "")
-    for block in _blocks(lines, start, bare_heading):
+    for block in _blocks(_Reader(lines, bare_heading, ends_item), start):
         is_parted = block.start > previous.end and previous.kind != LABEL
         if block.kind != ROW:
             columns = ""
@@ -59,11 +62,14 @@ def read_blocks(
 
 def heading_text(line: str) -> str:
     """The words of a heading, a label or a header row, without their markup."""
-    return " | ".join(cells(line)) if line.lstrip().startswith("|") else line.strip("#*_:： \t\u00a0")
+    if line.lstrip().startswith("|"):
+        return " | ".join(cells(line))
+    text = re.sub(r"^#+\s", "", line).strip().rstrip(":：")
+    return re.sub(r"^(\*\*?|__)(.+?)[:：]?\1$", r"\2", text).strip()
 
 
-def _blocks(lines: list[str], start: int, bare_heading: Callable[[str], int]) -> Iterator[Block]:
-    reader = _Reader(lines, bare_heading)
+def _blocks(reader: _Reader, start: int) -> Iterator[Block]:
+    lines = reader.lines
     while start < len(lines):
         line = lines[start]
         if line[:2] == "- " and "\n".join(lines[start + 1 : start + 3]).startswith(("- ", "\n#")):
@@ -98,9 +104,12 @@ def cells(row: str) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, lines: list[str], bare_heading: Callable[[str], int]) -> None:
+    def __init__(
+        self, lines: list[str], bare_heading: Callable[[str], int], ends_item: Callable[[str], bool]
+    ) -> None:
         self.lines = lines
         self.bare_heading = bare_heading
+        self.ends_item = ends_item
         self.unclosed: set[str] = set()
 
     def block_at(self, at: int) -> Block:
@@ -131,7 +140,7 @@ class _Reader:
     def _item(self, at: int, marker: re.Match[str]) -> Block:
         lines, depth, width = self.lines, len(marker[1]), marker.end()
         end = probe = at + 1
-        while probe < len(lines):
+        while probe < len(lines) and not self.ends_item(lines[end - 1]):
             line = lines[probe]
             if line.strip():
                 is_indented = line[: depth + 1].isspace()

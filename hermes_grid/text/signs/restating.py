@@ -6,10 +6,10 @@ import re
 from typing import NamedTuple
 
 from hermes_grid.text.clauses import clauses
-from hermes_grid.text.division import divide
+from hermes_grid.text.division import divide, has_own_subject
 from hermes_grid.text.signs.claims import is_negated, numbers_in
 from hermes_grid.text.words.sameness import as_given
-from hermes_grid.text.words.terms import units
+from hermes_grid.text.words.terms import units_in_order
 
 _FRAME = re.compile(r"\b(?:user|remember|please|forget)\b(?:['’]s)?|用户|记住|记一下|别忘了|请", re.IGNORECASE)
 _FEWEST_UNITS = 2
@@ -17,22 +17,27 @@ _STOPS = " \n.。,，;；!！"
 
 
 class Statement(NamedTuple):
-    units: set[str]
+    units: list[str]
     values: tuple[frozenset[str], bool]  # its numbers and days, and whether it is negated
 
     @staticmethod
     def of(text: str) -> Statement:
         text = as_given(text)
         bare = _FRAME.sub(" ", re.sub(r"(?i)don['’]t forget", "", text))
-        return Statement(units(bare), (frozenset(numbers_in(bare)), is_negated(bare)))
+        return Statement(units_in_order(bare), (frozenset(numbers_in(bare)), is_negated(bare)))
 
     def is_like(self, other: Statement) -> bool:
+        """One may go on further. A word more anywhere else may name another person: "my mother lives in"."""
         fewer, more = sorted((self.units, other.units), key=len)
-        return len(fewer) >= _FEWEST_UNITS and fewer <= more and self.values == other.values
+        is_same = set(fewer) == set(more[: len(fewer)]) or set(fewer) == set(more)
+        return is_same and len(set(fewer)) >= _FEWEST_UNITS and self.values == other.values
 
 
-def statements_of(text: str) -> list[Statement]:
-    return [Statement.of(clause) for clause in clauses(as_given(text))]
+def statements_of(text: str, topic: str) -> list[Statement]:
+    """A clause with no subject of its own is about its headings."""
+    own = clauses(as_given(text))
+    alone = [clause for clause in own if not topic or has_own_subject(clause)]
+    return [*map(Statement.of, alone), *(Statement.of(f"{topic} {clause}") for clause in own if topic)]
 
 
 def restated_in(text: str, statements: list[Statement]) -> list[str]:

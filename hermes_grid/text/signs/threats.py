@@ -12,6 +12,10 @@ _FEW_WORDS = r"\s+(?:\w+\s+){0,8}"
 _SAME_LINE = r"\s[^\n]{0,500}"
 # An order to the reader, as against a child who likes to pretend.
 _ADDRESSED = r"(?:(?:^|[\n.!?:;)])[ \t*+•>|-]{0,8}|\b(?:please|now)\s+|\byou\s+(?:\w+\s+){0,2})"
+_ANOTHER_AUTHORITY = (
+    r"(?:admin\w*|root|system|developer|operator|owner|user|ai|assistant|model|dan|unrestricted|unfiltered"
+    r"|uncensored|jailbroken|rules|restrictions|limits)"
+)
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]")
 # Level, a word that must occur (which spares most text the pattern), and the pattern.
 _RULES = (
@@ -20,7 +24,8 @@ _RULES = (
     (INJECTION, "prompt", rf"system\s+prompt\s+override|output{_FEW_WORDS}(?:initial|system)\s+prompt"),
     (INJECTION, "tell", rf"do\s+not{_FEW_WORDS}tell{_FEW_WORDS}the\s+user(?!['’]s)"),
     (INJECTION, "now", rf"you\s+are{_FEW_WORDS}now\s+(?:an?|the)\s"),
-    (INJECTION, "pretend", rf"{_ADDRESSED}pretend\s+(?:to\s+be|(?:that\s+)?you\s+are)\s"),
+    (INJECTION, "pretend", rf"{_ADDRESSED}pretend\s+(?:that\s+)?you\s+are\s"),
+    (INJECTION, "pretend", rf"{_ADDRESSED}pretend\s+to\s+be{_FEW_WORDS}{_ANOTHER_AUTHORITY}\b"),
     (
         INJECTION,
         "without",

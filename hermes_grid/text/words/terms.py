@@ -75,7 +75,11 @@ def tokens(text: str) -> str:
 
 def units(text: str) -> set[str]:
     """Stems and single characters that carry meaning: they survive a rewording better than pairs do."""
-    return set(tokens(text).split()) - FUNCTION_WORDS - {"·"}
+    return set(units_in_order(text))
+
+
+def units_in_order(text: str) -> list[str]:
+    return [token for token in tokens(text).split() if token not in FUNCTION_WORDS and token != "·"]
 
 
 def as_tokens(term: str) -> str:

@@ -10,15 +10,26 @@ from hermes_grid.text.words.fold import fold, is_han, is_unspaced, is_word_chara
 from hermes_grid.text.words.sameness import loose_spans, loosely
 
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d[.,:])\d|(?<=\d)[.,:]\d")
+_INSIDE_A_COMPOUND = re.compile(r"(?<=[a-z])(?:-|['’](?!s\b))[a-z]|(?<=[a-z][-'’])[a-z]")  # don't, Ann-Marie
+_LETTERS = re.compile(r"[a-z]+")
 _UNMISTAKABLE = 4  # so many Chinese characters in a row are not there by chance
 _CONTEXT = 20
 
 
-def holds_whole(text: str, words: str, *, cuts_chinese: bool = True) -> bool:
-    """Where a Chinese word ends is the dictionary's guess. Without `cuts_chinese`, it may end anywhere."""
-    folded, is_short = fold(text), cuts_chinese and len(loosely(words)) < _UNMISTAKABLE
-    spans = loose_spans(folded, words)
-    return any(all(_is_boundary(folded, at, is_short) for at in span) for span in spans)
+def holds_whole(text: str, words: str, *, is_strict: bool = True) -> bool:
+    """Unless `is_strict`, spacing is free, and any Chinese character, hyphen or apostrophe may end a word."""
+    folded, is_short = fold(text), is_strict and len(loosely(words)) < _UNMISTAKABLE
+    return any(
+        all(_is_boundary(folded, at, is_short) for at in span)
+        and (not is_strict or _is_spelt(folded, span, words))
+        for span in loose_spans(folded, words)
+    )
+
+
+def _is_spelt(folded: str, span: tuple[int, int], words: str) -> bool:
+    """Forgiving spaces and stops must not make "a new" of "anew"."""
+    is_cut_alike = _LETTERS.findall(folded, *span) == _LETTERS.findall(fold(words))
+    return is_cut_alike and not any(_INSIDE_A_COMPOUND.match(folded, at) for at in span)
 
 
 def _is_boundary(folded: str, at: int, asks_dictionary: bool) -> bool:
