@@ -47,6 +47,12 @@ def test_no_edit_around_a_retired_entry_revives_it(corrected, old, new):
     assert OLD not in corrected.context("NAS")
 
 
+@pytest.mark.parametrize("start", ["<!-- grid: by mark", "<!-- grid: superseded"])
+def test_no_break_spaces_in_a_mark_change_nothing(corrected, start):
+    corrected.write(NAS, corrected.read(NAS).replace(start, start.replace(" ", "\u00a0")) + f"- {ADDED}\n")
+    assert [text in corrected.context("NAS") for text in (OLD, ADDED)] == [False, True]
+
+
 def test_note_appended_below_the_links_comes_back_by_its_words(home):
     home.append(NAS, "\n## Links\n- [[memory-grid]]\n- The spare fan is in the attic.\n")
     assert "attic" in home.context("where is the spare fan?")

@@ -7,7 +7,7 @@ import re
 from hermes_grid.documents.records import FLAGS, Entry, Marks
 from hermes_grid.text.dates import split_date
 
-_COMMENT = re.compile(r"<!-- ?grid[:：]([^<>\n]*)-->[^\S\n]*$", re.MULTILINE)
+_COMMENT = re.compile(r"<!--[^\S\n]*grid[:：]([^<>\n]*)-->[^\S\n]*$", re.MULTILINE)
 _FIELD_SEPARATOR = re.compile(r"[;；]")
 _CUE_SEPARATOR = re.compile(r"[,，、;；<>\n]|--+")
 

@@ -85,7 +85,7 @@ class Notes:
                 self.headings.append(above[-1])
                 section, (date, names, is_users) = above[-1].section, above[-1].group
             elif block.kind == markdown.RULE:
-                self.retires_by_mark |= self.lines[block.start].startswith(_BY_MARK)
+                self.retires_by_mark |= " ".join(self.lines[block.start].split()).startswith(_BY_MARK)
             elif block.kind in (markdown.LABEL, markdown.COLUMNS):
                 self._labels.append(block)
             elif block.text:

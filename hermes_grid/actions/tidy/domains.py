@@ -32,7 +32,7 @@ class PlannedDomains:
             if existing := self._existing(planned.slug):
                 self._add_keywords(existing, planned)
             elif planned.slug != places.slug_of(places.INBOX):
-                self._new.setdefault(planned.slug, planned)
+                self._new.setdefault(slugify(planned.slug), planned)
 
     def path_of(self, slug: str) -> str:
         """Where notes for this domain go: the inbox, if it neither exists nor can be made."""
@@ -49,7 +49,7 @@ class PlannedDomains:
         return domain if is_usable else None
 
     def _create(self, slug: str) -> str:
-        planned = self._new.get(slug)
+        planned = self._new.get(slugify(slug))
         if planned is None:
             if slug != places.slug_of(places.INBOX):
                 self._plan.skip(
