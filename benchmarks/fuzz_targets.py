@@ -20,6 +20,7 @@ from hermes_grid.text.decode import Decoded, plain_newlines
 from hermes_grid.text.edits.merge import ConflictError, merge_lines
 from hermes_grid.text.markup.entry_list import split_entries
 from hermes_grid.text.markup.front_matter import find_header, read_fields
+from hermes_grid.text.markup.markdown import heading_text
 from hermes_grid.text.markup.yaml_edit import scalar
 from hermes_grid.text.plain import one_line, sentences
 from hermes_grid.text.signs.claims import claim_of
@@ -164,7 +165,9 @@ def hot_file(text: str) -> None:
         # Equal headings may be said once, so they are compared as a set.
         separated = _words(*hot.separated(entry, is_alone=True))
         assert _words(entry).keys() <= separated.keys()
-        assert _words(*(line for line in entry.split("\n") if not line.startswith("#"))) <= separated
+        headings = {name for block in hot.blocks_of(entry) for name in block.headings}
+        lines = (line for line in entry.split("\n") if not line.startswith("#"))
+        assert _words(*(line for line in lines if heading_text(line) not in headings)) <= separated
         blocks = hot.blocks_of(entry)[::2]
         assert _words(entry) <= _words(hot.without_blocks(entry, blocks), *(block.text for block in blocks))
     for is_line in (False, True):
