@@ -64,6 +64,13 @@ def test_name_in_a_heading_goes_with_its_last_entry(home, is_retired):
     assert "## Garden\n\n## Van\n- It is red.\n" in home.read(INBOX)
 
 
+def test_number_of_an_erased_record_is_not_given_to_another_change(home):
+    home.grid.remember(SECRET)
+    erased = home.grid.forget("48151623").id
+    home.grid.forget("48151623", purge=True)
+    assert home.grid.remember("The gate is green.").id > erased
+
+
 def demote(home):
     home.fill(home.hot() + facts(30))
     home.grid.demote()

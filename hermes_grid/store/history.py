@@ -77,10 +77,10 @@ def pending_replacement(home: str) -> Replacement:
     return Replacement(own_files.prepare(home, PENDING), "pending")
 
 
-def file_pending(home: str) -> int:
+def file_pending(home: str, after: int = 0) -> int:
     """Give the pending record the next number, and drop the oldest records past the bound."""
     numbers = record_ids(home)
-    number = numbers[0] + 1 if numbers else 1
+    number = max([after, *numbers]) + 1
     os.replace(os.path.join(home, PENDING), _path(home, number))
     size = 0
     for age, older in enumerate([number, *numbers]):

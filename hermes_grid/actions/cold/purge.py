@@ -59,7 +59,7 @@ def purge(view: View, words: str) -> Outcome:
                 history.drop_record(tree.home, number)
     if not tree.dry_run:
         view.close()  # Windows cannot delete an open file
-        traces.wipe_side_files()
+        traces.wipe_side_files(dropped)
     if left:
         listed = ", ".join(left[:_MOST_NAMED]) + (", …" if len(left) > _MOST_NAMED else "")
         change.note(f"The same text is still in: {listed}", f"这些地方还有同样的文字：{listed}")

@@ -65,7 +65,8 @@ class Traces:
                     left += [f"{path}:{n}" for n, line in lines if self.are_in(line)] or [path]
         return left
 
-    def wipe_side_files(self) -> None:
+    def wipe_side_files(self, dropped: list[int]) -> None:
+        """The purge is logged past the `dropped` records, so that their numbers never mean another change."""
         tree = self._tree
         with changing(tree, "forget --purge") as change:
             shutil.rmtree(tree.absolute(places.CACHE), ignore_errors=True)
@@ -79,7 +80,7 @@ class Traces:
                     own_files.remove(tree.absolute(path))
             change.note("An entry was erased for good.", "彻底抹掉了一条记忆。")
             history.write_pending(tree.home, change.record)
-            history.file_pending(tree.home)
+            history.file_pending(tree.home, after=max(dropped, default=0))
 
     def _are_in_record(self, record: history.Record) -> bool:
         versions = [data for step in record.steps for data in (step.before, step.after) if data]
