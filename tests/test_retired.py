@@ -153,10 +153,11 @@ def test_what_the_user_said_goes_with_a_note_under_a_heading(home):
     assert "peanuts" not in home.context("Is Mia allergic to peanuts?")
 
 
-def test_appended_note_keeps_a_heading_that_a_retired_entry_has_too(home):
+@pytest.mark.parametrize("typed", ["### Staging\n- {}", "Staging:\n- {}", "| Staging |\n|---|\n| {} |"])
+def test_appended_note_keeps_a_heading_that_a_retired_entry_has_too(home, typed):
     home.write(INBOX, "### Staging\n- The host is alpha.\n")
     home.grid.forget("host is alpha")
-    home.append(INBOX, "\n### Staging\n- It is safe to wipe.\n")
+    home.append(INBOX, f"\n{typed}\n".format("It is safe to wipe."))
     assert "Staging" in home.context("is it safe to wipe?")
 
 

@@ -103,8 +103,9 @@ class Notes:
         strays = []
         for number, entry in enumerate(self.entries):
             if entry.section == records.SUPERSEDED and not entry.marks.is_superseded:
-                if bisect(starts, entry.start) in taken:
-                    entry = entry._replace(date="", headings=(), is_from_user_file=False)
+                if (above := bisect(starts, entry.start)) in taken:
+                    labels = entry.headings[len(self.headings[above - 1].group.headings) :]
+                    entry = entry._replace(date="", headings=labels, is_from_user_file=False)
                 self.entries[number] = entry.under(records.OTHER)
                 strays.append(self.entries[number])
         return strays
