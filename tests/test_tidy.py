@@ -257,7 +257,5 @@ def test_only_another_limit_retires_a_safety_limit(home):
 @pytest.mark.parametrize("listed", ["CLIENTS", "clients."])
 def test_new_domain_is_found_however_its_slug_was_spelt(home, listed):
     home.grid.remember("The day rate is 900.")
-    [entry] = (entry for entry in home.grid.tidy_task().entries if "day rate" in entry.text)
-    domains = [{"slug": listed, "keywords": ["Northwind"]}]
-    home.grid.tidy({"domains": domains, "entries": [{"id": entry.id, "domain": "clients"}]})
+    answer(home, "day rate", domains=[{"slug": listed, "keywords": ["Northwind"]}], domain="clients")
     assert "day rate" in home.read("knowledge/domains/clients.md")

@@ -8,7 +8,7 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.restating import restated_in, statements_of
+from hermes_grid.text.signs.restating import is_echo, statements_of
 from hermes_grid.text.words.sameness import is_distilled, loosely, wording
 from hermes_grid.text.words.whole import holds_whole
 
@@ -32,10 +32,7 @@ def choose_entry(words: str, placed: Iterable[tuple[str, Entry]]) -> list[tuple[
             break
     found = _without_echoes(found)
     if not found:
-        raise NoMatchError(
-            f'no entry holds "{preview(words)}". Look for it with `hermes-grid search`.',
-            f"没有哪一条包含「{preview(words)}」。可以用 `hermes-grid search` 找找看。",
-        )
+        raise nothing_holds(words)
     if len({(entry.topic, wording(entry.text)) for _, entry in found}) > 1:
         listed = "".join(f"\n  {path}: {preview(entry.in_full)}" for path, entry in found[:_MOST_LISTED])
         raise GridError(
@@ -45,15 +42,20 @@ def choose_entry(words: str, placed: Iterable[tuple[str, Entry]]) -> list[tuple[
     return found
 
 
+def nothing_holds(words: str) -> NoMatchError:
+    return NoMatchError(
+        f'no entry holds "{preview(words)}". Look for it with `hermes-grid search`.',
+        f"没有哪一条包含「{preview(words)}」。可以用 `hermes-grid search` 找找看。",
+    )
+
+
 def _without_echoes(found: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
     """`distill` may have kept the user's own words for an entry. They share its fate, and are no rival."""
     own = [pair for pair in found if not is_distilled(pair[1].text)]
     if not own or len(own) == len(found):
         return found
     statements = statements_of(own[0][1].text, own[0][1].topic)
-    return [
-        pair for pair in found if not (is_distilled(pair[1].text) and restated_in(pair[1].text, statements))
-    ]
+    return [pair for pair in found if not is_echo(pair[1].text, statements)]
 
 
 def editable_entries(view: View, *wanted: str, with_retired: bool = False) -> list[tuple[str, Entry]]:

@@ -49,12 +49,17 @@ def with_marks(text: str, marks: Marks, written: str = "") -> str:
 
 def written_in(lines: list[str]) -> str:
     """The date that an entry's own comment gives it, as against a heading."""
-    return read_marks(Entry("\n".join(["x", *lines]).rstrip())).date
+    return _ending_in(lines).date
 
 
 def ends_retired_entry(line: str) -> bool:
     """What is typed below such a line is no part of it, however far it is indented."""
-    return "superseded" in line and read_marks(Entry(f"x{line.rstrip()}")).marks.is_superseded
+    return "superseded" in line and _ending_in([line]).marks.is_superseded
+
+
+def _ending_in(lines: list[str]) -> Entry:
+    """A comment counts as marks only after some text, so some is put before the lines."""
+    return read_marks(Entry("\n".join(["x", *lines]).rstrip()))
 
 
 def clean_cues(given: list[str]) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries
+from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries, nothing_holds
 from hermes_grid.actions.cold.filing import by_file, editable_notes, take_out
 from hermes_grid.actions.cold.forget import not_ours_to_edit
 from hermes_grid.actions.cold.traces import Traces
@@ -18,8 +18,8 @@ from hermes_grid.store import history
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs.credentials import without_credential
-from hermes_grid.text.signs.restating import restated_in, statements_of
-from hermes_grid.text.words.sameness import is_distilled, loosely, wording
+from hermes_grid.text.signs.restating import is_echo, statements_of
+from hermes_grid.text.words.sameness import loosely, wording
 from hermes_grid.text.words.whole import holds_whole
 
 _MOST_NAMED = 10
@@ -74,7 +74,7 @@ def _doomed(view: View, words: str) -> list[tuple[str, Entry]]:
     retired = [pair for pair in holding if pair[1].is_superseded]
     if live := [pair for pair in holding if not pair[1].is_superseded]:
         chosen = choose_entry(words, live)[0][1]
-        return list(dict.fromkeys([pair for pair in everything if _is_version(pair[1], chosen)] + retired))
+        return list(dict.fromkeys(_versions_of(chosen, everything) + retired))
     # It may have been deleted by hand, or undone.
     if retired or Traces(view.tree, words, []).in_history():
         return retired
@@ -84,24 +84,24 @@ def _doomed(view: View, words: str) -> list[tuple[str, Entry]]:
     raise _no_whole_match(words, everything)
 
 
-def _is_version(entry: Entry, chosen: Entry) -> bool:
-    if entry.topic == chosen.topic and wording(entry.text) == wording(chosen.text):
-        return True
-    return is_distilled(entry.text) and bool(restated_in(entry.text, statements_of(chosen.text, chosen.topic)))
+def _versions_of(chosen: Entry, everything: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
+    same, statements = wording(chosen.text), statements_of(chosen.text, chosen.topic)
+    return [
+        (path, entry)
+        for path, entry in everything
+        if (entry.topic == chosen.topic and wording(entry.text) == same) or is_echo(entry.text, statements)
+    ]
 
 
 def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchError:
-    shown = preview(words)
-    if near := [pair for pair in everything if loosely(words) in loosely(pair[1].text)]:
+    shown, loose = preview(words), loosely(words)
+    if near := [pair for pair in everything if loose in loosely(pair[1].text)]:
         listed = "\n".join(map(_described, near[:_MOST_NAMED]))
         return NoMatchError(
             f'no entry holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
             f"没有哪一条包含完整的「{shown}」。如果指的是下面某一条，请多给几个字：\n{listed}",
         )
-    return NoMatchError(
-        f'no entry holds "{shown}". Look for it with `hermes-grid search`.',
-        f"没有哪一条包含「{shown}」。可以用 `hermes-grid search` 找找看。",
-    )
+    return nothing_holds(words)
 
 
 def _described(placed: tuple[str, Entry]) -> str:

@@ -47,12 +47,9 @@ def remember(
             older = older_entries(view, text)
         else:
             old_path, old = retire(view, change, checked_text(replaces), text)
-            entry, was_private = _in_place_of(old, entry, old_path), is_private_entry(view, old_path, old)
-            turns_private = not was_private and private_home(view, entry)
-            if not path and old_path.startswith(places.DOMAINS) and not turns_private:
-                path = old_path
-            if not path and was_private:  # it corrects a private page
-                entry = entry.marked("private")
+            entry = _in_place_of(old, entry, old_path)
+            if not path:
+                path, entry = _placed_like(view, old, entry, old_path)
             if old.marks.until and not marks.until:
                 change.note(
                     f"The old entry was to end on {old.marks.until}. This one has no last day.",
@@ -142,6 +139,14 @@ def _in_place_of(old: Entry, new: Entry, old_path: str) -> Entry:
         marks = marks._replace(is_rule=old.marks.is_rule)
     section = old.section if is_fact and old.section in SECTIONS.values() else new.section
     return new._replace(section=section, headings=old.headings, marks=marks)
+
+
+def _placed_like(view: View, old: Entry, new: Entry, old_path: str) -> tuple[str | None, Entry]:
+    """A correction stays in the domain of what it corrects, unless it turns to a private subject."""
+    was_private = is_private_entry(view, old_path, old)
+    if old_path.startswith(places.DOMAINS) and (was_private or not private_home(view, new)):
+        return old_path, new
+    return None, new.marked("private") if was_private else new
 
 
 def _is_hot(view: View, change: Change, entry: Entry) -> bool:

@@ -30,6 +30,7 @@ class Traces:
         texts = [as_given(entry.text) for entry in entries]
         clauses = [clause for text in texts for clause in bare_clauses(text, words)]
         self._sought = list(dict.fromkeys([words, *clauses, *texts]))
+        self._statements = [each for entry in entries for each in statements_of(entry.text, entry.topic)]
 
     def are_in(self, text: str) -> bool:
         loose = loosely(text)
@@ -39,8 +40,7 @@ class Traces:
         return any(len(sought) > _ENOUGH or is_held(sought) for sought in present)
 
     def are_in_message(self, message: str) -> bool:
-        statements = [each for entry in self._entries for each in statements_of(entry.text, entry.topic)]
-        return self.are_in(message) or bool(restated_in(message, statements))
+        return self.are_in(message) or bool(restated_in(message, self._statements))
 
     def in_history(self) -> list[int]:
         """A damaged record may hold anything, so it counts, unless that would be the only sign of the words."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hermes_grid.text.clauses import clauses
 from hermes_grid.text.division import divide, has_own_subject
 from hermes_grid.text.signs.claims import is_negated, numbers_in
-from hermes_grid.text.words.sameness import as_given
+from hermes_grid.text.words.sameness import as_given, is_distilled
 from hermes_grid.text.words.terms import units_in_order
 
 _FRAME = re.compile(r"\b(?:user|remember|please|forget)\b(?:['’]s)?|用户|记住|记一下|别忘了|请", re.IGNORECASE)
@@ -44,6 +44,11 @@ def restated_in(text: str, statements: list[Statement]) -> list[str]:
     """The clauses of the text that say one of these again."""
     own = ((clause.strip(_STOPS), Statement.of(clause)) for clause in clauses(as_given(text)))
     return [clause for clause, statement in own if any(map(statement.is_like, statements))]
+
+
+def is_echo(text: str, statements: list[Statement]) -> bool:
+    """Whether `distill` kept this text, and it says one of these again."""
+    return is_distilled(text) and bool(restated_in(text, statements))
 
 
 def without_restated(text: str, statements: list[Statement]) -> str:
