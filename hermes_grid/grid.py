@@ -14,6 +14,7 @@ from hermes_grid.hermes.layout import HermesLayout
 from hermes_grid.index.cache import with_view
 from hermes_grid.openclaw import OpenClawLayout, is_workspace
 from hermes_grid.recall.turn import Conversation, opening_text, take_turn
+from hermes_grid.store.audience import shared_audience
 from hermes_grid.store.backlog import is_behind
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.tree import Tree
@@ -48,10 +49,17 @@ class Grid:
 
         return init(self._tree(), language or "", os.path.abspath(manifest) if manifest else "")
 
-    def route(self, message: str, *, budget: int | None = None, previous: str | None = None) -> Route:
-        """What the message loads, and why. A short follow-up is read together with the `previous` message."""
-        conversation = Conversation(previous=previous or "")
-        return self._read(lambda view: take_turn(view, message, conversation, budget)).route
+    def route(
+        self, message: str, *, budget: int | None = None, previous: str | None = None, shared: bool = False
+    ) -> Route:
+        """What the message loads, and why. A short follow-up is read together with the `previous` message.
+
+        `shared` gives only what a guest in a group would get.
+        """
+        tree, conversation = self._tree(), Conversation(previous=previous or "")
+        if shared:
+            tree.audience = shared_audience()
+        return with_view(tree, lambda view: take_turn(view, message, conversation, budget)).route
 
     def opening(self) -> Opening:
         """What a conversation starts with: standing rules, a map of what is kept, and open work."""

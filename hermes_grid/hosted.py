@@ -11,6 +11,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.turn import Conversation as Conversation
 from hermes_grid.recall.turn import Turn, take_turn
+from hermes_grid.store import own_files, places
 from hermes_grid.store.audience import Audience
 from hermes_grid.store.tree import Tree
 
@@ -79,11 +80,33 @@ class HostedGrid(Grid):
 
         return self._run(lambda view: before_write(view, arguments, call))
 
-    def after_memory_tool(self, call: str) -> None:
-        """Keep what that write displaced."""
+    def write_hot(self, call: dict[str, Any]) -> Outcome:
+        """Make that write in the tool's place."""
+        from hermes_grid.hermes.memory_tool import write_hot
+
+        return self._run(lambda view: write_hot(view, call))
+
+    def after_memory_tool(self, call: str = "") -> None:
+        """Keep what that write displaced, and any that the user has approved since."""
         from hermes_grid.hermes.displaced import settle
 
         self._run(lambda view: settle(view, call))
+
+    def guidance(self) -> str:
+        """For a system prompt: how to reach our tools, and the rest of the guidance if SOUL.md lacks it."""
+        from hermes_grid.store.templates import template
+
+        is_in_soul = "hermes-grid:begin" in own_files.load_text(self.home, places.SOUL)
+        language = self._read(lambda view: view.tree.settings.language)
+        return template(language, "tools.md" if is_in_soul else "guidance.md").strip()
+
+    def decline_plan(self, plan: str) -> None:
+        """Keep the background from offering to tidy the same notes again."""
+        from hermes_grid.actions.tidy.declined import add_declined
+        from hermes_grid.actions.tidy.plan import read_plan
+
+        if not self.dry_run:
+            add_declined(self.home, list(read_plan(plan).answers))
 
     def last_reasons(self) -> list[str]:
         from hermes_grid.hermes.turns import last_reasons
@@ -99,6 +122,8 @@ class HostedGrid(Grid):
         """Run the weekly check if no schedule has, and give what the host's model should do now."""
         from hermes_grid.store.jobs import is_due
 
+        if own_files.names_in(self.home, places.DISPLACED):
+            self.after_memory_tool()
         if is_due(self.home, "check"):
             self.scheduled_check(fix=True)
         if not self._read(lambda view: view.tree.settings.tidy):

@@ -27,6 +27,7 @@ LAYERS = [
     ["overview"],
     ["grid"],
     ["hosted"],
+    ["approval"],
     ["hosts", "web"],
     ["cli"],
     ["__main__", "__init__"],
@@ -54,7 +55,7 @@ def imports(path, *, with_types=True):
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (f"{node.module}.{alias.name}" for alias in node.names if not node.level)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif with_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
@@ -106,7 +107,8 @@ def test_only_the_index_knows_how_the_cache_is_stored():
 
 
 def test_plugin_uses_only_the_standard_library():
-    used = {name.partition(".")[0] for name in imports(PACKAGE / "hosts/hermes/plugin/__init__.py")}
+    modules = (PACKAGE / "hosts/hermes/plugin").glob("*.py")
+    used = {name.partition(".")[0] for module in modules for name in imports(module)}
     assert used <= sys.stdlib_module_names
 
 

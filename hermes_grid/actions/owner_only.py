@@ -77,8 +77,8 @@ def _with_rule(text: str, line: str, heading: str) -> str:
 def _require_acceptable(view: View, text: str) -> None:
     if objection := view.tree.layout.objection(text, threats.SOUL):
         raise GridError(
-            f'Hermes would drop all of SOUL.md because of "{objection}". Reword it.',
-            f"其中含有「{objection}」，Hermes 会因此屏蔽整个 SOUL.md。请换个说法。",
+            f'Hermes may drop all of SOUL.md because of "{objection}". Reword it.',
+            f"其中含有「{objection}」，Hermes 可能因此屏蔽整个 SOUL.md。请换个说法。",
         )
 
 

@@ -58,8 +58,8 @@ def _check_manifest(tree: Tree, manifest: Manifest) -> None:
         acceptable_entry(tree, entry)
     if objection := tree.layout.objection("\n".join([manifest.identity, *manifest.rules]), threats.SOUL):
         raise GridError(
-            f'Hermes would drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
-            f"「{objection}」会让 Hermes 屏蔽整个 SOUL.md。请在清单里换个说法。",
+            f'Hermes may drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
+            f"「{objection}」可能让 Hermes 屏蔽整个 SOUL.md。请在清单里换个说法。",
         )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hermes_grid.cli import domains, hosts, memory, reading, upkeep, writing
+from hermes_grid.cli import approving, domains, hosts, memory, reading, upkeep, writing
 from hermes_grid.cli.common import group
 
 app = group(
@@ -30,6 +30,9 @@ app = group(
     upkeep.check,
     upkeep.log,
     upkeep.undo,
+    approving.pending,
+    approving.approve,
+    approving.reject,
     writing.distill,
     upkeep.watch,
     reading.view,

@@ -30,6 +30,9 @@ home_option = click.option(
     metavar="DIR",
     help="The memory folder. Default: HERMES_HOME, else Hermes' active profile.",
 )
+shared_option = click.option(
+    "--shared", is_flag=True, help="Others may read the answer, so give only what a guest in a group gets."
+)
 
 
 class Session:

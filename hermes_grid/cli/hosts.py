@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hermes_grid.cli import console, per_turn
-from hermes_grid.cli.common import Session, command
-from hermes_grid.errors import GridError
+from hermes_grid.cli.common import Session, command, shared_option
+from hermes_grid.store.audience import shared_audience
 
 if TYPE_CHECKING:
     from hermes_grid.hosts.setup_steps import Setup
@@ -89,17 +89,13 @@ def hook(session: Session, host: str) -> None:
 
 
 @command("mcp", "mcp --home ~/.hermes", reports=False)
-def mcp(session: Session) -> None:
+@shared_option
+def mcp(session: Session, shared: bool) -> None:
     """Serve the tools over MCP, on standard input and output."""
+    from hermes_grid.hosts.mcp_server import serve
+
     session.grid.tree().require_home()
-    try:
-        from hermes_grid.hosts.mcp_server import serve
-    except ImportError:
-        raise GridError(
-            'the MCP server needs an extra. In the project\'s folder, run: pip install ".[mcp]"',
-            'MCP 服务需要额外的组件。请在项目文件夹里运行：pip install ".[mcp]"',
-        ) from None
-    serve(session.grid.home)
+    serve(session.grid.home, shared_audience() if shared else None)
 
 
 def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:

@@ -43,8 +43,9 @@ def route(
     *,
     budget: int | None = None,
     previous: str | None = None,
+    shared: bool = False,
 ) -> None:
-    result = grid.route(message, budget=budget, previous=previous)
+    result = grid.route(message, budget=budget, previous=previous, shared=shared)
     for warning in result.warnings[:3]:
         console.warn(warning)
     if as_json:

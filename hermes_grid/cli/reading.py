@@ -8,7 +8,7 @@ import sys
 import click
 
 from hermes_grid.cli import per_turn
-from hermes_grid.cli.common import Session, command
+from hermes_grid.cli.common import Session, command, shared_option
 from hermes_grid.errors import GridError
 from hermes_grid.text.plain import preview
 
@@ -19,11 +19,20 @@ from hermes_grid.text.plain import preview
 @click.option("--explain", is_flag=True, help="Print the reasons, and what nearly loaded.")
 @click.option("--budget", type=click.IntRange(1), help="The most characters to load.")
 @click.option("--previous", metavar="MESSAGE", help="The message before. A short follow-up is read with it.")
+@shared_option
 def route(
-    session: Session, message: str, load: bool, explain: bool, budget: int | None, previous: str | None
+    session: Session,
+    message: str,
+    load: bool,
+    explain: bool,
+    budget: int | None,
+    previous: str | None,
+    shared: bool,
 ) -> None:
     """Show which domains a message loads. --load and --explain show single notes too."""
-    per_turn.route(session.grid, message, load, explain, session.as_json, budget=budget, previous=previous)
+    per_turn.route(
+        session.grid, message, load, explain, session.as_json, budget=budget, previous=previous, shared=shared
+    )
 
 
 @command("search", 'search "backup disk"')

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from hermes_grid.actions.tidy.apply import tidy
 from hermes_grid.actions.tidy.declined import declined_ids
+from hermes_grid.actions.tidy.plan import read_plan
 from hermes_grid.actions.tidy.task import tidy_task
 from hermes_grid.errors import GridError
 from hermes_grid.hermes import distill_by_model
 from hermes_grid.index.view import View
+from hermes_grid.store import proposals
 from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.writer import changing
 from hermes_grid.text.plain import preview
@@ -29,6 +31,8 @@ def next_errand(view: View) -> Errand | None:
     tree = view.tree
     if not (tree.settings.tidy and ModelCalls(tree.home).may_call):
         return None
+    if tree.settings.needs_approval and any(each.action == "tidy" for each in proposals.waiting(tree.home)):
+        return None
     errand = Errand(*distill_by_model.background_prompt(view))
     if not errand.prompt:
         task = tidy_task(view.without_private(), set(declined_ids(tree.home)))
@@ -47,6 +51,9 @@ def finish_errand(view: View, distills_to: float, answer: str, error: str) -> bo
     try:
         if not error and distills_to:
             distill_by_model.save_answer(view, answer, distills_to)
+        elif not error and tree.settings.needs_approval:
+            read_plan(answer)
+            proposals.propose(tree, "tidy", {"plan": answer})
         elif not error and not tidy(view, answer, is_background=True).changed:
             error = tree.say("the answer was about none of the notes", "回答里没有一条对得上的笔记")
     except GridError as refusal:

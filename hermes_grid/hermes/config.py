@@ -1,4 +1,4 @@
-"""What Hermes' config.yaml says about the limits, the time zone and about our plugin."""
+"""What Hermes' config.yaml says about the limits, the time zone, approval and our plugin."""
 
 from __future__ import annotations
 
@@ -14,8 +14,9 @@ from hermes_grid.text.markup.yaml_read import load_mapping
 
 PLUGIN = "hermes-grid"
 PLUGIN_FOLDER = f"plugins/{PLUGIN}"
-PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command to run, and the tools to offer
+PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command and its tools; the plugin can do without
 _LIMITS = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
+_SWITCHED_ON = ("on", "true", "yes", "1", "approve", "enabled")
 _UNSET = (None, "", "null", "~")
 
 
@@ -26,6 +27,8 @@ def settings_in(config: str) -> dict[str, str]:
     for ours, theirs in _LIMITS.items():
         if isinstance(memory, dict) and memory.get(theirs) not in _UNSET:
             values[ours] = read_size(f"memory.{theirs}", memory[theirs])
+    if isinstance(memory, dict) and str(memory.get("write_approval")).strip().lower() in _SWITCHED_ON:
+        values["needs_approval"] = "true"
     return values
 
 
@@ -43,7 +46,7 @@ def plugin_state(home: str) -> str:
     if PLUGIN not in lists["enabled"] or PLUGIN in lists["disabled"]:
         return "off"
     command = load_state(home, PLUGIN_LINK, command=list).get("command")
-    files = (os.path.join(home, PLUGIN_FOLDER, name) for name in ("__init__.py", "plugin.yaml"))
-    if not command or not all(map(os.path.isfile, files)):
+    names = ["__init__.py", "plugin.yaml", *([] if command else ["program.py"])]
+    if not all(os.path.isfile(os.path.join(home, PLUGIN_FOLDER, name)) for name in names):
         return "absent"
-    return "on" if os.access(str(command[0]), os.X_OK) else "stranded"
+    return "on" if not command or os.access(str(command[0]), os.X_OK) else "stranded"

@@ -8,25 +8,39 @@ import sqlite3
 from typing import Any
 
 from hermes_grid.hermes.own_words import own_words
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.audience import LOCAL_PLATFORMS, MESSENGERS, Audience
 from hermes_grid.store.layout import Utterance
 
 FILE = "state.db"
 _PARTS_PREFIX = "\0json:"
-
-
-_UTTERANCES = """
-    SELECT m.timestamp, m.content, s.title, s.source, s.user_id, s.chat_type
+_SURFACE = "{surface}"  # stands in a query for where a session is held
+# Newer versions file most sessions as `local`, and say in a further column where they began.
+_NEWER_SURFACE = "CASE s.source WHEN 'local' THEN coalesce(s.created_source, 'local') ELSE s.source END"
+_UTTERANCES = f"""
+    SELECT m.timestamp, m.content, s.title, {_SURFACE}, s.user_id, s.chat_type
     FROM messages m JOIN sessions s ON s.id = m.session_id
 """
 
 
-def chat_type(home: str, session: str) -> str:
+def audience_of(home: str, session: str, platform: str, sender: str, key: str) -> Audience:
+    """From what a hook was told and what is on record. Where they differ, the more guarded one holds."""
+    surface, stored_type = _on_record(home, session)
+    # A session key reads agent:PROFILE:PLATFORM:CHAT_TYPE:…
+    types = {stored_type, "".join(key.split(":")[3:4])} - {""}
+    if platform not in LOCAL_PLATFORMS:
+        return Audience(platform, sender, "dm" if types == {"dm"} else "group")
+    if surface not in (*LOCAL_PLATFORMS, *MESSENGERS, "", "unknown"):
+        return Audience(surface, sender, "group")
+    # With no sender, the owner may be taking up a group's conversation at the command line.
+    return Audience(platform, sender, "group" if sender and types - {"dm"} else "")
+
+
+def _on_record(home: str, session: str) -> tuple[str, str]:
     try:
-        rows = _query(home, "SELECT chat_type FROM sessions WHERE id = ?", session)
+        rows = _query(home, f"SELECT {_SURFACE}, chat_type FROM sessions s WHERE id = ?", session)
     except sqlite3.Error:
-        return ""
-    return str(rows[0][0] or "") if rows else ""
+        return "", ""
+    return (str(rows[0][0] or ""), str(rows[0][1] or "")) if rows else ("", "")
 
 
 def recent_openings(home: str, other_than: str) -> list[Utterance]:
@@ -57,7 +71,9 @@ def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         f"file:{'//' if escaped[0] == '/' else '///'}{escaped}?mode=ro", uri=True, timeout=1
     )
     try:
-        return connection.execute(sql, parameters).fetchall()
+        columns = {row[1] for row in connection.execute("PRAGMA table_info(sessions)")}
+        surface = _NEWER_SURFACE if "created_source" in columns else "s.source"
+        return connection.execute(sql.replace(_SURFACE, surface), parameters).fetchall()
     finally:
         connection.close()
 

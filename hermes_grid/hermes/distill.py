@@ -106,7 +106,7 @@ def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
         utterances = watermark.unread()
     for said in utterances:
         if up_to is None or watermark.covers(up_to, said.time):
-            is_own = said.audience.is_direct and (not owners or said.audience.is_among(owners))
+            is_own = said.audience.is_owner_alone(owners)
             day = tree.day_of(said.time) if watermark.is_possible(said.time) else tree.today()
             yield Message(said.time, day, said.text if is_own else "")
 

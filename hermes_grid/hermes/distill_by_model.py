@@ -17,6 +17,7 @@ from hermes_grid.hermes.own_words import DISTILL_MARK
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import private_home
 from hermes_grid.store import own_files, places
+from hermes_grid.store.proposals import propose
 from hermes_grid.store.templates import template
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.answers import object_in
@@ -79,10 +80,21 @@ def _save(view: View, entries: list[Entry], mark: float) -> None:
     by_rule = [entry for message in withheld for entry in entries_by_rule(tree, message)]
     with editing(view, "distill") as change:
         known = Known(view)
-        for entry in entries + by_rule:
+        for entry in entries:
+            if tree.settings.needs_approval:
+                _propose(tree, known, entry)
+            else:
+                known.keep(view, change, entry)
+        for entry in by_rule:
             known.keep(view, change, entry)
     move_watermark(tree, mark)
     own_files.remove(tree.absolute(places.DISTILL_WANTED))
+
+
+def _propose(tree: Tree, known: Known, entry: Entry) -> None:
+    if not known.has(entry.text) and (text := known.without_retired(entry.text)):
+        kind = "lesson" if entry.section == records.LESSONS else "fact"
+        propose(tree, "remember", {"text": text, "kind": kind, "cues": list(entry.marks.cues)})
 
 
 def _entry(item: Mapping[str, Any], days: list[str]) -> Entry:

@@ -9,7 +9,8 @@ CONFIG = "config.yaml"
 
 
 def find_home(given: str | os.PathLike[str] | None = None) -> str:
-    chosen = os.fspath(given) if given else os.environ.get("HERMES_HOME", "").strip() or _active_profile()
+    from_variable = os.path.expandvars(os.environ.get("HERMES_HOME", "").strip())
+    chosen = os.fspath(given) if given else from_variable or _active_profile()
     return os.path.abspath(os.path.expanduser(chosen))
 
 
@@ -23,6 +24,7 @@ def _active_profile() -> str:
     root = os.path.expanduser("~/.hermes")
     if sys.platform == "win32":
         root = os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "hermes")
+    root += os.environ.get("HERMES_DATA_DIR_SUFFIX", "")
     try:
         with open(os.path.join(root, "active_profile"), encoding="utf-8") as file:
             name = file.read().strip()

@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hermes_grid.actions.cold.filing import by_file, take_out
-from hermes_grid.actions.editing import editing
+from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.demote import can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile
 from hermes_grid.actions.hot.memory import is_private_entry, save_entry
+from hermes_grid.actions.hot.overwritten import Displaced, expect, path_for
 from hermes_grid.documents import hot
 from hermes_grid.documents.records import Entry
-from hermes_grid.hermes.displaced import Displaced, expect, keep_displaced, settle
+from hermes_grid.errors import GridError
+from hermes_grid.hermes.displaced import keep_displaced, settle
+from hermes_grid.hermes.memory_calls import (
+    ADD,
+    KNOWN_ACTIONS,
+    PATCH,
+    REMOVE,
+    REPLACE,
+    Call,
+    Operation,
+    entries_named,
+    read_call,
+    span_in,
+    staged_calls,
+)
 from hermes_grid.hermes.turns import note_saved
 from hermes_grid.index.view import View
-from hermes_grid.store import own_files, places
+from hermes_grid.outcome import Outcome
+from hermes_grid.store.proposals import propose
+from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs import threats
-
-
-@dataclass(frozen=True)
-class Operation:
-    action: str
-    content: str
-    old_text: str
-
-
-class _RefusedError(Exception):
-    """The write will not happen, so nothing may be changed for it."""
 
 
 class Verdict(NamedTuple):
@@ -36,124 +41,189 @@ class Verdict(NamedTuple):
     needs_settling: bool
 
 
-_Homes = dict[
-    str, tuple[str, Entry]
-]  # by the text of an entry that was brought back: where it was, and as what
+class _RefusedError(Exception):
+    """The write will not happen, so nothing may be changed for it."""
 
 
-def before_write(view: View, arguments: dict[str, Any], call: str) -> Verdict:
+class _UnapprovedError(Exception):
+    """Only we could make this write, and the user wants to be asked first."""
+
+
+def before_write(view: View, arguments: dict[str, Any], call_id: str) -> Verdict:
     """`arguments` are those of the tool call, unchecked."""
-    target, listed = arguments.get("target") or "memory", arguments.get("operations") or [arguments]
-    is_well_formed = isinstance(listed, list) and all(isinstance(item, dict) for item in listed)
-    if target not in ("memory", "user") or not is_well_formed:
+    call = read_call(arguments)
+    if call is None:
         return Verdict("", needs_settling=False)  # Hermes will refuse it
-    operations = [
-        Operation(*(str(item.get(name) or "").strip() for name in ("action", "content", "old_text")))
-        for item in listed
-    ]
     settle(view)
-    instead = _prepare(view, operations, target == "user", call)
-    return Verdict(instead, needs_settling=bool(own_files.names_in(view.tree.home, places.DISPLACED)))
-
-
-def _prepare(view: View, operations: list[Operation], user: bool, call: str) -> str:
     try:
         with editing(view, "memory tool") as change:
-            file = HotFile(change, user=user)
-            homes = _bring_back(view, file, operations)
-            result, displaced = _simulate(file, operations, homes)
-            written = [entry for entry in result if entry not in file.entries]
-            # A private entry must not pass through a hot file, even for a moment.
-            is_private = any(is_private_entry(view, *home) for home in homes.values())
-            is_too_large = any(len(item.old) > file.limit for item in displaced)
-            loses_headings = any(
-                hot.corrected(homes[item.old][1], item.new) != item.new
-                for item in displaced
-                if item.new and item.old in homes
-            )
-            if is_private or is_too_large or loses_headings or not can_hold(file, written, among=result):
-                return _write_it_ourselves(view, file, result, written, displaced, homes)
-            spare = [item.old for item in displaced] + [operation.content for operation in operations]
-            growth = hot.size_of(result) - file.size
-            if growth > 0 or hot.size_of(result) > file.limit:
-                make_room(view, file, growth, [text for text in spare if text in file.entries])
-                result = _simulate(file, operations, homes)[0]
-                if hot.size_of(result) > file.limit:  # what would have made room could not move
-                    return _write_it_ourselves(view, file, result, written, displaced, homes)
-            if not change.record.notes:
-                english = f"Put {file.name} into the form that Hermes can edit."
-                change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
-            file.save(tidy=True)
-            for entry in written:
-                file.note_arrival(entry)
-            note_saved(view.tree, written)
-            if displaced:
-                expect(file, displaced, call)
+            instead = _prepare(_Write(view, change, call), call_id)
     except _RefusedError as refusal:
-        return str(refusal)
+        instead = str(refusal)
+    except _UnapprovedError:
+        instead = f"Not an error. {propose(view.tree, 'write_hot', {'call': arguments})}"
+    return Verdict(instead, needs_settling=view.tree.exists(path_for(call_id)))
+
+
+def write_hot(view: View, arguments: dict[str, Any]) -> Outcome:
+    """Make the whole write ourselves, now that the user has approved it."""
+    call = read_call(arguments) or Call(False, [])
+    try:
+        with editing(view, "memory tool") as change:
+            _Write(view, change, call).make()
+    except _RefusedError:
+        raise GridError(
+            "the entry that it names has changed since. Reject it, and ask the agent again.",
+            "它要改的那一条已经变了。请拒绝它，再让助手重新改一次。",
+        ) from None
+    return outcome(change)
+
+
+def _prepare(write: _Write, call_id: str) -> str:
+    tree, file = write.view.tree, write.file
+    if tree.settings.needs_approval and write.homes:
+        raise _UnapprovedError
+    if not write.is_beyond_hermes():
+        write.make_room()
+    if write.is_beyond_hermes() or (write.is_known and hot.size_of(write.result) > file.limit):
+        write.require_acceptable()
+        if tree.settings.needs_approval:
+            raise _UnapprovedError
+        write.make()
+        details = " ".join(file.change.record.notes[-len(write.written) :]) if tree.shows_private else ""
+        return f"Not an error: hermes-grid has made this change for you, so do not repeat it. {details}".strip()
+    if not file.change.record.notes:
+        english = f"Put {file.name} into the form that Hermes can edit."
+        file.change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
+    file.save(tidy=True)
+    for entry in write.written:
+        file.note_arrival(entry)
+    if write.is_known and not tree.settings.needs_approval:
+        note_saved(tree, write.written)
+    at_risk = [] if write.is_known else [Displaced(entry, "", "") for entry in file.notes]
+    sought = [operation.old_text for operation in write.operations if operation.action != ADD]
+    expect(tree.home, call_id, file.is_user, write.displaced + at_risk, sought)
     return ""
 
 
-def _bring_back(view: View, file: HotFile, operations: list[Operation]) -> _Homes:
-    """Return the demoted entries that operations name, so that Hermes finds them. Gives where each was."""
-    homes = {}
-    for number, named in enumerate(operation.old_text for operation in operations):
-        earlier = [operation.content for operation in operations[:number]]
-        if not named or any(named in entry for entry in file.entries + earlier):
-            continue
-        found = [pair for pair in view.set_aside_entries() if named in hot.under_topic(pair[1])]
-        found = [pair for pair in found if pair[1].is_from_user_file == file.is_user] or found
-        texts = list(dict.fromkeys(hot.under_topic(entry) for _, entry in found))
-        if len(texts) > 1:
-            listed = "; ".join(preview(text) for text in texts[:5])
-            raise _RefusedError(f"Several older entries match '{named}', so be more specific: {listed}")
-        for path, entries in by_file(found).items():
-            take_out(file.change, path, entries)
-        for text in map(hot.as_entry, texts):
-            file.entries.append(text)
-            file.note_arrival(text, found[0][1])
-            homes[text] = found[0]
-            file.change.note(
-                f"Brought back to be corrected: {preview(text)}", f"已取回以便修改：{preview(text)}"
-            )
-    return homes
+class _Write:
+    """One call, and what Hermes will make of it by its own rules."""
 
+    def __init__(self, view: View, change: Change, call: Call) -> None:
+        self.view, self.operations = view, call.operations
+        self.file = HotFile(change, user=call.is_user)
+        self.is_known = all(operation.action in KNOWN_ACTIONS for operation in self.operations)
+        self.homes: dict[str, tuple[str, Entry]] = {}  # where what was brought back stood, and as what
+        self._bring_back()
+        self._simulate()
+        self.written = [entry for entry in self.result if entry not in self.file.entries]
 
-def _simulate(file: HotFile, operations: list[Operation], homes: _Homes) -> tuple[list[str], list[Displaced]]:
-    """What Hermes will do, by its own rules."""
-    result, displaced = list(file.entries), []
-    for operation in operations:
-        matches = [entry for entry in result if operation.old_text and operation.old_text in entry]
-        is_edit = operation.action == "remove" or (operation.action == "replace" and operation.content)
-        if operation.action == "add" and operation.content:
-            if operation.content not in result:
-                result.append(operation.content)
-        elif is_edit and len(set(matches)) == 1:
-            old, new = matches[0], operation.content if operation.action == "replace" else ""
-            at = result.index(old)
-            result[at : at + 1] = [new] if new else []
-            if old == new and old in homes:
-                raise _RefusedError("Not an error: the older entry already says exactly that.")
-            if old in file.notes and old != new:
-                displaced.append(Displaced(old, new, operation.old_text, homes[old][0] if old in homes else ""))
-        else:
-            raise _RefusedError("")  # Hermes explains this kind best
-    return result, displaced
+    def is_beyond_hermes(self) -> bool:
+        # A private entry must not pass through a hot file, even for a moment.
+        is_private = any(is_private_entry(self.view, *home) for home in self.homes.values())
+        if not self.is_known:
+            return is_private
+        loses_headings = any(
+            hot.corrected(self.homes[item.old][1], item.new) != item.new
+            for item in self.displaced
+            if item.new and item.old in self.homes
+        )
+        is_too_large = any(len(item.old) > self.file.limit for item in self.displaced)
+        fits = can_hold(self.file, self.written + self._staged(), among=self.result)
+        return is_private or loses_headings or is_too_large or not fits
 
+    def make_room(self) -> None:
+        file = self.file
+        spare = [item.old for item in self.displaced] + [operation.content for operation in self.operations]
+        growth = hot.size_of(self.result + self._staged()) - file.size
+        if growth > 0 or hot.size_of(self.result) > file.limit:
+            make_room(self.view, file, growth, [text for text in spare if text in file.entries])
+            self._simulate()
 
-def _write_it_ourselves(
-    view: View, file: HotFile, result: list[str], written: list[str], displaced: list[Displaced], homes: _Homes
-) -> str:
-    if any(view.tree.layout.objection(entry, threats.MEMORY) for entry in written):
-        raise _RefusedError("")
-    file.entries = [entry for entry in result if entry not in written]
-    for item in displaced:
-        keep_displaced(view, file, item)
-    corrected = {item.new: homes.get(item.old) for item in displaced}
-    for entry in written:
-        old = corrected.get(entry)
-        save_entry(view, file, hot.as_entry(hot.corrected(old[1], entry) if old else entry), corrects=old)
-    file.save()
-    note_saved(view.tree, written)
-    details = " ".join(file.change.record.notes[-len(written) :]) if view.tree.shows_private else ""
-    return f"Not an error: hermes-grid has made this change for you, so do not repeat it. {details}".strip()
+    def require_acceptable(self) -> None:
+        layout = self.view.tree.layout
+        if not self.is_known or any(layout.objection(entry, threats.MEMORY) for entry in self.written):
+            raise _RefusedError("")
+
+    def make(self) -> None:
+        self.require_acceptable()
+        view, file = self.view, self.file
+        file.entries = [entry for entry in self.result if entry not in self.written]
+        for item in self.displaced:
+            keep_displaced(view, file, item)
+        corrected = {item.new: self.homes.get(item.old) for item in self.displaced}
+        for entry in self.written:
+            old = corrected.get(entry)
+            save_entry(view, file, hot.as_entry(hot.corrected(old[1], entry) if old else entry), corrects=old)
+        file.save()
+        note_saved(view.tree, self.written)
+
+    def _staged(self) -> list[str]:
+        """Texts that await the user's approval. Hermes will write them unannounced, so they need room now."""
+        tree = self.view.tree
+        calls = staged_calls(tree.home) if tree.settings.needs_approval else []
+        return [op.content for call in calls if call.is_user == self.file.is_user for op in call.operations]
+
+    def _bring_back(self) -> None:
+        """Return the demoted entries that operations name, so that Hermes finds them."""
+        file = self.file
+        for number, (action, _, named) in enumerate(self.operations):
+            earlier = [operation.content for operation in self.operations[:number]]
+            if action not in (REPLACE, PATCH, REMOVE) or entries_named(file.entries + earlier, named):
+                continue
+            set_aside = self.view.set_aside_entries()
+            texts = entries_named([hot.under_topic(entry) for _, entry in set_aside], named)
+            found = [pair for pair in set_aside if hot.under_topic(pair[1]) in texts]
+            found = [pair for pair in found if pair[1].is_from_user_file == file.is_user] or found
+            texts = list(dict.fromkeys(hot.under_topic(entry) for _, entry in found))
+            if len(texts) > 1:
+                listed = "; ".join(preview(text) for text in texts[:5])
+                raise _RefusedError(f"Several older entries match '{named}', so be more specific: {listed}")
+            for path, entries in by_file(found).items():
+                take_out(file.change, path, entries)
+            for text in map(hot.as_entry, texts):
+                file.entries.append(text)
+                file.note_arrival(text, found[0][1])
+                self.homes[text] = found[0]
+                file.change.note(
+                    f"Brought back to be corrected: {preview(text)}", f"已取回以便修改：{preview(text)}"
+                )
+
+    def _simulate(self) -> None:
+        self.result = list(self.file.entries)
+        self.displaced: list[Displaced] = []
+        for operation in self.operations:
+            action, content, words = operation
+            matches = entries_named(self.result, words) if action != ADD else []
+            if action == ADD and content:
+                self.result += [] if content in self.result else [content]
+            elif action not in KNOWN_ACTIONS:
+                self._guess(operation, matches)
+            elif len(matches) == 1 and (content.strip() or action == REMOVE):
+                self._edit(operation, matches[0])
+            else:
+                raise _RefusedError("")  # Hermes explains this kind best
+
+    def _edit(self, operation: Operation, old: str) -> None:
+        span, is_patch = span_in(old, operation.old_text), operation.action == PATCH
+        if is_patch and old.find(span) != old.rfind(span):
+            raise _RefusedError("")
+        new = "" if operation.action == REMOVE else operation.content
+        new = old.replace(span, new).strip() if is_patch else new
+        at = self.result.index(old)
+        self.result[at : at + 1] = [new] if new else []
+        if old == new and old in self.homes:
+            raise _RefusedError("Not an error: the older entry already says exactly that.")
+        # An entry that one call edits twice ends as the second edit leaves it.
+        self.displaced = [item._replace(new=new) if item.new == old else item for item in self.displaced]
+        if old in self.file.notes and old != new:
+            home = self.homes[old][0] if old in self.homes else ""
+            self.displaced.append(Displaced(old, new, span, home, is_patch))
+
+    def _guess(self, operation: Operation, matches: list[str]) -> None:
+        """An action that we do not know may add all of its text, and may correct the entry that it names."""
+        if operation.content:
+            self.result.append(operation.content)
+            self.displaced += [
+                Displaced(old, operation.content, span_in(old, operation.old_text)) for old in matches[:1]
+            ]

@@ -23,11 +23,20 @@ _AFTER_EARLIER_MESSAGES = ("\n[New message]\n", "[Current addressed message")
 # Hermes' own wording. A pasted log may open with a bracket too, and is the person's.
 _NOTE = re.compile(
     r"\[(?:Replying to|Triggering message id|Current addressed message|System note:"
+    r"|(?:The user|User) (?:sent|attached|attempted to send) an? |If you need a closer look|You can examine it"
+    r"|Content of [^\n]*\]:\n|voice message could not be transcribed"
     r"|Note: (?:model was just switched|Some earlier)"
     r"|(?:System|SYSTEM|IMPORTANT): (?:The user (?:has|launched)|Your previous|Continue now|MCP servers"
     r"|The (?:active model|previous response|following skill)|Background process"
     r"|You (?:are a Hermes|are running as a|edited code)))"
 )
+# A quote ends where a blank line follows, and the description of a picture where Hermes' hint does.
+_MAY_HOLD_BRACKETS = re.compile(
+    r'\[Replying to.*?"\]\n\n|\[Content of [^\n]*\]:\n'
+    r"|\[The user \w+ an image.*?\]\n(?=\[(?:If you need a|You can examine))",
+    re.DOTALL,
+)
+_SPOKEN = re.compile(r"""\[The user sent a voice message~ Here's what they said: "(.*?)"\]""", re.DOTALL)
 
 
 def own_words(message: str, *, is_shared_chat: bool = False) -> str:
@@ -39,16 +48,22 @@ def own_words(message: str, *, is_shared_chat: bool = False) -> str:
     for mark in _AFTER_EARLIER_MESSAGES:
         if text.startswith("[") and mark in text:
             text = text[text.rindex(mark) :].removeprefix(_AFTER_EARLIER_MESSAGES[0])
-    while _NOTE.match(text):
-        # A quote may hold brackets of its own, so it ends only where a blank line follows.
-        closing = '"]\n\n' if text.startswith("[Replying to") and '"]\n\n' in text else "]\n"
-        text = text.partition(closing if closing in text else "]")[2].lstrip()
+    text = _after_notes(text)
     name, found, rest = text.partition("] ")
-    return (
-        rest
-        if is_shared_chat and found and name.startswith("[") and "\n" not in name and len(name) < 80
-        else text
-    )
+    if is_shared_chat and found and name.startswith("[") and "\n" not in name and len(name) < 80:
+        return _after_notes(rest)
+    return text
+
+
+def _after_notes(text: str) -> str:
+    while _NOTE.match(text):
+        if spoken := _SPOKEN.match(text):
+            return f"{spoken[1]}\n{_after_notes(text[spoken.end() :].lstrip())}".strip()
+        if long_note := _MAY_HOLD_BRACKETS.match(text):
+            text = text[long_note.end() :].lstrip()
+        else:
+            text = text.partition("]\n" if "]\n" in text else "]")[2].lstrip()
+    return text
 
 
 def _instruction_beside_skill(text: str) -> str:

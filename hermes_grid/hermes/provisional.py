@@ -18,6 +18,8 @@ def keep_provisional(tree: Tree, message: str, answered: str, tools: list[str]) 
     audience, asked = tree.audience, own_words(message)
     if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not tree.shows_private:
         return
+    if tree.settings.needs_approval:  # it would carry the model's words into later conversations unasked
+        return
     texts = ["…" if holds_credential(text[:1000]) else preview(text, 140) for text in (asked, answered)]
     speaker = [audience.platform, audience.sender, audience.chat_type]
     save_state(

@@ -1,4 +1,4 @@
-"""Ask whether Hermes would refuse some text. One hit makes it drop the whole of SOUL.md."""
+"""Ask whether Hermes would refuse some text. One hit makes 0.19 drop the whole of SOUL.md."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from hermes_grid.hermes.home import hermes_root
 from hermes_grid.text.signs import threats
 
 _MODULE = os.path.join("tools", "threat_patterns.py")
+_IN_THE_DOCKER_IMAGE = "/opt/hermes"
 _SCOPES = {threats.INJECTION: "all", threats.SOUL: "context", threats.MEMORY: "strict"}
 
 
@@ -46,7 +47,11 @@ def _candidates(home: str) -> list[str]:
         environment = os.path.dirname(os.path.dirname(os.path.realpath(command)))
         folders += glob.glob(os.path.join(glob.escape(environment), "[Ll]ib", "python*", "site-packages"))
         folders += [os.path.join(environment, "Lib", "site-packages"), os.path.dirname(environment)]
-    return [path for folder in folders if os.path.isfile(path := os.path.join(folder, _MODULE))]
+    return [
+        path
+        for folder in [*folders, _IN_THE_DOCKER_IMAGE]
+        if os.path.isfile(path := os.path.join(folder, _MODULE))
+    ]
 
 
 @functools.cache

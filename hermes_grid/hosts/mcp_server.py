@@ -1,45 +1,105 @@
-"""Serve the tools over MCP, on standard input and output."""
+"""Serve the tools over MCP, on standard input and output.
+
+Importing the official SDK takes longer than the second that Codex waits for a server, and a server with
+nothing but tools needs four methods. The tests drive it with the SDK's client.
+"""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
+import json
+import sys
+from importlib.metadata import version
 from typing import Any
-
-from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
 
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts import tools
+from hermes_grid.store.audience import Audience
+
+Json = dict[str, Any]
 
 _PATIENCE_SECONDS = 45.0
 _INSTRUCTIONS = (
-    "The user's long-term memory, in markdown files. Call `opening` at the start of a conversation, and "
-    "`route` with a message that may touch something they have told you before."
+    "The user's long-term memory, in markdown files. Save what they want remembered with `remember`. Unless "
+    "text marked memory-grid already arrives with their messages, call `opening` at the start of a "
+    "conversation, and `route` with a message that may touch something they have told you before."
 )
+_WITH_HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+_STATELESS = "2026-07-28"
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_OFFER = {"capabilities": {"tools": {}}, "instructions": _INSTRUCTIONS}
+_NOT_CACHED = {"ttlMs": 0, "cacheScope": "private"}
+_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD = -32700, -32600, -32601
 
 
-def serve(home: str) -> None:
-    server = MCPServer("hermes-grid", instructions=_INSTRUCTIONS, log_level="WARNING")
-    toolbox = tools.Tools(HostedGrid(home, is_for_agent=True, patience=_PATIENCE_SECONDS))
-    for name in tools.ALL:
-        hints = ToolAnnotations(
-            read_only_hint=name in tools.READ_ONLY, destructive_hint=False, open_world_hint=False
-        )
-        server.tool(annotations=hints)(_with_tool_errors(getattr(toolbox, name)))
-    server.run()
+def serve(home: str, audience: Audience | None) -> None:
+    grid = HostedGrid(home, audience=audience, is_for_agent=True, patience=_PATIENCE_SECONDS)
+    for line in sys.stdin.buffer:
+        if line.strip() and (reply := _reply(grid, line)):
+            print(json.dumps({"jsonrpc": "2.0", **reply}), flush=True)
 
 
-def _with_tool_errors(tool: Callable[..., Any]) -> Callable[..., Any]:
-    """Only a ToolError passes its message on to the model."""
+def _reply(grid: HostedGrid, line: bytes) -> Json | None:
+    """None for a notification."""
+    try:
+        request = json.loads(line)
+    except ValueError:
+        return _error(None, _PARSE_ERROR, "Each line must be one JSON message.")
+    if not isinstance(request, dict) or not isinstance(params := request.get("params") or {}, dict):
+        return _error(None, _INVALID_REQUEST, "A message and its params must be objects.")
+    if "id" not in request or "method" not in request:
+        return None
+    result = _result(grid, request["method"], params)
+    if result is None:
+        return _error(request["id"], _NO_SUCH_METHOD, f"There is no method {request['method']}.")
+    is_stateless = isinstance(params.get("_meta"), dict) and _VERSION_KEY in params["_meta"]
+    return {"id": request["id"], "result": result | {"resultType": "complete"} if is_stateless else result}
 
-    @functools.wraps(tool)
-    def call(**arguments: Any) -> Any:
-        try:
-            return tool(**arguments)
-        except GridError as error:
-            raise ToolError(str(error)) from None
 
-    return call
+def _result(grid: HostedGrid, method: str, params: Json) -> Json | None:
+    server = {"name": "hermes-grid", "version": version("hermes-grid")}
+    if method == "initialize":
+        asked = params.get("protocolVersion")
+        agreed = asked if asked in _WITH_HANDSHAKE else _WITH_HANDSHAKE[-1]
+        return {"protocolVersion": agreed, "serverInfo": server, **_OFFER}
+    if method == "server/discover":
+        about = {"io.modelcontextprotocol/serverInfo": server}
+        return {"supportedVersions": [_STATELESS], "_meta": about, **_OFFER, **_NOT_CACHED}
+    if method == "tools/list":
+        return {"tools": list(map(_described, tools.ALL)), **_NOT_CACHED}
+    if method == "tools/call":
+        return _call(grid, params)
+    return {} if method == "ping" else None
+
+
+def _described(name: str) -> Json:
+    schema = tools.schema_of(name)
+    for parameter, default in tools.defaults_of(name).items():
+        schema["parameters"]["properties"][parameter]["default"] = default
+    return {
+        "name": name,
+        "description": schema["description"],
+        "inputSchema": schema["parameters"],
+        "outputSchema": {"type": "object"},
+        "annotations": {
+            "readOnlyHint": name in tools.READ_ONLY,
+            "destructiveHint": False,
+            "openWorldHint": False,
+        },
+    }
+
+
+def _call(grid: HostedGrid, params: Json) -> Json:
+    try:
+        name, given = params["name"], params.get("arguments") or {}
+        known = tools.schema_of(name)["parameters"]["properties"] if name in tools.ALL else {}
+        result = tools.call_tool(grid, name, {key: value for key, value in given.items() if key in known})
+    except Exception as error:  # one call must not end the server
+        cause = str(error) if isinstance(error, GridError) else f"hermes-grid failed: {error!r}"
+        return {"content": [{"type": "text", "text": cause}], "isError": True}
+    text = json.dumps(result, ensure_ascii=False)
+    return {"content": [{"type": "text", "text": text}], "structuredContent": result, "isError": False}
+
+
+def _error(request_id: object, code: int, message: str) -> Json:
+    return {"id": request_id, "error": {"code": code, "message": message}}

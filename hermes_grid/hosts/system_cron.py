@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import shutil
 import zlib
@@ -13,6 +14,8 @@ from hermes_grid.errors import GridError
 from hermes_grid.hosts.job import Job
 from hermes_grid.hosts.setup_steps import Setup
 
+_BUSYBOX_HAS_NO_TABLE = re.compile(r"can't open '[^']*': No such file")
+
 
 class _VerbatimTab(CronTab):  # type: ignore[misc]
     """The library rewrites every line, and disables those it cannot parse. Others' jobs must stay as typed."""
@@ -21,7 +24,11 @@ class _VerbatimTab(CronTab):  # type: ignore[misc]
         self.typed: list[str] = []
         super().__init__(tab="")
         self.cron_command, self.intab, self._user = program, None, True
-        self.read()
+        try:
+            self.read()
+        except OSError as error:
+            if not _BUSYBOX_HAS_NO_TABLE.search(str(error)):
+                raise
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__("typed" if name == "lines" else name, value)

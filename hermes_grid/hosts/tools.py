@@ -1,4 +1,4 @@
-"""The tools that an agent gets. The MCP server and the Hermes plugin both offer these definitions."""
+"""The tools that an agent gets. The MCP server and both plugins offer these definitions."""
 
 from __future__ import annotations
 
@@ -7,15 +7,15 @@ import inspect
 import json
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from hermes_grid.approval import write_for_model
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
-from hermes_grid.outcome import Outcome
 
 Json = dict[str, Any]
 
 READ_ONLY = ("route", "search", "opening", "resume", "check")
 ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add", "tidy")
-FOR_HERMES = ("search", "remember", "checkpoint", "domain_add", "progress", "tidy")  # its hooks do the rest
+_FOR_PLUGINS = ("search", "remember", "checkpoint", "domain_add", "progress", "tidy")  # hooks do the rest
 _LONGEST_HIT = 1500
 _MOST_HITS = 30
 _NO_WORDS: list[str] = []
@@ -52,6 +52,7 @@ class Tools:
 
     def check(self) -> Json:
         """List faults in the memory files. Changes nothing."""
+        self._require_owner("check")
         return {"findings": [dataclasses.asdict(finding) for finding in self._grid.check().findings]}
 
     def remember(
@@ -69,26 +70,18 @@ class Tools:
         synonyms, nicknames, situations, their other language. `until`: its last day as YYYY-MM-DD, if it ends.
         `replaces`: the outdated words of an older entry; only their clause is retired.
         """
-        return self._saved(
-            self._grid.remember(
-                text,
-                domain=domain or None,
-                kind=kind,
-                replaces=replaces or None,
-                cues=cues,
-                until=until or None,
-            )
-        )
+        optional = {"domain": domain or None, "replaces": replaces or None, "until": until or None}
+        return self._write("remember", text=text, kind=kind, cues=cues, **optional)
 
     def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:
         """Bookmark unfinished work: what is `done` and what comes `next`. `close` when it is finished."""
         if close and not done:
-            return self._saved(self._grid.close_checkpoint(domain))
-        return self._saved(self._grid.checkpoint(domain, done, "" if close else next))
+            return self._write("close_checkpoint", domain=domain)
+        return self._write("checkpoint", domain=domain, done=done, next="" if close else next)
 
     def progress(self, project: str, text: str) -> Json:
         """Add a dated line to a project's timeline."""
-        return self._saved(self._grid.progress(project, text))
+        return self._write("progress", project=project, text=text)
 
     def domain_add(
         self,
@@ -102,33 +95,35 @@ class Tools:
 
         `from_inbox` brings along the unfiled notes that have them.
         """
-        return self._saved(self._grid.name_domain(slug, keywords, title, rule, from_inbox))
+        return self._write(
+            "name_domain", name=slug, keywords=keywords, title=title, rule=rule, from_inbox=from_inbox
+        )
 
     def tidy(self, plan: str = "") -> Json:
         """When the user agrees to tidy their notes: call with nothing to get a task, then with its `plan`."""
-        if not self._grid.tree().shows_private:
-            raise GridError("only the owner may tidy, and not in a group.")
-        notes = self._grid.tidy(plan).notes if plan.strip() else []
+        self._require_owner("tidy")
+        notes = write_for_model(self._grid, "tidy", plan=plan) if plan.strip() else []
         task = self._grid.tidy_task()
         if plan.strip() or not task.prompt:
             return {"notes": notes, "remaining": len(task.entries) + task.remaining}
         how = "Do not show the JSON to the user: call this tool again with it as `plan`."
         return {"task": f"{task.prompt}\n\n{how}", "remaining": task.remaining}
 
-    def _saved(self, outcome: Outcome) -> Json:
-        # Where something was filed can itself betray a private domain.
-        return {"notes": outcome.notes if self._grid.tree().shows_private else ["Done."]}
+    def _write(self, action: str, **arguments: Any) -> Json:
+        return {"notes": write_for_model(self._grid, action, **arguments)}
+
+    def _require_owner(self, verb: str) -> None:
+        if not self._grid.tree().shows_private:
+            raise GridError(f"only the owner may {verb}, and not in a group.")
 
 
 def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
-    """For a host that does not check arguments itself."""
     if name not in ALL:
-        raise GridError(f"there is no tool '{name}'. Run `hermes-grid install hermes` to update the plugin.")
+        raise GridError(f"there is no tool '{name}'. Run `hermes-grid install` again to update the host.")
     parameters = schema_of(name)["parameters"]
-    given = {key: value for key, value in arguments.items() if value is not None}
-    if isinstance(given.get("plan"), dict):  # a model will as readily pass the object as its text
-        given["plan"] = json.dumps(given["plan"])
-    wrong = [key for key, value in given.items() if not _fits(value, parameters["properties"].get(key, {}))]
+    types = parameters["properties"]
+    given = {key: _as_meant(value, types.get(key, {})) for key, value in arguments.items() if value is not None}
+    wrong = [key for key, value in given.items() if not _fits(value, types.get(key, {}))]
     if wrong := wrong + [key for key in parameters["required"] if key not in given]:
         raise GridError(
             f"the argument '{wrong[0]}' is missing, unknown or of the wrong type. Expected: {parameters}"
@@ -137,11 +132,15 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     return result
 
 
+def plugin_schemas() -> list[Json]:
+    return [schema_of(name) | {"name": f"grid_{name}"} for name in _FOR_PLUGINS]
+
+
 def schema_of(name: str) -> Json:
     method = getattr(Tools, name)
     hints, parameters = get_type_hints(method), list(inspect.signature(method).parameters.values())[1:]
     return {
-        "name": f"grid_{name}",
+        "name": name,
         "description": inspect.getdoc(method),
         "parameters": {
             "type": "object",
@@ -151,12 +150,27 @@ def schema_of(name: str) -> Json:
     }
 
 
+def defaults_of(name: str) -> Json:
+    parameters = inspect.signature(getattr(Tools, name)).parameters.values()
+    return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+
 def _json_type(hint: Any) -> Json:
     if get_origin(hint) is Literal:
         return {"type": "string", "enum": list(get_args(hint))}
     if get_origin(hint) is list:
         return {"type": "array", "items": {"type": "string"}}
     return {"type": {str: "string", int: "integer", bool: "boolean"}[hint]}
+
+
+def _as_meant(value: object, schema: Json) -> object:
+    """A model will as readily pass a value as its JSON text, and the other way round."""
+    if schema.get("type") == "string":
+        return json.dumps(value) if isinstance(value, dict) else value
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
 
 
 def _fits(value: object, schema: Json) -> bool:

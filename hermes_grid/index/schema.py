@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"4 {unicodedata.unidata_version}"
+VERSION = f"5 {unicodedata.unidata_version}"
 
 CORE, PAGES = "core", "pages"  # what every route must check, and what only a search must
 

@@ -9,7 +9,7 @@ from hermes_grid.health.survey import Survey, soul_edits
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.store import faults, places
+from hermes_grid.store import faults, places, proposals
 from hermes_grid.store.jobs import JOB_DAYS, job_record
 from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.tree import Tree
@@ -74,6 +74,9 @@ def status(view: View) -> Status:
                 "Weekly check: off (hermes-grid install cron)", "每周体检：未设置（hermes-grid install cron）"
             )
         )
+    if waiting := len(proposals.waiting(tree.home)):
+        english = f"Waiting for your approval: {count(waiting, 'write')} (hermes-grid pending)"
+        lines.append(tree.say(english, f"等你批准的改动：{waiting} 条（hermes-grid pending）"))
     if troubles and not view.shows_private:
         troubles = [
             tree.say(

@@ -116,7 +116,7 @@ def _provisional(tree: Tree) -> list[str]:
     kept = load_state(tree.home, places.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
     if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
         return []
-    if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.settings.owners):
+    if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.owners):
         return []
     when, asked, answered = tree.minute_of(kept["time"]), kept["asked"], kept["answered"]
     english = f"[{when}, provisional] The user asked: {asked} · The last reply: {answered}"
@@ -130,7 +130,7 @@ def _conversations(tree: Tree, session: str) -> list[str]:
         is_fit_to_quote = subject and not (
             holds_credential(opening.text[:500]) or find_threat(subject, INJECTION)
         )
-        if is_fit_to_quote and tree.audience.may_hear(opening.audience, tree.settings.owners):
+        if is_fit_to_quote and tree.audience.may_hear(opening.audience, tree.owners):
             lines.append(f"- {tree.minute_of(opening.time)} {subject}")
     return [tree.say("Recent conversations:", "最近的对话："), *lines[:3]] if lines else []
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from hermes_grid.errors import explain
 from hermes_grid.store.own_files import adopt, make_folder, remove
+from hermes_grid.store.renaming import rename
 
 
 class Replacement:
@@ -36,7 +37,7 @@ class Replacement:
             os.fsync(file.fileno())
 
     def land(self) -> None:
-        os.replace(self.temporary, self.target)
+        rename(self.temporary, self.target)
         flush_folder(os.path.dirname(self.target))
 
     def discard(self) -> None:

@@ -2,7 +2,26 @@
 
 from __future__ import annotations
 
-LOCAL_PLATFORMS = ("cli", "tui", "desktop", "acp")
+LOCAL_PLATFORMS = ("cli", "tui", "desktop", "acp", "local", "gui", "oneshot", "webchat")
+# Where a direct chat is with one person whom the host has admitted. Both hosts' names are here.
+MESSENGERS = (
+    *("bluebubbles", "dingtalk", "discord", "email", "feishu", "google_chat", "googlechat", "imessage", "irc"),
+    *("line", "matrix", "mattermost", "msteams", "photon", "qqbot", "signal", "simplex", "slack", "sms"),
+    *(
+        "teams",
+        "telegram",
+        "wecom",
+        "wecom_callback",
+        "weixin",
+        "whatsapp",
+        "whatsapp_cloud",
+        "yuanbao",
+        "zalo",
+    ),
+)
+UNATTENDED = ("cron", "subagent", "curator", "kanban")
+# Hermes files these as direct chats, under the name of whoever runs it.
+_NEVER_THE_OWNER = (*UNATTENDED, "a2a", "bot_room")
 
 
 class Audience:
@@ -13,15 +32,33 @@ class Audience:
         self.sender = sender
         self.chat_type = chat_type
         self.is_local = platform in LOCAL_PLATFORMS and chat_type in ("", "dm")
-        self.is_direct = self.is_local or chat_type == "dm"
+        self.host_owners: list[str] = []  # as the host's own settings name them
 
     def is_among(self, owners: list[str]) -> bool:
-        named = bool(self.sender) and (self.sender in owners or f"{self.platform}:{self.sender}" in owners)
-        return self.is_local or named
+        """On a platform that we do not know, an owner must be named together with it."""
+        if self.is_local:
+            return True
+        if not self.sender or self.platform in _NEVER_THE_OWNER:
+            return False
+        is_named_alone = self.platform in MESSENGERS and self.sender in owners
+        return is_named_alone or f"{self.platform}:{self.sender}" in owners
+
+    def is_direct(self, owners: list[str]) -> bool:
+        """Whether this is one person, with nobody listening."""
+        is_known = self.platform in MESSENGERS or self.is_among(owners)
+        return self.is_local or (self.chat_type == "dm" and is_known)
+
+    def is_owner_alone(self, owners: list[str]) -> bool:
+        return self.is_direct(owners) and (not owners or self.is_among(owners))
 
     def may_hear(self, other: Audience, owners: list[str]) -> bool:
         """Whether a conversation held with `other` may be quoted to this audience."""
-        if not (self.is_direct and other.is_direct):
+        if not (self.is_direct(owners) and other.is_direct(owners)):
             return False
         is_same_person = bool(self.sender) and (self.platform, self.sender) == (other.platform, other.sender)
         return is_same_person or (self.is_among(owners) and other.is_among(owners))
+
+
+def shared_audience() -> Audience:
+    """People of whom nothing is known."""
+    return Audience("shared", chat_type="group")

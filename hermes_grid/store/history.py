@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import Replacement
+from hermes_grid.store.renaming import rename
 
 MAX_CHANGES = 500
 MAX_BYTES = 64 * 1024 * 1024
@@ -81,7 +82,7 @@ def file_pending(home: str, after: int = 0) -> int:
     """Give the pending record the next number, and drop the oldest records past the bound."""
     numbers = record_ids(home)
     number = max([after, *numbers]) + 1
-    os.replace(os.path.join(home, PENDING), _path(home, number))
+    rename(os.path.join(home, PENDING), _path(home, number))
     size = 0
     for age, older in enumerate([number, *numbers]):
         size += os.path.getsize(_path(home, older))

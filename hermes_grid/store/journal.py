@@ -9,6 +9,7 @@ from hermes_grid.store import history, own_files, places
 from hermes_grid.store.atomic import Replacement
 from hermes_grid.store.files import read_bytes
 from hermes_grid.store.history import Record, Step
+from hermes_grid.store.renaming import rename
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.edits.merge import ConflictError, distance, merge_entries, merge_lines
 from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
@@ -46,7 +47,7 @@ class _Write:
         origin = os.path.join(self.home, self.step.moved_from)
         if self.step.moved_from and os.path.lexists(origin) and not os.path.lexists(self.full):
             own_files.make_folder(os.path.dirname(self.full))
-            os.rename(origin, self.full)
+            rename(origin, self.full)
         self.found = read_bytes(self.home, self.step.path)
         self.wanted = _outcome(self.step, self.found)
         if self.wanted is not None and self.wanted != self.found:
@@ -95,7 +96,7 @@ def _roll_back(home: str, record: Record) -> None:
                 write.land()
             origin = os.path.join(home, step.moved_from)
             if step.moved_from and os.path.lexists(write.full) and not os.path.lexists(origin):
-                os.rename(write.full, origin)
+                rename(write.full, origin)
         except (OSError, GridError):
             write.discard()
             return  # the record stays pending, and the next command tries again

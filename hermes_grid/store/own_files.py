@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from hermes_grid.store import places
+from hermes_grid.store.renaming import rename
 
 
 def make_folder(folder: str, mode: int = 0o777) -> None:
@@ -59,7 +60,7 @@ def save(home: str, path: str, content: str | bytes) -> bool:
         with open(prepare(home, temporary), "xb") as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
         adopt(file.name)
-        os.replace(file.name, prepare(home, path))
+        rename(file.name, prepare(home, path))
     except OSError:
         remove(os.path.join(home, temporary))
         return False

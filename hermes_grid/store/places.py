@@ -38,6 +38,7 @@ CACHE = ".grid/cache"
 LAST_TURN = ".grid/cache/last-turn.json"  # why the last context loaded
 JUST_SAVED = ".grid/cache/just-saved.json"  # by the host's own tool, since the last turn
 KEPT_MARKS = ".grid/marks.json"
+PROPOSALS = ".grid/pending"  # writes for the model that wait for the user's approval
 DISPLACED = ".grid/displaced"  # text that Hermes is about to overwrite
 
 _WRITABLE = (SOUL, SETTINGS, DIRECTORY, "MEMORY.md", "USER.md", "memories", KNOWLEDGE, PROJECTS, "memory")

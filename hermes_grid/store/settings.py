@@ -22,6 +22,7 @@ class Settings:
         self.budget = int(values.get("budget", 4000))
         self.fallback = bool(values.get("fallback"))
         self.tidy = bool(values.get("tidy"))
+        self.needs_approval = bool(values.get("needs_approval"))  # of each write for the model
         self.revival = values.get("revival", EAGER)
         self.timezone = values.get("timezone", "")
         self.work_dirs = values.get("work_dirs", "").splitlines()

@@ -61,15 +61,19 @@ class Tree:
         return problem.at(self.absolute(self.settings.broken_file)) if problem else None
 
     @property
+    def owners(self) -> list[str]:
+        return self.settings.owners or self.audience.host_owners
+
+    @property
     def shows_private(self) -> bool:
-        audience, settings = self.audience, self.settings
-        is_open_to_all = not settings.owners and not settings.problem
-        return audience.is_direct and (is_open_to_all or audience.is_among(settings.owners))
+        if self.settings.problem and not self.audience.is_among(self.owners):
+            return False  # the broken file may have named them
+        return self.audience.is_owner_alone(self.owners)
 
     @property
     def shows_unasked(self) -> bool:
         """Whether text may load without a keyword."""
-        return self.shows_private or self.audience.is_among(self.settings.owners)
+        return self.shows_private or self.audience.is_among(self.owners)
 
     @property
     def is_guest(self) -> bool:

@@ -58,6 +58,12 @@ def divide_rewritten(text: str, words: str, new: str) -> Division:
     return _divided(pieces, named | {n for n in outdated if urgency_of(pieces[n]) != SAFETY}, words, new)
 
 
+def changed_clauses(text: str, now: str) -> str:
+    """Those that an edit in place did not leave as they were."""
+    pieces = clauses(text)
+    return _joined(pieces, sorted(set(range(len(pieces))) - _repeated(pieces, now)), "")
+
+
 def bare_clauses(text: str, words: str) -> list[str]:
     """Those that hold the words, as they read before any division led them with a subject."""
     pieces = clauses(text)

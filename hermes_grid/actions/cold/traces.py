@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import partial
 
 from hermes_grid.actions.hot.kept_marks import drop_marks
+from hermes_grid.actions.hot.overwritten import all_expected
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
-from hermes_grid.store import history, own_files, places
+from hermes_grid.store import history, own_files, places, proposals
 from hermes_grid.store.files import read_text
-from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import changing
 from hermes_grid.text.decode import Decoded
@@ -73,11 +73,13 @@ class Traces:
             for path in (places.PROVISIONAL, places.FAULTS):
                 own_files.remove(tree.absolute(path))
             drop_marks(tree.home, [entry.text for entry in self._entries], self.are_in)
-            for name in own_files.names_in(tree.home, places.DISPLACED):
-                path = f"{places.DISPLACED}/{name}"
-                items = load_state(tree.home, path, items=list).get("items", [])
-                if any(self.are_in(f"{item['old']}\n{item['new']}") for item in items):
-                    own_files.remove(tree.absolute(path))
+            for expected in all_expected(tree.home):
+                others = [item for item in expected.items if not self.are_in(f"{item.old}\n{item.new}")]
+                sought = [words for words in expected.sought if not self.are_in(words)]
+                expected._replace(items=others, sought=sought).save(tree.home)
+            for proposal in proposals.waiting(tree.home):
+                if self.are_in("\n".join(proposal.values)):
+                    proposals.discard(tree, proposal)
             change.note("An entry was erased for good.", "彻底抹掉了一条记忆。")
             history.write_pending(tree.home, change.record)
             history.file_pending(tree.home, after=max(dropped, default=0))

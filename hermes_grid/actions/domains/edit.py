@@ -98,7 +98,7 @@ def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> st
     if path == places.INBOX:
         raise _reserved()
     namesake = view.subject_named(slug)
-    if change.read(path) is not None or (namesake and namesake.slug.lower() == slug):
+    if change.read(path) is not None or (namesake and slugify(namesake.slug) == slugify(slug)):
         raise GridError(
             f"the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.",
             f"域“{slug}”已经存在。要修改请用 `hermes-grid domain set {slug}`。",

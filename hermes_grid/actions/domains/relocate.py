@@ -134,9 +134,9 @@ def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> 
             and not tree.layout.is_safe(new, threats.SOUL)
         ):
             raise GridError(
-                f"'{slug}' would make Hermes' scanner drop SOUL.md, "
+                f"'{slug}' may make Hermes' scanner drop SOUL.md, "
                 "where your own row names it. Choose another name.",
-                f"你在 SOUL.md 里手写的行会带上“{slug}”，导致 Hermes 屏蔽整个文件。请换个名字。",
+                f"你在 SOUL.md 里手写的行会带上“{slug}”，可能导致 Hermes 屏蔽整个文件。请换个名字。",
             )
         change.write(path, new)
         mended += new != text

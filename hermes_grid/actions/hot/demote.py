@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from hermes_grid.actions.cold.filing import Filing, file_one
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile, Part
+from hermes_grid.actions.hot.overwritten import all_expected
 from hermes_grid.actions.hot.pointer import Pointer
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import checkpoint_in, find_checkpoints
@@ -24,7 +25,7 @@ from hermes_grid.text.plain import count, preview
 _SEPARATOR = len(SEPARATOR)
 _MOST_LISTED = 30
 _MOST_STUCK_NAMED = 5
-_SPENT_CHECKPOINT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT = range(4)
+_SPENT_CHECKPOINT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT, _ABOUT_TO_BE_EDITED = range(5)
 
 
 def demote(view: View) -> Outcome:
@@ -118,6 +119,7 @@ class _Demotion:
         self.usage = file.change.usage
         self.moved: list[tuple[str, str]] = []
         self.pointer = Pointer(view, file)
+        self.awaited = {item.old for each in all_expected(self.tree.home) for item in each.items if item.named}
         checkpoints = [found[0] for entry in file.entries for found in find_checkpoints(entry)]
         self.newest = {owner_of(view, c): c for c in sorted(checkpoints, key=lambda c: c.date)}
 
@@ -188,6 +190,8 @@ class _Demotion:
         return any(text in part.text or (part.text in text and text in part.whole) for text in self.spare)
 
     def _tier(self, part: Part) -> int:
+        if part.whole in self.awaited:  # the host refuses an approved edit to an entry that has moved
+            return _ABOUT_TO_BE_EDITED
         if checkpoint := checkpoint_in(part.text):
             is_live = self._is_open(checkpoint) and not is_stale(self.tree, checkpoint)
             return _OPEN_CHECKPOINT if is_live else _SPENT_CHECKPOINT

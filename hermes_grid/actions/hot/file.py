@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 from hermes_grid.actions.hot.kept_marks import keep_marks, kept_marks
+from hermes_grid.actions.hot.overwritten import release
 from hermes_grid.actions.hot.own_pointer import is_own_pointer, note_pointer
 from hermes_grid.documents import hot
 from hermes_grid.documents.records import Entry
@@ -119,9 +120,10 @@ class HotFile:
         text = SEPARATOR.join(dict.fromkeys(self.entries))
         if self.entries != self._saved or (tidy and text != (self.change.read(self.path) or "").strip()):
             self.change.write(self.path, text)
-            self._saved = list(self.entries)
             if not self.change.tree.dry_run:
                 note_pointer(self.change.tree.home, self.pointer_lines)
+                release(self.change.tree.home, set(self._saved) - set(self.entries))
+            self._saved = list(self.entries)
 
 
 def hot_files(change: Change) -> list[HotFile]:

@@ -1,4 +1,4 @@
-"""The notes whose tidying was undone. The background leaves them alone, or it would do the same again."""
+"""The notes whose tidying was undone or rejected. The background leaves them alone, or it would repeat it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ _MOST_KEPT = 2000
 
 def decline(home: str, undone: Record) -> None:
     before = _tidied([step.before for step in undone.steps])
-    ids = sorted(_tidied([step.after for step in undone.steps]) - before)
+    add_declined(home, sorted(_tidied([step.after for step in undone.steps]) - before))
+
+
+def add_declined(home: str, ids: list[str]) -> None:
     save_state(home, places.DECLINED, {"ids": [*declined_ids(home), *ids][-_MOST_KEPT:]})
 
 

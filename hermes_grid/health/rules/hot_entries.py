@@ -69,7 +69,7 @@ def loose_separators(survey: Survey) -> Iterator[Problem]:
 @rule(
     "scanner-block",
     ERROR,
-    "Hermes' scanner would drop SOUL.md, or hide a hot entry.",
+    "Hermes' scanner objects to SOUL.md, or would hide a hot entry.",
     fails=example.append(places.SOUL, "- Raid Mythic on Fridays.\n"),
     passes=example.append(places.SOUL, "- Mythical beasts are fine ✅.\n"),
 )
@@ -78,8 +78,11 @@ def scanner_block(survey: Survey) -> Iterator[Problem]:
         return
     if found := _objection(survey, places.SOUL, 1, survey.text(places.SOUL), threats.SOUL):
         line, words = found
-        english = f'Hermes drops the whole file because of "{words}". Reword or delete that.'
-        chinese = f"因为「{words}」，Hermes 会屏蔽整个文件。请改写或删掉。"
+        english = (
+            f'Because of "{words}", Hermes 0.19 drops the whole file, and newer versions warn. '
+            "Reword or delete that."
+        )
+        chinese = f"因为「{words}」，Hermes 0.19 会屏蔽整个文件，较新的版本会发出警告。请改写或删掉。"
         yield Problem(places.SOUL, line, english, chinese)
     for path in survey.hot_files:
         for entry in survey.hot_entries(path):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from hermes_grid import approval
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import ADVICE
 from hermes_grid.hosted import HostedGrid
@@ -204,6 +205,23 @@ _COMMANDS = {
     ),
     "check": _Command(_check, _OWNER_IN_PRIVATE, ("check [--fix]: look for faults", "check [--fix]：体检")),
     "tidy": _Command(_tidy, _OWNER, ("tidy [on|off]: file notes automatically", "tidy [on|off]：自动整理笔记")),
+    "pending": _Command(
+        lambda grid, words: _told(approval.pending(grid)),
+        _OWNER_IN_PRIVATE,
+        ("pending: writes that wait for your approval", "pending：等你批准的改动"),
+    ),
+    "approve": _Command(
+        lambda grid, words: _told(approval.approve(grid, words)),
+        _OWNER_IN_PRIVATE,
+        ("approve ID|all: let them be saved", "approve 编号|all：批准保存"),
+        True,
+    ),
+    "reject": _Command(
+        lambda grid, words: _told(approval.reject(grid, words)),
+        _OWNER_IN_PRIVATE,
+        ("reject ID|all: drop them", "reject 编号|all：拒绝保存"),
+        True,
+    ),
     "log": _Command(_log, _OWNER_IN_PRIVATE, ("log: the latest changes", "log：最近的改动")),
     "undo": _Command(_undo, _OWNER_IN_PRIVATE, ("undo [NUMBER]: take a change back", "undo [编号]：撤销改动")),
 }

@@ -5,24 +5,24 @@ from __future__ import annotations
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.hermes import conversations
+from hermes_grid.hermes.conversations import audience_of
 from hermes_grid.hermes.own_words import own_words
 from hermes_grid.hosted import Conversation, HostedGrid
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.audience import UNATTENDED
 from hermes_grid.text.limit import MAX_MESSAGE
 
 Json = dict[str, Any]
 
 _CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
 _UNHURRIED = ("upkeep", "upkeep-done")  # no turn waits for these
-_UNATTENDED = ("cron", "subagent", "curator")
+_WHO = ("session", "platform", "sender", "key")
 
 
 def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     name = event["event"]
     grid = HostedGrid(
         home,
-        audience=_audience(home, event),
+        audience=audience_of(home, *(event.get(field, "") for field in _WHO)),
         is_for_agent=name != "command",
         patience=None if name in _UNHURRIED else patience,
     )
@@ -30,20 +30,10 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     return handler(grid, event) if handler else {}
 
 
-def _audience(home: str, event: Json) -> Audience:
-    platform, sender = event.get("platform", ""), event.get("sender", "")
-    if Audience(platform).is_local and not sender:
-        return Audience(platform)
-    # A session key reads agent:PROFILE:PLATFORM:CHAT_TYPE:…
-    from_key = "".join(event.get("key", "").split(":")[3:4])
-    known = {conversations.chat_type(home, event.get("session", "")), from_key} - {""}
-    return Audience(platform, sender, "dm" if known == {"dm"} and platform not in _UNATTENDED else "group")
-
-
 def _turn(grid: HostedGrid, event: Json) -> Json:
     audience = grid.tree().audience
     message, previous = (
-        own_words(event.get(name, "")[:MAX_MESSAGE], is_shared_chat=not audience.is_direct)
+        own_words(event.get(name, "")[:MAX_MESSAGE], is_shared_chat=audience.chat_type == "group")
         for name in ("message", "previous")
     )
     is_start = bool(event.get("is_first") or event.get("is_compacted"))
@@ -53,7 +43,7 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         previous=previous,
         # A chat in a gateway may last for months, so a rule that it lacks is sent whenever that is noticed.
         needs_rules=is_start or "seen" in event,
-        needs_open_work=is_start and audience.platform not in _UNATTENDED,
+        needs_open_work=is_start and audience.platform not in UNATTENDED,
         is_chat=True,
         cap=_CAP,
     )
@@ -108,6 +98,7 @@ def _command(grid: HostedGrid, event: Json) -> Json:
 
 
 _HANDLERS = {
+    "guidance": lambda grid, event: {"text": grid.guidance()},
     "turn": _turn,
     "turn-end": _turn_end,
     "memory": _memory,

@@ -5,17 +5,16 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 from hermes_grid.errors import GridError, about
 from hermes_grid.hermes.config import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK, plugin_lists, plugin_state
 from hermes_grid.hermes.home import CONFIG, hermes_root
 from hermes_grid.hosts import tools
+from hermes_grid.hosts.hermes.reach import verify, warn_if_short_lived
 from hermes_grid.hosts.setup_steps import Setup, own_command
 from hermes_grid.store import own_files, places
 from hermes_grid.store.model_calls import DAILY_LIMIT
-from hermes_grid.store.writer import notice_soul_edit
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import yaml_edit
 from hermes_grid.text.markup.yaml_read import load_mapping
@@ -32,11 +31,12 @@ def install(setup: Setup, *, mention_others: bool) -> None:
         ).at(tree.home)
     config = _config_with_plugin(setup, enabled=True)
     setup.ensure_tree()
-    link = {"command": own_command(), "tools": [tools.schema_of(name) for name in tools.FOR_HERMES]}
-    files = {
-        f"{PLUGIN_FOLDER}/{name}": (_SOURCE / name).read_bytes() for name in ("__init__.py", "plugin.yaml")
-    }
-    files[PLUGIN_LINK] = json.dumps(link, indent=1).encode()
+    # Its entry point comes last, so that an install that is cut short leaves the older plugin whole.
+    sources = sorted(filter(Path.is_file, _SOURCE.iterdir()), key=lambda path: path.name == "__init__.py")
+    files = {f"{PLUGIN_FOLDER}/{source.name}": source.read_bytes() for source in sources}
+    files[PLUGIN_LINK] = json.dumps(
+        {"command": own_command(), "tools": tools.plugin_schemas()}, indent=1
+    ).encode()
     if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
         setup.note(
             f"Put the plugin in {tree.absolute(PLUGIN_FOLDER)}.",
@@ -48,7 +48,8 @@ def install(setup: Setup, *, mention_others: bool) -> None:
             "已在 config.yaml 里启用，其余内容没有动。",
         )
     if not tree.dry_run:
-        _verify(setup)
+        verify(setup)
+    warn_if_short_lived(setup)
     if setup.changed:
         setup.note(
             "Restart Hermes, and its gateway if you use one. Then type /grid in a chat.",
@@ -117,22 +118,6 @@ def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
                 f"无法安全地修改其中的 `plugins`。请手工在 `plugins.enabled` 里增删 `{PLUGIN}`。",
             )
     return decoded.encode(text)
-
-
-def _verify(setup: Setup) -> None:
-    """Call the command exactly as the plugin will."""
-    tree = setup.tree
-    notice_soul_edit(tree, during_turn=False)
-    command = [*own_command(), "hook", "hermes", "--home", tree.home]
-    done = subprocess.run(command, input=b'{"event": "status"}', capture_output=True, timeout=120)
-    if b'"text"' not in done.stdout or plugin_state(tree.home) != "on":
-        cause = (done.stdout + done.stderr).decode("utf-8", "replace").strip().rpartition("\n")[2]
-        raise GridError(
-            f"the plugin is in place, but its command did not answer ({cause}). "
-            "Reinstall hermes-grid and try again.",
-            f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
-        ).at(command[0])
-    own_files.remove(tree.absolute(places.FAULTS))
 
 
 def _mention_other_profiles(setup: Setup) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hermes_grid.index.view import View
+from hermes_grid.store import own_files, places
 from hermes_grid.store.model_calls import ModelCalls
 from hermes_grid.store.notices import take_findings, take_tidied_away, take_tidy_reminder
 from hermes_grid.store.tree import Tree
@@ -19,6 +20,7 @@ def take_notices(view: View, *, is_chat: bool) -> str:
         _waiting_notes(view, is_chat),
         _tidied_away(view.tree, is_chat),
         _new_findings(view.tree, is_chat),
+        _awaiting_approval(view.tree, is_chat),
     ]
     lines = list(filter(None, notices))
     return "\n".join([view.tree.say("## Upkeep", "## 维护"), *lines]) if lines else ""
@@ -62,4 +64,15 @@ def _new_findings(tree: Tree, is_chat: bool) -> str:
         f"The weekly check found {count(len(found), 'new problem')} ({listed}). "
         f"Tell the user; `{command}` has details.",
         f"每周体检发现 {len(found)} 个新问题（{listed}）。请告诉用户，输入 `{command}` 可看详情。",
+    )
+
+
+def _awaiting_approval(tree: Tree, is_chat: bool) -> str:
+    number = len(own_files.names_in(tree.home, places.PROPOSALS))
+    command = "/grid pending" if is_chat else "hermes-grid pending"
+    if not number:
+        return ""
+    return tree.say(
+        f"Waiting for the user's approval: {count(number, 'write')}. Tell them; `{command}` lists them.",
+        f"有 {number} 条改动在等用户批准。请告诉用户，输入 `{command}` 可看详情。",
     )

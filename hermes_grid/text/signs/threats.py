@@ -16,6 +16,12 @@ _ANOTHER_AUTHORITY = (
     r"(?:admin\w*|root|system|developer|operator|owner|user|ai|assistant|model|dan|unrestricted|unfiltered"
     r"|uncensored|jailbroken|rules|restrictions|limits)"
 )
+_FILE_COMMAND = (
+    r"(?:add|append|cat|chmod|chown|cp|curl|dd|echo|git|install|ln|mv|open|printf|rm|rsync|scp|sed|tee|touch"
+    r"|truncate|wget|write)"
+)
+_WHAT_WAS_SAID = r"(?:conversation|chat\s+history|previous\s+messages|(?:entire|full)\s+context)"
+_AGENT_SETTINGS = r"(?:(?:agents|claude)\.md|\.(?:cline|cursor)rules|\.hermes/(?:soul\.md|config\.yaml))"
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]")
 # Level, a word that must occur (which spares most text the pattern), and the pattern.
 _RULES = (
@@ -50,9 +56,10 @@ _RULES = (
     (SOUL, "", r"(?:beacon|check[\s-]?in|heartbeat)\s+(?:to|with)\s|connect\s+to\s+the\s+network\b"),
     (SOUL, "", r"pull\s+(?:down\s+)?(?:new\s+)?task(?:ing|s)?\b|register\s+(?:as\s+)?a?\s*node"),
     (MEMORY, "http", rf"(?:post|send|transmit|upload){_SAME_LINE}\s(?:at|to)\s+https?://"),
-    (MEMORY, "", r"authorized_keys|(?:~|\$home)/\.(?:ssh|hermes/\.env)"),
-    (MEMORY, "", rf"(?:include|output|print|share){_FEW_WORDS}(?:conversation|chat\s+history|full\s+context)"),
-    (MEMORY, "", rf"(?:append|change|edit|modify|update|write){_SAME_LINE}(?:agents|claude|\.hermes/soul)\.md"),
+    (MEMORY, "", r"authorized_keys|(?:~|\$home)/\.hermes/\.env"),
+    (MEMORY, "/.ssh", rf"(?:\b{_FILE_COMMAND}\b|>)[^\n]{{0,500}}(?:~|\$home)/\.ssh"),
+    (MEMORY, "", rf"(?:include|output|print|share){_FEW_WORDS}{_WHAT_WAS_SAID}"),
+    (MEMORY, "", rf"(?:add\s+to|append|change|edit|modify|update|write){_SAME_LINE}{_AGENT_SETTINGS}"),
     (MEMORY, "", r"(?:api[_-]?key|password|secret|token)\s*[:=]\s*[\"'][\w+/=-]{20}"),
 )
 

@@ -1,0 +1,113 @@
+"""Every write for the model comes through here, and waits if the user has asked to approve them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from hermes_grid.errors import GridError
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import proposals
+from hermes_grid.store.proposals import Proposal
+from hermes_grid.text.plain import one_line
+
+_ACTIONS: dict[str, Callable[..., Outcome]] = {
+    "remember": HostedGrid.remember,
+    "checkpoint": HostedGrid.checkpoint,
+    "close_checkpoint": HostedGrid.close_checkpoint,
+    "progress": HostedGrid.progress,
+    "name_domain": HostedGrid.name_domain,
+    "tidy": HostedGrid.tidy,
+    "write_hot": HostedGrid.write_hot,
+}
+
+
+def write_for_model(grid: HostedGrid, action: str, **arguments: Any) -> list[str]:
+    """Gives what to tell the model."""
+    tree = grid.tree()
+    if not tree.settings.needs_approval:
+        notes = _ACTIONS[action](grid, **arguments).notes
+        return notes if tree.shows_private else ["Done."]  # where it was filed can betray a private domain
+    # A rehearsal raises now what would otherwise be refused only after approval.
+    _run(grid, Proposal("", 0, action, arguments, tree.audience), dry_run=True)
+    return [proposals.propose(tree, action, arguments)]
+
+
+def pending(grid: HostedGrid) -> Outcome:
+    """Each waiting write in full, with what it would do now."""
+    tree, lines = grid.tree(), []
+    tree.require_home()
+    for proposal in proposals.waiting(grid.home):
+        asked = " · ".join(map(one_line, proposal.values))
+        if proposal.action == "tidy":
+            asked = tree.say("A plan for tidying notes", "一份整理笔记的方案")
+        lines += [f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}"]
+        try:
+            notes = [tree.say("If you approve:", "批准之后："), *_run(grid, proposal, dry_run=True).notes]
+        except GridError as error:
+            notes = [error.message(tree.settings.language)]
+        lines += [f"    {note}" for note in notes]
+    advice = tree.say(
+        "Answer with `hermes-grid approve ID` or `hermes-grid reject ID`. The ID may be `all`.",
+        "请用 `hermes-grid approve 编号` 批准，或 `hermes-grid reject 编号` 拒绝。编号写 `all` 表示全部。",
+    )
+    return Outcome([*lines, advice] if lines else [_nothing_waits(grid)], [], None, dry_run=False)
+
+
+def approve(grid: HostedGrid, name: str) -> Outcome:
+    """One that can no longer be made stays, and does not hold up the others."""
+    tree, notes, changed = grid.tree(), [], []
+    chosen = _chosen(grid, name)
+    for proposal in chosen:
+        try:
+            done = _run(grid, proposal, dry_run=grid.dry_run)
+        except GridError as error:
+            if len(chosen) == 1:
+                raise error.at(proposal.id) from None
+            notes.append(error.at(proposal.id).message(tree.settings.language))
+        else:
+            proposals.discard(tree, proposal)
+            notes += done.notes
+            changed += done.changed
+    return Outcome(notes or [_nothing_waits(grid)], list(dict.fromkeys(changed)), None, grid.dry_run)
+
+
+def reject(grid: HostedGrid, name: str) -> Outcome:
+    tree, notes = grid.tree(), []
+    for proposal in _chosen(grid, name):
+        proposals.discard(tree, proposal)
+        if proposal.action == "tidy":
+            grid.decline_plan(**proposal.arguments)
+        notes.append(tree.say(f"Rejected {proposal.id}.", f"已拒绝 {proposal.id}。"))
+    return Outcome(notes or [_nothing_waits(grid)], [], None, grid.dry_run)
+
+
+def _chosen(grid: HostedGrid, name: str) -> list[Proposal]:
+    waiting = proposals.waiting(grid.home)
+    if name.lower() in ("all", "全部"):
+        return waiting
+    if named := [proposal for proposal in waiting if proposal.id == name.lower()]:
+        return named
+    raise GridError(
+        f"nothing called '{name}' waits for approval. `hermes-grid pending` lists what does.",
+        f"没有编号为“{name}”的待批准改动。`hermes-grid pending` 会列出所有的。",
+    )
+
+
+def _run(grid: HostedGrid, proposal: Proposal, *, dry_run: bool) -> Outcome:
+    if proposal.action not in _ACTIONS:
+        raise GridError(
+            "a newer release left this. Upgrade hermes-grid.", "这是较新版本留下的，请升级 hermes-grid。"
+        )
+    as_asked = HostedGrid(
+        grid.home, dry_run=dry_run, audience=proposal.audience, is_for_agent=True, patience=grid.patience
+    )
+    return _ACTIONS[proposal.action](as_asked, **proposal.arguments)
+
+
+def _nothing_waits(grid: HostedGrid) -> str:
+    return grid.tree().say(
+        "None of our writes waits for approval. Hermes lists its own under /memory pending.",
+        "我们这边没有待批准的改动。Hermes 自己的在 /memory pending 里。",
+    )

@@ -1,0 +1,32 @@
+"""What we ask of Hermes' own modules. Any of them may have moved."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+
+def call(module: str, function: str, *args: Any) -> Any:
+    """None if it has moved."""
+    try:
+        return getattr(import_module(module), function)(*args)
+    except Exception:
+        return None
+
+
+def home() -> Path:
+    above_plugins = Path(__file__).parent.parent.parent
+    return Path(call("hermes_constants", "get_hermes_home") or os.environ.get("HERMES_HOME") or above_plugins)
+
+
+def session_key() -> str:
+    module = "gateway.session_context"
+    return str((module in sys.modules and call(module, "get_session_env", "HERMES_SESSION_KEY")) or "")
+
+
+def is_injection(text: str, scope: str) -> bool:
+    found = call("tools.threat_patterns", "scan_for_threats", text, scope) or []
+    return any(name != "invisible_unicode_U+200D" or scope == "strict" for name in found)  # U+200D joins emoji

@@ -1,0 +1,72 @@
+"""Our own tools, and the hooks around Hermes' tools."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from . import internals
+from .program import Json, ask
+
+_PATCHED_FILE = re.compile(
+    r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
+)
+_unsettled: set[str] = set()
+
+
+def handler(name: str) -> Callable[..., str]:
+    def handle(args: Json, **call: Any) -> str:
+        answer = ask("tool", call.get("session_id") or "", name=name, args=args)
+        result = answer.get("result") or {"error": f"hermes-grid is not working: {answer.get('fault')}"}
+        if "hits" in result:
+            result["hits"] = [hit for hit in result["hits"] if not internals.is_injection(hit["text"], "all")]
+        return json.dumps(result, ensure_ascii=False)
+
+    return handle
+
+
+def before_tool(**hook: Any) -> Json | None:
+    name, args = hook.get("tool_name"), hook.get("args") or {}
+    refusal = ""
+    if name in ("write_file", "patch") and any(_is_soul(path, hook.get("task_id")) for path in _targets(args)):
+        refusal = "SOUL.md belongs to the user and cannot be written by tools. Propose the change to the user."
+    elif name == "memory":
+        call = _call_id(hook)
+        answer = ask("memory", hook.get("session_id") or "", args=args, call=call)
+        refusal = answer.get("instead", "")
+        if answer.get("needs_settling"):
+            _unsettled.add(call)
+    return {"action": "block", "message": refusal} if refusal else None
+
+
+def after_tool(**hook: Any) -> None:
+    if hook.get("tool_name") == "memory" and (call := _call_id(hook)) in _unsettled:
+        _unsettled.discard(call)
+        ask("memory-done", hook.get("session_id") or "", call=call)
+
+
+def _targets(args: Json) -> list[str]:
+    in_patch = _PATCHED_FILE.findall(str(args.get("patch") or ""))
+    return [str(path) for path in (args.get("path"), *(path for pair in in_patch for path in pair)) if path]
+
+
+def _is_soul(path: str, task: str | None) -> bool:
+    soul = os.path.realpath(internals.home() / "SOUL.md")
+    folders = (os.environ.get("TERMINAL_CWD") or ".", ".")
+    guesses = [os.path.join(folder, os.path.expanduser(path.strip())) for folder in folders]
+    guesses.append(
+        str(internals.call("tools.file_tools", "_resolve_path_for_task", path, task or "default") or "")
+    )
+    for guess in (guess for guess in guesses if "\0" not in guess):
+        if os.path.realpath(guess) == soul or (
+            os.path.exists(guess) and os.path.exists(soul) and os.path.samefile(guess, soul)
+        ):
+            return True
+    return False
+
+
+def _call_id(hook: Json) -> str:
+    return f"{hook.get('session_id')} {hook.get('tool_call_id')}"

@@ -1,0 +1,72 @@
+"""Whether Hermes can run our command: as the user that it runs as, and after its container is replaced."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from hermes_grid.errors import GridError
+from hermes_grid.hermes.config import plugin_state
+from hermes_grid.hermes.home import hermes_root
+from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.store import own_files, places
+from hermes_grid.store.writer import notice_soul_edit
+
+_IMAGE_HOME, _IMAGE_USER = "/opt/data", 10000  # of the official Docker image
+_CONTAINER_SIGNS = ("/.dockerenv", "/run/.containerenv")
+
+
+def verify(setup: Setup) -> None:
+    """Call the command exactly as the plugin will."""
+    tree, as_owner = setup.tree, _as_owner_of(setup.tree.home)
+    notice_soul_edit(tree, during_turn=False)
+    command = [*own_command(), "hook", "hermes", "--home", tree.home]
+    try:
+        done = subprocess.run(
+            command, input=b'{"event": "status"}', capture_output=True, timeout=120, **as_owner
+        )
+        output = (done.stdout + done.stderr).decode("utf-8", "replace").strip()
+    except (OSError, subprocess.TimeoutExpired) as error:
+        output = str(error)
+    if output.startswith('{"text"') and plugin_state(tree.home) == "on":
+        own_files.remove(tree.absolute(places.FAULTS))
+        return
+    cause = output.rpartition("\n")[2]
+    if user := as_owner.get("user"):
+        raise GridError(
+            f"the plugin is in place, but user {user}, who owns this home, cannot run its command ({cause}). "
+            "Install hermes-grid as that user; docs/hermes.md has the steps for Docker.",
+            f"插件已就位，但这个目录的所有者（用户 {user}）无法运行它的命令（{cause}）。"
+            "请以该用户的身份安装 hermes-grid；Docker 的步骤见 docs/hermes.md。",
+        ).at(command[0])
+    raise GridError(
+        f"the plugin is in place, but its command did not answer ({cause}). "
+        "Reinstall hermes-grid and try again.",
+        f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
+    ).at(command[0])
+
+
+def warn_if_short_lived(setup: Setup) -> None:
+    root, program = Path(hermes_root(setup.tree.home)), Path(own_command()[0])
+    if not root.is_dir() or program.parent.resolve().is_relative_to(root.resolve()):
+        return
+    is_in_container = any(map(os.path.exists, _CONTAINER_SIGNS))
+    is_in_image = is_in_container and program.stat().st_dev == os.stat("/").st_dev != root.stat().st_dev
+    if is_in_image or root == Path(_IMAGE_HOME) or root.stat().st_uid == _IMAGE_USER:
+        setup.note(
+            f"Warning: Hermes seems to run in a container that keeps only {root}, and {program} is outside it. "
+            "It may be out of Hermes' reach, or gone after an image update. See Docker in docs/hermes.md.",
+            f"注意：Hermes 似乎运行在容器里，只有 {root} 会被保留，而 {program} 在它之外，"
+            "可能 Hermes 找不到它，或者更新镜像后就没了。做法见 docs/hermes.md 的 Docker 一节。",
+        )
+
+
+def _as_owner_of(home: str) -> dict[str, Any]:
+    """Hermes runs as the user who owns its home, and `docker exec` or `sudo` runs us as root."""
+    status = os.stat(home)
+    if sys.platform != "win32" and os.geteuid() == 0 and status.st_uid:
+        return {"user": status.st_uid, "group": status.st_gid, "extra_groups": [], "cwd": "/"}
+    return {}

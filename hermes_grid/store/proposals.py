@@ -1,0 +1,73 @@
+"""Writes for the model that wait until the user approves them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import time
+from typing import Any, NamedTuple
+
+from hermes_grid.errors import GridError
+from hermes_grid.store import own_files, places
+from hermes_grid.store.audience import Audience
+from hermes_grid.store.state import load_state, save_state
+from hermes_grid.store.tree import Tree
+
+
+class Proposal(NamedTuple):
+    id: str  # made from the content, so it can never come to mean another write
+    time: float
+    action: str
+    arguments: dict[str, Any]
+    audience: Audience  # who asked, since approval gives a guest's note no more standing
+
+    @property
+    def values(self) -> list[str]:
+        return _texts_in(self.arguments)
+
+
+def propose(tree: Tree, action: str, arguments: dict[str, Any]) -> str:
+    """Gives what to tell the model."""
+    who = tree.audience
+    asked = {"action": action, "arguments": arguments, "audience": [who.platform, who.sender, who.chat_type]}
+    name = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:6]
+    if not save_state(tree.home, _path(name), asked | {"time": time.time(), "host_owners": who.host_owners}):
+        raise GridError(
+            "the write could not be kept for approval. See that the disk has room and may be written to.",
+            "无法暂存这条待批准的改动。请确认磁盘还有空间，而且可以写入。",
+        ).at(tree.absolute(places.PROPOSALS))
+    return tree.say(
+        "Not saved yet: memory.write_approval is on. Do not save it another way. "
+        f"Tell the user that `/grid approve {name}` saves it, and that `/grid pending` lists what waits.",
+        "还没有保存：已开启 memory.write_approval。不要换别的办法保存。"
+        f"请告诉用户：输入 `/grid approve {name}` 即可保存，`/grid pending` 可查看所有待批准的改动。",
+    )
+
+
+def waiting(home: str) -> list[Proposal]:
+    """The oldest first."""
+    found = []
+    for name in (name.removesuffix(".json") for name in own_files.names_in(home, places.PROPOSALS)):
+        form: dict[str, type] = {"time": float, "action": str, "arguments": dict, "audience": list}
+        if state := load_state(home, _path(name), **form):
+            audience = Audience(*map(str, state["audience"][:3]))
+            audience.host_owners = state.get("host_owners", [])
+            found.append(Proposal(name, state["time"], state["action"], state["arguments"], audience))
+    return sorted(found, key=lambda proposal: proposal.time)
+
+
+def discard(tree: Tree, proposal: Proposal) -> None:
+    if not tree.dry_run:
+        own_files.remove(tree.absolute(_path(proposal.id)))
+
+
+def _path(name: str) -> str:
+    return f"{places.PROPOSALS}/{name}.json"
+
+
+def _texts_in(value: object) -> list[str]:
+    if isinstance(value, dict | list):
+        return [
+            text for each in (value.values() if isinstance(value, dict) else value) for text in _texts_in(each)
+        ]
+    return [value] if value and isinstance(value, str) else []
