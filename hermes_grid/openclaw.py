@@ -9,10 +9,12 @@ from hermes_grid.errors import GridError
 from hermes_grid.store.layout import Layout
 
 _DAILY_NOTES = "memory"
+_MADE_BY_SETUP = ("IDENTITY.md", "BOOTSTRAP.md", "USER.md", _DAILY_NOTES)
 
 
 class OpenClawLayout(Layout):
     note_folders = (_DAILY_NOTES,)
+    private_places = ("MEMORY.md", "USER.md", _DAILY_NOTES)
     fixed_limits: ClassVar[dict[str, int]] = {"MEMORY.md": 20_000, "USER.md": 4_000}
 
     def require_entry_files(self) -> None:
@@ -27,4 +29,11 @@ def is_workspace(home: str) -> bool:
     def has(name: str) -> bool:
         return os.path.lexists(os.path.join(home, name))
 
-    return not has("memories") and (has("MEMORY.md") or (has("AGENTS.md") and has(_DAILY_NOTES)))
+    def has_text(name: str) -> bool:
+        return os.path.isfile(path := os.path.join(home, name)) and os.path.getsize(path) > 0
+
+    if not has("memories"):
+        return has("MEMORY.md") or (has("AGENTS.md") and any(map(has, _MADE_BY_SETUP)))
+    # The first release took a fresh workspace for a Hermes home, and gave it these two files, empty.
+    is_unused = not (has("config.yaml") or has_text("memories/MEMORY.md") or has_text("memories/USER.md"))
+    return is_unused and has("AGENTS.md") and has("IDENTITY.md")

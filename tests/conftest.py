@@ -41,6 +41,7 @@ def sandbox(tmp_path, monkeypatch):
         "CLAUDE_CONFIG_DIR",
         "CODEX_HOME",
         "GEMINI_CLI_HOME",
+        *(name for name in os.environ if name.startswith("OPENCLAW_")),
         "LC_ALL",
         "LC_MESSAGES",
         "LANGUAGE",

@@ -95,7 +95,11 @@ def _create_files(change: Change, *, with_starter: bool) -> None:
         files[places.STARTER] = "memory-grid.md"
     for path, name in files.items():
         if not tree.exists(path):
-            change.write(path, template(tree.settings.language, name))
+            text = template(tree.settings.language, name)
+            layout = tree.layout
+            change.write(
+                path, text.replace(places.MEMORY, layout.memory_file).replace(places.USER, layout.user_file)
+            )
     for path in tree.layout.entry_files:
         change.lock(path)
         if not tree.exists(path):

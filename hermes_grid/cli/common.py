@@ -38,9 +38,10 @@ shared_option = click.option(
 class Session:
     """What a command works with."""
 
-    def __init__(self, grid: HostedGrid, as_json: bool) -> None:
+    def __init__(self, grid: HostedGrid, as_json: bool, is_home_named: bool) -> None:
         self.grid = grid
         self.as_json = as_json
+        self.is_home_named = is_home_named
 
     @functools.cached_property
     def say(self) -> Callable[[str, str], str]:
@@ -68,10 +69,11 @@ def command(
         @functools.wraps(function)
         def run(home: str | None, as_json: bool = False, dry_run: bool = False, **arguments: Any) -> None:
             context = click.get_current_context()
-            grid = console.open_grid(home or _outer_home(context), dry_run=dry_run)
+            home = home or _outer_home(context)
+            grid = console.open_grid(home, dry_run=dry_run)
             try:
                 given = {key: _read_dash(context, key, value) for key, value in arguments.items()}
-                status = function(Session(grid, as_json), **given)
+                status = function(Session(grid, as_json, is_home_named=bool(home)), **given)
             except GridError as error:
                 status = console.refuse(grid, error)
             context.exit(status or 0)

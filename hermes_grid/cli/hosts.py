@@ -49,13 +49,18 @@ def install(
     from hermes_grid.hosts import schedule
     from hermes_grid.hosts.coding_agents import install as install_hooks
     from hermes_grid.hosts.hermes import install as install_hermes
+    from hermes_grid.hosts.openclaw import install as install_openclaw
 
+    if target == "openclaw" and not session.is_home_named:
+        session.grid = console.open_grid(install_openclaw.find_workspace(), dry_run=session.grid.dry_run)
     setups = _setups(session, target, all_profiles)
     for setup in setups:
         if target == "hermes":
             install_hermes.install(setup, mention_others=not all_profiles)
         elif target == "cron":
             schedule.install(setup, via, deliver, distill, brief)
+        elif target == "openclaw":
+            install_openclaw.install(setup)
         else:
             install_hooks.install(setup, target)
     _report(session, setups)
@@ -69,6 +74,7 @@ def uninstall(session: Session, target: str, all_profiles: bool) -> None:
     from hermes_grid.hosts import schedule
     from hermes_grid.hosts.coding_agents import install as install_hooks
     from hermes_grid.hosts.hermes import install as install_hermes
+    from hermes_grid.hosts.openclaw import install as install_openclaw
 
     setups = _setups(session, target, all_profiles)
     for setup in setups:
@@ -76,6 +82,8 @@ def uninstall(session: Session, target: str, all_profiles: bool) -> None:
             install_hermes.uninstall(setup)
         elif target == "cron":
             schedule.uninstall(setup)
+        elif target == "openclaw":
+            install_openclaw.uninstall(setup)
         else:
             install_hooks.uninstall(setup, target)
     _report(session, setups)

@@ -8,7 +8,7 @@ from hermes_grid.cli import console
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
 
-HOSTS = ("hermes", "claude", "codex", "gemini")
+HOSTS = ("hermes", "claude", "codex", "gemini", "openclaw")
 _ROUTE_FLAGS = ("--load", "--explain", "--json")
 
 

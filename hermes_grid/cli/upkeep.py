@@ -38,6 +38,8 @@ def init(session: Session, lang: str | None, manifest: str | None) -> None:
     layout = session.grid.tree().layout
     if layout.has_plugin and layout.plugin_state() != "on":
         steps.append("install hermes")
+    elif not layout.has_plugin:
+        steps.append("install openclaw")
     session.report(
         outcome, session.say("Try next:", "接下来可以试试："), *(f"  hermes-grid {step}" for step in steps)
     )

@@ -18,6 +18,8 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
         event = json.loads(payload.decode("utf-8-sig", "replace"))
         if host == "hermes":
             from hermes_grid.hosts.hermes.events import respond
+        elif host == "openclaw":
+            from hermes_grid.hosts.openclaw.events import respond
         else:
             from hermes_grid.hosts.coding_agents.events import respond
         response = respond(host, home, event, _PATIENCE_SECONDS)
@@ -29,5 +31,5 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
         )
         if os.path.isdir(home):
             log_fault(home, fault)
-        response = {"fault": fault} if host == "hermes" else None
+        response = {"fault": fault} if host in ("hermes", "openclaw") else None
     return "" if response is None else json.dumps(response)

@@ -57,5 +57,10 @@ class Setup:
         self.changed.append(path)
         return True
 
+    def remove(self, path: str) -> None:
+        if not self.tree.dry_run:
+            os.unlink(path)
+        self.changed.append(path)
+
     def outcome(self) -> Outcome:
         return Outcome(self.notes, self.changed, None, self.tree.dry_run)

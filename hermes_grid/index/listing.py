@@ -31,10 +31,11 @@ class Listing:
             singles = [places.SETTINGS, *tree.layout.config_files, places.SOUL, places.INDEX, *outside_domains]
             for path in (*singles, tree.layout.memory_file, tree.layout.user_file):
                 self._add_file(path)
-            self._add_folder(places.DOMAINS)
+            for folder in (places.DOMAINS, *tree.layout.note_folders):
+                self._add_folder(folder)
             self._add_skills(places.SKILLS)
         else:
-            for folder in (places.KNOWLEDGE, places.PROJECTS, *tree.layout.note_folders):
+            for folder in (places.KNOWLEDGE, places.PROJECTS):
                 self._add_folder(folder)
             for path in (places.INDEX, *outside_domains):
                 self.stamps.pop(path, None)
@@ -53,6 +54,8 @@ class Listing:
             return kinds.HOT
         if path.startswith(f"{places.SKILLS}/"):
             return kinds.SKILL
+        if path.partition("/")[0] in self.tree.layout.note_folders:
+            return kinds.PAGE
         return kinds.SOUL if path == places.SOUL else kinds.OTHER
 
     def _add_file(self, path: str) -> bool:

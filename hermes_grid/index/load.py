@@ -15,6 +15,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
 from hermes_grid.store import places
+from hermes_grid.text.dates import split_date
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.plain import one_line
 from hermes_grid.text.signs.credentials import holds_credential
@@ -84,6 +85,11 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
     """`facts` are the file's scope, kind, stamp and revision."""
     kind = facts[1]
     parsed = _Parsed(path, kind, data, path in db.tree.layout.entry_files)
+    layout, top = db.tree.layout, path.partition("/")[0]
+    if top in layout.note_folders:
+        day = split_date(path.rpartition("/")[2])[0]
+        parsed.entries = [entry._replace(date=entry.date or day) for entry in parsed.entries]
+    is_private = parsed.is_private or top in layout.private_places
     file, identity = _clear(db, path)
     problem = parsed.problem
     trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
@@ -94,7 +100,7 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
     )
     inserted = db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
-        (file, path, *facts, len(live), parsed.is_private, parsed.encoding, "\n".join(subjects), *trouble),
+        (file, path, *facts, len(live), is_private, parsed.encoding, "\n".join(subjects), *trouble),
     )
     file = inserted.lastrowid or 0
     _insert_entries(db, file, path, kind, parsed)

@@ -34,6 +34,7 @@ class Turn(NamedTuple):
     route: Route
     passages: list[Passage]
     public_reasons: list[str]
+    opening: str  # the first part of the text, for a host that takes it apart
 
 
 def take_turn(
@@ -51,7 +52,8 @@ def take_turn(
     if not (is_trial or view.tree.dry_run):
         selection.record_use()
     passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
-    return Turn(envelope.with_opening(context.text, opening), Route(context), passages, public_reasons(context))
+    text = envelope.with_opening(context.text, opening)
+    return Turn(text, Route(context), passages, public_reasons(context), envelope.wrap(opening))
 
 
 def opening_text(view: View) -> str:

@@ -22,7 +22,8 @@ class Layout:
     user_file = "USER.md"
     entry_files: tuple[str, ...] = ()  # the hot files that are lists of entries, which we edit and demote from
     strict_files: tuple[str, ...] = ()  # those that the host drops unless they are UTF-8 and pass its scanner
-    note_folders: tuple[str, ...] = ()  # the host's own, which are searched too
+    note_folders: tuple[str, ...] = ()  # the host's own daily notes, which come back as ours do
+    private_places: tuple[str, ...] = ()  # files and folders that the host keeps from groups, as we must
     config_files: tuple[str, ...] = ()
     fixed_limits: ClassVar[dict[str, int]] = {}  # by hot file, where no setting changes them
     timezone_variable = ""  # of the environment; it wins over the config files

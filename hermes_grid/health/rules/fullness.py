@@ -114,3 +114,27 @@ def too_many_pins(survey: Survey) -> Iterator[Problem]:
             english = f"Pinned entries take {share} of the room. Unpin some, or move lasting rules to SOUL.md."
             chinese = f"置顶条目占了 {share} 的空间。请取消一些置顶，或把长期规则移到 SOUL.md。"
             yield Problem(gauge.path, line, english, chinese)
+
+
+@rule(
+    "cut-by-host",
+    WARNING,
+    "In an OpenClaw workspace, MEMORY.md or USER.md is so long that OpenClaw leaves part of it out.",
+    fails="A workspace's MEMORY.md has 25,000 characters.",
+    passes="It has 19,000.",
+)
+def cut_by_host(survey: Survey) -> Iterator[Problem]:
+    for path, limit in survey.tree.layout.fixed_limits.items():
+        text = survey.text(path).rstrip()
+        size = len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+        if size > limit:
+            line = text[: limit * 3 // 4].count("\n") + 1
+            english = (
+                f"It has {size:,} characters and OpenClaw sends {limit:,} by default, so from about this line "
+                "it drops the middle. Move older notes to a file under memory/, from where they come back."
+            )
+            chinese = (
+                f"共 {size:,} 字，而 OpenClaw 默认只发送 {limit:,} 字，大约从这一行起，中间的内容会被丢掉。"
+                "请把较早的笔记移到 memory/ 下的文件里，提到时它们会自动回来。"
+            )
+            yield Problem(path, line, english, chinese)

@@ -35,8 +35,7 @@ class _Session:
         self.prompts: int = state.get("prompts", 0)
         self.is_due: bool = state.get("is_due", False)  # for the hot layer
         self.previous = str(state.get("previous", ""))
-        # Gemini documents added context as lasting one turn, so there nothing counts as already sent.
-        self.is_tracked = bool(name) and host != "gemini"
+        self.is_tracked = bool(name)
 
     def restart(self) -> None:
         self.seen, self.prompts, self.is_due = "", 0, False
@@ -60,8 +59,11 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     text = ""
     if name == "SessionStart":
         _forget_old_sessions(home)
-        session.is_due = True
-        text = _turn(grid, "", session)
+        # A resumed conversation still holds all that it was sent.
+        session.is_due |= not (event.get("source") == "resume" and session.seen)
+        # Gemini drops this event's context after /clear, and with it the first prompt on a resume.
+        if session.is_due and not (host == "gemini" and session.is_tracked):
+            text = _turn(grid, "", session)
     elif name in ("UserPromptSubmit", "BeforeAgent"):
         text = _turn(grid, str(event.get("prompt") or "")[:MAX_MESSAGE], session)
         session.prompts += 1

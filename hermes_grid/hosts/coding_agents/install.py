@@ -1,117 +1,148 @@
-"""Merge our hooks into the settings of Claude Code, Codex or Gemini CLI, and keep everything else."""
+"""Give Claude Code, Codex or Gemini CLI our hooks and our MCP server, and keep all their other settings."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import shlex
-import subprocess
-import sys
 from typing import Any
 
-from hermes_grid.errors import GridError, about
+from hermes_grid.errors import GridError
+from hermes_grid.hosts.coding_agents.hooks import hook_command, set_hooks
+from hermes_grid.hosts.coding_agents.settings_file import SettingsFile, drop
 from hermes_grid.hosts.setup_steps import Setup, own_command
-from hermes_grid.text.decode import Decoded
 
-EVENTS = {
-    "claude": ("SessionStart", "UserPromptSubmit"),
-    "codex": ("SessionStart", "UserPromptSubmit"),
-    "gemini": ("SessionStart", "BeforeAgent", "PreCompress"),
+_SERVER = "grid"
+_CLAUDE_PERMISSION = f"mcp__{_SERVER}"
+_WORD_START = re.compile(r"(?<=.)(?=[A-Z])")
+_LEFT_TO_TRUST = {
+    "claude": (
+        "Claude Code runs hooks only in a folder that you trust: say yes when it asks.",
+        "Claude Code 只在你信任的文件夹里运行钩子：它询问时请选择信任。",
+    ),
+    "codex": (
+        "Codex skips new hooks until you trust them: type /hooks there.",
+        "Codex 要你确认后才会运行新钩子：请在 Codex 里输入 /hooks。",
+    ),
+    "gemini": (
+        "Gemini CLI runs hooks and tools only in a folder that you trust: say yes when it asks.",
+        "Gemini CLI 只在你信任的文件夹里运行钩子和工具：它询问时请选择信任。",
+    ),
 }
-_TIMEOUT_SECONDS = 30
 
 
 def install(setup: Setup, host: str) -> None:
-    path = _settings_path(host)
-    data = _merged(setup, path, host, _command(host, setup.tree.home))
+    files = _EDITS[host](setup, True)
     setup.ensure_tree()
-    if not setup.write(path, data):
-        setup.note(f"The hooks are already in {path}.", f"{path} 里已经有这些钩子了。")
-        return
-    events = ", ".join(EVENTS[host])
-    setup.note(
-        f"Added hooks for {events} to {path}. They start with the next session.",
-        f"已在 {path} 里加入 {events} 钩子，下次启动时生效。",
-    )
-    if host == "codex":
+    if paths := _save(setup, files):
         setup.note(
-            "Codex skips new hooks until you trust them: type /hooks there.",
-            "Codex 要你确认后才会运行新钩子：请在 Codex 里输入 /hooks。",
+            f"Added our hooks and tools to {' and '.join(paths)}. From the next session on, "
+            f"your notes arrive by themselves, and the agent may save to {setup.tree.home} without asking.",
+            f"已在 {'、'.join(paths)} 里加入钩子和工具。从下次启动起，笔记会自动加载，"
+            f"助手也可以直接保存到 {setup.tree.home}，不用每次询问。",
         )
+    else:
+        setup.note("The hooks and tools are already installed.", "钩子和工具已经装好了。")
+    setup.note(*_LEFT_TO_TRUST[host])
 
 
 def uninstall(setup: Setup, host: str) -> None:
-    path = _settings_path(host)
-    if os.path.exists(path) and setup.write(path, _merged(setup, path, host, None)):
-        setup.note(f"Took our hooks out of {path}.", f"已从 {path} 里去掉我们的钩子。")
+    if paths := _save(setup, _EDITS[host](setup, False)):
+        setup.note(
+            f"Took our hooks and tools out of {' and '.join(paths)}. Your notes stay where they are.",
+            f"已从 {'、'.join(paths)} 里去掉我们的钩子和工具。你的笔记都还在原处。",
+        )
     else:
-        setup.note(f"There are no hooks of ours in {path}.", f"{path} 里没有我们的钩子。")
+        setup.note("There are no hooks or tools of ours to take out.", "没有需要去掉的钩子或工具。")
 
 
-def _settings_path(host: str) -> str:
-    variables = os.environ
-    parts = {
-        "claude": (variables.get("CLAUDE_CONFIG_DIR") or "~/.claude", "settings.json"),
-        "codex": (variables.get("CODEX_HOME") or "~/.codex", "hooks.json"),
-        "gemini": (variables.get("GEMINI_CLI_HOME") or "~", ".gemini", "settings.json"),
+def _save(setup: Setup, files: list[SettingsFile]) -> list[str]:
+    for file in files:
+        file.save()
+    return [file.path for file in files if file.path in setup.changed]
+
+
+def _edit_claude(setup: Setup, is_wanted: bool) -> list[SettingsFile]:
+    folder = os.environ.get("CLAUDE_CONFIG_DIR")
+    settings = SettingsFile(setup, folder or "~/.claude", "settings.json")
+    with settings.editing() as values:
+        set_hooks(values, "claude", hook_command("claude", setup.tree.home) if is_wanted else None)
+        allowed = values.get("permissions", {}).get("allow", [])
+        if is_wanted and _CLAUDE_PERMISSION not in allowed:
+            values.setdefault("permissions", {})["allow"] = [*allowed, _CLAUDE_PERMISSION]
+        elif not is_wanted and _CLAUDE_PERMISSION in allowed:
+            allowed.remove(_CLAUDE_PERMISSION)
+            if not allowed:
+                drop(values, "permissions", "allow")
+    servers = SettingsFile(setup, folder or "~", ".claude.json")
+    with servers.editing() as values:
+        _set_server(setup, values, "mcpServers", {"type": "stdio"} if is_wanted else None)
+    return [settings, servers]
+
+
+def _edit_gemini(setup: Setup, is_wanted: bool) -> list[SettingsFile]:
+    settings = SettingsFile(setup, os.environ.get("GEMINI_CLI_HOME") or "~", ".gemini", "settings.json")
+    with settings.editing() as values:
+        set_hooks(values, "gemini", hook_command("gemini", setup.tree.home) if is_wanted else None)
+        # A run without a terminal is offered no tool that it would have to ask about.
+        _set_server(setup, values, "mcpServers", {"trust": True} if is_wanted else None)
+    return [settings]
+
+
+def _edit_codex(setup: Setup, is_wanted: bool) -> list[SettingsFile]:
+    folder = os.environ.get("CODEX_HOME") or "~/.codex"
+    hooks, config = SettingsFile(setup, folder, "hooks.json"), SettingsFile(setup, folder, "config.toml")
+    with hooks.editing() as values:
+        before = _trust_keys(hooks.path, values)
+        set_hooks(values, "codex", hook_command("codex", setup.tree.home) if is_wanted else None)
+        after = _trust_keys(hooks.path, values)
+    with config.editing() as values:
+        # Not `required`: Codex would then refuse to start if hermes-grid were ever removed.
+        _set_server(setup, values, "mcp_servers", {} if is_wanted else None)
+        _move_trust(values, before, after)
+    return [hooks, config]
+
+
+def _trust_keys(path: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """Each handler, by the key under which Codex records that it is trusted."""
+    return {
+        f"{path}:{_WORD_START.sub('_', event).lower()}:{group_number}:{number}": handler
+        for event, groups in settings.get("hooks", {}).items()
+        for group_number, group in enumerate(groups)
+        for number, handler in enumerate(group.get("hooks", []))
     }
-    return os.path.abspath(os.path.expanduser(os.path.join(*parts[host])))
 
 
-def _command(host: str, home: str) -> str:
-    """It ends in success even if our program is gone: other statuses can throw the user's prompt away."""
-    words = [*own_command(), "hook", host, "--home", home]
-    if sys.platform == "win32" and host == "gemini":  # PowerShell
-        quoted = " ".join("'" + word.replace("'", "''") + "'" for word in words)
-        return f"try {{ & {quoted} }} catch {{ }}; exit 0"
-    if sys.platform == "win32" and host == "codex":  # cmd.exe
-        return f"{subprocess.list2cmdline(words)} 2>nul || exit /b 0"
-    return f"{shlex.join(words)} 2>/dev/null || true"
+def _move_trust(config: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> None:
+    """Trust goes by position, so ours must go and that of the hooks behind ours must move up."""
+    trusted = config.get("hooks", {}).get("state", {})
+    for key, handler in before.items():
+        new_key = next((other for other, same in after.items() if same is handler), None)
+        if key in trusted and new_key != key:
+            if new_key:
+                trusted[new_key] = dict(trusted[key])
+            drop(config, "hooks", "state", key)
 
 
-def _merged(setup: Setup, path: str, host: str, command: str | None) -> bytes:
-    data = setup.read(path) or b""
-    with about(path):
-        decoded = Decoded(data)
-        try:
-            settings = json.loads(decoded.text.strip() or "{}")
-            before = json.dumps(settings)
-            _set_hooks(settings, host, command)
-        except (ValueError, TypeError, AttributeError) as error:
-            raise GridError(
-                "this is not plain JSON with the usual `hooks` section, so it was left alone. "
-                "Mend it or take out its comments, then try again.",
-                "它不是带有常规 `hooks` 的纯 JSON，因此没有改动。请修正或去掉注释后重试。",
-                getattr(error, "lineno", 0),
-            ) from None
-    if json.dumps(settings) == before:
-        return data
-    indent = re.search(r"^[ \t]+", decoded.text, re.MULTILINE)
-    return decoded.encode(json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n")
+def _set_server(setup: Setup, values: dict[str, Any], section: str, options: dict[str, Any] | None) -> None:
+    """With no options, take ours out."""
+    present = values.get(section, {}).get(_SERVER)
+    is_ours = present is not None and re.search(r"hermes[-_]grid", str(present))
+    if options is None:
+        if is_ours:
+            drop(values, section, _SERVER)
+        return
+    if present is not None and not is_ours:
+        raise GridError(
+            f"another MCP server is already called '{_SERVER}'. Rename it, then try again.",
+            f"已经有一个叫“{_SERVER}”的 MCP 服务。请给它改个名字后重试。",
+        )
+    program, *arguments = [*own_command(), "mcp", "--home", setup.tree.home]
+    chosen = dict(present or {})  # what the user has set for it stays
+    if "--shared" in chosen.get("args", []):
+        arguments.append("--shared")
+    wanted = {"command": program, "args": arguments}
+    if (server := wanted | options | chosen | wanted) != present:
+        values.setdefault(section, {})[_SERVER] = server
 
 
-def _set_hooks(settings: dict[str, Any], host: str, command: str | None) -> None:
-    ours = re.compile(rf"hermes[-_]grid.*\bhook'? '?{host}\b")
-    hooks, was_ours = settings.get("hooks", {}), False
-    timeout = _TIMEOUT_SECONDS * (1000 if host == "gemini" else 1)
-    for event in EVENTS[host]:
-        groups = hooks.get(event, [])
-        found = [
-            (group, h) for group in groups for h in group.get("hooks", []) if ours.search(h.get("command", ""))
-        ]
-        for group, handler in found[bool(command) :]:
-            was_ours = True
-            group["hooks"].remove(handler)
-            if not group["hooks"]:
-                groups.remove(group)
-        if command and found:
-            found[0][1]["command"] = command
-        elif command:
-            hooks[event] = [*groups, {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}]
-        elif found and not groups:
-            del hooks[event]
-    if hooks:
-        settings["hooks"] = hooks
-    elif was_ours:
-        del settings["hooks"]
+_EDITS = {"claude": _edit_claude, "codex": _edit_codex, "gemini": _edit_gemini}

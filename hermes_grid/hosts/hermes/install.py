@@ -26,8 +26,10 @@ def install(setup: Setup, *, mention_others: bool) -> None:
     tree = setup.tree
     if not tree.layout.has_plugin:
         raise GridError(
-            "this is an OpenClaw workspace, not a Hermes home. Name the right folder with --home.",
-            "这是 OpenClaw 的工作区，不是 Hermes 的目录。请用 --home 指定正确的位置。",
+            "this is an OpenClaw workspace, not a Hermes home. "
+            "Run `hermes-grid install openclaw`, or name another folder with --home.",
+            "这是 OpenClaw 的工作区，不是 Hermes 的目录。"
+            "请运行 `hermes-grid install openclaw`，或用 --home 指定别的位置。",
         ).at(tree.home)
     config = _config_with_plugin(setup, enabled=True)
     setup.ensure_tree()

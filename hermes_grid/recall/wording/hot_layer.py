@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
@@ -9,6 +11,9 @@ from hermes_grid.recall.first_dates import dated_hot_entries
 from hermes_grid.recall.wording.budget import fair_shares
 from hermes_grid.store import places
 from hermes_grid.text.plain import bullet
+
+# Another agent is reading, and has a name of its own.
+_NAMES_HERMES = re.compile(r"(?:You are|You're|Your name is|你是|你叫) ?Hermes(?![a-z])[^.。\n]*[.。]? ?")
 
 
 def hot_layer(view: View, room: int) -> str:
@@ -25,12 +30,20 @@ def hot_layer(view: View, room: int) -> str:
     entries[tree.layout.memory_file] = [
         entry for posting, entry in hot if posting.file.path == tree.layout.memory_file
     ]
+    unnamed = (entry._replace(text=_NAMES_HERMES.sub("", entry.text)) for entry in entries[places.SOUL])
+    entries[places.SOUL] = [entry for entry in unnamed if entry.text.strip()]
     texts = {path: _lines(listed) for path, listed in entries.items()}
     parts = [
         f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
     ]
-    shares = fair_shares([len(part) + 1 for part in parts], room)
-    return "\n".join(_cut(part, share - 1) for part, share in zip(parts, shares, strict=True))
+    saving = tree.say(
+        "## Saving\nSave what the user wants remembered with hermes-grid's `remember` tool, not in your own "
+        "memory files, so that their other agents know it too.",
+        "## 保存\n用户要你记住的事，请用 hermes-grid 的 `remember` 工具保存，不要写进你自己的记忆文件，"
+        "这样用户的其他助手也能知道。",
+    )
+    shares = fair_shares([len(part) + 1 for part in parts], room - len(saving.encode()))
+    return "\n".join([*(_cut(part, share - 1) for part, share in zip(parts, shares, strict=True)), saving])
 
 
 def _cut(part: bytes, size: int) -> str:

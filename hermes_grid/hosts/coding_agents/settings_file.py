@@ -1,0 +1,80 @@
+"""One of a host's settings files, edited in memory so that a refusal leaves all of them alone."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import tomlkit
+
+from hermes_grid.errors import GridError, about
+from hermes_grid.hosts.setup_steps import Setup
+from hermes_grid.text.decode import Decoded
+
+
+class SettingsFile:
+    def __init__(self, setup: Setup, *parts: str) -> None:
+        self._setup = setup
+        self.path = os.path.abspath(os.path.expanduser(os.path.join(*parts)))
+        self._is_toml = self.path.endswith(".toml")
+        data = setup.read(self.path) or b""
+        with about(self.path):
+            self._decoded = Decoded(data)
+        with self._refusing():
+            text = self._decoded.text
+            self._values: Any = tomlkit.parse(text) if self._is_toml else json.loads(text.strip() or "{}")
+        self._unedited = self._text()
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Any]]:
+        with self._refusing():
+            yield self._values
+
+    def save(self) -> None:
+        """A file that held nothing but our settings goes with them."""
+        text = self._text()
+        if text == self._unedited:
+            return
+        if text.strip() in ("", "{}") and not os.path.islink(self.path):
+            self._setup.remove(self.path)
+        else:
+            self._setup.write(self.path, self._decoded.encode(text))
+
+    def _text(self) -> str:
+        if self._is_toml:
+            return tomlkit.dumps(self._values).rstrip("\n") + "\n"
+        indent = re.search(r"^[ \t]+", self._decoded.text, re.MULTILINE)
+        return json.dumps(self._values, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except GridError as error:
+            raise error.at(self.path) from None
+        except (ValueError, TypeError, AttributeError, tomlkit.exceptions.TOMLKitError) as error:
+            english, chinese = "plain JSON, without comments,", "不带注释的纯 JSON"
+            if self._is_toml:
+                english = chinese = "TOML"
+            raise GridError(
+                f"this is not {english} with the usual sections, so nothing was changed. "
+                "Mend it and try again.",
+                f"它不是结构正常的 {chinese}，因此没有做任何改动。请修正后重试。",
+                getattr(error, "lineno", 0) or getattr(error, "line", 0),
+            ).at(self.path) from None
+
+
+def drop(values: dict[str, Any], *keys: str) -> None:
+    """Delete a nested key, and the sections that this leaves empty."""
+    first, *rest = keys
+    if first in values and rest:
+        was_empty = not values[first]
+        drop(values[first], *rest)
+        if not (values[first] or was_empty):
+            del values[first]
+    elif first in values:
+        del values[first]

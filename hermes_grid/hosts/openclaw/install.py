@@ -1,0 +1,150 @@
+"""Put the plugin into OpenClaw, or take it out. Its settings are JSON5, so its own command edits them."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from hermes_grid.errors import GridError
+from hermes_grid.hosts import tools
+from hermes_grid.hosts.setup_steps import Setup, own_command
+
+_PLUGIN = "hermes-grid"
+_ENTRY = f"plugins.entries.{_PLUGIN}"
+_ACCESS = f"{_ENTRY}.hooks.allowConversationAccess"
+_SOURCE = Path(__file__).parent / "plugin"
+_TIMEOUT_SECONDS = 300
+
+
+def find_workspace() -> str:
+    configured = _setting("agents.defaults.workspace") or os.environ.get("OPENCLAW_WORKSPACE_DIR")
+    return os.path.expanduser(str(configured)) if configured else str(_state_folder() / "workspace")
+
+
+def install(setup: Setup) -> None:
+    home, folder = setup.tree.home, _state_folder() / "extensions" / _PLUGIN
+    _program()
+    if not os.path.isdir(home):
+        raise GridError(
+            "there is no such folder. Run `openclaw setup` first, or name your memory with --home.",
+            "没有这个文件夹。请先运行 `openclaw setup`，或用 --home 指定记忆的位置。",
+        ).at(home)
+    setup.ensure_tree()
+    files = _plugin_files(home)
+    is_current = all(setup.read(str(folder / name)) == data for name, data in files.items())
+    entry = _setting(_ENTRY) if is_current else None
+    if (
+        isinstance(entry, dict)
+        and entry.get("enabled")
+        and entry.get("hooks", {}).get("allowConversationAccess")
+    ):
+        setup.note("The plugin is already installed.", "插件已经装好了。")
+        return
+    if not setup.tree.dry_run:
+        with tempfile.TemporaryDirectory() as source:
+            for name, data in files.items():
+                Path(source, name).write_bytes(data)
+            _change("plugins", "install", source, "--force", "--accept-capabilities")
+        settings = [{"path": path, "value": True} for path in (f"{_ENTRY}.enabled", _ACCESS)]
+        _change("config", "set", "--batch-json", json.dumps(settings))
+    setup.changed.append(str(folder))
+    setup.note(
+        f"Installed the plugin in OpenClaw, and let it read your messages. It uses the memory in {home}; "
+        "give other commands that folder with --home.",
+        f"已把插件装进 OpenClaw，并允许它读取你的消息。它使用 {home} 里的记忆；"
+        "运行其他命令时，请用 --home 指定这个位置。",
+    )
+    if not (setup.tree.settings.owners or _setting("commands.ownerAllowFrom")):
+        setup.note(
+            "Anyone whom OpenClaw admits to a direct chat will see private notes. "
+            "To stop that, name yourself under `owners` in grid.yaml.",
+            "凡是 OpenClaw 允许私聊的人都能看到私密笔记。"
+            "不想这样的话，请在 grid.yaml 的 `owners` 里写上你自己。",
+        )
+    setup.note("Restart OpenClaw's gateway to finish.", "重启 OpenClaw 的网关后生效。")
+
+
+def uninstall(setup: Setup) -> None:
+    folder = _state_folder() / "extensions" / _PLUGIN
+    if not (folder.exists() or (shutil.which("openclaw") and _setting(_ENTRY))):
+        setup.note("The plugin was not installed.", "插件本来就没有安装。")
+        return
+    if not setup.tree.dry_run:
+        if folder.exists():
+            _change("plugins", "uninstall", _PLUGIN, "--force")
+        if _setting(_ENTRY) is not None:  # OpenClaw leaves it behind, switched off
+            _change("config", "unset", _ENTRY)
+    setup.changed.append(str(folder))
+    setup.note(
+        "Took the plugin out of OpenClaw. Your notes stay where they are. Restart its gateway to finish.",
+        "已从 OpenClaw 里去掉插件，你的笔记都还在原处。重启它的网关后生效。",
+    )
+
+
+def _plugin_files(home: str) -> dict[str, bytes]:
+    schemas = tools.plugin_schemas()
+    manifest = {
+        "id": _PLUGIN,
+        "description": "Loads the notes that bear on each message, from plain markdown.",
+        "activation": {"onStartup": True},
+        "contracts": {"tools": [schema["name"] for schema in schemas]},
+        "configSchema": {"type": "object", "properties": {}},
+    }
+    link = {"command": own_command(), "home": home, "tools": schemas}
+    made = {"openclaw.plugin.json": manifest, "grid.json": link}
+    files = {source.name: source.read_bytes() for source in _SOURCE.iterdir()}
+    return files | {name: json.dumps(content, indent=1).encode() for name, content in made.items()}
+
+
+def _state_folder() -> Path:
+    profile = os.environ.get("OPENCLAW_PROFILE", "default")
+    name = ".openclaw" if profile in ("", "default") else f".openclaw-{profile}"
+    usual = Path(os.environ.get("OPENCLAW_HOME") or "~", name)
+    return Path(os.environ.get("OPENCLAW_STATE_DIR") or usual).expanduser()
+
+
+def _setting(path: str) -> object:
+    done = _run("config", "get", path, "--json")
+    try:
+        return None if done.returncode else json.loads(done.stdout)
+    except ValueError:
+        return None
+
+
+def _change(*words: str) -> None:
+    if (done := _run(*words)).returncode:
+        command, cause = (
+            f"openclaw {words[0]} {words[1]}",
+            " ".join((done.stderr or done.stdout).split())[-400:],
+        )
+        raise GridError(
+            f"`{command}` failed ({cause}). Run `openclaw doctor`, then try again.",
+            f"`{command}` 失败了（{cause}）。请运行 `openclaw doctor` 后重试。",
+        )
+
+
+def _run(*words: str) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            [_program(), *words],
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(words, 1, "", str(error))
+
+
+def _program() -> str:
+    if program := shutil.which("openclaw"):
+        return program
+    raise GridError(
+        "the `openclaw` command was not found. Put it on PATH and try again.",
+        "找不到 `openclaw` 命令。请把它加入 PATH 后重试。",
+    )

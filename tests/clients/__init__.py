@@ -1,0 +1,1 @@
+"""Real Claude Code, Codex, Gemini CLI and OpenClaw, each with a scripted model on loopback."""
