@@ -9,6 +9,7 @@ from __future__ import annotations
 import datetime
 import json
 import os
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -128,6 +129,11 @@ def foreign_memory(bits: int) -> Plant:
     )
 
 
+def openclaw_memory(lines: int) -> Plant:
+    text = "".join(f"- Crate k{n:03}x holds part p{n:03}y".ljust(99, "x") + "\n" for n in range(lines))
+    return synced(both(lambda home: shutil.rmtree(home / "memories"), write("MEMORY.md", text)))
+
+
 def hook_fault(home: Path) -> None:
     faults.log_fault(str(home), "It timed out.")
 
@@ -154,6 +160,7 @@ _IN_CODE: list[Case] = [
     ("soul-changed", soul_edited(during_turn=True), soul_edited(during_turn=False)),
     ("hermes-cannot-read", foreign_memory(0o600), foreign_memory(0o644)),
     ("plugin-failing", both(good_turn, pause, hook_fault), both(hook_fault, pause, good_turn)),
+    ("cut-by-host", openclaw_memory(250), openclaw_memory(190)),
     ("job-stopped", job_ran(12), job_ran(8)),
     ("stale-checkpoint", checkpoint(20), checkpoint(10)),
     ("private-in-hot", both(synced(make_private), checkpoint(1)), synced(both(make_private, checkpoint(1)))),

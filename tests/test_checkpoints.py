@@ -79,8 +79,8 @@ def test_full_memory_makes_room_for_a_checkpoint(home):
 
 
 def test_checkpoint_that_hermes_would_hide_waits_in_its_domain(home):
-    home.grid.checkpoint("nas", "made a key", "copy it to ~/.ssh")
-    assert home.read(MEMORY) == "" and pending(home) == ["copy it to ~/.ssh"]
+    home.grid.checkpoint("nas", "made a key", "cp it to ~/.ssh")
+    assert home.read(MEMORY) == "" and pending(home) == ["cp it to ~/.ssh"]
 
 
 def test_checkpoint_inside_a_file_with_no_separators_is_replaced_alone(by_hand):

@@ -287,9 +287,10 @@ def test_coding_agents_get_the_opening_once_and_within_their_cap(home, host):
     home.fill([f"这是第{n}条很普通的笔记，写得比较长一些。" for n in range(90)])
     home.fill([f"用户的第{n}条资料，写得比较长一些。" for n in range(60)], USER)
     home.write(INBOX, home.read(INBOX) + "- Mia is allergic to peanuts.\n")
-    start = home.hook(host, hook_event_name="SessionStart", session_id="s")["hookSpecificOutput"][
-        "additionalContext"
-    ]
+    answer = home.hook(host, hook_event_name="SessionStart", session_id="s")
+    if host == "gemini":
+        answer = home.hook(host, session_id="s", prompt="hello")
+    start = answer["hookSpecificOutput"]["additionalContext"]
     assert "peanuts" in start
     assert len(start.encode()) <= 10_000
     assert "peanuts" not in json.dumps(home.hook(host, session_id="s", prompt="hello"))

@@ -33,13 +33,11 @@ def test_from_a_fresh_workspace_to_uninstall():
             assert DAILY not in in_group
             assert PRIVATE not in claw.say(GROUP, GUEST, "Look", ("grid_search", {"query": "insulin night"}))
             claw.say(GROUP, GUEST, "Note this", ("grid_remember", {"text": "The NAS is loud."}))
-            assert "is loud" not in home.text()
+            assert "is loud. <!-- grid: guest -->" in home.text()
             assert PRIVATE not in claw.say(GROUP, OWNER, "When is my insulin due?")
             assert PRIVATE not in claw.say(GUEST, GUEST, "When is the insulin due?")
 
-            claw.script()
-            claw.run("agent", "--agent", "main", "--message", "When is my insulin due?")
-            assert PRIVATE in claw.received
+            assert PRIVATE in claw.say_in_web_chat("When is my insulin due?")
 
         codex.install(home)
         assert "NAS 有四块硬盘。" in codex.ask("我的NAS有几块盘？")

@@ -98,3 +98,10 @@ class OpenClaw(Client):
         self.replies.get(timeout=PATIENCE_SECONDS)
         time.sleep(1)  # a message that comes sooner may be joined to the turn that is ending
         return self.received
+
+    def say_in_web_chat(self, text):
+        self.script()
+        sent = {"sessionKey": "main", "message": text, "idempotencyKey": "1"}
+        self.run("gateway", "call", "chat.send", "--params", json.dumps(sent))
+        self.run("gateway", "call", "agent.wait", "--params", json.dumps({"runId": "1"}))
+        return self.received

@@ -1,0 +1,159 @@
+"""Setting up in Docker, on a NAS and on Windows, and the settings files of the other hosts."""
+
+import json
+import os
+import shutil
+import subprocess
+import tomllib
+import unicodedata
+
+import pytest
+
+from hermes_grid import GridError
+from tests.conftest import need
+from tests.hermes_host import Host
+from tests.homes import NAS, ROOT, Home, git
+
+as_root = pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="needs root, to be another user")
+
+
+@pytest.fixture
+def user(tmp_path):
+    return Home(tmp_path / "user")
+
+
+@as_root
+def test_install_fails_when_the_user_that_hermes_runs_as_cannot_run_us(home):
+    """The test's folders, which are root's alone, stand in for what `docker exec` leaves under /root."""
+    os.chown(home.root, 10000, 10000)
+    done = home.cli("install", "hermes")
+    assert done.returncode == 1
+    assert "user 10000" in done.stderr
+
+
+@as_root
+def test_install_warns_when_the_program_is_outside_what_the_container_keeps(home):
+    assert "container" not in home.cli("install", "hermes", "--dry-run").stdout
+    os.chown(home.root, 10000, 10000)
+    assert "container" in home.cli("install", "hermes", "--dry-run").stdout
+
+
+@pytest.mark.host
+@as_root
+def test_busybox_crontab_with_no_table_yet(home, sandbox, tmp_path):
+    busybox, tables = need(shutil.which("busybox"), "BusyBox"), tmp_path / "tables"
+    need("crontab" in subprocess.check_output([busybox, "--list"], text=True), "BusyBox's crontab")
+    tables.mkdir()
+    (sandbox / "crontab").write_text(f'#!/bin/sh\nexec {busybox} crontab -c "{tables}" "$@"\n')
+    assert home.cli("install", "cron").returncode == 0
+    assert "--scheduled" in (tables / "root").read_text()
+
+
+@pytest.mark.host
+def test_hermes_installs_the_plugin_from_its_folder_and_it_finds_the_program(home, hermes_on_path, tmp_path):
+    source = Home(tmp_path / "source")
+    folder = "hermes_grid/hosts/hermes/plugin"
+    shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    assert git(source, "init") and git(source, "add", ".") and git(source, "commit", "-m", "Plugin")
+    with Host(home.root) as hermes:
+        done = hermes.hermes("plugins", "install", f"{source.root.as_uri()}#{folder}", "--enable")
+        assert "pipx install" in done.stdout
+        turn = hermes.agent(["Is my NAS all right?"])
+    assert "Snapshot before" in turn.user
+    assert "grid_remember" in json.dumps(turn.requests[0]["tools"])
+
+
+@pytest.mark.parametrize(("refusals", "is_saved"), [(3, True), (1000, False)])
+def test_a_rename_that_windows_refuses_for_a_moment_is_retried(home, monkeypatch, refusals, is_saved):
+    left, replace = [refusals], os.replace
+
+    def refusing(origin, target):
+        if str(target).endswith("nas.md") and left[0]:
+            left[0] -= 1
+            error = PermissionError(13, "Access is denied", origin)
+            error.winerror = 32
+            raise error
+        replace(origin, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    if is_saved:
+        home.grid.remember("The NAS is blue.")
+    else:
+        with pytest.raises(GridError, match="another program has it open"):
+            home.grid.remember("The NAS is blue.")
+    assert ("is blue" in home.read(NAS)) == is_saved
+
+
+def test_a_domain_whose_file_name_is_decomposed_gets_no_twin(home):
+    home.domain(unicodedata.normalize("NFD", "café"), ["espresso"])
+    with pytest.raises(GridError, match="already"):
+        home.grid.add_domain("café", ["latte"])
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+def test_uninstall_leaves_no_file_of_ours(home, user, host):
+    assert "trust" in home.cli("install", host).stdout
+    home.cli("uninstall", host)
+    assert user.files() == {}
+
+
+def test_codex_keeps_trusting_the_hooks_that_stood_behind_ours(home, user):
+    home.cli("install", "codex")
+    hooks = json.loads(user.read(".codex/hooks.json"))
+    hooks["hooks"]["SessionStart"].append({"hooks": [{"type": "command", "command": "true"}]})
+    user.write(".codex/hooks.json", json.dumps(hooks))
+    key = f"{user / '.codex/hooks.json'}:session_start"
+    for number, name in enumerate(["ours", "theirs"]):
+        user.append(".codex/config.toml", f"[hooks.state.'{key}:{number}:0']\ntrusted_hash = '{name}'\n")
+    home.cli("uninstall", "codex")
+    left = tomllib.loads(user.read(".codex/config.toml"))
+    assert left == {"hooks": {"state": {f"{key}:0:0": {"trusted_hash": "theirs"}}}}
+
+
+@pytest.mark.parametrize("config", ["model = \n", "[mcp_servers.grid]\ncommand = 'other'\n"])
+def test_a_refusal_leaves_all_of_a_hosts_files_alone(home, user, config):
+    user.write(".codex/config.toml", config)
+    assert "config.toml" in home.cli("install", "codex").stderr
+    assert user.files() == {".codex/config.toml": config.encode()}
+
+
+def test_route_and_the_mcp_server_can_be_told_that_their_audience_is_shared(home):
+    home.grid.add_domain("health", ["insulin"], rules=["Takes it at night."], private=True)
+    asked = {"name": "route", "arguments": {"message": "NAS insulin"}}
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": asked})
+    for words, stdin in ((["route", "--load", "NAS insulin"], ""), (["mcp"], request)):
+        assert "at night" in home.cli(*words, stdin=stdin).stdout
+        shared = home.cli(*words, "--shared", stdin=stdin).stdout
+        assert "Snapshot" in shared
+        assert "at night" not in shared
+
+
+def test_the_mcp_server_answers_bad_lines_and_goes_on(home):
+    lines = ["{", "[]", '{"id": 1, "method": "nope"}', '{"id": 2, "method": "tools/call"}']
+    done = home.cli("mcp", stdin="\n".join([*lines, '{"id": 3, "method": "ping"}']))
+    *refusals, call, ping = map(json.loads, done.stdout.splitlines())
+    assert [refusal["error"]["code"] for refusal in refusals] == [-32700, -32600, -32601]
+    assert call["result"]["isError"]
+    assert ping["result"] == {}
+
+
+def test_a_fresh_openclaw_workspace_is_no_hermes_home(bare):
+    for name in ("AGENTS.md", "BOOTSTRAP.md", "IDENTITY.md", "SOUL.md", "USER.md"):
+        bare.write(name, f"# {name}\n")
+    assert "install openclaw" in bare.cli("init").stdout
+    assert not (bare / "memories").exists()
+    assert "memories/" not in bare.read("DIRECTORY.md")
+
+
+def test_a_workspace_that_the_first_release_took_for_a_hermes_home_is_searched(home):
+    for name in ("AGENTS.md", "IDENTITY.md"):
+        home.write(name, f"# {name}\n")
+    home.write("MEMORY.md", "- The gate is green.\n")
+    assert [hit.text for hit in home.grid.search("gate")] == ["The gate is green."]
+
+
+def test_openclaws_daily_notes_revive_with_their_day(bare):
+    bare.write("MEMORY.md", "")
+    bare.grid.init("en")
+    bare.write("memory/2025-03-04.md", "- Lent the walnut chisel to the carpentry club.\n")
+    assert "[2025-03-04 · memory/2025-03-04.md] Lent the" in bare.context("Who has my walnut chisel?")
