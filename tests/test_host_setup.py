@@ -29,6 +29,7 @@ def test_install_fails_when_the_user_that_hermes_runs_as_cannot_run_us(home):
     done = home.cli("install", "hermes")
     assert done.returncode == 1
     assert "user 10000" in done.stderr
+    assert not (home / "plugins").exists()
 
 
 @as_root

@@ -11,7 +11,7 @@ from hermes_grid.errors import GridError, about
 from hermes_grid.hermes.config import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK, plugin_lists, plugin_state
 from hermes_grid.hermes.home import CONFIG, hermes_root
 from hermes_grid.hosts import tools
-from hermes_grid.hosts.hermes.reach import verify, warn_if_short_lived
+from hermes_grid.hosts.hermes.reach import require_reachable, verify, warn_if_short_lived
 from hermes_grid.hosts.setup_steps import Setup, own_command
 from hermes_grid.store import own_files, places
 from hermes_grid.store.model_calls import DAILY_LIMIT
@@ -33,6 +33,8 @@ def install(setup: Setup, *, mention_others: bool) -> None:
         ).at(tree.home)
     config = _config_with_plugin(setup, enabled=True)
     setup.ensure_tree()
+    if not tree.dry_run:
+        require_reachable(setup)
     # Its entry point comes last, so that an install that is cut short leaves the older plugin whole.
     sources = sorted(filter(Path.is_file, _SOURCE.iterdir()), key=lambda path: path.name == "__init__.py")
     files = {f"{PLUGIN_FOLDER}/{source.name}": source.read_bytes() for source in sources}

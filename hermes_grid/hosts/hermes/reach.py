@@ -19,34 +19,43 @@ _IMAGE_HOME, _IMAGE_USER = "/opt/data", 10000  # of the official Docker image
 _CONTAINER_SIGNS = ("/.dockerenv", "/run/.containerenv")
 
 
+def require_reachable(setup: Setup) -> None:
+    """Before anything is written, so that a plugin that works is not pointed at a command that does not."""
+    as_owner = _as_owner_of(setup.tree.home)
+    if as_owner and not (output := _ask_status(setup, as_owner)).startswith("{"):
+        user, cause = as_owner["user"], output.rpartition("\n")[2]
+        raise GridError(
+            f"user {user}, who owns this home, cannot run it ({cause}), so the plugin was left as it is. "
+            "Install hermes-grid as that user; docs/hermes.md has the steps for Docker.",
+            f"这个目录的所有者（用户 {user}）无法运行它（{cause}），因此没有改动插件。"
+            "请以该用户的身份安装 hermes-grid；Docker 的步骤见 docs/hermes.md。",
+        ).at(own_command()[0])
+
+
 def verify(setup: Setup) -> None:
-    """Call the command exactly as the plugin will."""
-    tree, as_owner = setup.tree, _as_owner_of(setup.tree.home)
+    tree = setup.tree
     notice_soul_edit(tree, during_turn=False)
-    command = [*own_command(), "hook", "hermes", "--home", tree.home]
+    output = _ask_status(setup, _as_owner_of(tree.home))
+    if not output.startswith('{"text"') or plugin_state(tree.home) != "on":
+        cause = output.rpartition("\n")[2]
+        raise GridError(
+            f"the plugin is in place, but its command did not answer ({cause}). "
+            "Reinstall hermes-grid and try again.",
+            f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
+        ).at(own_command()[0])
+    own_files.remove(tree.absolute(places.FAULTS))
+
+
+def _ask_status(setup: Setup, as_owner: dict[str, Any]) -> str:
+    """Call the command exactly as the plugin will."""
+    command = [*own_command(), "hook", "hermes", "--home", setup.tree.home]
     try:
         done = subprocess.run(
             command, input=b'{"event": "status"}', capture_output=True, timeout=120, **as_owner
         )
-        output = (done.stdout + done.stderr).decode("utf-8", "replace").strip()
     except (OSError, subprocess.TimeoutExpired) as error:
-        output = str(error)
-    if output.startswith('{"text"') and plugin_state(tree.home) == "on":
-        own_files.remove(tree.absolute(places.FAULTS))
-        return
-    cause = output.rpartition("\n")[2]
-    if user := as_owner.get("user"):
-        raise GridError(
-            f"the plugin is in place, but user {user}, who owns this home, cannot run its command ({cause}). "
-            "Install hermes-grid as that user; docs/hermes.md has the steps for Docker.",
-            f"插件已就位，但这个目录的所有者（用户 {user}）无法运行它的命令（{cause}）。"
-            "请以该用户的身份安装 hermes-grid；Docker 的步骤见 docs/hermes.md。",
-        ).at(command[0])
-    raise GridError(
-        f"the plugin is in place, but its command did not answer ({cause}). "
-        "Reinstall hermes-grid and try again.",
-        f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
-    ).at(command[0])
+        return str(error)
+    return (done.stdout + done.stderr).decode("utf-8", "replace").strip()
 
 
 def warn_if_short_lived(setup: Setup) -> None:
