@@ -55,7 +55,7 @@ def _ask_status(setup: Setup, as_owner: dict[str, Any]) -> str:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
-    return (done.stdout + done.stderr).decode("utf-8", "replace").strip()
+    return str(done.stdout + done.stderr, "utf-8", "replace").strip()
 
 
 def warn_if_short_lived(setup: Setup) -> None:
