@@ -54,7 +54,7 @@ def read_domain(path: str, notes: Notes) -> Subject:
         domain.own["keywords"] = []
     signposts = (entry.text for entry in notes.entries if entry.section == records.LINKS)
     domain.own["links"] = wikilink_targets("\n".join(signposts))
-    rules = [entry.text for entry in notes.entries if entry.section == records.RULES]
+    rules = [entry.shown().text for entry in notes.entries if entry.section == records.RULES]
     domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1]]
     return domain
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from hermes_grid.store import places
+from hermes_grid.text.markup.hidden import as_shown
 
 OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
 DEMOTED, SUPERSEDED, LINKS, TIMELINE = "demoted", "superseded", "links", "timeline"
@@ -98,6 +99,11 @@ class Entry(NamedTuple):
 
     def is_past(self, today: Callable[[], str]) -> bool:
         return bool(self.marks.until) and self.marks.until < today()
+
+    def shown(self) -> "Entry":
+        """Without what its writer hid."""
+        text = as_shown(self.text)
+        return self if text is self.text else self._replace(text=text)
 
     def under(self, section: str) -> "Entry":
         return self._replace(section=section)

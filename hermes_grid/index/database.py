@@ -96,14 +96,17 @@ class Database:
     def entries_numbered(self, numbers: Iterable[int]) -> dict[int, Entry]:
         return dict(map(_numbered_entry, self.among(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id", numbers)))
 
-    def add_entries(self, entries: dict[int, Entry], urgencies: dict[int, int], untidied: set[int]) -> None:
+    def add_entries(
+        self, entries: dict[int, Entry], urgencies: dict[int, int], untidied: set[int], names: dict[int, str]
+    ) -> None:
+        """`names` are further words by which an entry is found."""
         rows = [
-            (*_row(number, entry), urgencies.get(number, 0), int(number in untidied))
+            (*_row(number, entry), urgencies.get(number, 0), int(number in untidied), names.get(number, ""))
             for number, entry in entries.items()
         ]
         slots = ", ".join("?" * len(rows[0]))
         self.execute_many(
-            f"INSERT INTO entries ({_ENTRY_COLUMNS}, urgency, is_untidied) VALUES ({slots})", rows
+            f"INSERT INTO entries ({_ENTRY_COLUMNS}, urgency, is_untidied, names) VALUES ({slots})", rows
         )
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from hermes_grid.index import kinds, schema
-from hermes_grid.store import places
+from hermes_grid.store import own_files, places
+from hermes_grid.store.linked import is_never_notes, left_out_of, linked_folders
 from hermes_grid.store.tree import Tree
 
 UNKNOWN = 0  # a stamp that never matches, so the file is read again
@@ -27,6 +28,7 @@ class Listing:
         self.passed_over: list[str] = []  # hidden notes, and folders of programs or too deep
         self._outside_domains = outside_domains
         self._visited: set[tuple[int, int]] = set()
+        self._left_out = {places.DOMAINS}
         if scope == schema.CORE:
             singles = [places.SETTINGS, *tree.layout.config_files, places.SOUL, places.INDEX, *outside_domains]
             for path in (*singles, tree.layout.memory_file, tree.layout.user_file):
@@ -34,6 +36,13 @@ class Listing:
             for folder in (places.DOMAINS, *tree.layout.note_folders):
                 self._add_folder(folder)
             self._add_skills(places.SKILLS)
+        elif scope == schema.LINKED:
+            for folder in linked_folders(tree):
+                self._left_out = left_out_of(tree, folder)
+                self._add_folder(folder)
+        elif scope == schema.COPIES:
+            for path in copies_in(tree):
+                self._add_file(path)
         else:
             for folder in (places.KNOWLEDGE, places.PROJECTS):
                 self._add_folder(folder)
@@ -46,6 +55,8 @@ class Listing:
         return f"{zlib.crc32(names)} {hash(tuple(self.stamps.values()))}"
 
     def kind_of(self, path: str) -> str:
+        if self.scope in (schema.LINKED, schema.COPIES):
+            return kinds.LINKED if self.scope == schema.LINKED else kinds.COPY
         if self.scope == schema.PAGES:
             return kinds.ARCHIVED if path.startswith(f"{places.ARCHIVE}/") else kinds.PAGE
         if path.startswith(f"{places.DOMAINS}/") or path in self._outside_domains:
@@ -59,7 +70,7 @@ class Listing:
         return kinds.SOUL if path == places.SOUL else kinds.OTHER
 
     def _add_file(self, path: str) -> bool:
-        full = f"{self.tree.home}/{path}"
+        full = os.path.join(self.tree.home, path)
         try:
             self.stamps[path] = _stamp(os.stat(full))
         except OSError:
@@ -73,12 +84,14 @@ class Listing:
             path = f"{folder}/{item.name}"
             if item.name[0] == "." or item.name in _SKIPPED_FOLDERS:
                 self._pass_over(path)
+            elif path in self._left_out:
+                continue
             elif path.endswith(_MARKDOWN):
                 try:
                     self.stamps[path] = _stamp(item.stat())
                 except OSError:
                     self._add_file(path)
-            elif path != places.DOMAINS and _is_folder(item):
+            elif _is_folder(item) and not (self.scope == schema.LINKED and is_never_notes(item.name)):
                 self._add_folder(path)
 
     def _add_skills(self, folder: str) -> None:
@@ -93,7 +106,7 @@ class Listing:
             self.passed_over.append(path)
 
     def _items(self, folder: str) -> Iterator[os.DirEntry[str]]:
-        full = f"{self.tree.home}/{folder}"
+        full = os.path.join(self.tree.home, folder)
         try:
             status = os.stat(full)
             identity = status.st_dev, status.st_ino
@@ -110,6 +123,23 @@ class Listing:
         except OSError:
             if os.path.islink(full):
                 self.stamps[folder] = -1
+
+
+def all_paths(tree: Tree) -> dict[str, None]:
+    """Every markdown file that is the tree's, with the copies and backups that lie beside them."""
+    paths = [path for scope in (schema.CORE, schema.PAGES) for path in Listing(tree, scope, []).stamps]
+    beside = [f"memories/{name}" for name in own_files.names_in(tree.home, "memories")]
+    beside += [
+        name for name in own_files.names_in(tree.home, "") if name.startswith(("SOUL", "MEMORY", "USER"))
+    ]
+    return dict.fromkeys(paths + [path for path in beside if path.endswith(".md")])
+
+
+def copies_in(tree: Tree) -> list[str]:
+    from hermes_grid.store.copies import is_copy  # a warm route has no use for its patterns
+
+    paths = all_paths(tree)
+    return [path for path in paths if is_copy(path, paths)]
 
 
 def fingerprint(tree: Tree) -> str:

@@ -6,8 +6,10 @@ from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
+from hermes_grid.documents.linked_note import read_linked_note
 from hermes_grid.documents.names import name_keys
 from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.page import Page, read_page
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry, Subject
 from hermes_grid.documents.skill import read_skill, skill_folder
@@ -34,6 +36,7 @@ class _Parsed:
         self.text = self.title = self.encoding = ""
         self.entries: list[Entry] = []
         self.subject: Subject | None = None
+        self.page: Page | None = None
         self.checkpoints: list[tuple[Checkpoint, int]] = []
         self.problem: GridError | None = None
         try:
@@ -43,10 +46,16 @@ class _Parsed:
             self.text, self.encoding = decoded.text, decoded.encoding
             if is_entry_list:
                 self._read_hot()
+            elif kind == kinds.LINKED:
+                self.page, self.entries = read_linked_note(path, self.text)
             elif kind != kinds.OTHER:
                 self._read_notes(path, kind)
         except GridError as error:
             self.problem = error
+        if self.page:
+            self.subject = self.page.subject
+        if kind == kinds.COPY:  # it is only there to be searched
+            self.checkpoints, self.problem = [], None
         if kind == kinds.DOMAIN and self.subject is None:
             self.subject = Subject(path, self.title or places.slug_of(path))
         if kind == kinds.SKILL and self.subject is None:
@@ -77,19 +86,21 @@ class _Parsed:
                 self.checkpoints.append((found[0][0] if found else plain, entry.line))
         if kind == kinds.SKILL:
             self.subject = read_skill(path, self.text)
-        elif kind not in (kinds.HOT, kinds.SOUL):
+        elif kind in (kinds.DOMAIN, kinds.ARCHIVED):
             self.subject = read_domain(path, notes)
+        elif kind == kinds.PAGE:
+            self.page = read_page(path, notes)
 
 
 def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: bytes | GridError) -> None:
     """`facts` are the file's scope, kind, stamp and revision."""
     kind = facts[1]
-    parsed = _Parsed(path, kind, data, path in db.tree.layout.entry_files)
     layout, top = db.tree.layout, path.partition("/")[0]
+    parsed = _Parsed(path, kind, data, path in layout.entry_files or (kind == kinds.COPY and top == "memories"))
     if top in layout.note_folders:
         day = split_date(path.rpartition("/")[2])[0]
         parsed.entries = [entry._replace(date=entry.date or day) for entry in parsed.entries]
-    is_private = parsed.is_private or top in layout.private_places
+    is_private = parsed.is_private or top in layout.private_places or kind in (kinds.LINKED, kinds.COPY)
     file, identity = _clear(db, path)
     problem = parsed.problem
     trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
@@ -119,7 +130,7 @@ def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: b
         insert_subject(db, file, subject, [short_name, subject.title], by_hand=False)
     if path in (places.SOUL, places.INDEX) or identity != _identity(db, file):
         db.set_meta("needs join", "yes")
-    if kind == kinds.OTHER or db.meta("setting:language_is_set") == "":
+    if kind == kinds.OTHER or (facts[0] == schema.CORE and not db.meta("setting:language_is_set")):
         db.set_meta("needs settings", "yes")
 
 
@@ -149,7 +160,7 @@ def insert_subject(db: Database, file: int, subject: Subject, names: list[str], 
 
 def _insert_entries(db: Database, file: int, path: str, kind: str, parsed: _Parsed) -> None:
     first = file << schema.FILE_SHIFT
-    retired = schema.RETIRED if kind == kinds.ARCHIVED else 0
+    retired = schema.RETIRED if kind in (kinds.ARCHIVED, kinds.COPY) else 0
     has_threat = bool(find_threat(parsed.text, INJECTION))
     subject = parsed.subject
     title = " ".join([subject.title, *subject.own["keywords"]]) if subject and path != places.INBOX else ""
@@ -163,7 +174,16 @@ def _insert_entries(db: Database, file: int, path: str, kind: str, parsed: _Pars
     }
     is_tidied_here = kind == kinds.DOMAIN and path != places.STARTER and not parsed.problem
     untidied = {number for number, entry in numbered.items() if is_tidied_here and _waits_for_tidying(entry)}
-    db.add_entries(numbered, urgencies, untidied)
+    db.add_entries(
+        numbered, urgencies, untidied, _names(parsed.page, list(numbered)[1:]) if parsed.page else {}
+    )
+
+
+def _names(page: Page, numbers: list[int]) -> dict[int, str]:
+    """Every entry of a page is about what the page is called. Its tags lead to its beginning."""
+    called = "\n".join(dict.fromkeys([page.name, *page.aliases]))
+    described = "\n".join([called, *page.tags, page.description])
+    return dict.fromkeys(numbers, called) | dict.fromkeys(numbers[:1], described)
 
 
 def _waits_for_tidying(entry: Entry) -> bool:

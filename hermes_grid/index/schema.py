@@ -5,9 +5,10 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"5 {unicodedata.unidata_version}"
+VERSION = f"6 {unicodedata.unidata_version}"
 
-CORE, PAGES = "core", "pages"  # what every route must check, and what only a search must
+# Files are checked in groups, since most jobs need only some.
+CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
 
 # An entry's id holds its file and its position, so a list of ids tells which entries are neighbours.
 # Position 0 is the file's title. RETIRED marks text that only `search --all` may find.
@@ -37,7 +38,7 @@ TABLES = (
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
         flags TEXT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT,
-        is_untidied INT)""",
+        is_untidied INT, names TEXT)""",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     "CREATE INDEX standing_entries ON entries (urgency, length(text)) WHERE urgency",
     "CREATE INDEX untidied_entries ON entries (date) WHERE is_untidied",

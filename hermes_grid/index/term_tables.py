@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from hermes_grid.index import kinds, schema
 from hermes_grid.index.database import Database
+from hermes_grid.text.markup.hidden import as_shown
 from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.terms import as_tokens, tokens
+from hermes_grid.text.words.terms import PREFIX, as_tokens, tokens_to_index
 
 NOTES, OTHERS = "note_terms", "other_terms"
 
@@ -51,7 +52,8 @@ def matching(all_of: Iterable[str], any_of: Iterable[str] = ()) -> str:
     """An expression for FTS5. Quoting keeps a term from ever being syntax."""
 
     def quoted(term: str) -> str:
-        return '"' + as_tokens(term).replace('"', '""') + '"'
+        word = term.removesuffix(PREFIX)
+        return '"' + as_tokens(word).replace('"', '""') + '"' + term[len(word) :]
 
     needed = list(map(quoted, all_of))
     if alternatives := " OR ".join(map(quoted, any_of)):
@@ -63,13 +65,7 @@ def _note_words(db: Database, file: int) -> None:
     """Which pairs of Chinese characters are words is decided here, where a dictionary can be afforded."""
     from hermes_grid.text.words.chinese import real_words
 
-    texts = db.execute(
-        "SELECT id, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?", schema.id_range(file)
-    )
-    found = [
-        (number, real_words(f"{headings}\n{text}") | set(fold(cues).split()))
-        for number, headings, text, cues in texts
-    ]
+    found = [(number, real_words(text) | set(fold(cues).split())) for number, text, cues in _texts(db, file)]
     db.execute_many(
         "UPDATE entries SET words = ?2 WHERE id = ?1", [(n, " ".join(words)) for n, words in found if words]
     )
@@ -80,7 +76,13 @@ def _table_of(kind: str) -> str:
 
 
 def _rows(db: Database, file: int) -> list[tuple[int, str]]:
-    texts = db.execute(
-        "SELECT id, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?", schema.id_range(file)
-    )
-    return [(number, tokens("\n".join(filter(None, parts)))) for number, *parts in texts]
+    return [(number, tokens_to_index(f"{text}\n{cues}".strip())) for number, text, cues in _texts(db, file)]
+
+
+def _texts(db: Database, file: int) -> list[tuple[int, str, str]]:
+    """Each entry's id, all the text by which it is found, and its cues."""
+    sql = "SELECT id, names, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?"
+    return [
+        (number, "\n".join(filter(None, [names, headings, as_shown(text)])), cues)
+        for number, names, headings, text, cues in db.execute(sql, schema.id_range(file))
+    ]

@@ -8,7 +8,7 @@ from hermes_grid.documents.records import Checkpoint, Entry, Subject, is_set_asi
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
-from hermes_grid.index.listing import Listing
+from hermes_grid.index.listing import Listing, all_paths
 from hermes_grid.store import places
 from hermes_grid.store.settings import Settings
 
@@ -65,8 +65,13 @@ class View:
         self._refresh(schema.CORE, distrust_stamps)
 
     def refresh_pages(self, *, distrust_stamps: bool = False) -> None:
-        """Do the same for projects, the wiki, the library and the archive."""
+        """Do the same for projects, the wiki, the library, the archive and linked folders."""
         self._refresh(schema.PAGES, distrust_stamps)
+        if self.shows_private:
+            self._refresh(schema.LINKED, distrust_stamps)
+
+    def refresh_copies(self) -> None:
+        self._refresh(schema.COPIES, distrust_stamps=False)
 
     def close(self) -> None:
         self._db.close()
@@ -116,8 +121,7 @@ class View:
 
     def listed_paths(self) -> list[str]:
         """Every markdown file in our folders, even a copy or a backup, which the index leaves out."""
-        listings = (Listing(self.tree, scope, []) for scope in (schema.CORE, schema.PAGES))
-        return [path for listing in listings for path in listing.stamps if self.shows_private]
+        return list(all_paths(self.tree)) if self.shows_private else []
 
     def passed_over(self) -> list[str]:
         """The hidden notes and the folders that are not listed."""

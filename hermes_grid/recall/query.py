@@ -7,6 +7,7 @@ from functools import cached_property
 from hermes_grid.text.limit import require_within_limit
 from hermes_grid.text.plain import sentences
 from hermes_grid.text.words.fold import fold
+from hermes_grid.text.words.languages import latin_language, small_words
 from hermes_grid.text.words.phrases import Message
 from hermes_grid.text.words.terms import (
     as_written,
@@ -29,10 +30,13 @@ class Query:
         self.text = text
         self.gist = text if len(text) <= 2 * _LOOSE_REACH else f"{text[:_LOOSE_REACH]}\n{text[-_LOOSE_REACH:]}"
         by_sentence = [runs_of(sentence) for sentence in sentences(self.gist)]
-        in_order = [terms_of_runs(runs) for runs in by_sentence]
         self.runs = [run for runs in by_sentence for run in runs]
+        self._language = latin_language(self.gist, self.runs)
+        in_order = [terms_of_runs(runs, self._language) for runs in by_sentence]
         self.sequence = [term for terms in in_order for term in terms]  # function words included
-        self.terms = {term for term in self.sequence if not is_function_term(term)}
+        small = small_words(self._language, self.runs)
+        telling = terms_of_runs([run for run in self.runs if run not in small], self._language)
+        self.terms = {term for term in telling if not is_function_term(term)}
         self.sentences = [self.terms.intersection(terms) for terms in in_order]
 
     @cached_property
@@ -51,4 +55,4 @@ class Query:
 
     def words(self, terms: set[str]) -> list[str]:
         """The words that gave these terms, for showing to a person."""
-        return as_written(self.runs, terms)
+        return as_written(self.runs, terms, self._language)

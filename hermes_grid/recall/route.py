@@ -43,7 +43,7 @@ class Route:
         self.warnings = [
             error.at(tree.absolute(path)).message(tree.settings.language)
             for path, error in view.problems().items()
-            if not path.startswith(f"{places.SKILLS}/")
+            if not (path.startswith(f"{places.SKILLS}/") or places.is_linked(path))
         ]
 
     def as_json(self) -> dict[str, object]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.hits import Ranking
@@ -27,18 +28,20 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
     if limit < 1:
         raise GridError("the limit must be at least 1.", "条数至少是 1。")
     view.refresh_pages()
+    if everything:
+        view.refresh_copies()
     ranking = Ranking(view, query, with_retired=everything)
     found = [hit for hit in ranking.best(limit) if not (hit[1].is_suspect and view.tree.is_for_agent)]
     return [
         Hit(
-            text=entry.text,
+            text=entry.shown().text,
             path=view.tree.absolute(posting.file.path),
             line=entry.line,
             score=score,
             date=entry.date,
             words=query.words(ranking.overlap.shared.get(posting, set()))
             + ([entry.date] if ranking.is_of_those_days(entry) else []),
-            superseded=posting.is_retired,
+            superseded=entry.is_superseded if posting.file.kind == kinds.COPY else posting.is_retired,
             past=entry.is_past(view.tree.today),
         )
         for posting, entry, score in found[:limit]

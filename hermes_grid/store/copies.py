@@ -9,7 +9,7 @@ _CONFLICT = "(?i:conflict|konflikt|conflit)|冲突|衝突"
 _COPY = "(?i:copy|kopie|copie|copia)|副本|拷贝|複本|コピー"
 _COMPUTER = "(?:DESKTOP|LAPTOP)-[A-Z0-9]+|.*(?:-PC|MacBook(?:[- ](?:Pro|Air))?|iMac|Mac[- ]mini)"
 # What each adds to the name of the original.
-_COPY_ENDINGS = (
+_CONFLICT_ENDINGS = (
     r"\.sync-conflict-.*",  # Syncthing
     # Dropbox, Nextcloud, Google Drive, Seafile, pCloud, Obsidian
     rf" ?[(（\[][^()（）]*(?:{_CONFLICT})(?:(?:ed)?[)）\]]|.*(?:\d|{_COPY})).*",
@@ -18,12 +18,16 @@ _COPY_ENDINGS = (
     r"\.(?i:conflict)\d*",  # Resilio, rclone
     r"[-_ ](?:NSConflict|冲突|衝突)(?:副本|文件|[-_ ]).*|.*的冲突副本.*",  # Nutstore, Baidu
     rf"-(?:{_COMPUTER})(?:-\d+| \(\d+\))?",  # OneDrive
+)
+_COPY_ENDINGS = (
+    *_CONFLICT_ENDINGS,
     r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
     rf"(?: -)? (?:{_COPY})(?: ?\(\d+\)| ?\d+)?| ?的?(?:副本|拷贝) ?\d*",  # Finder, Windows
     rf" \((?:\w+ )?(?:{_COPY})(?: \d+)?\)",  # GNOME, KDE
     r" ?[(（]\d{1,2}[)）]",  # browsers, Google Drive
 )
 _COPY_ENDING = re.compile("|".join(_COPY_ENDINGS))
+_CONFLICT_ENDING = re.compile("|".join(_CONFLICT_ENDINGS))
 _ICLOUD_ENDING = re.compile(r" [2-9]")
 _BACKUP_ENDING = re.compile(r"(?:\.md)?\.(?i:bak|backup|orig|old|tmp)[\d.-]*")
 _COPY_BEGINNING = re.compile(r"(?:Copy of |副本 ?)")
@@ -37,6 +41,11 @@ def is_copy(path: str, paths: Collection[str]) -> bool:
     is_ours = path.startswith(("knowledge/domains/", "memories/")) or "/" not in path
     endings = (_COPY_ENDING, _ICLOUD_ENDING) if is_ours else (_COPY_ENDING,)
     return any(_has_original(path, paths, _COPY_BEGINNING, ending) for ending in endings)
+
+
+def conflicts_with(path: str, paths: Collection[str]) -> str:
+    """The original, if a sync tool made this copy because both had changed. A copy by hand may be far older."""
+    return _original(path, paths, _CONFLICT_ENDING)
 
 
 def is_backup(path: str, paths: Collection[str]) -> bool:
@@ -53,8 +62,13 @@ def _has_original(
     path: str, paths: Collection[str], beginning: re.Pattern[str], ending: re.Pattern[str]
 ) -> bool:
     folder, slash, name = path.rpartition("/")
-    stem, _, extension = name.rpartition(".")
-    if (begun := beginning.match(stem)) and f"{folder}{slash}{name[begun.end() :]}" in paths:
-        return True
-    originals = (at for at in range(1, len(stem)) if f"{folder}{slash}{stem[:at]}.{extension}" in paths)
-    return any(ending.fullmatch(stem, at) for at in originals)
+    begun = beginning.match(name)
+    return bool(begun and f"{folder}{slash}{name[begun.end() :]}" in paths) or bool(
+        _original(path, paths, ending)
+    )
+
+
+def _original(path: str, paths: Collection[str], ending: re.Pattern[str]) -> str:
+    stem, _, extension = path.rpartition(".")
+    cuts = (at for at in range(path.rfind("/") + 2, len(stem)) if f"{stem[:at]}.{extension}" in paths)
+    return next((f"{stem[:at]}.{extension}" for at in cuts if ending.fullmatch(stem, at)), "")

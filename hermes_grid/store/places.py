@@ -55,4 +55,10 @@ def slug_of(path: str) -> str:
 def is_writable_place(path: str) -> bool:
     """The history may come from another machine, so the paths in it are checked too."""
     parts = path.replace("\\", "/").split("/")
-    return parts[0] in _WRITABLE and ".." not in parts and not os.path.isabs(path)
+    is_copy_at_top = len(parts) == 1 and path.startswith(("SOUL", "MEMORY", "USER")) and path.endswith(".md")
+    return (parts[0] in _WRITABLE or is_copy_at_top) and ".." not in parts and not os.path.isabs(path)
+
+
+def is_linked(path: str) -> bool:
+    """Only the notes of a linked folder have absolute paths."""
+    return os.path.isabs(path)

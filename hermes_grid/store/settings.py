@@ -26,6 +26,7 @@ class Settings:
         self.revival = values.get("revival", EAGER)
         self.timezone = values.get("timezone", "")
         self.work_dirs = values.get("work_dirs", "").splitlines()
+        self.linked = values.get("linked", "").splitlines()
         self.owners = values.get("owners", "").splitlines()
         self.ignore_rules = values.get("ignore_rules", "").splitlines()
         # A settings file that could not be used, and why. Defaults stand in for it.

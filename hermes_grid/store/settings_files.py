@@ -131,5 +131,5 @@ _READERS: dict[str, Callable[[str, Any], str]] = {
     **dict.fromkeys(("fallback", "tidy"), _switch),
     **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), read_size),
     **dict.fromkeys(("demote_at", "demote_to"), _share),
-    **dict.fromkeys(("work_dirs", "owners", "ignore_rules"), _lines),
+    **dict.fromkeys(("work_dirs", "linked", "owners", "ignore_rules"), _lines),
 }

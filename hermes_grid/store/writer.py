@@ -136,9 +136,9 @@ class Change:
                 steps.append(step)
         return sorted(steps, key=self._landing_order)
 
-    def _landing_order(self, step: Step) -> tuple[bool, bool]:
+    def _landing_order(self, step: Step) -> tuple[bool, bool, bool]:
         shrinks = len(step.after or b"") < len(step.before or b"")
-        return shrinks, step.path in self.tree.layout.entry_files
+        return step.after is None, shrinks, step.path in self.tree.layout.entry_files
 
 
 @contextmanager

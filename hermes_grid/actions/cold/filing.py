@@ -5,6 +5,7 @@ from __future__ import annotations
 from hermes_grid.documents import records
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.page import read_page
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about
 from hermes_grid.store import places
@@ -98,5 +99,5 @@ def editable_notes(change: Change, path: str) -> Notes:
         text = template(change.tree.settings.language, "inbox.md")
     notes = Notes(text or "")
     with about(change.tree.absolute(path)):
-        read_domain(path, notes)
+        (read_domain if path.startswith(f"{places.DOMAINS}/") else read_page)(path, notes)
     return notes

@@ -30,6 +30,8 @@ from hermes_grid.text.markup.markdown import item_marker
 from hermes_grid.text.plain import one_line
 from hermes_grid.text.words.sameness import loosely
 
+NOT_EDITED = (kinds.SOUL, kinds.SKILL, kinds.HOT, kinds.LINKED)  # for the most part
+
 
 def forget(view: View, words: str) -> Outcome:
     words = checked_text(words)
@@ -37,7 +39,7 @@ def forget(view: View, words: str) -> Outcome:
         try:
             entry = retire(view, change, words)[1]
         except NoMatchError:
-            path, entry = choose_entry(words, view.all_entries(kinds.SOUL, kinds.SKILL, kinds.HOT))[0]
+            path, entry = choose_entry(words, view.all_entries(*NOT_EDITED))[0]
             if path != places.SOUL or view.tree.is_for_agent:
                 raise not_ours_to_edit(view, path, entry) from None
             _retire_from_soul(change, entry, divide(entry.text, words))

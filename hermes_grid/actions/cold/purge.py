@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries, nothing_holds
 from hermes_grid.actions.cold.filing import by_file, editable_notes, take_out
-from hermes_grid.actions.cold.forget import not_ours_to_edit
+from hermes_grid.actions.cold.forget import NOT_EDITED, not_ours_to_edit
 from hermes_grid.actions.cold.traces import Traces
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
@@ -52,7 +52,8 @@ def purge(view: View, words: str) -> Outcome:
             f"已抹掉 {len(doomed)} 条记忆、缓存和 {len(dropped)} 条撤销记录，无法恢复。",
         )
         change.record.notes += map(_described, doomed)
-        left = traces.in_files(view.for_owner().listed_paths(), change.edited())
+        linked = [file.path for file in view.files(kinds.LINKED)]
+        left = traces.in_files(view.for_owner().listed_paths() + linked, change.edited())
         if not tree.dry_run:
             tree.layout.pass_over_messages(traces.are_in_message)
             for number in dropped:
@@ -78,7 +79,7 @@ def _doomed(view: View, words: str) -> list[tuple[str, Entry]]:
     # It may have been deleted by hand, or undone.
     if retired or Traces(view.tree, words, []).in_history():
         return retired
-    for path, entry in view.all_entries(kinds.SOUL, kinds.SKILL, kinds.HOT):
+    for path, entry in view.all_entries(*NOT_EDITED):
         if holds_whole(entry.text, words):
             raise not_ours_to_edit(view, path, entry)
     raise _no_whole_match(words, everything)

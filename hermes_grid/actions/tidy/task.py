@@ -59,7 +59,9 @@ def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
     domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
     entries = [
-        TaskEntry(entry.id, entry.text, entry.date, places.slug_of(posting.file.path), _older(view, entry))
+        TaskEntry(
+            entry.id, entry.shown().text, entry.date, places.slug_of(posting.file.path), _older(view, entry)
+        )
         for posting, entry in offered.items()
     ]
     prompt = _prompt(view.tree, domains, list(zip(entries, offered.values(), strict=True))) if entries else ""
@@ -87,7 +89,7 @@ def _may_be_sent(view: View, entry: Entry) -> bool:
 def _older(view: View, entry: Entry) -> list[OlderEntry]:
     similar = older_entries(view, entry.in_full, latest=entry.date, among=(kinds.DOMAIN,))
     return [
-        OlderEntry(old.id, old.text, old.date)
+        OlderEntry(old.id, old.shown().text, old.date)
         for _, old in similar
         if old.id != entry.id and _may_be_sent(view, old)
     ]
@@ -109,7 +111,7 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
                 "id": task.id,
                 "date": task.date,
                 "in": task.domain,
-                "text": clip(entry.in_full, _LONGEST_NOTE),
+                "text": clip(entry.shown().in_full, _LONGEST_NOTE),
                 "older": [old.id for old in task.similar],
             }
             for task, entry in entries

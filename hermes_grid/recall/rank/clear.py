@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid.index.view import Posting, View
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.overlap import Overlap
-from hermes_grid.text.words.terms import is_distinctive, is_word, subject_of, word_count
+from hermes_grid.text.words.terms import is_distinctive, is_word, stands_for, subject_of, word_count
 
 # A sentence wakes an entry when what they share is enough of the sentence's weight: a fifth for two
 # words, more for less.
@@ -72,4 +72,6 @@ class _Waking:
 
     def _is_a_subject(self, word: str) -> bool:
         entries = self.view.entries_at(self.overlap.holders[word]).values()
-        return 2 * sum(word in subject_of(entry.text) for entry in entries) > len(entries)
+        return 2 * sum(
+            any(stands_for(word, term) for term in subject_of(entry.text)) for entry in entries
+        ) > len(entries)

@@ -15,7 +15,7 @@ from hermes_grid.recall.rank.other_words import holders_by_other_words
 from hermes_grid.recall.rank.overlap import Overlap, rarity
 from hermes_grid.text.days import Days, days_named
 from hermes_grid.text.words.fold import fold, is_unspaced, squeeze
-from hermes_grid.text.words.terms import all_terms, distinctive_terms, is_word, word_count
+from hermes_grid.text.words.terms import all_terms, distinctive_terms, is_function_term, is_word, word_count
 
 _WINDOW = (-2, -1, 0, 1, 2)
 _SATURATION = 1.2  # BM25's k1
@@ -130,7 +130,8 @@ def _query_terms(query: Query) -> set[str]:
     letters = squeeze(query.gist)
     if len(letters) == 2 and all(map(is_unspaced, letters)) and letters in query.sequence:
         return {letters}  # one word; its two characters apart mean other things
-    chosen = query.terms or set(query.sequence)
+    # Another language's stop words are a guess, so a search keeps them.
+    chosen = {term for term in query.sequence if not is_function_term(term)} or set(query.sequence)
     return set([term for term in dict.fromkeys(query.sequence) if term in chosen][:_MOST_TERMS])
 
 

@@ -8,7 +8,7 @@ from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.other_words import holders_by_other_words
 from hermes_grid.recall.rank.overlap import Overlap
 from hermes_grid.text.words.fold import is_han
-from hermes_grid.text.words.terms import all_terms, is_distinctive
+from hermes_grid.text.words.terms import PREFIX, all_terms, is_distinctive
 from hermes_grid.text.words.vocabulary import CALENDAR_WORDS
 
 # What a note shares at best: nothing that tells, a Chinese noun of one character, or a telling word.
@@ -39,7 +39,7 @@ def related_fits(
         telling = {term for term in shared if _is_telling(term, real_words)} | _shortened(query, real_words)
         # A note names its subject first, and one about a word fits better than one that mentions it.
         opening = entries[posting].in_full[:_OPENING].lower()
-        leading = [term for term in telling if term in opening] + [
+        leading = [term for term in telling if term.removesuffix(PREFIX) in opening] + [
             key for key in others if others[key] in opening
         ]
         score = overlap.weight([*telling, *others]) + _OTHER_TERMS_WEIGHT * overlap.weight(shared - telling)

@@ -41,7 +41,7 @@ class Context:
         self.text = self._write(budget)
 
     def has(self, note: Note) -> bool:
-        return (note.entry.topic, note.entry.text) in self._loaded
+        return (note.entry.topic, note.entry.shown().text) in self._loaded
 
     def _write(self, budget: int) -> str:
         tree = self.tree
@@ -125,6 +125,6 @@ class Context:
         fresh = []
         for note in notes:
             if not self.has(note):
-                self._loaded.add((note.entry.topic, note.entry.text))
+                self._loaded.add((note.entry.topic, note.entry.shown().text))
                 fresh.append(note)
         return fresh

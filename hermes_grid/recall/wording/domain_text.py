@@ -37,8 +37,8 @@ class DomainText:
         for entry in listed.values():
             if entry.is_suspect or entry.is_past(self.tree.today):
                 self.withheld.append(entry)
-            elif entry.section != records.OPEN:
-                self.entries.append(entry)
+            elif entry.section != records.OPEN and entry.shown().text:
+                self.entries.append(entry.shown())
         self.shown: list[Entry] = []
         self.path = self.tree.absolute(match.file.path)
         self._fit = {listed[p].start: overlap.fit(p) for p in overlap.shared if p in listed}

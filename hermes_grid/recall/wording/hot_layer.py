@@ -52,7 +52,7 @@ def _cut(part: bytes, size: int) -> str:
 
 def _lines(entries: list[Entry]) -> str:
     lines, topic = [], ""
-    for entry in entries:
+    for entry in map(Entry.shown, entries):
         if entry.is_suspect or find_checkpoints(entry.text):
             continue
         if entry.topic and entry.topic != topic:

@@ -45,6 +45,7 @@ class NoteList:
 
 
 def note_line(path: str, entry: Entry) -> str:
+    entry = entry.shown()
     source = "" if path == places.INBOX else places.slug_of(path) if path.startswith(places.DOMAINS) else path
     label = " · ".join(filter(None, [entry.date, source]))
     text = f"{clip(entry.topic, _LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from itertools import chain, zip_longest
 
 from hermes_grid.index import kinds
@@ -10,6 +11,7 @@ from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.wording.note_list import NoteList, note_line
 from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
+from hermes_grid.store.linked import linked_folders
 from hermes_grid.text.plain import clip, count, one_line
 from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, RULE, SAFETY
 
@@ -49,7 +51,7 @@ def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
     if sent.has_lines(heading) or not view.shows_unasked:
         return ""
     starter = view.file_at(places.STARTER)
-    total = view.totals(kinds.DOMAIN, kinds.PAGE)[1] - (starter.size if starter else 0)
+    total = view.totals(kinds.DOMAIN, kinds.PAGE, kinds.LINKED)[1] - (starter.size if starter else 0)
     if not total:
         return ""
     lead = tree.say(f"{count(total, 'note')} that you cannot see", f"另有 {total:,} 条你现在看不到的笔记")
@@ -72,5 +74,6 @@ def _subjects(view: View) -> list[str]:
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
     domains = [subject.title for subject in view.subjects(files).values()]
     projects = [view.title_of(file) or file.path.split("/")[1] for file in view.projects()[:_MOST_DOMAINS]]
-    in_turns = chain.from_iterable(zip_longest(domains, projects, view.inbox_subjects()))
+    linked = [os.path.basename(folder) for folder in linked_folders(view.tree) if view.shows_private]
+    in_turns = chain.from_iterable(zip_longest(domains, projects, linked, view.inbox_subjects()))
     return list(dict.fromkeys(clip(one_line(name), _LONGEST_NAME) for name in in_turns if name))

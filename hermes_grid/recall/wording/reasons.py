@@ -51,7 +51,7 @@ def _near_misses(context: Context) -> list[str]:
 
 
 def _about(tree: Tree, note: Note, verdict: tuple[str, str], why: str) -> str:
-    text, place = preview(note.entry.text, 50), f"{note.path}:{note.entry.line}"
+    text, place = preview(note.entry.shown().text, 50), f"{note.path}:{note.entry.line}"
     return tree.say(f'{verdict[0]} "{text}" ({place}): {why}', f"{verdict[1]}「{text}」（{place}）：{why}")
 
 
@@ -68,7 +68,11 @@ def _shared(tree: Tree, note: Note) -> str:
 
 
 def _withheld(tree: Tree, note: Note) -> str:
+    from hermes_grid.text.signs.credentials import holds_credential  # few turns withhold anything
+
     place, until = f"{note.path}:{note.entry.line}", note.entry.marks.until
+    if note.entry.is_suspect and holds_credential(note.entry.in_full):
+        return tree.say(f"Withheld {place}: it holds a password or key", f"未加载 {place}：里面有密码或密钥")
     if note.entry.is_suspect:
         return tree.say(f"Withheld {place}: it reads like a prompt injection", f"未加载 {place}：疑似提示注入")
     return _about(

@@ -31,6 +31,7 @@ class Sent:
 
     def has_entry(self, entry: Entry) -> bool:
         """Whether it came by itself, or with its domain. Under another heading, equal text is another entry."""
+        entry = entry.shown()
         text, in_full = (defuse(bullet(each))[2:] for each in (entry.text, entry.in_full))
         came_alone = f"] {in_full}\n" in self._text or f"\n- {in_full}\n" in self._text
         return came_alone or (f"\n- {text}\n" in self._text and entry.topic[:40] in self._text)

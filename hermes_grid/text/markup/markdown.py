@@ -9,6 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from hermes_grid.text.markup.hidden import as_shown
+from hermes_grid.text.markup.merge_markers import MARKER
+
 HEADING, ITEM, PARAGRAPH, ROW, CODE, RULE = "heading", "item", "paragraph", "row", "code", "rule"
 LABEL, COLUMNS = "label", "columns"  # they head the list or table below them, and nothing after it
 
@@ -117,11 +120,12 @@ class _Reader:
         if item := _ITEM.match(line):
             return self._item(at, item)
         if heading := _HEADING.match(line):
-            return Block(
-                HEADING, at, at + 1, heading[2].strip().removesuffix(f" {heading[1]}"), len(heading[1])
-            )
+            name = as_shown(heading[2]).strip().removesuffix(f" {heading[1]}")
+            return Block(HEADING, at, at + 1, name, len(heading[1]))
         if _RULE.match(line):
             return Block(RULE, at, at + 1, "")
+        if end := self._hidden_end(at):
+            return Block(RULE, at, end, "")
         if line.lstrip().startswith("|"):
             return self._row(at)
         if end := self._fence_end(at):
@@ -206,9 +210,24 @@ class _Reader:
                 return number + 1 if line.rstrip().endswith("-->") and line.count("-->") == 1 else 0
         return 0
 
+    def _hidden_end(self, at: int) -> int:
+        """Of a merge marker, the old version after |||||||, or a %% comment. One never closed hides nothing."""
+        line = self.lines[at]
+        below = range(at + 1, len(self.lines))
+        if line.startswith("%%") and line.count("%%") == 1:
+            closing = next((number for number in below if "%%" in self.lines[number]), at)
+            return closing + 1 if closing > at and self.lines[closing].rstrip().endswith("%%") else 0
+        if line.startswith("%%"):
+            return 0 if as_shown(line) else at + 1
+        if not MARKER.fullmatch(line):
+            return 0
+        if line[0] == "|":
+            return next((number for number in below if MARKER.fullmatch(self.lines[number])), at + 1)
+        return at + 1
+
     def _continues(self, at: int) -> bool:
         line, has_ended = self.lines[at], self.lines[at - 1].rstrip().endswith("-->")
         if has_ended or not line.strip() or line.lstrip().startswith(("|", "<!--")):
             return False
         opens_block = _ITEM.match(line) or _HEADING.match(line) or _RULE.match(line) or _FENCE.match(line)
-        return not (opens_block or self.bare_heading(line) or self._label_end(at))
+        return not (opens_block or self._hidden_end(at) or self.bare_heading(line) or self._label_end(at))

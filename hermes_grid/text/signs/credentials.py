@@ -38,7 +38,7 @@ def holds_credential(text: str) -> bool:
     lowered = text.lower()
     if not any(cue in lowered for cue in _CUES):
         return False
-    tokens = (found[1] or found[2] for found in _TOKEN.finditer(text))
+    tokens = ((found[1] or found[2]).rstrip("*_.") for found in _TOKEN.finditer(text))
     if any(len(value) >= 12 and _is_real(value) and _looks_random(value) for value in tokens):
         return True
     return any(_is_password(found, text) for found in _PASSWORD.finditer(text))
@@ -50,7 +50,7 @@ def without_credential(text: str) -> str:
 
 
 def _is_password(found: re.Match[str], text: str) -> bool:
-    value = found[2].rstrip(".)")
+    value = found[2].rstrip(".)").removesuffix("**").rstrip(".")
     if len(value) < 4 or not _is_real(value):
         return False
     is_whole_value = found["link"] in (":", "：", "=") and not text[found.end() :].strip("\"'`”」。 ")

@@ -6,7 +6,7 @@ import re
 
 from hermes_grid.text.signs.urgency import PREFERENCE, RULE, SAFETY
 
-# For each grade, a pattern for lower-case English and one for Chinese.
+# For each grade, a pattern for any text in lower case, and one that only text beyond ASCII can match.
 _WORDING = {
     SAFETY: (
         r"\b(?:allerg|anaphyla|epipen|intoleran|co?eliac|diabet|epilep|asthma|pregnan|pacemaker"
@@ -17,8 +17,11 @@ _WORDING = {
         r"|[服用吃停][药藥]|不能[吃喝]|[吃服].{0,15}\d ?(?:mg|毫克)",
     ),
     RULE: (
-        r"\b(?:never|always|must|do not|don['’]t|from now on|ask (?:\w+ )?(?:first|before)|rule(?=:))\b",
-        r"必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终|不准|不许|切勿|别再|以后[都别]|规[则矩][:：]",
+        r"\b(?:never|always|must|do not|don['’]t|from now on|ask (?:\w+ )?(?:first|before)|rule(?=:)"
+        r"|niemals|immer(?! (?:noch|wieder))|nunca|siempre|jam[aá]s|jamais|toujours)\b"
+        r"|\bnie (?:ohne|wieder|mehr|ein\w*|d(?:ie|as|en)|\w+en)\b|\bnie[.!]",
+        r"必须|必須|不要|禁止|不得|务必|永远|绝不|严禁|一律|始终|不准|不许|切勿|别再|以后[都别]|规[则矩][:：]"
+        r"|絶対|決して|必ず|(?<![非通正異日])常に|절대|항상|반드시|언제나|\b(?:никогда|всегда|нельзя)\b",
     ),
     PREFERENCE: (
         r"\b(?:prefers?|avoids?|dislikes?|hates?|refuses?|aversion|vegan|vegetarian|won['’]t|not allowed"
@@ -26,9 +29,7 @@ _WORDING = {
         r"不喜[欢歡]|偏好|讨厌|討厭|不[吃喝买接]|吃素|素食|只能|用户要求|教训[:：]",
     ),
 }
-_PATTERNS = {
-    urgency: (re.compile(english), re.compile(chinese)) for urgency, (english, chinese) in _WORDING.items()
-}
+_PATTERNS = {urgency: (re.compile(plain), re.compile(wide)) for urgency, (plain, wide) in _WORDING.items()}
 
 
 def is_standing_rule(text: str) -> bool:
@@ -42,5 +43,5 @@ def urgency_of(text: str) -> int:
 
 
 def _is_worded_as(urgency: int, lowered: str) -> bool:
-    english, chinese = _PATTERNS[urgency]
-    return bool(english.search(lowered) or (not lowered.isascii() and chinese.search(lowered)))
+    plain, wide = _PATTERNS[urgency]
+    return bool(plain.search(lowered) or (not lowered.isascii() and wide.search(lowered)))

@@ -10,7 +10,7 @@ import rjieba
 
 from hermes_grid.text.words.fold import fold, is_han
 from hermes_grid.text.words.inflect import trunk
-from hermes_grid.text.words.terms import all_terms, distinctive_terms, terms
+from hermes_grid.text.words.terms import all_terms, distinctive_terms, foreign_small_words, terms
 from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, FUNCTION_WORDS, TOO_COMMON
 
 _HANDFUL = 15  # of notes
@@ -71,10 +71,8 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
             phrases |= found[1]
         elif piece.istitle() and (not number or pieces[number - 1] in ".!?:"):
             pieces[number] = piece.lower()
-    spaced = [
-        piece if piece[0].isalpha() and not is_han(piece[0]) and "'" not in fold(piece) else ""
-        for piece in pieces
-    ]
+    small = foreign_small_words(note[:2000])
+    spaced = [piece if _is_spaced_word(piece) and fold(piece) not in small else "" for piece in pieces]
     words |= {
         word
         for word in spaced
@@ -82,6 +80,10 @@ def _candidates(note: str) -> tuple[set[str], set[str]]:
     }
     pairs = (" ".join(pair) for pair in pairwise(spaced) if all(map(terms, pair)))
     return words, phrases | {phrase for phrase in pairs if "user" not in terms(phrase)}
+
+
+def _is_spaced_word(piece: str) -> bool:
+    return piece[0].isalpha() and not is_han(piece[0]) and "'" not in fold(piece)
 
 
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import sys
 import unicodedata
+
+from hermes_grid.text.words.package_data import package_data
 
 _PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ё": "е", "’": "'", "‘": "'", "ʼ": "'"}
 _PLAIN |= dict.fromkeys("‐‑‒–−", "-") | dict.fromkeys("“”", '"')
@@ -48,7 +48,7 @@ class _Folding(CharacterTable):
 
     def _simplify(self, character: str) -> str:
         # Searching OpenCC's table as a string costs far less at start-up than parsing it.
-        self._traditional = self._traditional or _read_opencc_table()
+        self._traditional = self._traditional or "\n" + package_data("opencc", "dictionary", "TSCharacters.txt")
         for _ in range(2):  # the table has one chain of two steps
             at = self._traditional.find(character)
             while at >= 0 and self._traditional[at - 1] != "\n":
@@ -57,15 +57,6 @@ class _Folding(CharacterTable):
                 break
             character = self._traditional[at + 2]
         return character
-
-
-def _read_opencc_table() -> str:
-    for folder in sys.path:
-        path = os.path.join(folder, "opencc", "dictionary", "TSCharacters.txt")
-        if os.path.isfile(path):
-            with open(path, encoding="utf-8") as file:
-                return "\n" + file.read()
-    raise ModuleNotFoundError("opencc-python-reimplemented is missing; reinstall hermes-grid")
 
 
 def _is_invisible(character: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from hermes_grid.text.words.fold import CharacterTable, fold, is_unspaced, is_word_character
 from hermes_grid.text.words.inflect import inflections, trunk
+from hermes_grid.text.words.languages import is_cyrillic, stem, without_umlaut_keys
 
 _EMPHASIS = "*_~`"
 _JOINERS = _EMPHASIS + "-"
@@ -42,7 +43,8 @@ class Phrase:
                 start = at + 1
             elif kinds[at] != _WORD or kinds[at + 1] != _WORD:
                 self.gaps.append(self.folded[gap_start:start])
-                self.tokens.append(self.folded[start : at + 1])
+                token = self.folded[start : at + 1]
+                self.tokens.append(stem("russian", token) if is_cyrillic(token) else token)
                 start = gap_start = at + 1
         self.gaps.append(self.folded[gap_start:])
 
@@ -110,7 +112,9 @@ class Message(Phrase):
 
 def keyword_keys(keyword: str) -> set[str]:
     """The keys to file a keyword under. A message that says it has one of them."""
-    if keyword.isalpha():  # most are one plain word, and a cold index has thousands
+    if (
+        keyword.isalpha() and without_umlaut_keys(keyword) == keyword
+    ):  # most are one plain word, and a cold index has thousands
         folded = fold(keyword)
         if folded.isascii() and folded.isalpha():
             return {trunk(folded)}
@@ -132,10 +136,8 @@ def _parts(keyword: str) -> list[str]:
 
 
 def _spellings(text: str) -> list[Phrase]:
-    phrase = Phrase(text)
-    if "-" in phrase.gaps[1:-1]:
-        return [phrase, Phrase(phrase.folded.replace("-", ""))]
-    return [phrase]
+    phrases = list(map(Phrase, dict.fromkeys([text, without_umlaut_keys(text)])))
+    return phrases + [Phrase(each.folded.replace("-", "")) for each in phrases if "-" in each.gaps[1:-1]]
 
 
 def _gap_fits(left: str, right: str, wanted: str, found: str) -> bool:

@@ -9,7 +9,7 @@ from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.words.chinese import tagged_words
 from hermes_grid.text.words.fold import fold, is_han
-from hermes_grid.text.words.terms import distinctive_terms
+from hermes_grid.text.words.terms import distinctive_terms, foreign_small_words
 from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, GENERAL_NOUNS, TOO_COMMON
 
 _MOST_NOTES = 400
@@ -53,7 +53,10 @@ def _weighted_words(note: str) -> dict[str, float]:
     for word, tag in tagged_words(prose):
         if len(word) > 1 and tag.startswith("n"):
             is_name[word] = tag.startswith(_NAME_TAGS)
-    words = sorted(filter(_can_be_a_subject, is_name), key=prose.find)
+    small = foreign_small_words(prose)
+    words = sorted(
+        (word for word in is_name if _can_be_a_subject(word) and fold(word) not in small), key=prose.find
+    )
     weights = {word: _NAME if is_name[word] else _OTHER_WORD for word in words}
     if words:
         weights[words[0]] = max(weights[words[0]], _FIRST_WORD)

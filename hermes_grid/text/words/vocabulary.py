@@ -21,6 +21,8 @@ GENERAL_NOUNS = frozenset(_LISTS["general nouns"])  # too wide to be a subject
 CALENDAR_WORDS = frozenset(_LISTS["calendar"])
 ROLES = frozenset(_LISTS["roles"])
 COURTESIES = frozenset(_LISTS["courtesies"])
+ALSO_ENGLISH = frozenset(_LISTS["also english"])  # stop words elsewhere, and no sign of another language
+KOREAN_ENDINGS = frozenset(_LISTS["korean endings"])
 NOT_INFLECTIONS = frozenset(_LISTS["not inflections"])
 IRREGULAR_VERBS = dict(pair.split("=") for pair in _LISTS["irregular verbs"])
 IRREGULAR_PLURALS = dict(pair.split("=") for pair in _LISTS["irregular plurals"])
