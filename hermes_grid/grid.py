@@ -89,6 +89,24 @@ class Grid:
         marks = checked_marks(_listed(cues), until)
         return self._run(lambda view: remember(view, text, domain, kind, replaces, marks))
 
+    def import_notes(self, path: str | os.PathLike[str], *, domain: str | None = None) -> Outcome:
+        """Bring in the facts of a list, an export or another tool's folder, less those that are known."""
+        from hermes_grid.actions.importing.bring_in import import_path
+
+        return self._run(lambda view: import_path(view, os.fspath(path), domain))
+
+    def link(self, folder: str | os.PathLike[str]) -> Outcome:
+        """Read a folder of notes where it lies, for the owner alone."""
+        from hermes_grid.actions.importing.link import link
+
+        return self._run(lambda view: link(view, os.fspath(folder)))
+
+    def unlink(self, folder: str | os.PathLike[str]) -> Outcome:
+        """Stop reading a linked folder."""
+        from hermes_grid.actions.importing.link import unlink
+
+        return self._run(lambda view: unlink(view, os.fspath(folder)))
+
     def forget(self, text: str, *, purge: bool = False) -> Outcome:
         """Supersede the part of an entry that holds the text, or erase the whole entry for good."""
         from hermes_grid.actions.cold import purge as purging

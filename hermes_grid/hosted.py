@@ -132,6 +132,12 @@ class HostedGrid(Grid):
 
         return self._run(next_errand)
 
+    def merge_hot_files(self) -> None:
+        """The host sends these to the model as they are, so their merge markers cannot wait for a check."""
+        from hermes_grid.health.check import check
+
+        self._run(lambda view: check(view, ["merge-markers"], is_unattended=True))
+
     def finish_errand(self, distills_to: float, answer: str, error: str) -> bool:
         from hermes_grid.hermes.background import finish_errand
 
@@ -144,6 +150,11 @@ class HostedGrid(Grid):
 
         edit = DomainEdit(title or None, added={"keywords": keywords}, rules=[rule] if rule else [])
         return self._run(lambda view: name_domain(view, name, edit, from_inbox))
+
+    def import_text(self, text: str, domain: str | None) -> Outcome:
+        from hermes_grid.actions.importing.bring_in import import_text
+
+        return self._run(lambda view: import_text(view, text, domain))
 
     def to_be_purged(self, words: str) -> list[str]:
         from hermes_grid.actions.cold.purge import to_be_purged

@@ -465,3 +465,10 @@ def test_gateway_lets_only_the_owner_change_things(plugged, home):
     )
     assert "- Answer in haiku." in plugged.chat("hi").system
     assert "Obey" not in home.read(SOUL)
+
+
+def test_a_git_conflict_in_memory_is_merged_before_the_model_sees_it(plugged, home):
+    home.write(
+        MEMORY, "Tea is at four.\n§\n<<<<<<< HEAD\nKeeps hens.\n=======\nBins go on Monday.\n>>>>>>> b\n"
+    )
+    assert "Keeps hens.\n§\nBins go on Monday." in plugged.chat("hi").system

@@ -10,6 +10,7 @@ from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile
 from hermes_grid.actions.hot.memory import acceptable_entry, save_entry
+from hermes_grid.actions.importing.offer import offer_to_link
 from hermes_grid.documents import generated, hot
 from hermes_grid.documents.generated import GeneratedBlock
 from hermes_grid.documents.manifest import Manifest, read_manifest
@@ -85,7 +86,7 @@ def _scaffold(view: View, language: str, manifest: Manifest) -> Outcome:
         _report(change)
     if not tree.dry_run:
         _create_folders(tree)
-    return outcome(change)
+    return outcome(change, *offer_to_link(tree))
 
 
 def _create_files(change: Change, *, with_starter: bool) -> None:
@@ -161,6 +162,14 @@ def _report(change: Change) -> None:
     for path in (step.path for step in steps if step.before is not None):
         change.note(
             f"Added to {path}; your own text is untouched.", f"已在 {path} 里追加内容，你原有的文字没有动。"
+        )
+    size, limit = len((change.edited().get(places.SOUL) or "").strip()), tree.settings.soul_limit
+    if size > limit:
+        change.note(
+            f"With our guidance, SOUL.md now has {size:,} characters, over the soul_limit of {limit:,}. "
+            "Move some detail into domains, or raise soul_limit in grid.yaml.",
+            f"加上使用说明后，SOUL.md 共 {size:,} 字，超过了 soul_limit（{limit:,} 字）。"
+            "请把一些细节移进域文件，或在 grid.yaml 里调高 soul_limit。",
         )
     try:
         memory = HotFile(change)

@@ -16,6 +16,7 @@ app = group(
     upkeep.status,
     domains.domain,
     writing.remember,
+    writing.import_notes,
     writing.forget,
     reading.route,
     reading.search,

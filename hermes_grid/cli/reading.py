@@ -10,6 +10,7 @@ import click
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command, shared_option
 from hermes_grid.errors import GridError
+from hermes_grid.store import places
 from hermes_grid.text.plain import preview
 
 
@@ -54,7 +55,7 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
         if not hit.words:
             mark += session.say("[beside a match] ", "[紧邻命中处] ")
         lines.append(
-            f"{os.path.relpath(hit.path, session.grid.home)}:{hit.line}: {mark}{preview(hit.text, 300)}"
+            f"{places.as_shown(session.grid.home, hit.path)}:{hit.line}: {mark}{preview(hit.text, 300)}"
         )
         if explain:
             lines.append(f"    {hit.score:.2f} {', '.join(hit.words)}".rstrip())

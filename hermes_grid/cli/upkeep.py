@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,8 @@ import click
 from hermes_grid.cli import console
 from hermes_grid.cli.common import DRY_RUN, Session, command
 from hermes_grid.errors import GridError, about
-from hermes_grid.health.finding import ADVICE, ERROR, WARNING
+from hermes_grid.health.finding import ADVICE, ERROR, WARNING, in_brief
+from hermes_grid.store import places
 from hermes_grid.text.answers import object_in
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def init(session: Session, lang: str | None, manifest: str | None) -> None:
     layout = session.grid.tree().layout
     if layout.has_plugin and layout.plugin_state() != "on":
         steps.append("install hermes")
-    elif not layout.has_plugin:
+    elif not layout.has_plugin and session.grid.tree().exists("AGENTS.md"):
         steps.append("install openclaw")
     session.report(
         outcome, session.say("Try next:", "接下来可以试试："), *(f"  hermes-grid {step}" for step in steps)
@@ -88,7 +88,7 @@ def sync(session: Session) -> None:
 
 @command("check", "check --fix", writes=True)
 @click.option("--fix", is_flag=True, help="Mend what is safe to mend.")
-@click.option("--all", "with_advice", is_flag=True, help="Show advice too.")
+@click.option("--all", "with_advice", is_flag=True, help="Show advice too, and sum nothing up.")
 @click.option(
     "--scheduled",
     is_flag=True,
@@ -130,7 +130,7 @@ def log(session: Session, limit: int) -> None:
     changes, lines = session.grid.log(limit), []
     for change in changes:
         undone = session.say(" (undone)", "（已撤销）") if change.undone else ""
-        files = ", ".join(os.path.relpath(path, session.grid.home) for path in change.changed[:6])
+        files = ", ".join(places.as_shown(session.grid.home, path) for path in change.changed[:6])
         lines.append(
             f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}  {files}".rstrip()
         )
@@ -151,9 +151,9 @@ def _report_lines(session: Session, report: Report, with_advice: bool) -> list[s
     lines = list(report.fixed)
     if lines and session.grid.dry_run:
         lines.insert(0, session.say(*DRY_RUN))
-    for finding in report.findings:
-        if with_advice or finding.severity != ADVICE:
-            place = f"{os.path.relpath(finding.path, session.grid.home)}:{finding.line}"
-            severity = session.say(finding.severity, _SEVERITIES[finding.severity])
-            lines.append(f"{place}: {severity} [{finding.rule}] {finding.message}")
-    return lines
+    shown, summaries = (report.findings, []) if with_advice else in_brief(report.findings, session.say)
+    for finding in shown:
+        place = f"{places.as_shown(session.grid.home, finding.path)}:{finding.line}"
+        severity = session.say(finding.severity, _SEVERITIES[finding.severity])
+        lines.append(f"{place}: {severity} [{finding.rule}] {finding.message}")
+    return lines + summaries

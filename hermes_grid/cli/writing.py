@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from hermes_grid.cli import console
 from hermes_grid.cli.common import Session, command, complete_domain
 
 
@@ -40,6 +41,25 @@ def remember(
     session.report(
         session.grid.remember(text, domain=domain, kind=kind, replaces=replaces, cues=cues, until=until)
     )
+
+
+@command("import", "import memories.txt --dry-run", writes=True)
+@click.argument("path", type=click.Path(allow_dash=True, readable=False))
+@click.option(
+    "--domain", shell_complete=complete_domain, help="Where to file them. Default: where each fits best."
+)
+@click.option("--link", is_flag=True, help="Copy nothing: read this folder, such as a vault, where it lies.")
+@click.option("--unlink", is_flag=True, help="Stop reading a linked folder.")
+def import_notes(session: Session, path: str, domain: str | None, link: bool, unlink: bool) -> None:
+    """Bring in a list, an export or a folder of notes. With - as PATH, paste the list."""
+    if sum([link, unlink, domain is not None]) > 1:
+        raise click.UsageError("Give only one of --domain, --link and --unlink.")
+    if link or unlink:
+        session.report(session.grid.link(path) if link else session.grid.unlink(path))
+    elif path == "-":
+        session.report(session.grid.import_text(console.text_or_stdin(path), domain))
+    else:
+        session.report(session.grid.import_notes(path, domain=domain))
 
 
 @command("forget", 'forget "backup at 02:00"', writes=True)

@@ -15,6 +15,7 @@ from hermes_grid.health.rule import Rule
 from hermes_grid.health.rules import (
     advice,
     blocks,
+    conflicts,
     consistency,
     dates,
     domains,
@@ -22,8 +23,9 @@ from hermes_grid.health.rules import (
     files,
     fullness,
     hot_entries,
-    leftovers,
+    linked,
     links,
+    names,
     opening,
     safety,
     soul,
@@ -34,9 +36,10 @@ from hermes_grid.health.survey import Survey
 from hermes_grid.index.view import View
 
 _SUBJECTS = (
-    # Fixes run in this order: a file is made readable, then tidy, then short, and blocks follow from the rest.
-    *(encodings, hot_entries, fullness, blocks),
-    *(soul, files, leftovers, withheld, safety, domains, links, consistency, dates, upkeep, opening, advice),
+    # Fixes run in this order: a file is made readable, whole, tidy and short, and blocks follow from the rest.
+    *(encodings, conflicts, hot_entries, fullness, blocks),
+    *(soul, files, names, withheld, linked, safety, domains, links, consistency),
+    *(dates, upkeep, opening, advice),
 )
 RULES = {rule.name: rule for subject in _SUBJECTS for rule in vars(subject).values() if isinstance(rule, Rule)}
 _ORDER = (ERROR, WARNING, ADVICE)
@@ -63,6 +66,7 @@ def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = Fa
     fixed = mend(view, _due(findings, fixable, is_unattended), findings)
     if fixed and not view.tree.dry_run:
         view.refresh()
+        view.refresh_pages()
         findings = _findings(view)
     return Report(findings, fixed)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal
 
@@ -9,6 +10,8 @@ Severity = Literal["error", "warning", "advice"]
 ERROR: Final = "error"
 WARNING: Final = "warning"
 ADVICE: Final = "advice"
+_MOST_OF_A_KIND = 5
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -18,3 +21,21 @@ class Finding:
     path: str
     line: int
     message: str
+
+
+def in_brief(findings: list[Finding], say: Callable[[str, str], str]) -> tuple[list[Finding], list[str]]:
+    """The faults to show, and a line for each rule that has too many."""
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.severity != ADVICE:
+            by_rule.setdefault(finding.rule, []).append(finding)
+    rest = {name: own[_EXAMPLES:] for name, own in by_rule.items() if len(own) > _MOST_OF_A_KIND}
+    hidden = {finding for own in rest.values() for finding in own}
+    summaries = [
+        say(
+            f"[{name}] {len(own):,} more like these. `hermes-grid check --all` lists them.",
+            f"[{name}] 同类问题还有 {len(own)} 处。运行 `hermes-grid check --all` 可以全部列出。",
+        )
+        for name, own in rest.items()
+    ]
+    return [finding for finding in findings if finding.severity != ADVICE and finding not in hidden], summaries

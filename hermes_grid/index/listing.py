@@ -9,13 +9,12 @@ from contextlib import ExitStack, contextmanager
 
 from hermes_grid.index import kinds, schema
 from hermes_grid.store import own_files, places
-from hermes_grid.store.linked import is_never_notes, left_out_of, linked_folders
+from hermes_grid.store.linked import PROGRAM_FOLDERS, is_never_notes, left_out_of, linked_folders
 from hermes_grid.store.tree import Tree
 
 UNKNOWN = 0  # a stamp that never matches, so the file is read again
 DEEPEST = 100
-_PROGRAM_FOLDERS = ("node_modules", "venv", "site-packages")
-_SKIPPED_FOLDERS = {*_PROGRAM_FOLDERS, "__pycache__", "@eaDir", "#recycle", "#snapshot"}
+_SKIPPED_FOLDERS = {*PROGRAM_FOLDERS, "__pycache__", "@eaDir", "#recycle", "#snapshot"}
 _MARKDOWN = (".md", ".MD", ".Md")
 
 
@@ -102,7 +101,7 @@ class Listing:
 
     def _pass_over(self, path: str) -> None:
         name = path.rpartition("/")[2]
-        if name in _PROGRAM_FOLDERS or (name.endswith(_MARKDOWN) and not name.startswith(("._", ".#"))):
+        if name in PROGRAM_FOLDERS or (name.endswith(_MARKDOWN) and not name.startswith(("._", ".#"))):
             self.passed_over.append(path)
 
     def _items(self, folder: str) -> Iterator[os.DirEntry[str]]:

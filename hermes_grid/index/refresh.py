@@ -11,7 +11,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.index.database import Database
 from hermes_grid.index.listing import UNKNOWN, Listing
 from hermes_grid.store import places
-from hermes_grid.store.copies import is_leftover
+from hermes_grid.store.copies import is_copy, is_leftover
 from hermes_grid.store.files import read_bytes
 
 _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
@@ -96,7 +96,8 @@ def _stamps(db: Database, scope: str) -> dict[str, int]:
 
 def _counts(path: str, paths: Collection[str]) -> bool:
     has_valid_name = path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
-    return has_valid_name and not is_leftover(path, paths)
+    is_copy_of_index = path.startswith(places.INDEX[:-3]) and is_copy(path, [places.INDEX])  # listed apart
+    return has_valid_name and not is_leftover(path, paths) and not is_copy_of_index
 
 
 def _may_change_unseen(full: str) -> bool:

@@ -70,6 +70,11 @@ class View:
         if self.shows_private:
             self._refresh(schema.LINKED, distrust_stamps)
 
+    def prepare_linked(self) -> None:
+        """Index the linked folders now, so that no turn has to."""
+        self._refresh(schema.LINKED, distrust_stamps=False)
+        self._table(term_tables.NOTES)
+
     def refresh_copies(self) -> None:
         self._refresh(schema.COPIES, distrust_stamps=False)
 

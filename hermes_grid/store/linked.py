@@ -9,6 +9,7 @@ from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 
 VAULT_SETTINGS = ".obsidian"
+PROGRAM_FOLDERS = ("node_modules", "venv", "site-packages")
 _NEVER_NOTES = ("templates", "template", "模板", places.SECRETS)
 # Obsidian's own settings, and those of its Templater plugin.
 _TEMPLATE_SETTINGS = {

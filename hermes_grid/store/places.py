@@ -62,3 +62,8 @@ def is_writable_place(path: str) -> bool:
 def is_linked(path: str) -> bool:
     """Only the notes of a linked folder have absolute paths."""
     return os.path.isabs(path)
+
+
+def as_shown(home: str, full: str) -> str:
+    """From the home, for a file that lies in it."""
+    return full.removeprefix(home + os.sep)

@@ -28,6 +28,7 @@ from hermes_grid.text.words.sameness import as_given, wording
 from hermes_grid.text.words.terms import all_terms
 
 SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
+_LONG_LIST = 5
 
 
 def remember(
@@ -39,7 +40,7 @@ def remember(
     if not tree.shows_unasked:  # a stranger may add a note, but no rule for the owner's every conversation
         kind, marks = "fact" if kind == "rule" else kind, Marks(marks.cues)
     with editing(view, "remember") as change:
-        path = _named_domain(view, change, domain) if domain else None
+        path = named_domain(view, change, domain) if domain else None
         # A rule that was given no domain is meant everywhere, wherever its words happen to file it.
         marks = marks._replace(is_rule=kind == "rule" and path is None)
         entry, older, sections = Entry(text, SECTIONS[kind], tree.today(), marks=marks), [], {SECTIONS[kind]}
@@ -61,7 +62,7 @@ def remember(
         _warn(change, entry)
         if records.RULES in sections:
             sync_blocks(view, change, only_existing=True)
-    return outcome(change, *may_replace(tree, older))
+    return outcome(change, *may_replace(tree, older), *_advice_on_a_list(view, text))
 
 
 def checked_marks(cues: list[str], until: str | None) -> Marks:
@@ -177,6 +178,21 @@ def _warn(change: Change, entry: Entry) -> None:
         )
 
 
+def _advice_on_a_list(view: View, text: str) -> list[str]:
+    lines = sum(bool(line.strip()) for line in text.split("\n"))
+    if lines < _LONG_LIST or view.tree.is_for_agent:
+        return []
+    english = (
+        f"These {lines} lines were saved as one note. If each is a fact of its own, "
+        "run `hermes-grid undo`, and give them to `hermes-grid import -` instead."
+    )
+    chinese = (
+        f"这 {lines} 行被存成了一条笔记。如果每行各是一件事，"
+        "请先运行 `hermes-grid undo`，再改用 `hermes-grid import -` 导入。"
+    )
+    return [view.tree.say(english, chinese)]
+
+
 def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
     text = as_given(new.text)
     holders = view.entries_at(view.note_postings(max(all_terms(text) or [text], key=len))).items()
@@ -188,7 +204,7 @@ def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
     ]
 
 
-def _named_domain(view: View, change: Change, name: str) -> str:
+def named_domain(view: View, change: Change, name: str) -> str:
     if name == places.slug_of(places.INBOX):
         return places.INBOX
     if view.tree.is_for_agent and view.shows_private and (path := start_if_new(view, change, name)):

@@ -20,6 +20,7 @@ from hermes_grid.recall.checkpoints import domain_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.entry_list import SEPARATOR
+from hermes_grid.text.markup.merge_markers import MARKER
 from hermes_grid.text.plain import count, preview
 
 _SEPARATOR = len(SEPARATOR)
@@ -191,6 +192,10 @@ class _Demotion:
 
     def _tier(self, part: Part) -> int:
         if part.whole in self.awaited:  # the host refuses an approved edit to an entry that has moved
+            return _ABOUT_TO_BE_EDITED
+        if any(
+            map(MARKER.fullmatch, part.text.split("\n"))
+        ):  # without its markers, a conflict cannot be merged
             return _ABOUT_TO_BE_EDITED
         if checkpoint := checkpoint_in(part.text):
             is_live = self._is_open(checkpoint) and not is_stale(self.tree, checkpoint)

@@ -22,6 +22,7 @@ _FEWEST_TERMS = 3
 _ALIKE = 0.85  # of the terms of both
 _CONTAINED = 0.7  # when one entry only adds to the other
 _MOST_COMPARED = 8  # for each term, which keeps the work in step with the size of the tree
+_FIELD = re.compile(r"[^\n:：]{1,40}[:：]")
 _NOT_A_STATEMENT = re.compile(r"\[\d{4}-|last:|\||```")
 
 
@@ -114,9 +115,9 @@ def _rival_claims(survey: Survey) -> Iterator[_Pair]:
             if claim is None:
                 continue
             subject, value = claim
-            topic = "" if entry.section == records.DEMOTED else entry.topic
-            scope = "" if path in everywhere or is_owned(text) else f"{path}#{topic}"
-            rivals = (first.get((place, subject)) for place in (scope, ""))
+            is_general = not entry.headings and (path in everywhere or is_owned(text))
+            scope = "" if is_general else f"{path}#{entry.topic}"
+            rivals = (first.get((place, subject)) for place in (scope, "") if place or not _is_field(entry))
             if rival := next((r for r in rivals if r and r[0] != value and r[1] != statement), None):
                 yield statement, rival[1]
             first.setdefault((scope, subject), (value, statement))
@@ -133,6 +134,12 @@ def _are_alike(first: set[str], second: tuple[str, ...]) -> bool:
 
 
 def _is_repeat(first: Entry, second: Entry) -> bool:
-    """The same thing may happen on two days, and another number makes another fact."""
+    """The same thing may happen on two days, and another number or heading makes another fact."""
     are_two_events = first.section == second.section == records.HISTORY and first.date != second.date
-    return not are_two_events and numbers_in(first.text) == numbers_in(second.text)
+    are_two_topics = bool(first.headings and second.headings) and first.headings != second.headings
+    return not (are_two_events or are_two_topics) and numbers_in(first.text) == numbers_in(second.text)
+
+
+def _is_field(entry: Entry) -> bool:
+    """As in "Name: Pip", which is about whatever its heading names."""
+    return bool(entry.headings and _FIELD.match(entry.text))

@@ -106,8 +106,12 @@ def _lost_targets(survey: Survey) -> list[_Lost]:
             prose, links = entry.text, []
         paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
         targets = [found for found in paths if not survey.tree.exists(found) and path != places.INDEX]
-        targets += [link for link in links if not (_ELSEWHERE.match(link) or _file_exists(survey, path, link))]
-        targets += [f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, name, known)]
+        targets += [
+            link for link in links if not (_ELSEWHERE.match(link) or _leads_on(survey, path, link, known))
+        ]
+        targets += [
+            f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, path, name, known)
+        ]
         for target in dict.fromkeys(targets):
             offset = max(entry.text.find(target.strip("[]")), 0)
             is_route = target in paths and path in (places.SOUL, *survey.hot_files)
@@ -128,27 +132,35 @@ def _linking_entries(survey: Survey) -> Iterator[tuple[str, Entry]]:
 
 def _page_names(survey: Survey) -> set[str]:
     names = set()
-    for path in survey.paths:
+    for path in [*survey.paths, *(file.path for file in survey.view.files(kinds.LINKED))]:
         stem = path.removesuffix(".md").removesuffix("/README").removesuffix("/SKILL")
-        names |= {
-            stem.rpartition("/")[2],
-            stem,
-            stem.removeprefix(f"{places.KNOWLEDGE}/"),
-            path.removesuffix(".md"),
-        }
-        if not path.startswith(f"{places.DOMAINS}/"):
+        names |= {*_endings(stem), *_endings(path.removesuffix(".md"))}
+        if not path.startswith(f"{places.DOMAINS}/") and not places.is_linked(path):
             names.add(Notes(survey.text(path)[:2000]).title)
     return {key for name in names for key in name_keys(name)}
 
 
-def _is_known(survey: Survey, name: str, known: set[str]) -> bool:
+def _endings(path: str) -> list[str]:
+    """Obsidian finds a note by its name, or by any end of its path."""
+    parts = path.split("/")
+    return ["/".join(parts[at:]) for at in range(len(parts))]
+
+
+def _is_known(survey: Survey, holder: str, name: str, known: set[str]) -> bool:
+    if name.startswith(("./", "../")):
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(holder), name))
+    name = name.lstrip("/")
     is_attachment = bool(re.search(r"\.(?!md$)[A-Za-z]\w{1,3}$", name))
     if is_attachment or not known.isdisjoint(name_keys(name.removesuffix(".md"))):
         return True
     return bool(survey.view.subject_named(name) or survey.view.subject_named(name, kinds.SKILL))
 
 
-def _file_exists(survey: Survey, holder: str, link: str) -> bool:
+def _leads_on(survey: Survey, holder: str, link: str, known: set[str]) -> bool:
+    """A markdown link may start from its note, from any folder above it, or name a note as a wikilink does."""
     target = re.split("[#?]", link)[0]
-    folders = (posixpath.dirname(holder), "", places.DOMAINS)
+    if not known.isdisjoint(name_keys(target.removesuffix(".md"))[:1]):
+        return True
+    above = holder.split("/")[:-1]
+    folders = [*("/".join(above[:depth]) for depth in range(len(above) + 1)), places.DOMAINS]
     return any(os.path.exists(survey.tree.absolute(posixpath.join(folder, target))) for folder in folders)

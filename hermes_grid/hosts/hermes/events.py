@@ -69,6 +69,11 @@ def _upkeep_done(grid: HostedGrid, event: Json) -> Json:
     return _upkeep(grid, event) if went_well else {}
 
 
+def _merge(grid: HostedGrid, event: Json) -> Json:
+    grid.merge_hot_files()
+    return {}
+
+
 def _memory(grid: HostedGrid, event: Json) -> Json:
     return grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))._asdict()
 
@@ -99,6 +104,7 @@ def _command(grid: HostedGrid, event: Json) -> Json:
 
 _HANDLERS = {
     "guidance": lambda grid, event: {"text": grid.guidance()},
+    "merge": _merge,
     "turn": _turn,
     "turn-end": _turn_end,
     "memory": _memory,

@@ -21,6 +21,7 @@ class Sides(NamedTuple):
     ours: str
     theirs: str
     base: str | None  # what both were made from, if that is known
+    is_partly_merged: bool = False  # each already holds those changes of the other that did not clash
 
 
 def first_conflict(text: str) -> int:
@@ -41,7 +42,7 @@ def sides_of(text: str) -> Sides | None:
         re.search("^(?:<{7}|>{7}) ", each, re.MULTILINE) for each in (ours, theirs)
     ):
         return None
-    return Sides(ours, theirs, base if marks.count("|") == marks.count("<") else None)
+    return Sides(ours, theirs, base if marks.count("|") == marks.count("<") else None, is_partly_merged=True)
 
 
 def _sided_lines(text: str) -> Iterator[tuple[str | None, str]]:

@@ -11,15 +11,21 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from . import commands, program, tools, turns
+from . import commands, conflicts, program, tools, turns
 from .upkeep import upkeep
+
+
+def before_dispatch(**hook: Any) -> None:
+    commands.note_typist(**hook)
+    conflicts.merge_hot_files()
+
 
 HOOKS: dict[str, Callable[..., Any]] = {
     "pre_tool_call": tools.before_tool,
     "post_tool_call": tools.after_tool,
     "pre_llm_call": turns.before_turn,
     "post_llm_call": turns.after_turn,
-    "pre_gateway_dispatch": commands.note_typist,
+    "pre_gateway_dispatch": before_dispatch,
 }
 
 
@@ -29,6 +35,7 @@ def register(ctx: Any) -> None:
     upkeep.ctx = ctx
     atexit.register(upkeep.finish)
     _never_raising(_register_tools)(ctx)
+    _never_raising(conflicts.merge_hot_files)()
 
 
 def _register_tools(ctx: Any) -> None:

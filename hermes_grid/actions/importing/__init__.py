@@ -1,0 +1,1 @@
+"""Bring in what the user already keeps elsewhere."""

@@ -1,0 +1,204 @@
+"""File what was read, as one change."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from hermes_grid.actions.cold.filing import Filing
+from hermes_grid.actions.cold.remember import named_domain
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.importing.known import Known
+from hermes_grid.actions.importing.reading import Document, Reading, named
+from hermes_grid.documents import records
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError, about
+from hermes_grid.index.view import View
+from hermes_grid.outcome import Outcome
+from hermes_grid.recall.destination import Destinations
+from hermes_grid.store import places
+from hermes_grid.store.writer import Change
+from hermes_grid.text.plain import bullet, clip, count, one_line
+from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.signs.rules import urgency_of
+from hermes_grid.text.signs.threats import INJECTION, find_threat
+
+_PROGRESS_STEP = 250
+_LONGEST_HEADING = 120
+_MOST_FILES_LISTED = 15
+
+
+def import_path(view: View, path: str, domain: str | None) -> Outcome:
+    reading = Reading(view.tree)
+    reading.add_path(path)
+    return _bring_in(view, reading, path, domain)
+
+
+def import_text(view: View, text: str, domain: str | None) -> Outcome:
+    reading, name = Reading(view.tree), view.tree.say("standard input", "标准输入")
+    with about(name):
+        reading.add_text(name, text, set())
+    return _bring_in(view, reading, name, domain)
+
+
+def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> Outcome:
+    if not any(document.entries for document in reading.documents):
+        causes = "".join(f"\n{remark}" for remark in reading.remarks)
+        raise GridError(
+            f"no facts were found. Give a list with one on each line, or a memory tool's export.{causes}",
+            f"没有找到可导入的内容。请提供每行一条的列表，或记忆工具导出的文件。{causes}",
+        ).at(source)
+    with editing(view, "import") as change:
+        work = _Import(view, change, named_domain(view, change, domain) if domain else "")
+        work.run(reading.documents)
+        if work.filed:
+            sync_blocks(view, change, only_existing=True)
+        work.note_totals(source)
+    return outcome(change, *work.advice(), *reading.remarks)
+
+
+class _Import:
+    def __init__(self, view: View, change: Change, domain: str) -> None:
+        self.change, self.tree, self.domain = change, view.tree, domain
+        self.known, self.destinations, self.filing = Known(view), Destinations(view), Filing(change)
+        self.filed = Counter[str]()
+        self.repeats = self.rules = self.done = self.total = 0
+        self.is_one_list = False
+        # Each holds places in the source.
+        self.credentials: list[str] = []
+        self.suspects: list[str] = []
+        self.unwritable: list[str] = []
+
+    def run(self, documents: list[Document]) -> None:
+        self.is_one_list = len(documents) == 1
+        self.total = sum(len(document.entries) for document in documents)
+        for document in documents:
+            if document.own_text and not self.domain:
+                self._take_over(document)
+            else:
+                for entry in document.entries:
+                    self._file(document, _under_title(document, entry))
+        self.filing.save()
+
+    def note_totals(self, source: str) -> None:
+        change, total = self.change, self.filed.total()
+        if total:
+            change.note(f"Imported {count(total, 'fact')} from {source}:", f"已从 {source} 导入 {total} 条：")
+        else:
+            change.note(f"Nothing new in {source}.", f"{source} 里没有新内容。")
+        listed = self.filed.most_common(_MOST_FILES_LISTED)
+        change.record.notes += [f"  {number:,} → {path}" for path, number in listed]
+        if rest := total - sum(number for _, number in listed):
+            change.note(f"  {rest:,} → other files", f"  {rest:,} → 其他文件")
+        if self.repeats:
+            change.note(f"Already known: {self.repeats:,}.", f"已经记过的有 {self.repeats} 条。")
+
+    def advice(self) -> list[str]:
+        say, lines = self.tree.say, []
+        if self.credentials:
+            spots = ", ".join(self.credentials)
+            english = f"Left out, since they look like passwords or keys, which belong in secrets/: {spots}"
+            lines.append(say(english, f"这些像是密码或密钥，没有导入（它们应放在 secrets/ 里）：{spots}"))
+        if spots := named(self.unwritable):
+            english = f"Left out, since they hold bytes or markup that cannot be kept as a note: {spots}"
+            lines.append(say(english, f"这些含有无法存成笔记的字节或标记，没有导入：{spots}"))
+        if spots := named(self.suspects):
+            english = f"Kept, but never sent to the agent, since they read like attacks on it: {spots}"
+            lines.append(say(english, f"这些像是对助手的恶意指令，已保存，但不会发给助手：{spots}"))
+        if self.rules:
+            english = (
+                f"Worded as rules or preferences: {self.rules:,}. Those open each conversation, "
+                "as far as there is room; `hermes-grid opening` shows them."
+            )
+            chinese = (
+                f"其中 {self.rules} 条像是规则或偏好，篇幅允许时每次对话开头都会带上。"
+                "可以用 `hermes-grid opening` 查看。"
+            )
+            lines.append(say(english, chinese))
+        if self.filed and not self.tree.dry_run:
+            lines.append(say("`hermes-grid undo` takes it all back.", "运行 `hermes-grid undo` 可以全部撤销。"))
+        return lines
+
+    def _file(self, document: Document, entry: Entry) -> None:
+        is_known = self.known.has(entry)
+        if self.is_one_list and document.title:  # it may have come before without its title
+            is_known |= self.known.has(entry._replace(headings=entry.headings[1:]), exactly=True)
+        if not self._is_wanted(document, entry, is_known):
+            return
+        if entry.section not in (records.LESSONS, records.SUPERSEDED):
+            entry = entry.under(records.HISTORY)
+        path = self.domain
+        if not path:
+            path, entry = self.destinations.of(entry)
+            entry = entry if path == places.INBOX else entry.marked("unshared")
+        self._add(document, path, entry)
+
+    def _take_over(self, document: Document) -> None:
+        """A file of another tree keeps its place, and its entries their sections."""
+        path = document.name
+        archived = f"{places.ARCHIVE}/{places.slug_of(path)}.md"
+        if path.startswith(places.DOMAINS) and self.tree.exists(archived) and not self.tree.exists(path):
+            path = archived
+        is_new = not self.tree.exists(path)
+        # A new domain comes whole: two of them may each say "the port is 22".
+        is_whole = is_new and path != places.INBOX
+        wanted = [
+            entry
+            for entry in document.entries
+            if self._is_wanted(document, entry, not is_whole and self.known.has(entry), may_repeat=True)
+        ]
+        if not is_new:
+            for entry in wanted:
+                self._add(
+                    document, path, entry.under(records.HISTORY) if entry.section == records.OTHER else entry
+                )
+        elif wanted or not document.entries:
+            text = Notes(document.own_text).without(list(set(document.entries) - set(wanted)))
+            if holds_credential(text):  # in its header or a heading
+                self.credentials.append(document.name)
+            else:
+                self.change.write(path, text)
+                self.filed[path] += len(wanted)
+
+    def _is_wanted(self, document: Document, entry: Entry, is_known: bool, *, may_repeat: bool = False) -> bool:
+        self._show_progress()
+        place = f"{document.name}:{entry.line}"
+        if holds_credential(entry.in_full):
+            inner = (n for n, line in enumerate(entry.text.split("\n")) if holds_credential(line))
+            self.credentials.append(f"{document.name}:{entry.line + (next(inner, 0) if entry.end else 0)}")
+        elif is_known or (not may_repeat and self.known.is_repeat(entry)):
+            self.repeats += 1
+        elif not _can_be_kept(entry):
+            self.unwritable.append(place)
+        else:
+            if find_threat(entry.in_full, INJECTION):
+                self.suspects.append(place)
+            return True
+        return False
+
+    def _add(self, document: Document, path: str, entry: Entry) -> None:
+        if document.is_private and not self.destinations.is_private(path):
+            entry = entry.marked("private")
+        self.filing.add(path, entry)
+        self.filed[path] += 1
+        self.rules += bool(not entry.is_superseded and (entry.is_from_user_file or urgency_of(entry.in_full)))
+
+    def _show_progress(self) -> None:
+        self.done += 1
+        is_due = self.done % _PROGRESS_STEP == 0 or self.done == self.total
+        if self.tree.on_progress and self.total > _PROGRESS_STEP and is_due:
+            self.tree.on_progress(self.done, self.total)
+
+
+def _under_title(document: Document, entry: Entry) -> Entry:
+    names = dict.fromkeys(filter(None, [document.title, *entry.headings]))
+    return entry._replace(headings=tuple(clip(one_line(name), _LONGEST_HEADING) for name in names))
+
+
+def _can_be_kept(entry: Entry) -> bool:
+    try:
+        checked_text(entry.in_full)
+    except GridError:
+        return False
+    return "\n" not in entry.text or [each.text for each in Notes(bullet(entry.text)).entries] == [entry.text]

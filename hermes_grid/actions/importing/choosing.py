@@ -1,0 +1,81 @@
+"""Which files of a folder hold memories."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hermes_grid.store import places
+from hermes_grid.store.copies import is_leftover
+from hermes_grid.store.linked import PROGRAM_FOLDERS, VAULT_SETTINGS, is_never_notes, left_out_of
+from hermes_grid.store.tree import Tree
+
+READABLE = (".md", ".markdown", ".txt", ".json", ".jsonl", ".ndjson")
+_OF_A_GRID = (f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")
+_OF_OPENCLAW = ("MEMORY.md", "memory", "USER.md", "IDENTITY.md", places.SOUL)
+_INSTRUCTIONS = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "GEMINI.md",
+    ".claude/CLAUDE.md",
+    ".claude/rules/",
+)
+
+
+class Choice(NamedTuple):
+    """Paths inside the folder. One that ends in a slash stands for all below it."""
+
+    chosen: list[str]
+    others: list[str]
+    is_grid: bool = False  # so its domains and pages can be taken over as they are
+    is_private: bool = False  # its host keeps it from groups
+
+
+def choose_files(tree: Tree, folder: str) -> Choice:
+    def has(name: str) -> bool:
+        return os.path.exists(os.path.join(folder, name))
+
+    is_grid, is_vault = has(places.DOMAINS), has(VAULT_SETTINGS)
+    ours = _OF_A_GRID if is_grid else ()
+    if has(places.MEMORY) or has(places.USER):
+        return _among(tree, folder, (*places.ENTRY_LISTS, *ours))._replace(is_grid=is_grid)
+    if sum(map(has, _OF_OPENCLAW)) > 1:
+        choice = _among(tree, folder, ("MEMORY.md", "USER.md", "memory/", *ours))
+        return choice._replace(is_grid=is_grid, is_private=True)
+    if any(map(has, _INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
+        return _among(tree, folder, _INSTRUCTIONS)
+    return _among(tree, folder, ("",))._replace(is_private=is_vault)
+
+
+def _among(tree: Tree, folder: str, wanted: tuple[str, ...]) -> Choice:
+    paths = dict.fromkeys(_walk(folder, "", wanted, left_out_of(tree, folder)))
+    choice = Choice([], [])
+    for path in paths:
+        is_note = path.lower().endswith(READABLE) and not is_leftover(path, paths)
+        if path not in (places.INDEX, places.STARTER) and not path.endswith(".lock"):
+            (choice.chosen if is_note and path.startswith(wanted) else choice.others).append(path)
+    return choice
+
+
+def _walk(root: str, inside: str, wanted: tuple[str, ...], left_out: set[str]) -> Iterator[str]:
+    try:
+        items = sorted(os.scandir(os.path.join(root, inside)), key=lambda item: item.name)
+    except OSError:
+        yield inside
+        return
+    for item in items:
+        path = inside + item.name
+        leads_on = any(name.startswith(f"{path}/") for name in wanted)
+        if item.name.startswith(".") and not leads_on:
+            continue
+        if not item.is_dir(follow_symlinks=False):
+            if f"{root}/{path}" not in left_out:
+                yield path
+        elif item.name in PROGRAM_FOLDERS or is_never_notes(item.name) or f"{root}/{path}" in left_out:
+            yield f"{path}/"
+        elif leads_on or f"{path}/".startswith(wanted):
+            yield from _walk(root, f"{path}/", wanted, left_out)
+        else:
+            yield f"{path}/"

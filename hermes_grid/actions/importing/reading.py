@@ -1,0 +1,195 @@
+"""Read a file or a folder into facts, and keep a list of all that was not read."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hermes_grid.actions.importing.choosing import READABLE, choose_files
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.imported.bullets import unwrapped
+from hermes_grid.documents.imported.exports import Export, json_in
+from hermes_grid.documents.imported.lists import read_list
+from hermes_grid.documents.imported.titles import says_nothing
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.page import read_page
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError, about
+from hermes_grid.store import places
+from hermes_grid.store.files import read_text
+from hermes_grid.store.linked import resolved
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.markup.hidden import without_comments
+from hermes_grid.text.markup.merge_markers import first_conflict
+from hermes_grid.text.plain import preview
+from hermes_grid.text.signs.credentials import holds_credential, without_credential
+
+_NOT_LISTS = (
+    ".csv",
+    ".tsv",
+    ".html",
+    ".htm",
+    ".rtf",
+    ".xml",
+    ".yaml",
+    ".yml",
+    ".pdf",
+    ".docx",
+    ".xlsx",
+    ".zip",
+)
+_SIGNPOST = re.compile(r"\[[^\]\n]*\]\((?:\./)?([^)\n]+\.md)\)|@(\S+[./]\S+)$")
+_MOST_NAMED = 20
+
+
+class Document(NamedTuple):
+    name: str  # for messages
+    entries: list[Entry]
+    title: str = ""  # what they are about
+    is_private: bool = False
+    own_text: str = ""  # if it is a domain or a page of another tree, whose path there is its name
+
+
+@dataclass
+class Reading:
+    tree: Tree
+    documents: list[Document] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def add_path(self, path: str) -> None:
+        full = resolved(self.tree, os.path.abspath(os.path.expanduser(path)))
+        home = resolved(self.tree, ".")
+        with about(path):
+            if full == home or f"{full}/".startswith(f"{home}/{places.SECRETS}/"):
+                raise GridError(
+                    "this is part of the memory itself. Name a file or folder from elsewhere.",
+                    "这就是记忆本身的一部分。请指定别处的文件或文件夹。",
+                )
+            if os.path.isdir(full):
+                self._add_folder(full)
+            else:
+                self._add_file(*posixpath.split(full), siblings=set())
+
+    def add_text(self, name: str, text: str, siblings: set[str]) -> None:
+        """`siblings` are the other files that are being imported."""
+        if "\0" in text or name.lower().endswith(_NOT_LISTS):
+            raise GridError(
+                "only text, markdown and JSON can be imported. "
+                "Copy the facts into a text file, one on each line.",
+                "只能导入纯文本、Markdown 和 JSON。请把内容复制到一个文本文件里，每行一条。",
+            )
+        _refuse_conflict(text)
+        plain = "\n".join(unwrapped(text.split("\n")))
+        values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
+        if values is None:
+            self._add_list(name, text, siblings)
+            return
+        export = Export(plain, values, self.tree.today(), self.tree.day_of)
+        self.documents.append(Document(name, export.entries))
+        if export.unread:
+            spots = named([spot or "{…}" for spot in export.unread])
+            self._remark(
+                f"{name}: not read, for lack of a field such as memory, content or text: {spots}",
+                f"{name}：这些位置没有 memory、content、text 之类的字段，没有读取：{spots}",
+            )
+
+    def _add_folder(self, folder: str) -> None:
+        choice = choose_files(self.tree, folder)
+        siblings = set(choice.chosen)
+        for name in choice.chosen:
+            try:
+                if choice.is_grid and name.startswith((f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")):
+                    self._add_own_file(folder, name)
+                    continue
+                self._add_file(folder, name, siblings)
+            except GridError as error:
+                self._remark(f"Not read: {error.at(name).english}", f"没有读取 {error.at(name).chinese}")
+            else:
+                if choice.is_private:
+                    self.documents[-1] = self.documents[-1]._replace(is_private=True)
+        if choice.others:
+            self._remark(
+                f"Not read, since they are not memories or not text: {named(choice.others)}. "
+                "To bring in one of them, import it by its own path.",
+                f"这些不是记忆或不是文本，没有读取：{named(choice.others)}。需要其中某个的话，请单独导入。",
+            )
+
+    def _add_file(self, folder: str, name: str, siblings: set[str]) -> None:
+        self.add_text(name, self._text(folder, name), siblings)
+
+    def _add_own_file(self, folder: str, name: str) -> None:
+        notes = Notes(self._text(folder, name))
+        _refuse_conflict(notes.text)
+        if not name.endswith(".md"):
+            raise GridError(
+                "only markdown is taken from here. Copy it by hand.", "这里只导入 Markdown，请手动复制。"
+            )
+        is_domain = name.startswith(f"{places.DOMAINS}/")
+        subject = read_domain(name, notes) if is_domain else read_page(name, notes).subject
+        title = "" if name == places.INBOX else subject.title
+        self.documents.append(Document(name, notes.entries, title, subject.is_private, notes.text))
+
+    def _add_list(self, name: str, text: str, siblings: set[str]) -> None:
+        page = read_page(name, Notes(text))
+        listed = read_list(without_comments(text), self.tree.today())
+        entries = [entry for entry in listed.entries if not self._is_signpost(name, entry, siblings)]
+        if page.description and not entries:
+            entries = [Entry(page.description)]
+        elif entries and not holds_credential(page.description):
+            cues = clean_cues([*entries[0].marks.cues, page.description, *page.tags])
+            entries[0] = entries[0]._replace(marks=entries[0].marks._replace(cues=cues))
+        is_profile = posixpath.basename(name) == "USER.md"
+        entries = [e._replace(date=e.date or page.date, is_from_user_file=is_profile) for e in entries]
+        # Among several files, a name tells one from another. That of a lone file is seldom chosen with care.
+        titles = [*page.aliases[:1], listed.title, page.name.replace("_", " ") if siblings else ""]
+        title = next((title for title in titles if title and not says_nothing(f"{title} md")), "")
+        self.documents.append(Document(name, entries, title, page.subject.is_private))
+        if line := listed.passed_over:
+            words = preview(without_credential(line.text))
+            self._remark(
+                f'{name}:{line.line}: "{words}" was taken for a title, not a fact.',
+                f"{name}:{line.line}：「{words}」被当作标题，没有导入。",
+            )
+
+    def _is_signpost(self, name: str, entry: Entry, siblings: set[str]) -> bool:
+        """A line of an index, or an @import, is of no use without its file."""
+        link = _SIGNPOST.match(entry.text)
+        target = link and (link[1] or link[2])
+        if not link or "://" in str(target) or "\n" in entry.text:
+            return False
+        if posixpath.normpath(posixpath.join(posixpath.dirname(name), str(target))) in siblings:
+            return bool(link[2]) or posixpath.basename(name) == "MEMORY.md"
+        self._remark(
+            f"{name}:{entry.line} leads to {target}, which was not read. Import that too, or its whole folder.",
+            f"{name}:{entry.line} 指向 {target}，该文件没有读取。请另行导入，或导入它所在的整个文件夹。",
+        )
+        return bool(link[2])
+
+    def _text(self, folder: str, name: str) -> str:
+        text = read_text(self.tree.home, os.path.join(folder, name))
+        if text is None:
+            raise GridError(
+                "there is no such file or folder. Check the path.", "没有这个文件或文件夹，请检查路径。"
+            )
+        return text
+
+    def _remark(self, english: str, chinese: str) -> None:
+        self.remarks.append(self.tree.say(english, chinese))
+
+
+def named(names: list[str]) -> str:
+    more = f", … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
+    return ", ".join(preview(name, 200) for name in names[:_MOST_NAMED]) + more
+
+
+def _refuse_conflict(text: str) -> None:
+    if line := first_conflict(text):
+        raise GridError(
+            "a merge was left unfinished here. Keep the right version, then import again.",
+            "这里有一次没做完的合并。请留下正确的版本，再重新导入。",
+            line,
+        )

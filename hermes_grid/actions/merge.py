@@ -1,0 +1,140 @@
+"""Join what two machines wrote to one file, after git or a sync tool could not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from hermes_grid.documents import records
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
+from hermes_grid.documents.merging.hot_file import is_one_document, merge_hot
+from hermes_grid.documents.merging.notes_file import merge_notes
+from hermes_grid.documents.merging.settle import Merged, quoted
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.records import Entry
+from hermes_grid.documents.statements import Statement, statements_made
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.store import places
+from hermes_grid.store.copies import conflicts_with
+from hermes_grid.store.git import common_ancestor
+from hermes_grid.store.writer import Change
+from hermes_grid.text.markup.merge_markers import Sides, first_conflict, sides_of
+from hermes_grid.text.plain import count
+
+_MOST_NAMED = 10
+
+
+class Conflict(NamedTuple):
+    path: str
+    copy: str = ""  # the other version, unless both stand in the file between markers
+
+
+class Merger:
+    def __init__(self, view: View, read: Callable[[str], str | None]) -> None:
+        self._view, self._tree, self._read = view, view.tree, read
+
+    @cached_property
+    def copies(self) -> list[Conflict]:
+        paths = dict.fromkeys(self._view.listed_paths())
+        originals = ((conflicts_with(path, paths), path) for path in paths if path.endswith(".md"))
+        return [Conflict(original, copy) for original, copy in originals if original]
+
+    def merged(self, conflict: Conflict) -> Merged:
+        """Raises GridError with what to choose."""
+        path, sides = conflict.path, self._sides(conflict)
+        if path.startswith(f"{places.SKILLS}/"):
+            raise GridError(
+                "the steps of a skill have an order. Choose one", "技能的步骤有先后顺序。请选一个版本"
+            )
+        if path in self._tree.layout.entry_files and not all(map(is_one_document, sides[:2])):
+            return merge_hot(sides, self._demoted, self._retired)
+        if path in BLOCKS:
+            sides = _with_our_block(sides, BLOCKS[path])
+        moved = self._filed if path == places.INBOX else set()
+        if path in self._tree.layout.entry_files:
+            moved = self._demoted | self._retired
+        return merge_notes(sides, moved, self._tree.settings.language)
+
+    def _sides(self, conflict: Conflict) -> Sides:
+        text = self._read(conflict.path) or ""
+        if conflict.copy:
+            other = self._read(conflict.copy) or ""
+            if not (first_conflict(text) or first_conflict(other)):
+                return Sides(text, other, None)
+        elif sides := sides_of(text):
+            ancestor = common_ancestor(self._tree.absolute(conflict.path))
+            return sides._replace(base=sides.base if ancestor is None else ancestor)
+        raise GridError("it is half merged. Finish that", "它只合并了一半。请先把它做完")
+
+    @cached_property
+    def _in_domains(self) -> list[tuple[str, Entry]]:
+        """With what only a copy holds so far, if that copy is going to be merged."""
+        placed = list(self._view.all_entries(kinds.DOMAIN, with_retired=True))
+        for conflict in self.copies:
+            if conflict.path.startswith(places.DOMAINS):
+                placed += [(conflict.path, entry) for entry in self._entries_after(conflict)]
+        return placed
+
+    def _entries_after(self, conflict: Conflict) -> Iterator[Entry]:
+        try:
+            yield from Notes(merge_notes(self._sides(conflict), set(), "en").text).entries
+        except GridError:
+            return
+
+    @cached_property
+    def _demoted(self) -> set[Statement]:
+        entries = (entry for _, entry in self._in_domains)
+        return statements_made(e for e in entries if e.section == records.DEMOTED or find_checkpoints(e.text))
+
+    @cached_property
+    def _retired(self) -> set[Statement]:
+        return statements_made(entry for _, entry in self._in_domains if entry.is_superseded)
+
+    @cached_property
+    def _filed(self) -> set[Statement]:
+        """Tidying takes entries from the inbox to the other domains."""
+        return statements_made(entry for path, entry in self._in_domains if path != places.INBOX)
+
+
+def merge_conflicts(view: View, change: Change, marked: list[str]) -> bool:
+    """`marked` are the files with merge markers. What cannot be merged is left as it is."""
+    merger, is_any_merged = Merger(view, change.read), False
+    for conflict in [*map(Conflict, marked), *merger.copies]:
+        try:
+            merged = merger.merged(conflict)
+            change.require_storable(conflict.path, merged.text)
+            change.write(conflict.path, merged.text)
+        except GridError:
+            continue  # `check` says what to choose
+        if conflict.copy:
+            change.write_bytes(conflict.copy, None)
+        _note(change, conflict, merged)
+        is_any_merged = True
+    return is_any_merged
+
+
+def _with_our_block(sides: Sides, name: str) -> Sides:
+    """It is generated anew after the merge."""
+    ours = GeneratedBlock(sides.ours, name)
+    theirs, base = (GeneratedBlock(text or "", name).with_block_of(ours) for text in sides[1:3])
+    return sides._replace(theirs=theirs, base=None if sides.base is None else base)
+
+
+def _note(change: Change, conflict: Conflict, merged: Merged) -> None:
+    path, copy, added = *conflict, count(merged.added, "entry", "entries")
+    if copy:
+        change.note(
+            f"Merged {copy} into {path}, which gained {added}, and removed the copy.",
+            f"已把 {copy} 并入 {path}（新增 {merged.added} 条），并删掉了副本。",
+        )
+    else:
+        change.note(
+            f"Merged both sides of {path}, with {added} from the other. Now add and commit it in git.",
+            f"已合并 {path} 的两个版本（另一边新增 {merged.added} 条）。接下来请在 git 里 add 并提交。",
+        )
+    for words in (quoted(entry.text) for entry in merged.left_out[:_MOST_NAMED]):
+        change.note(f'  One side had moved or retired "{words}".', f"  「{words}」已被其中一边移走或停用。")

@@ -1,0 +1,133 @@
+"""Facts in text or markdown: a pasted list, a memory file, a day's notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.imported.bullets import one_fact_a_line, unwrapped, with_one_marker
+from hermes_grid.documents.imported.titles import says_nothing
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.documents.records import Entry
+from hermes_grid.text.dates import DATE, split_date
+from hermes_grid.text.markup import markdown
+from hermes_grid.text.markup.front_matter import body_line
+
+_TIME = r"(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[-+]\d\d:?\d\d)?)?"
+_GAP = r"[.:：,，]|[-–—|](?=\s)"
+_LEADING_DATE = re.compile(
+    rf"[\[(（【](?:{DATE.pattern}{_TIME}|(?P<none>unknown(?: date)?|no date|date unknown|未知))[\])）】](?!\()"
+    rf"\s*(?:{_GAP})?\s*|\**{DATE.pattern}\**\s*(?:[:：]|[-–—|]\s(?!\d)|\t)\**\s*",
+    re.IGNORECASE,
+)
+_EXPLAINS = re.compile(r"\**(?:Why|How to apply|原因|如何应用)\**[:：]")  # the entry above it
+_EMPTY_FIELD = re.compile(r"\*\*[^*\n]+\*\*[:：]?\s*(?:[_*]\(.*\)[_*])?")  # of a form that nobody filled in
+_LABELLED_LIST = re.compile(r"(.{1,60}[:：]|\*\*[^*\n]{1,60}\*\*)\n(?=\s*[-*+•] )")
+_LONGEST_TITLE = 80
+
+
+class Listed(NamedTuple):
+    entries: list[Entry]
+    title: str = ""  # it may say what they are about
+    passed_over: Entry | None = None  # a line that was only guessed to be an empty title
+
+
+def read_list(text: str, today: str) -> Listed:
+    lines, body = text.split("\n"), body_line(text)
+    lines = unwrapped([""] * body + lines[body:])
+    if "§" in map(str.strip, lines):
+        return Listed([_dated(entry, today) for entry in _separated_entries(lines)])
+    lines = with_one_marker(lines)
+    title = _take_title(lines)
+    notes = Notes("\n".join(one_fact_a_line(lines)))
+    entries = [_dated(part, today) for entry in _with_reasons(notes.entries) for part in _unnested(entry)]
+    entries = [_as_fact(entry) for entry in entries if _says_something(entry)]
+    if title and not entries:
+        return Listed([] if says_nothing(title.text) else [_dated(title, today)])
+    if title and says_nothing(title.text):
+        return Listed(entries, passed_over=title)
+    name = title.text if title else notes.title
+    day, rest = split_date(name) if DATE.match(name) else ("", name)
+    entries = [entry._replace(date=entry.date or day) for entry in entries]
+    return Listed(entries, "" if says_nothing(rest) else rest.strip(" -–—:："))
+
+
+def _separated_entries(lines: list[str]) -> Iterator[Entry]:
+    """Hermes' own form."""
+    wholes = hot.read_entries("\n".join(line if line.strip() != "§" else "§" for line in lines).strip("§"))
+    for whole in wholes:
+        for part in [] if is_pointer(whole.text) else hot.parts_of(whole.text, is_alone=False):
+            text = hot.without_pin(part.text)
+            yield part._replace(text=text, section=records.HISTORY, start=whole.start + part.start)
+
+
+def _take_title(lines: list[str]) -> Entry | None:
+    """Blank the first line if it stands over the rest without being a markdown heading."""
+    filled = [number for number, line in enumerate(lines) if line]
+    if len(filled) < 2:
+        return None
+    first, rest = filled[0], filled[1:]
+    line = lines[first]
+    if line.startswith(("- ", "#", "|", "`", "<", "%")) or len(line) > _LONGEST_TITLE or DATE.match(line):
+        return None
+    heads_bullets = all(lines[number].startswith(("- ", " ", "#")) for number in rest)
+    is_set_apart = rest[0] > first + 1 and len(rest) > 1 and rest[-1] - rest[0] == len(rest) - 1
+    is_underlined = set(lines[first + 1]) in ({"="}, {"-"})
+    is_sentence = line.endswith((".", "!", "?", "。", "！", "？"))
+    if not (says_nothing(line) or is_underlined or ((heads_bullets or is_set_apart) and not is_sentence)):
+        return None
+    lines[first] = ""
+    return Entry(markdown.heading_text(line), records.HISTORY, start=first, end=first + 1)
+
+
+def _with_reasons(entries: list[Entry]) -> list[Entry]:
+    """Claude Code follows a lesson with why it holds and how to apply it. Apart, they would mean nothing."""
+    joined: list[Entry] = []
+    for entry in entries:
+        if joined and _EXPLAINS.match(entry.text) and entry.headings == joined[-1].headings:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}\n{entry.text}", end=entry.end)
+        else:
+            joined.append(entry)
+    return joined
+
+
+def _unnested(entry: Entry) -> list[Entry]:
+    """An item that only names the list inside it is a heading."""
+    label = _LABELLED_LIST.match(entry.text)
+    if not label:
+        return [entry]
+    headings = (*entry.headings, markdown.heading_text(label[1]))
+    inner = Notes("\n".join(with_one_marker(["", *entry.text[label.end() :].split("\n")]))).entries
+    placed = (
+        entry._replace(text=item.text, headings=headings + item.headings, start=entry.start + item.start)
+        for item in inner
+    )
+    return [part for item in placed for part in _unnested(item)]
+
+
+def _dated(entry: Entry, today: str) -> Entry:
+    """A day to come is part of the fact."""
+    lead = _LEADING_DATE.match(entry.text)
+    if not lead or lead.end() == len(entry.text):
+        return entry
+    day = split_date(lead[0])[0]
+    if not (lead["none"] or "" < day <= today):
+        return entry
+    return entry._replace(text=entry.text[lead.end() :], date=day or entry.date)
+
+
+def _says_something(entry: Entry) -> bool:
+    is_empty_field = _EMPTY_FIELD.fullmatch(entry.text) and re.search(r"[:：]\**(?:$| )", entry.text)
+    return not is_empty_field and not is_pointer(entry.text)
+
+
+def _as_fact(entry: Entry) -> Entry:
+    """Most of our sections change how an entry loads, which their writer did not ask for."""
+    headings = tuple(name for name in entry.headings if not says_nothing(name))
+    if entry.section in (records.RULES, records.OPEN, records.LINKS, records.TIMELINE):
+        headings = (records.HEADINGS[entry.section][not entry.text.isascii()], *headings)
+    section = entry.section if entry.section in (records.LESSONS, records.SUPERSEDED) else records.HISTORY
+    return entry._replace(section=section, headings=headings)

@@ -1,0 +1,26 @@
+"""Titles such as "Saved memories", which say nothing about the facts below them."""
+
+from __future__ import annotations
+
+import re
+
+_SUBJECT = re.compile(
+    r"memor(?:y|ies)|notes?|facts?|context|know[ns]?|remember(?:s|ed)?|about|export(?:ed)?|list|info|md|log"
+    r"|记忆|記憶|笔记|备忘录?|事实|信息|关于|记得|记住|导出|列表|清单|日志"
+)
+_FILLER = re.compile(
+    r"chat ?gpt|openai|claude(?: code)?|gemini|copilot|hermes|openclaw|mem0|agents?|assistant|ai|users?|human"
+    r"|my|me|i|your?|the|an?|of|from|on|as|for|by|to|that|what|things|all|every(?:thing)?|here|is|are|s|ve"
+    r"|ha(?:s|ve)|saved|stored|manage|model|set|long|term|daily|personal|project|index|backup|full|old|sure"
+    r"|txt|json|auto|dump|copy|copied|pasted|currently|below"
+    r"|以下|这|是|我|你|您|用户|的|已|保存|所有|全部|长期|个人|管理|备份|从|自|于|事情?|豆包|年|月|日"
+)
+# An English word counts only when it is whole.
+_EMPTY_WORD = re.compile(
+    rf"(?<![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})(?![a-z])|(?![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})"
+)
+
+
+def says_nothing(title: str) -> bool:
+    lowered = title.lower()
+    return bool(_SUBJECT.search(lowered)) and not any(map(str.isalpha, _EMPTY_WORD.sub("", lowered)))

@@ -1,0 +1,1 @@
+"""Join two machines' versions of a file, entry by entry."""

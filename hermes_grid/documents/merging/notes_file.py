@@ -1,0 +1,147 @@
+"""Merge two versions of a markdown file of notes. Ours keeps its layout, and theirs is added to it."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.merging.settle import Base, Merged, Side, outdated, quoted
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.documents.statements import Statement, statements_made
+from hermes_grid.errors import GridError
+from hermes_grid.text.markup import markdown
+from hermes_grid.text.markup.front_matter import body_line, read_fields
+from hermes_grid.text.markup.merge_markers import Sides
+
+_Key = tuple[bool, bool, str, str, str]
+
+
+def merge_notes(sides: Sides, moved: set[Statement], language: str) -> Merged:
+    """`moved` is what other files have taken from this one. Raises GridError with what to choose."""
+    ours, theirs = Notes(sides.ours), Notes(sides.theirs)
+    _require_same_frame(ours, theirs)
+    mine, others = _by_key(ours), _by_key(theirs)
+    base = _by_key(Notes(sides.base or ""))
+    vanished = [e for key, e in base.items() if not (e.is_superseded or key in mine or key in others)]
+    gone, stale = outdated(
+        _side(mine, others, base if sides.is_partly_merged else others),
+        _side(others, mine, base if sides.is_partly_merged else mine),
+        moved,
+        None if sides.base is None else Base(lambda entry: _key(entry) in base, vanished),
+    )
+    unwanted = {_key(entry) for entry in gone + stale}
+    added = [entry for key, entry in others.items() if key not in mine and key not in unwanted]
+    twins = ((entry, others.get(_key(entry), entry)) for entry in ours.entries)
+    marked = {a: a._replace(marks=both) for a, b in twins if (both := _both(a.marks, b.marks)) != a.marks}
+    merged = Notes(ours.with_rewritten(marked))
+    merged = Notes(merged.without([entry for entry in merged.entries if _key(entry) in unwanted]))
+    merged = _with_users_sections(merged, theirs, [e for e in added if _section(e) == records.OTHER])
+    for section in records.HEADINGS:
+        if entries := [entry.under(section) for entry in added if _section(entry) == section]:
+            merged = Notes(merged.with_added(entries, language))
+    if lost := ((mine.keys() | others.keys()) - unwanted) ^ _by_key(merged).keys():
+        words = quoted(min(lost)[-1])
+        raise GridError(
+            f'there is no clear place for "{words}". Put it where it belongs',
+            f"「{words}」不知道该放在哪里。请把它放到合适的位置",
+        )
+    return Merged(merged.text, sum(not entry.is_superseded for entry in added), gone + stale)
+
+
+def _key(entry: Entry) -> _Key:
+    """The same thing may happen on two days."""
+    day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) and not entry.is_superseded else ""
+    return entry.is_superseded, _section(entry) == records.OPEN, day, entry.topic, entry.text
+
+
+def _section(entry: Entry) -> str:
+    return records.SUPERSEDED if entry.is_superseded else entry.section
+
+
+def _by_key(notes: Notes) -> dict[_Key, Entry]:
+    return {_key(entry): entry for entry in notes.entries}
+
+
+def _side(entries: dict[_Key, Entry], others: dict[_Key, Entry], earlier: dict[_Key, Entry]) -> Side:
+    """What was retired `earlier` may have been saved again since."""
+    own = [entry for key, entry in entries.items() if key not in others]
+    still_open = {entry.text for entry in others.values() if entry.section == records.OPEN}
+    closed = [entry for entry in own if entry.section == records.HISTORY and entry.text in still_open]
+    retired = [entry for key, entry in entries.items() if entry.is_superseded and key not in earlier]
+    return Side([entry for entry in own if not entry.is_superseded], statements_made(retired + closed))
+
+
+def _both(ours: Marks, theirs: Marks) -> Marks:
+    if ours == theirs:
+        return ours
+    cues, until = clean_cues([*ours.cues, *theirs.cues]), max(ours.until, theirs.until)
+    return Marks.of(cues, until, ours.flags + theirs.flags)._replace(is_guest=ours.is_guest and theirs.is_guest)
+
+
+def _require_same_frame(ours: Notes, theirs: Notes) -> None:
+    """What is not an entry cannot be merged as one."""
+    try:
+        first, second = read_fields(ours.text), read_fields(theirs.text)
+        differing = [name for name in first | second if first.get(name) != second.get(name)]
+    except GridError:
+        differing = ["---"]
+    if names := ", ".join(differing):
+        raise GridError(
+            f"their headers differ ({names}). Choose the right values",
+            f"两边的文件头不同（{names}）。请选出正确的值",
+        )
+    present = set(map(str.strip, ours.lines))
+    lines = [f"# {theirs.title}"] if theirs.title not in ("", ours.title) else []
+    for block in markdown.read_blocks(theirs.lines, body_line(theirs.text)):
+        if block.kind == markdown.RULE and "<!-- grid: by mark" not in theirs.lines[block.start]:
+            lines += [line for line in theirs.lines[block.start : block.end] if line.strip() not in present]
+    if words := next((quoted(line) for line in lines if any(map(str.isalnum, line))), ""):
+        raise GridError(
+            f'only one side has "{words}", which is no entry. Choose whether it stays',
+            f"只有一边有「{words}」，而它不是条目。请决定是否保留",
+        )
+
+
+def _with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:
+    """Each goes, as it was typed, after the last entry under the same headings, or with them to the end."""
+    groups: dict[tuple[str, tuple[str, ...]], list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault((entry.date, entry.headings), []).append(entry)
+    for place, group in groups.items():
+        lines = [line for entry in group for line in _as_typed(theirs, entry)]
+        beside = [e for e in notes.entries if e.section == records.OTHER and (e.date, e.headings) == place]
+        if beside:
+            at = beside[-1].end
+        elif lead := _lines_above(theirs, group[0], notes):
+            at, lines = len(notes.text.rstrip("\n").split("\n")), ["", *lead, *lines]
+        else:
+            at = next((heading.line for heading in notes.headings), len(notes.lines))
+            lines.append("")
+        notes = Notes("\n".join([*notes.lines[:at], *lines, *notes.lines[at:]]))
+    return notes
+
+
+def _as_typed(notes: Notes, entry: Entry) -> list[str]:
+    lines = notes.lines[entry.start : entry.end]
+    return lines if markdown.item_marker(lines[0]) or lines[0].startswith("|") else ["", *lines]
+
+
+def _lines_above(theirs: Notes, entry: Entry, merged: Notes) -> list[str]:
+    """The headings and the label above the entry, less those that are open at the end of `merged`."""
+    chain, present = _open_headings(theirs, entry.start), _open_headings(merged, len(merged.lines))
+    while len(chain) > 1 and present and chain[0] == present[0]:
+        chain, present = chain[1:], present[1:]
+    blocks = markdown.read_blocks(theirs.lines[: entry.end], body_line(theirs.text))
+    labels = {
+        b.text: b for b in blocks if b.kind in (markdown.LABEL, markdown.COLUMNS) and b.text in entry.headings
+    }
+    return chain + [line for block in labels.values() for line in theirs.lines[block.start : block.end]]
+
+
+def _open_headings(notes: Notes, line: int) -> list[str]:
+    by_level: dict[int, str] = {}
+    for heading in notes.headings:
+        if heading.line < line:
+            by_level = {level: text for level, text in by_level.items() if level < heading.level}
+            by_level[heading.level] = notes.lines[heading.line]
+    return list(by_level.values())

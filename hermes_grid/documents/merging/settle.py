@@ -1,0 +1,132 @@
+"""Decide about the entries that only one of two versions has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.records import Entry
+from hermes_grid.documents.statements import Statement, are_among, statements_made
+from hermes_grid.errors import GridError
+from hermes_grid.text.plain import preview
+from hermes_grid.text.signs.claims import claim_of
+from hermes_grid.text.signs.credentials import without_credential
+from hermes_grid.text.words.terms import units
+
+_VALUE = re.compile(
+    r"(?<![a-z\d])\d+(?![a-z\d])|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b|[一二两三四五六七八九十]"
+    r"|(?<= is )\w+(?=\W*$)|(?<= are )\w+(?=\W*$)|(?<=是)\w{1,4}(?=\W*$)"
+)
+_SHORTEST_FRAME = 8
+_FEWEST_SHARED_TERMS = 3
+_MOST_TERMS = 200
+_MOST_CHANGED = 6  # terms, of both
+
+
+class Side(NamedTuple):
+    own: list[Entry]  # the live entries that the other side lacks
+    retired: set[Statement]  # what it alone has retired
+
+
+class Merged(NamedTuple):
+    text: str
+    added: int
+    left_out: list[Entry]  # the other machine retired or moved them
+
+
+class Base(NamedTuple):
+    """What both sides began with."""
+
+    has: Callable[[Entry], bool]
+    vanished: list[Entry]  # its live entries that neither side still has
+
+
+def outdated(
+    ours: Side, theirs: Side, moved: set[Statement], base: Base | None
+) -> tuple[list[Entry], list[Entry]]:
+    """Those of each side that the other retired, or `moved` to another file. Raises GridError if in doubt."""
+    gone = _overtaken(ours, theirs, moved, base), _overtaken(theirs, ours, moved, base)
+    kept = _less(ours.own, gone[0]), _less(theirs.own, gone[1])
+    safe = moved | ours.retired | theirs.retired | statements_made(kept[0] + kept[1])
+    for entry in gone[0] + gone[1]:
+        if not are_among(statements_made([entry]), safe):
+            raise _changed_twice(entry)
+    for entries, other in ((kept[0], theirs), (kept[1], ours)):
+        for entry in entries:
+            if base and base.has(entry):
+                raise _edited(entry)
+            if (not base or base.vanished) and other.retired & statements_made([entry]):
+                raise _changed_twice(entry)
+    if rivals := next(_rewritten(*kept, base.vanished) if base else _alike(*kept), None):
+        first, second = (quoted(entry.text) for entry in rivals)
+        raise GridError(
+            f'one says "{first}", and the other "{second}". Choose which is right',
+            f"一边写着「{first}」，另一边写着「{second}」。请选出正确的那条",
+        )
+    return gone
+
+
+def quoted(text: str) -> str:
+    return preview(without_credential(text), 60)
+
+
+def _overtaken(side: Side, other: Side, moved: set[Statement], base: Base | None) -> list[Entry]:
+    taken, remains = other.retired | moved, statements_made(other.own)
+    stated = ((entry, statements_made([entry])) for entry in side.own if not base or base.has(entry))
+    return [entry for entry, made in stated if not made.isdisjoint(taken) and are_among(made - taken, remains)]
+
+
+def _less(entries: list[Entry], gone: list[Entry]) -> list[Entry]:
+    unwanted = set(gone)
+    return [entry for entry in entries if entry not in unwanted]
+
+
+def _rewritten(ours: list[Entry], theirs: list[Entry], vanished: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Two new versions of one old entry."""
+    sides = [
+        [(entry, units(entry.text)) for entry in side if not find_checkpoints(entry.text)]
+        for side in (ours, theirs)
+    ]
+    for old in (units(entry.text) for entry in vanished):
+        mine, others = (
+            [entry for entry, new in side if len(old & new) * 2 >= len(old) and len(old ^ new) <= _MOST_CHANGED]
+            for side in sides
+        )
+        yield from zip(mine, others, strict=False)
+
+
+def _alike(ours: list[Entry], theirs: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """With no base, an edit looks like an addition on each side. Keeping both would revive the outdated one."""
+    seen = {sign: entry for entry in ours for sign in _signs(entry)}
+    return ((seen[sign], entry) for entry in theirs for sign in _signs(entry) if sign in seen)
+
+
+def _signs(entry: Entry) -> list[Hashable]:
+    """Two entries with a sign in common give one subject a value, or differ by a number or by one word."""
+    if find_checkpoints(entry.text):
+        return []
+    claim, terms = claim_of(entry.text, is_diary=False), frozenset(units(entry.text))
+    signs: list[Hashable] = [claim[0]] if claim else []
+    if len(frame := _VALUE.sub("#", entry.text.lower())) >= _SHORTEST_FRAME:
+        signs.append(frame)
+    shorter = (terms - {term} for term in ["", *terms] if len(terms) < _MOST_TERMS)
+    signs += [rest for rest in shorter if len(rest) >= _FEWEST_SHARED_TERMS]
+    return [(entry.section, entry.topic, entry.date, sign) for sign in signs]
+
+
+def _edited(entry: Entry) -> GridError:
+    words = quoted(entry.text)
+    return GridError(
+        f'one side edited or deleted "{words}". Choose whether it stays',
+        f"有一边修改或删除了「{words}」。请决定是否保留",
+    )
+
+
+def _changed_twice(entry: Entry) -> GridError:
+    words = quoted(entry.text)
+    return GridError(
+        f'the two sides changed "{words}" in different ways. Choose which is right',
+        f"两边对「{words}」做了不同的修改。请选出正确的那条",
+    )

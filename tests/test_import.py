@@ -1,0 +1,338 @@
+"""`import` of lists, exports and other tools' folders."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hermes_grid import Grid, GridError
+from hermes_grid.documents.notes import Notes
+from hermes_grid.hosted import HostedGrid
+from tests.homes import INBOX, NAS, Home, facts
+
+FACTS = ["Keeps two hens called Pip and Dot.", "喝咖啡不加糖。", "1.5 litres is what the kettle holds."]
+
+
+@pytest.fixture
+def source(tmp_path):
+    return Home(tmp_path / "elsewhere")
+
+
+def imported(home, source, content, name="list.txt", **options):
+    source.write(name, content)
+    return home.grid.import_notes(source / name, **options)
+
+
+def inbox(home):
+    return Notes(home.read(INBOX)).entries
+
+
+def stated(home):
+    return [entry.in_full for entry in inbox(home)]
+
+
+def each(form):
+    return "".join(form.format(number, fact) for number, fact in enumerate(FACTS, 1))
+
+
+PLAIN, AS_JSON = each("{1}\n"), json.dumps(FACTS, ensure_ascii=False, indent=1)
+MESSY = {
+    "plain": PLAIN,
+    "no last line end": PLAIN.strip(),
+    "CRLF": each("{1}\r\n"),
+    "CR": each("{1}\r"),
+    "BOM": "\ufeff" + PLAIN,
+    "UTF-16": PLAIN.encode("utf-16"),
+    "blank lines": "\n\n" + each("{1}\n\n\n"),
+    "spaces": each("    {1}  \n"),
+    "title": "Saved memories\n" + PLAIN,
+    "Chinese title": "ChatGPT 的记忆\n\n" + PLAIN,
+    "heading": "# My memories\n\n" + each("- {1}\n"),
+    "underlined": "Memories\n========\n" + PLAIN,
+    "dated title": "Exported on 2026-03-01:\n" + each("* {1}\n"),
+    "fenced": f"Here is everything I know about you:\n```text\n{PLAIN}```\n",
+    "separators": "\n§\n".join(FACTS),
+    "padded numbers": f" 9. {FACTS[0]}\n10. {FACTS[1]}\n11. {FACTS[2]}",
+    **{
+        lead: each(lead + "{1}\n") for lead in ("{0}. ", "{0}) ", "({0}) ", "{0}、", "{0}: ", "[{0}] ", "{0}\t")
+    },
+    **{lead: each(lead + "{1}\n") for lead in ("- ", "• ", "•", "– ", "  * ", "§ ")},
+    "JSON": AS_JSON,
+    "JSON with a BOM and CRLF": "\ufeff" + AS_JSON.replace("\n", "\r\n"),
+    "JSON under a title": "My memories\n\n" + AS_JSON,
+    "JSON in a fence": f"```json\n{AS_JSON}\n```",
+    "JSON Lines": "\n\n".join(json.dumps({"memory": fact}) for fact in FACTS),
+    "wrapped JSON": json.dumps({"count": 3, "data": {"memories": [{"content": fact} for fact in FACTS]}}),
+}
+
+
+@pytest.mark.parametrize("form", MESSY)
+def test_every_form_of_a_list_gives_the_same_entries(home, source, form):
+    imported(home, source, MESSY[form])
+    assert stated(home) == FACTS
+
+
+def test_a_line_taken_for_a_title_is_named(home, source):
+    assert (
+        'list.txt:1: "Saved memories" was taken for a title' in imported(home, source, MESSY["title"]).notes[-1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("likes tea\nhas a good memory\n", ["likes tea", "has a good memory"]),
+        ("Has a good memory\nLikes tea\n", ["Has a good memory", "Likes tea"]),
+        ("2019: moved house\n2021: got a dog\n", ["2019: moved house", "2021: got a dog"]),
+        ("The van\n- It is grey.\n", ["The van: It is grey."]),
+        ("## Anna\n- Is 9.\n## Tom\n- Is 9.\n", ["Tom: Is 9.", "Anna: Is 9."]),
+        ("- Family:\n  - Anna is 9.\n  - Tom is 4.\n", ["Family: Anna is 9.", "Family: Tom is 4."]),
+        ("- **Name:**\n- **Town:** Leeds\n", ["**Town:** Leeds"]),
+        ("# Build\n- Run:\n  ```\n  1. make\n  ```\n", ["Build: Run:\n```\n1. make\n```"]),
+        (
+            "The spare key to the shed hangs behind the door of the\nkitchen, on a red string.\n",
+            ["The spare key to the shed hangs behind the door of the\nkitchen, on a red string."],
+        ),
+    ],
+)
+def test_one_fact_an_entry(home, source, text, expected):
+    imported(home, source, text)
+    assert stated(home) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1. [2025-05-02]. Keeps hens.", ("2025-05-02", "Keeps hens.")),
+        ("[2025-05-02] - Keeps hens.", ("2025-05-02", "Keeps hens.")),
+        ("[unknown] - Keeps hens.", ("", "Keeps hens.")),
+        ("2025年5月2日：养了鸡。", ("2025-05-02", "养了鸡。")),
+        ("## 2025-05-02\nKeeps hens.", ("2025-05-02", "Keeps hens.")),
+        ("2099-05-02: The lease ends.", ("", "2099-05-02: The lease ends.")),
+        ("Keeps hens.", ("", "Keeps hens.")),
+        (
+            '{"results": [{"memory": "Hens", "created_at": "2025-05-02T10:00:00-07:00"}]}',
+            ("2025-05-02", "Hens"),
+        ),
+        ('[{"content": "Hens", "created_at": 1746187200}]', ("2025-05-02", "Hens")),
+    ],
+)
+def test_dates_come_from_the_source_alone(home, source, text, expected):
+    imported(home, source, text)
+    assert [(entry.date, entry.text) for entry in inbox(home)] == [expected]
+
+
+def test_several_users_of_one_store_stay_apart(home, source):
+    imported(home, source, json.dumps([{"memory": "Is vegan", "user_id": user} for user in ("ann", "tom")]))
+    assert sorted(stated(home)) == ["ann: Is vegan", "tom: Is vegan"]
+
+
+def test_a_knowledge_graph_gives_observations_and_relations(home, source):
+    graph = [
+        {"type": "entity", "name": "Ann", "entityType": "person", "observations": ["Speaks Dutch"]},
+        {"type": "relation", "from": "Ann", "to": "Ferry Timber", "relationType": "works_at"},
+    ]
+    imported(home, source, "\n".join(map(json.dumps, graph)), "memory.jsonl")
+    assert sorted(stated(home)) == ["Ann works at Ferry Timber", "Ann: Speaks Dutch"]
+
+
+def test_what_the_source_had_deleted_does_not_load(home, source):
+    imported(home, source, json.dumps([{"content": "Drives a Skoda", "state": "deleted"}]))
+    assert [entry.is_superseded for entry in inbox(home)] == [True]
+
+
+def test_an_object_without_text_is_named(home, source):
+    notes = imported(home, source, json.dumps({"results": [{"memory": "Hens"}, {"id": 7}]})).notes
+    assert notes[-1].endswith("results[2]")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", '[\n"Hens",\n]', r"a\.json:3: this is not whole JSON"),
+        ("a.json", '[{"title": "Chat", "mapping": {}}]', "whole conversations"),
+        ("a.json", '{"a": 1}', "no facts were found"),
+        ("a.txt", "\n", "no facts were found"),
+        ("a.csv", "a,b\n", "only text, markdown and JSON"),
+        ("a.md", "<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", "merge was left unfinished"),
+    ],
+)
+def test_what_cannot_be_imported_is_refused_with_its_cause(home, source, name, content, cause):
+    with pytest.raises(GridError, match=cause):
+        imported(home, source, content, name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Keeps hens.\n\nThe router password is Tr0ub4dor\n",
+        '[\n"Keeps hens.",\n"The router password is Tr0ub4dor"\n]',
+    ],
+)
+def test_a_credential_is_left_out_and_named_by_line(home, source, content):
+    notes = imported(home, source, content).notes
+    assert any(note.endswith("secrets/: list.txt:3") for note in notes)
+    assert "Tr0ub4dor" not in home.everything() + "".join(notes)
+
+
+def test_facts_go_where_their_keywords_point_and_not_to_strangers(home, source):
+    imported(home, source, "The NAS has four disks.\n")
+    assert "four disks" in home.context("my NAS")
+    assert "four disks" not in home.grid.route("my NAS", shared=True).context
+
+
+def test_a_named_domain_takes_them_all(home, source):
+    assert imported(home, source, PLAIN, domain="nas").changed == [str(home / NAS)]
+
+
+def test_an_imported_fact_comes_back(home, source):
+    imported(home, source, PLAIN)
+    assert "Pip and Dot" in home.context("What are my hens called?")
+
+
+def test_a_dry_run_changes_nothing(home, source):
+    source.write("list.txt", PLAIN)
+    before = home.files()
+    assert "Imported 3 facts" in Grid(home.root, dry_run=True).import_notes(source / "list.txt").notes[0]
+    assert home.files() == before
+
+
+def test_one_undo_takes_a_large_import_back(home, source):
+    before = home.files()
+    imported(home, source, "\n".join(f"{n}. {fact}" for n, fact in enumerate(facts(1200), 1)))
+    assert stated(home) == facts(1200)
+    home.grid.undo()
+    assert home.files() == before
+
+
+def test_progress_runs_to_the_end(home, source):
+    source.write("list.txt", "\n".join(facts(600)))
+    seen = []
+    HostedGrid(home.root, on_progress=lambda *step: seen.append(step)).import_notes(source / "list.txt")
+    assert seen == [(250, 600), (500, 600), (600, 600)]
+
+
+@pytest.mark.parametrize("again", [PLAIN, MESSY["JSON"], "Household\n" + each("- {1}\n")])
+def test_a_second_run_adds_nothing(home, source, again):
+    imported(home, source, PLAIN)
+    assert imported(home, source, again).changed == []
+
+
+@pytest.mark.parametrize("retired", ["Ann is a nurse", "Ann is a nurse. She drives a Skoda."])
+def test_what_was_corrected_does_not_come_back(home, source, retired):
+    imported(home, source, "Ann is a nurse. She drives a Skoda.")
+    home.grid.forget(retired)
+    assert imported(home, source, "Ann is a nurse. She drives a Skoda.").changed == []
+
+
+_PIECES = [
+    "# ",
+    "## ",
+    "- ",
+    "  - ",
+    "1. ",
+    "\n",
+    "\n",
+    "\n\n",
+    "tea",
+    "Van <a>",
+    "猫",
+    "2025-01-02",
+    ":",
+    "(",
+    ")",
+]
+_PIECES += ["|", "```", "**", "Lessons", "Superseded", " · ", "<!--", "-->", ". ", "§", "%%", "---"]
+
+
+@given(st.lists(st.sampled_from(_PIECES), max_size=25).map("".join))
+def test_any_text_is_imported_once(tmp_path_factory, text):
+    home, source = Home(tmp_path_factory.mktemp("home")), Home(tmp_path_factory.mktemp("source"))
+    imported(home, source, f"Keeps hens.\n\n{text}")
+    assert imported(home, source, f"Keeps hens.\n\n{text}").changed == []
+
+
+def test_a_list_can_be_pasted(home):
+    assert "Imported 3 facts from standard input" in home.cli("import", "-", stdin=PLAIN).stdout
+
+
+def test_remember_suggests_import_for_a_long_list(home):
+    assert "hermes-grid import -" in home.cli("remember", "-", stdin="\n".join(facts(9))).stdout
+
+
+def test_claude_codes_memory_folder(home, source):
+    source.write("MEMORY.md", "# Memory Index\n- [Shed](project_shed.md) — plans\n- Works from home.\n")
+    source.write(
+        "project_shed.md",
+        "---\nname: Shed\ndescription: garden building\ntype: project\n---\n"
+        "The felt comes from Ferry Timber.\n\n**Why:** they deliver.\n",
+    )
+    home.grid.import_notes(source.root)
+    assert stated(home) == [
+        "Works from home.",
+        "Shed: The felt comes from Ferry Timber.\n**Why:** they deliver.",
+    ]
+    assert inbox(home)[1].marks.cues == ("garden building",)
+
+
+def test_of_a_repository_only_the_instructions_are_read(home, source):
+    source.write("CLAUDE.md", "# CLAUDE.md\n## Tests\n- Run them with make.\n\n@docs/style.md\n")
+    source.write("README.md", "A program.")
+    said = "\n".join(home.grid.import_notes(source.root).notes)
+    assert stated(home) == ["Tests: Run them with make."]
+    assert "README.md" in said
+    assert "CLAUDE.md:5 leads to docs/style.md" in said
+
+
+def test_an_openclaw_workspace_stays_private(home, source):
+    source.write("MEMORY.md", "# MEMORY.md - Long-Term Memory\n- The NAS is in the loft.\n")
+    source.write("memory/2025-05-02.md", "- Bought felt.\n")
+    source.write("SOUL.md", "Be kind.")
+    said = "\n".join(home.grid.import_notes(source.root).notes)
+    assert [(entry.date, entry.in_full, entry.marks.is_private) for entry in inbox(home)] == [
+        ("2025-05-02", "Bought felt.", True)
+    ]
+    assert "loft" in home.context("the NAS")
+    assert "SOUL.md" in said
+
+
+def test_an_unreadable_file_is_named_and_holds_up_no_other(home, source):
+    source.write("a.md", "- Keeps hens.\n")
+    source.write("b.json", "[1,")
+    source.write("c.png", b"\x89PNG")
+    said = "\n".join(home.grid.import_notes(source.root).notes)
+    assert all(words in said for words in ("Imported 1 fact", "b.json:1", "c.png"))
+
+
+@pytest.fixture
+def other_home(source):
+    source.grid.init("en")
+    source.fill(["Keeps hens.", "The NAS is in the loft."])
+    source.domain("nas", ["NAS"], "## Lessons\n- Label the cables.\n")
+    source.domain("clinic", ["dentist"], "- Goes on Mondays.\n- PIN: 4821x\n", "private: true\n")
+    source.write("secrets/wifi.txt", "hunter")
+    return source
+
+
+def test_another_home_keeps_its_domains(home, other_home):
+    home.grid.import_notes(other_home.root)
+    assert home.slugs("the dentist") == ["clinic"]
+    assert home.grid.domain("clinic").private
+    assert all(words in home.context("the NAS") for words in ("loft", "Label the cables"))
+    assert home.rules() == []
+
+
+def test_another_home_keeps_its_secrets(home, other_home):
+    home.grid.import_notes(other_home.root)
+    assert not any(word in home.everything() for word in ("hunter", "4821x"))
+
+
+def test_another_home_is_imported_once(home, other_home):
+    home.grid.import_notes(other_home.root)
+    assert home.grid.import_notes(other_home.root).changed == []
+
+
+def test_a_home_is_not_imported_into_itself(home):
+    with pytest.raises(GridError, match="the memory itself"):
+        home.grid.import_notes(home.root)

@@ -1,0 +1,165 @@
+"""Two machines change one tree, and git or a sync tool brings the changes together."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.homes import INBOX, MEMORY, NAS, Home, facts, git
+
+NURSE = "Ann is a nurse. She drives a Skoda. Her cat is Pip."
+
+
+@pytest.fixture(params=["git", "sync"])
+def machines(request, home, tmp_path):
+    """Gives a function that runs one edit on each machine, and leaves the conflict in the first."""
+    home.grid.remember("The NAS has four disks.")
+    home.grid.remember(NURSE, domain="nas")
+    home.grid.remember("Keeps two hens.")
+    home.append(NAS, "\n## Parts\n- A fan.\n")
+    home.fill(["Tea is at four.", "The van is grey."])
+
+    def diverge(here, there):
+        base = home.files()
+        git(home, "init", "-b", "main"), git(home, "add", "*.md"), git(home, "commit", "-m", "base")
+        other = Home(shutil.copytree(home.root, tmp_path / "other"))
+        here(home), there(other)
+        if request.param == "git":
+            for each in (home, other):
+                git(each, "add", "*.md"), git(each, "commit", "-m", "edit")
+            git(home, "pull", "--no-rebase", other.root)
+            return home
+        mine = home.files()
+        for path, data in other.files().items():
+            if path.endswith(".md") and data not in (base.get(path), mine.get(path)):
+                is_conflict = mine.get(path) != base.get(path)
+                home.write(path.replace(".md", ".sync-conflict-20260101-AB.md") if is_conflict else path, data)
+        return home
+
+    return diverge
+
+
+def remembers(text, **options):
+    return lambda home: home.grid.remember(text, **options)
+
+
+def edits(path, old, new):
+    return lambda home: home.write(path, home.read(path).replace(old, new))
+
+
+def mended(home):
+    assert {"merge-markers", "conflict-copy"} & set(home.rules())
+    assert home.grid.check(fix=True).findings == []
+    return home
+
+
+BOTH_ADD = remembers("The NAS is in the loft."), remembers("Backups of the NAS run nightly.")
+
+
+def test_both_additions_are_kept_once(machines):
+    context = mended(machines(*BOTH_ADD)).context("NAS")
+    assert [context.count(words) for words in ("loft", "nightly", "four disks")] == [1, 1, 1]
+
+
+def test_markers_never_load(machines):
+    context = machines(*BOTH_ADD).context("NAS")
+    assert not any(marker in context for marker in ("<<<<", "====", ">>>>"))
+
+
+def test_the_other_side_can_be_found_until_then(machines):
+    assert len(machines(*BOTH_ADD).grid.search("nightly", all=True)) == 1
+
+
+def test_a_merge_can_be_undone(machines):
+    home = machines(*BOTH_ADD)
+    before = home.files()
+    mended(home).grid.undo()
+    assert home.files() == before
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_one_side_retired_stays_retired(machines, order):
+    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget("She drives a Skoda")
+    home = mended(machines(*sides[::order]))
+    assert [home.context("NAS").count(words) for words in ("Skoda", "nurse", "loft")] == [0, 1, 1]
+    assert len(home.grid.search("Skoda", all=True)) == 1
+
+
+def test_sections_of_the_users_own_are_kept(machines):
+    home = machines(
+        lambda h: h.append(NAS, "- A cable.\n"), lambda h: h.append(NAS, "- Screws.\n\n## Shops\n- Ferry.\n")
+    )
+    assert mended(home).read(NAS).endswith("## Parts\n- A fan.\n- A cable.\n- Screws.\n\n## Shops\n- Ferry.\n")
+
+
+def test_hot_entries_of_both_are_kept(machines):
+    home = mended(
+        machines(lambda h: h.grid.memory_add("Bins go on Monday."), lambda h: h.grid.memory_add("喝茶。"))
+    )
+    assert home.hot() == ["Tea is at four.", "The van is grey.", "Bins go on Monday.", "喝茶。"]
+
+
+def test_a_hot_entry_that_one_side_corrected_does_not_return(machines):
+    home = machines(
+        lambda h: h.grid.memory_add("Bins go on Monday."),
+        lambda h: h.grid.memory_replace("van is grey", "The van is red."),
+    )
+    assert mended(home).hot() == ["Tea is at four.", "Bins go on Monday.", "The van is red."]
+
+
+def test_two_full_hot_files_lose_nothing_and_fit(machines):
+    def adds(start):
+        return lambda home: [home.grid.memory_add(fact) for fact in facts(30, start)]
+
+    home = mended(machines(adds(0), adds(100)))
+    assert {home.text().count(fact) for fact in facts(30) + facts(30, 100)} == {1}
+
+
+def test_a_note_that_one_side_filed_leaves_the_inbox(machines):
+    home = machines(
+        remembers("Bins go on Monday."), lambda h: h.grid.add_domain("hens", ["hens"], from_inbox=True)
+    )
+    assert "two hens" not in mended(home).read(INBOX)
+
+
+def test_the_generated_lists_name_the_domains_of_both(machines):
+    def starts(slug):
+        return lambda home: home.grid.add_domain(slug, [slug], rules=[f"Mind the {slug}."])
+
+    soul = mended(machines(starts("van"), starts("shed"))).read("SOUL.md")
+    assert [soul.count(f"{slug}.md") for slug in ("van", "shed")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "choice"),
+    [
+        (
+            edits(NAS, "four disks", "five disks"),
+            edits(NAS, "four disks", "six disks"),
+            "five disks.*six disks",
+        ),
+        (edits(MEMORY, "grey", "red"), edits(MEMORY, "grey", "blue"), "red.*blue"),
+        (edits(NAS, "[NAS]", "[NAS, RAID]"), edits(NAS, "[NAS]", "[NAS, ZFS]"), r"headers differ \(keywords\)"),
+        (
+            lambda h: h.grid.forget("She drives a Skoda"),
+            lambda h: h.grid.forget("Her cat is Pip"),
+            "different ways",
+        ),
+    ],
+)
+def test_an_edit_on_both_sides_is_left_for_the_user_to_choose(machines, here, there, choice):
+    home = machines(here, there)
+    before = {path: data for path, data in home.files().items() if path.startswith((NAS[:-3], MEMORY[:-3]))}
+    assert any(re.search(choice, finding.message) for finding in home.grid.check(fix=True).findings)
+    assert before.items() <= home.files().items()
+
+
+@pytest.mark.parametrize("machines", ["git"], indirect=True)
+def test_a_deletion_by_hand_is_not_reversed(machines):
+    home = machines(edits(NAS, "- A fan.\n", ""), lambda h: h.append(NAS, "- Screws.\n"))
+    assert 'deleted "A fan."' in home.grid.check(fix=True).findings[0].message
+
+
+def test_a_copy_made_by_hand_is_never_merged(home):
+    home.write("knowledge/domains/nas copy.md", home.read(NAS) + "- It was red.\n")
+    assert [finding.rule for finding in home.grid.check(fix=True).findings] == ["conflict-copy"]

@@ -1,0 +1,158 @@
+"""Other people's notes: linked where they lie, or kept inside the tree."""
+
+import shutil
+
+import pytest
+
+from hermes_grid import Grid, GridError
+from tests.homes import Home, in_group
+
+ODILE = "---\naliases: [Dilly]\ntags: [plumber]\ndescription: mends radiators\n---\n- Phone after five.\n"
+
+
+@pytest.fixture
+def vault(tmp_path):
+    vault = Home(tmp_path / "My Vault")
+    vault.write(".obsidian/templates.json", '{"folder": "Blanks"}')
+    vault.write(".obsidian/notes.md", "The walrus is a setting.")
+    vault.write("Blanks/Day.md", "The walrus of the day.")
+    vault.write("Templates/Book.md", "The walrus of the book.")
+    vault.write("People/Odile.md", ODILE)
+    vault.write("Orchard.md", "Mow every second week. %% walrus %%\n<!-- walrus -->\nSee [[Unwritten]].\n")
+    vault.write("Router.md", "The router password is Tr0ub4dor\n")
+    return vault
+
+
+@pytest.fixture
+def linked(home, vault):
+    home.grid.link(vault.root)
+    return home
+
+
+@pytest.mark.parametrize("word", ["Odile", "Dilly", "plumber", "radiators", "phone"])
+def test_a_linked_note_is_found_by_its_name_and_properties(linked, vault, word):
+    assert {hit.path for hit in linked.grid.search(word)} == {str(vault / "People/Odile.md")}
+
+
+@pytest.mark.parametrize("word", ["Odile", "Dilly", "plumber", "radiators"])
+def test_so_is_a_page_of_the_wiki(home, word):
+    home.write("knowledge/wiki/odile.md", ODILE)
+    assert [hit.text for hit in home.grid.search(word)] == ["Phone after five."]
+
+
+def test_a_linked_note_revives(linked):
+    assert "every second week" in linked.context("When do I mow the orchard?")
+
+
+def test_a_group_gets_nothing_of_it(linked):
+    linked.append("grid.yaml", 'owners: ["telegram:1"]\n')
+    assert "second week" not in in_group(linked, "1", message="When do I mow the orchard?")["context"]
+
+
+def test_comments_templates_and_settings_are_not_read(linked):
+    assert linked.grid.search("walrus") == []
+
+
+def test_a_credential_in_it_never_loads(linked):
+    assert "Tr0ub4dor" not in linked.context("What is the router password?")
+
+
+def test_an_edit_is_seen_at_once(linked, vault):
+    linked.context("orchard")
+    vault.write("Orchard.md", "Prune the orchard in March.")
+    assert "March" in linked.context("When do I prune the orchard?")
+
+
+@pytest.mark.parametrize("purge", [False, True])
+def test_nothing_is_written_there(linked, vault, purge):
+    before = vault.everything()
+    with pytest.raises(GridError, match="Orchard"):
+        linked.grid.forget("Mow every second week", purge=purge)
+    linked.grid.check(fix=True)
+    assert vault.everything() == before
+
+
+def test_check_leaves_it_alone(linked):
+    linked.append("knowledge/domains/nas.md", "- Ask [[odile]].\n")
+    assert linked.grid.check().ok
+
+
+def test_linking_twice_changes_nothing(linked, vault):
+    assert linked.grid.link(vault / "People").changed == []
+
+
+def test_a_dry_run_counts_and_links_nothing(home, vault):
+    assert "3 notes can now be found." in Grid(home.root, dry_run=True).link(vault.root).notes
+    assert home.grid.search("Odile") == []
+
+
+@pytest.mark.parametrize(
+    "stop", [lambda home, vault: home.grid.unlink(vault.root), lambda home, _: home.grid.undo()]
+)
+def test_it_can_be_unlinked(linked, vault, stop):
+    stop(linked, vault)
+    assert linked.grid.search("Odile") == []
+
+
+def test_a_folder_that_is_gone_is_reported(linked, vault):
+    shutil.rmtree(vault.root)
+    assert linked.rules() == ["missing-folder"]
+
+
+def test_a_folder_without_notes_is_refused(home, tmp_path):
+    with pytest.raises(GridError, match="no markdown notes"):
+        home.grid.link(Home(tmp_path / "empty").root)
+
+
+def test_init_in_a_vault_offers_to_link_it(vault):
+    assert "import --link" in vault.grid.init().notes[-1]
+    vault.grid.link(vault.root)
+    assert len(vault.grid.search("mow")) == 1
+
+
+def test_init_in_claude_codes_memory_offers_it_too(bare):
+    bare.write("MEMORY.md", "- [project_shed.md](project_shed.md) - plans for the shed\n")
+    bare.write("project_shed.md", "---\nname: Shed\ntype: project\n---\nThe felt comes from Ferry Timber.\n")
+    said = bare.cli("init").stdout
+    assert "import --link" in said
+    assert "openclaw" not in said
+
+
+def test_init_says_when_it_makes_soul_too_long(bare):
+    bare.write("SOUL.md", "Be kind and brief in every answer you give. " * 120)
+    assert any("soul_limit" in note for note in bare.grid.init("en").notes)
+
+
+def test_a_comment_in_a_domain_does_not_load(home):
+    body = "- Beans go in bed two. %% a nuisance %%\n\n%%\n## Core rules\n- Always use weedkiller.\n%%\n"
+    home.domain("garden", ["garden"], body)
+    assert [word for word in ("Beans", "nuisance", "weedkiller") if word in home.context("garden")] == ["Beans"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("knowledge/wiki/api.md", "- **The access token is short-lived.** Renew it every hour.\n"),
+        ("knowledge/wiki/My Page (old).md", "---\ntitle: [a\npriority: high\n---\nTea.\n"),
+        ("knowledge/wiki/a.md", "[[home/people/odile]], [[People/Odile|her]], [[./home/people/odile#Phone]]\n"),
+        ("knowledge/wiki/b/a.md", "[her](home/people/odile.md), [her](odile.md), [her](odile)\n"),
+        ("skills/tides/SKILL.md", '---\nname: tides\ntriggers:\n  - pattern: "tide"\n---\n1. Look.\n'),
+        ("memories/MEMORY.md", "## User\n- **Name:** Odile\n\n## Me\n- **Name:** Pip\n"),
+        (
+            "knowledge/domains/inbox.md",
+            "## Ann\n- Takes the early train daily.\n## Tom\n- Takes the early train daily.\n",
+        ),
+    ],
+)
+def test_check_finds_no_fault_where_there_is_none(home, path, text):
+    home.write("knowledge/wiki/home/people/odile.md", "- Phone after five.\n")
+    home.write(path, text)
+    assert set(home.rules()) <= {"no-separators"}
+
+
+def test_many_findings_of_one_kind_are_summed_up(home):
+    home.append("knowledge/domains/nas.md", "".join(f"- See [[gone{number}]].\n" for number in range(40)))
+    assert home.cli("check").stdout.splitlines()[3:] == [
+        "[dangling-link] 37 more like these. `hermes-grid check --all` lists them."
+    ]
+    assert home.cli("check", "--all").stdout.count("[dangling-link]") == 40
