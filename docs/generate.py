@@ -23,7 +23,7 @@ COMMANDS = """\
 - `-` as a text argument reads standard input. Put `--` before a text that starts with a dash.
 - The exit status is 0 for done (no match too), 1 for refused or problems found, and 2 for wrong usage.
   `hook` always exits 0.
-- Messages are in the tree's language. Help and usage errors are in English.
+- Messages, help and usage errors are in the tree's language, or before there is a tree in the system's.
 
 For shell completion, add one line to your shell's start-up file:
 

@@ -171,12 +171,6 @@ class HostedGrid(Grid):
 
         return self._run(lambda view: switch_tidying(view, is_on))
 
-    def overview(self, *, with_private: bool) -> dict[str, Any]:
-        """What the page shows."""
-        from hermes_grid.overview.page_facts import page_facts
-
-        return self._run(lambda view: page_facts(view, with_private), forgives_settings=True)
-
     def scheduled_check(self, *, fix: bool) -> Report:
         """As `check`, but it records the run, and makes no fix that rests on a guess."""
         from hermes_grid.health.check import RULES, check, labels_of

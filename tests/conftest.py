@@ -79,6 +79,26 @@ def need(found, what):
 
 
 @pytest.fixture
+def tab():
+    """A page of Chromium. A script error or a request to elsewhere fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.browser import CHROMIUM
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=need(CHROMIUM, "Chromium"), args=quiet)
+        page, problems = browser.new_page(has_touch=True), []
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on(
+            "request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(sent)
+        )
+        yield page
+        assert problems == []
+
+
+@pytest.fixture
 def hermes_on_path(monkeypatch, sandbox):
     venv = Path(need(os.environ.get("HERMES_VENV"), "Hermes (run ./dev test)"))
     (sandbox / "hermes").symlink_to(venv / "bin" / "hermes")

@@ -27,7 +27,7 @@ LAYERS = [
     ["overview"],
     ["grid"],
     ["hosted"],
-    ["approval"],
+    ["approval", "paged"],
     ["hosts", "web"],
     ["cli"],
     ["__main__", "__init__"],

@@ -88,6 +88,11 @@ def test_a_line_taken_for_a_title_is_named(home, source):
         ("The van\n- It is grey.\n", ["The van: It is grey."]),
         ("## Anna\n- Is 9.\n## Tom\n- Is 9.\n", ["Tom: Is 9.", "Anna: Is 9."]),
         ("- Family:\n  - Anna is 9.\n  - Tom is 4.\n", ["Family: Anna is 9.", "Family: Tom is 4."]),
+        ("Is 40.\nFamily:\nAnna is 9.\n", ["Is 40.", "Family: Anna is 9."]),
+        (
+            '[{"conversations_memory": "**Work**\\n\\nA nurse.\\n\\nOn nights."}]',
+            ["Work: A nurse.", "Work: On nights."],
+        ),
         ("- **Name:**\n- **Town:** Leeds\n", ["**Town:** Leeds"]),
         ("# Build\n- Run:\n  ```\n  1. make\n  ```\n", ["Build: Run:\n```\n1. make\n```"]),
         (

@@ -1,212 +1,164 @@
+"""What the page's server and the saved file give and take, with no browser."""
+
 import http.client
-import math
-import shutil
-import subprocess
-import sys
-from itertools import combinations
-from statistics import mean
+import json
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.conftest import need
-from tests.homes import NAS
+from hermes_grid import GridError
+from hermes_grid.paged import PagedGrid, Seen
+from tests.browser import saved, serving
+from tests.homes import MEMORY, NAS, SOUL, Home
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-MARKUP = '</script><img src=x onerror="window.hit=1"><script>window.hit=1</script> {{data}}'
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def tab():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=need(CHROMIUM, "Chromium"), args=quiet)
-        page, problems = browser.new_page(), []
-        page.set_default_timeout(120_000)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(request),
-        )
-        yield page
-        assert problems == []
+PASSWORDS = ("Xk7pQ92mZr4Lw", "sesameseed", "sk-abcdefghij0123456789klmnop")
 
 
-@pytest.fixture
-def served(home):
-    home.grid.add_domain("van", ["van"], rules=["The dashcam uploads to the NAS."], projects=["camper"])
-    home.grid.add_domain("health", ["knee"], rules=["Physio on Fridays."], private=True, skills=["stretch"])
-    command = [sys.executable, "-m", "hermes_grid", "--home", home.root, "view"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        yield server.stdout.readline().split()[1]
-        server.terminate()
+def request(url, method, path, body=None, **headers):
+    connection = http.client.HTTPConnection(url.split("/")[2])
+    connection.request(method, path, body, headers)
+    with connection.getresponse() as response:
+        return response.status, response.read().decode()
 
 
-@pytest.mark.host
-def test_graph_click_keyboard_and_message_box(tab, served, home):
-    home.grid.checkpoint("van", "Washed", "Wax it")
-    before = home.files()
-    tab.goto(served)
-    expect(tab.locator(".node")).to_have_count(5)
-    expect(tab.get_by_role("meter")).to_have_count(3)
-    expect(tab.locator("#checkpoints")).to_contain_text("Wax it")
-    expect(tab.locator("#findings")).to_contain_text("stretch")
-    tab.click('.node[aria-label="van"]')
-    expect(tab.locator(".entry.bridging")).to_contain_text("The dashcam uploads to the NAS.↔ Home NAS")
-    tab.keyboard.press("Escape")
-    tab.focus('.node[aria-label="Home NAS"]')
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#detail")).to_contain_text("Snapshot before")
-    tab.fill("#message", "my knee hurts")
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#answer")).to_contain_text("health: the message says knee")
-    expect(tab.locator(".node.loaded")).to_have_attribute("aria-label", "health")
-    assert home.files() == before
-    home.domain("new", ["fresh"])
-    tab.reload()
-    expect(tab.locator(".node")).to_have_count(6)
+def test_other_hosts_are_refused_and_no_file_is_served(home):
+    with serving(home) as url:
+        assert request(url, "GET", "/", Host="example.invalid")[0] == 403
+        assert request(url, "POST", "/route", "NAS", Origin="http://example.invalid")[0] == 403
+        assert request(url, "GET", "/../SOUL.md")[0] == 404
+        assert request(url, "POST", "/part", "[")[0] == 400
 
 
-@pytest.mark.host
-def test_markup_in_a_note_stays_inert(tab, served, home):
-    home.grid.set_domain("nas", title=MARKUP, keywords=[MARKUP])
-    home.append(
-        NAS, f"- {MARKUP}\n- **bold** {MARKUP} [x](javascript:alert(1)) ![x](http://example.invalid/x.png)\n"
+@pytest.mark.parametrize(
+    ("flags", "has_token", "origin", "status"),
+    [
+        (["--edit"], True, "own", 200),
+        (["--edit"], False, "own", 403),
+        (["--edit"], True, "http://example.invalid", 403),
+        (["--edit"], True, None, 403),
+        ([], False, "own", 403),
+    ],
+)
+def test_a_write_needs_the_token_and_the_origin(home, flags, has_token, origin, status):
+    with serving(home, *flags) as url:
+        address, _, token = url.partition("#token=")
+        headers = {"X-Grid-Token": token * has_token}
+        if origin:
+            headers["Origin"] = address.rstrip("/") if origin == "own" else origin
+        body = json.dumps({"action": "add", "domain": "nas", "text": "Planted."})
+        assert request(url, "POST", "/edit", body, **headers)[0] == status
+    assert ("Planted" in home.read(NAS)) == (status == 200)
+
+
+def test_the_token_is_not_in_the_page(home):
+    with serving(home, "--edit") as url:
+        assert url.partition("#token=")[2] not in request(url, "GET", "/")[1]
+
+
+def test_no_part_shows_a_credential(home):
+    home.grid.checkpoint("nas", "x", f"log in with password: {PASSWORDS[0]}")
+    home.grid.remember(f"NAS password: {PASSWORDS[1]}")
+    home.grid.remember(f"The NAS calls out to the service with {PASSWORDS[2]}")
+    home.grid.forget("NAS password")
+    home.grid.undo()
+    asked = {"path": NAS, "q": "NAS password", "message": "the NAS password service"}
+    parts = ("summary", "file", "search", "demoted", "try", "changes", "health", "graph")
+    with serving(home) as url:
+        answers = [request(url, "POST", "/part", json.dumps(asked | {"part": part}))[1] for part in parts]
+        answers.append(request(url, "POST", "/route", "NAS")[1])
+    shown = "".join(answers) + saved(home, "--private").read_text("utf-8")
+    assert "log in with password: ••••••" in shown
+    assert [password for password in PASSWORDS if password in shown] == []
+
+
+def test_the_saved_file_has_no_path_of_this_machine(home):
+    home.grid.checkpoint("nas", "x", "y", paths=[str(home / "plan.txt")])
+    assert str(home.root.parent) not in saved(home).read_text("utf-8")
+
+
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_the_saved_file_leaves_out_what_is_private_unless_asked(home, tmp_path, is_asked):
+    home.grid.add_domain(
+        "art", ["knee"], rules=["Physio on Fridays."], private=True, projects=["rehab"], skills=["yoga"]
     )
-    home.grid.checkpoint(MARKUP, MARKUP, MARKUP)
-    tab.goto(served)
-    tab.fill("#message", "NAS")
-    tab.keyboard.press("Enter")
-    tab.click(".node.loaded")
-    expect(tab.locator("#detail strong")).to_have_text("bold")
-    expect(tab.locator(".entry").nth(1)).to_have_text(MARKUP)
-    assert tab.evaluate("window.hit") is None and tab.locator("img, main a, main script").count() == 0
-
-
-@pytest.mark.host
-def test_saved_page_in_chinese_dark_and_at_five_hundred_domains(tab, bare, tmp_path):
-    for number in range(500):
-        bare.domain(
-            f"d{number}",
-            [f"词{number}号"],
-            f"# 主题{number}\n- 一条很普通的笔记\n## Links\n- [[d{number // 3}]]\n",
-        )
-    bare.cli("view", "--output", tmp_path / "page.html")
-    tab.emulate_media(color_scheme="dark")
-    tab.goto((tmp_path / "page.html").as_uri())
-    expect(tab.locator("h1")).to_have_text("记忆网格")
-    expect(tab.locator(".node")).to_have_count(500)
-    expect(tab.locator("#try")).to_be_hidden()
-    expect(tab.locator("body")).to_have_css("background-color", "rgb(20, 22, 27)")
-    boxes = [label.bounding_box() for label in tab.locator(".label:visible").all()]
-    apart = (
-        abs(a["y"] - b["y"]) >= 13 or abs(a["x"] - b["x"]) >= min(a["width"], b["width"])
-        for a in boxes
-        for b in boxes
-        if a is not b
+    home.grid.checkpoint("art", "Scanned", "Collect results")
+    home.write("knowledge/domains/art.sync-conflict-1.md", home.read("knowledge/domains/art.md"))
+    home.write(MEMORY, "The knee clicks.")
+    Home(tmp_path / "vault").write("Diary.md", "Dear diary.")
+    home.grid.link(tmp_path / "vault")
+    page = saved(home, *["--private"] * is_asked).read_text("utf-8")
+    private = (
+        "Physio",
+        "knee",
+        "art.md",
+        "Collect results",
+        "rehab",
+        "yoga",
+        "sync-conflict",
+        "clicks.",
+        "Dear diary",
     )
-    assert len(boxes) >= 10 and all(apart)
-    tab.fill("#filter", "词499号")
-    tab.click("#list button")
-    expect(tab.locator("#detail h3")).to_have_text("主题499")
+    assert {text: text in page for text in private} == dict.fromkeys(private, is_asked)
 
 
-def open_saved(tab, home, tmp_path):
-    home.cli("view", "--output", tmp_path / "page.html", check=True)
-    tab.goto((tmp_path / "page.html").as_uri())
+def test_the_saved_file_reports_public_faults_and_no_false_ones(home):
+    home.grid.add_domain("art", ["paint"], rules=["Oils."], private=True)
+    home.append(NAS, "- See [[party-list]] and [[art]].\n")
+    findings = PagedGrid(home.root).saved_parts(with_private=False)["health"]["findings"]
+    assert [finding["message"].split()[0] for finding in findings] == ["[[party-list]]"]
 
 
-def circles(tab):
-    """The centre and radius of each node on the screen, by title."""
-    return tab.locator(".node").evaluate_all(
-        """(nodes) => Object.fromEntries(nodes.map((node) => {
-            const { x, y, width } = node.getBoundingClientRect(), radius = width / 2;
-            return [node.ariaLabel, { centre: [x + radius, y + radius], radius }];
-        }))"""
+def test_a_duplicate_quotes_both_entries(home):
+    twins = ["Backups go to the spare disk nightly.", "Nightly backups go to the spare disk."]
+    home.append(NAS, "".join(f"- {text}\n" for text in twins))
+    (finding,) = PagedGrid(home.root).part("health", {})["findings"]
+    assert [note["text"] for note in finding["notes"]] == twins[::-1]
+
+
+def seen(home, path, words):
+    note = next(
+        note for note in PagedGrid(home.root).part("file", {"path": path})["notes"] if words in note["text"]
     )
+    return Seen(path, note["id"], note["text"], note["line"])
 
 
-@pytest.fixture
-def links(bare):
-    """Eighty domains of full size that link up as a tree, in an order that their names do not give away."""
-    names = [f"d{number * 37 % 80}" for number in range(80)]
-    parents = {name: names[number // 3] for number, name in enumerate(names)}
-    for name, parent in parents.items():
-        bare.domain(name, [f"{name}x"], f"# {name}\n" + "- A note.\n" * 4 + f"## Links\n- [[{parent}]]\n")
-    return [(name, parent) for name, parent in parents.items() if name != parent]
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("knowledge/wiki/a.md", "## Steps\n1. Boil it.\n2. Stir it.\n", "Boil it.", "Simmer it."),
+        (
+            "knowledge/wiki/a.md",
+            "| Part | Price |\n|---|---|\n| Fan | 12 |\n| Disk | 80 |\n",
+            "| Fan | 12 |",
+            "| Fan | 15 |",
+        ),
+        (MEMORY, "Tea is at four.\n§\nThe van is grey.", "Tea is at four.", "Tea is at five."),
+        (SOUL, "- Be brief.\n- Be kind.\n", "Be brief.", "Be thorough."),
+    ],
+)
+def test_a_correction_stays_in_its_place_and_keeps_the_old_text(home, path, text, old, new):
+    home.write(path, text)
+    PagedGrid(home.root).correct_note(seen(home, path, old), new)
+    assert home.read(path).startswith(text.replace(old, new))
+    assert [hit.superseded for hit in home.grid.search(old, all=True) if hit.text == old] == [True]
 
 
-@pytest.mark.host
-def test_nodes_do_not_overlap(tab, bare, links, tmp_path):
-    open_saved(tab, bare, tmp_path)
-    pairs = combinations(circles(tab).values(), 2)
-    assert min(math.dist(a["centre"], b["centre"]) - a["radius"] - b["radius"] for a, b in pairs) > 0
+def test_of_equal_notes_under_two_headings_only_the_one_meant_goes(home):
+    home.append(NAS, "\n## Ann\n- Is nine.\n## Tom\n- Is nine.\n")
+    PagedGrid(home.root).forget_note(seen(home, NAS, "Is nine"))
+    assert home.context("NAS").endswith("Tom:\n- Is nine.\n[/memory-grid]")
 
 
-@pytest.mark.host
-def test_linked_nodes_are_much_nearer_than_average(tab, bare, links, tmp_path):
-    open_saved(tab, bare, tmp_path)
-    centres = {title: circle["centre"] for title, circle in circles(tab).items()}
-    linked = mean(math.dist(centres[a], centres[b]) for a, b in links)
-    average = mean(math.dist(a, b) for a, b in combinations(centres.values(), 2))
-    assert linked < average / 2
+def test_a_private_note_is_neither_pinned_nor_exposed_by_a_move(home):
+    home.grid.add_domain("clinic", ["knee"], rules=["Physio on Fridays."], private=True)
+    grid, note = PagedGrid(home.root), seen(home, "knowledge/domains/clinic.md", "Physio")
+    with pytest.raises(GridError, match="private"):
+        grid.pin_note(note, True)
+    grid.move_note(note, "nas")
+    assert "Physio" not in home.grid.route("NAS", shared=True).context
 
 
-@pytest.mark.host
-def test_layout_is_the_same_on_each_load(tab, bare, links, tmp_path):
-    def places():
-        open_saved(tab, bare, tmp_path)
-        return tab.locator(".node").evaluate_all("(nodes) => nodes.map((n) => n.getAttribute('transform'))")
-
-    first = places()
-    assert len(first) == 80
-    assert places() == first
-
-
-@pytest.mark.host
-@pytest.mark.parametrize("count", [0, 1])
-def test_empty_tree_and_lone_domain_are_drawn(tab, bare, tmp_path, count):
-    if count:
-        bare.domain("lone", ["lone"])
-    open_saved(tab, bare, tmp_path)
-    expect(tab.get_by_role("meter")).to_have_count(3)  # these come after the graph, so it did not fail
-    expect(tab.locator(".node")).to_have_count(count)
-
-
-@pytest.mark.host
-def test_only_the_largest_nodes_are_drawn(tab, bare, tmp_path):
-    bare.domain("a-small", ["small"], "# Small\n")
-    for number in range(1500):
-        bare.domain(f"d{number}", [f"d{number}x"], "- A note on [[a-small]].\n")
-    open_saved(tab, bare, tmp_path)
-    expect(tab.locator(".node")).to_have_count(1500)
-    expect(tab.locator('.node[aria-label="Small"]')).to_have_count(0)
-    tab.fill("#filter", "small")
-    tab.click("#list button")
-    expect(tab.locator("#detail h3")).to_have_text("Small")
-
-
-def test_saved_page_leaves_private_domains_out_unless_asked(served, home, tmp_path):
-    home.grid.checkpoint("health", "Scanned", "Collect results")
-    for flags, is_shown in (([], False), (["--private"], True)):
-        home.cli("view", "--output", tmp_path / "page.html", *flags)
-        page = (tmp_path / "page.html").read_text("utf-8")
-        assert [text in page for text in ("Physio", "knee", "health.md", "Collect results", "stretch")] == [
-            is_shown
-        ] * 5
-
-
-def test_server_refuses_other_hosts_and_serves_no_file(served):
-    def status(method, path, **headers):
-        connection = http.client.HTTPConnection(served.split("/")[2])
-        connection.request(method, path, body="NAS" if method == "POST" else None, headers=headers)
-        return connection.getresponse().status
-
-    assert status("GET", "/") == status("POST", "/route") == 200
-    assert (
-        status("GET", "/", Host="example.invalid")
-        == status("POST", "/route", Origin="http://example.invalid")
-        == 403
-    )
-    assert status("GET", "/../SOUL.md") == 404 and status("PUT", "/") == 501
+def test_saving_the_mask_in_place_of_a_password_is_refused(home):
+    home.grid.remember(f"The NAS password is {PASSWORDS[0]}")
+    note = seen(home, NAS, "password")
+    with pytest.raises(GridError, match="dots"):
+        PagedGrid(home.root).correct_note(note, f"{note.text} now")

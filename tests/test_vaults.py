@@ -136,6 +136,8 @@ def test_a_comment_in_a_domain_does_not_load(home):
         ("knowledge/wiki/My Page (old).md", "---\ntitle: [a\npriority: high\n---\nTea.\n"),
         ("knowledge/wiki/a.md", "[[home/people/odile]], [[People/Odile|her]], [[./home/people/odile#Phone]]\n"),
         ("knowledge/wiki/b/a.md", "[her](home/people/odile.md), [her](odile.md), [her](odile)\n"),
+        ("knowledge/wiki/day.md", "[[2025-01-02]] [[<% tp.date.tomorrow() %>]] [a]({{url}}) [[Plan.canvas]]\n"),
+        ("knowledge/wiki/api.md", '"page_token": "aW52b2ljZXM9MjAyNQ1"\n\nAPI_KEY=test-key-123456789\n'),
         ("skills/tides/SKILL.md", '---\nname: tides\ntriggers:\n  - pattern: "tide"\n---\n1. Look.\n'),
         ("memories/MEMORY.md", "## User\n- **Name:** Odile\n\n## Me\n- **Name:** Pip\n"),
         (

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
-from hermes_grid.cli import console
+from hermes_grid.cli import chinese_help, console
 from hermes_grid.errors import GridError
 from hermes_grid.hermes.home import find_home
 from hermes_grid.hosted import HostedGrid
@@ -78,7 +78,7 @@ def command(
                 status = console.refuse(grid, error)
             context.exit(status or 0)
 
-        built = click.command(name, epilog=f"\b\nExample:\n  hermes-grid {example}")(run)
+        built = click.command(name, Command, epilog=f"\b\nExample:\n  hermes-grid {example}")(run)
         if writes:
             click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")(built)
         if reports:
@@ -93,7 +93,16 @@ def group(name: str, summary: str, example: str, *commands: click.Command) -> cl
     return home_option(built)
 
 
-class OrderedGroup(click.Group):
+class Command(click.Command):
+    """Its help is in the user's language. The context's object says whether that is Chinese."""
+
+    def get_help(self, ctx: click.Context) -> str:
+        if not (ctx.obj and ctx.obj()):
+            return super().get_help(ctx)
+        return chinese_help.clicks(click.Command.get_help(chinese_help.translated_command(self), ctx))
+
+
+class OrderedGroup(Command, click.Group):
     """Lists commands in the order a newcomer needs them."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:

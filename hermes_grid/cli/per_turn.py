@@ -12,8 +12,8 @@ HOSTS = ("hermes", "claude", "codex", "gemini", "openclaw")
 _ROUTE_FLAGS = ("--load", "--explain", "--json")
 
 
-def try_run(arguments: list[str]) -> int | None:
-    """None for anything but the plainest forms, which click then handles."""
+def split_home(arguments: list[str]) -> tuple[list[str], str | None]:
+    """The other words, and the value of --home."""
     words, home = list(arguments), None
     if "--home" in words[:-1]:
         home = words.pop(words.index("--home") + 1)
@@ -21,6 +21,12 @@ def try_run(arguments: list[str]) -> int | None:
     elif joined := next((word for word in words if word.startswith("--home=")), None):
         home = joined.removeprefix("--home=")
         words.remove(joined)
+    return words, home
+
+
+def try_run(arguments: list[str]) -> int | None:
+    """None for anything but the plainest forms, which click then handles."""
+    words, home = split_home(arguments)
     if words[:1] == ["hook"] and not {"--help", "-h"}.intersection(words):
         return hook("".join(words[1:2]), home)  # even wrong usage must not exit 2, which discards a prompt
     texts = [word for word in words[1:] if word not in _ROUTE_FLAGS]

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 import click
 
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command, shared_option
-from hermes_grid.errors import GridError
 from hermes_grid.store import places
 from hermes_grid.text.plain import preview
 
@@ -76,42 +74,3 @@ def resume(session: Session) -> None:
     """Print the open checkpoints, and nothing if there are none."""
     result = session.grid.resume()
     session.show(result, result.text.splitlines())
-
-
-@command("view", "view --output memory.html", writes=True, reports=False)
-@click.option(
-    "--output", type=click.Path(dir_okay=False), help="Save the page as one file, without private domains."
-)
-@click.option("--private", is_flag=True, help="Put private domains in the saved file too.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, help="Serve on this port. Default: any free one."
-)
-@click.option("--no-open", is_flag=True, help="Do not open a browser.")
-def view(session: Session, output: str | None, private: bool, port: int, no_open: bool) -> None:
-    """See the whole memory as a page in your browser."""
-    import webbrowser  # these are slow to import, and no other command needs them
-
-    from hermes_grid.store.atomic import replace_file
-    from hermes_grid.web import page, server
-
-    if output and os.path.lexists(output) and not output.lower().endswith((".html", ".htm")):
-        raise GridError(
-            "this file exists and is not a page, so it was left alone. Choose a name that ends in .html.",
-            "这个文件已经存在，而且不是网页，所以没有覆盖。请换一个以 .html 结尾的名字。",
-        ).at(output)
-    if output:
-        html = page.render(session.grid, is_served=False, with_private=private)
-        if not session.grid.dry_run:
-            replace_file(os.path.abspath(output), html.encode())
-        done = (
-            session.say("Would save", "将保存到") if session.grid.dry_run else session.say("Saved", "已保存到")
-        )
-        print(f"{done} {os.path.abspath(output)}")
-        return
-    with server.open_server(session.grid, port) as serving:
-        url = f"http://127.0.0.1:{serving.server_port}/"
-        print(session.say(f"Serving {url} (Ctrl-C stops it)", f"页面地址 {url} （按 Ctrl-C 停止）"), flush=True)
-        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        if sys.stdout.isatty() and has_screen and not no_open:
-            webbrowser.open(url)
-        serving.serve_forever()

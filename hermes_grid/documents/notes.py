@@ -177,9 +177,10 @@ class Notes:
             new = changes[old]
             text = with_marks(new.text, new.marks, written_in(self.lines[old.start : old.end]))
             marker = markdown.item_marker(self.lines[old.start])
+            stays_a_row = old.text.startswith("|") and text.startswith("|") and "\n" not in text
             if marker:
                 text = marker + indent(text, " " * len(marker))[len(marker) :]
-            elif new.text != old.text or text.startswith(("```", "~~~")):
+            elif (new.text != old.text and not stays_a_row) or text.startswith(("```", "~~~")):
                 text = bullet(text)  # what is left of a paragraph might read as something else
             lines[old.start : old.end] = text.split("\n")
         edited = Notes("\n".join(lines))

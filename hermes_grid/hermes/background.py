@@ -15,7 +15,7 @@ from hermes_grid.store import proposals
 from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.writer import changing
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.credentials import without_credential
+from hermes_grid.text.signs.credentials import masked
 
 _KEPT_FOR_LARGE_TASKS = 8  # of a day's calls
 _LARGE_TASK = 20
@@ -59,5 +59,5 @@ def finish_errand(view: View, distills_to: float, answer: str, error: str) -> bo
     except GridError as refusal:
         error = refusal.message(tree.settings.language)
     with changing(tree, "tidy"):
-        ModelCalls(tree.home).end(preview(without_credential(error), 200))
+        ModelCalls(tree.home).end(preview(masked(error), 200))
     return not error

@@ -143,7 +143,7 @@ def copies_in(tree: Tree) -> list[str]:
 
 def fingerprint(tree: Tree) -> str:
     """It changes whenever any of the files does."""
-    return " ".join(Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES))
+    return " ".join(Listing(tree, scope, []).digest for scope in (schema.CORE, schema.PAGES, schema.LINKED))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What one audience may see of the index. Everything outside this package reads through it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from hermes_grid.documents import records
@@ -51,9 +51,12 @@ class Posting(NamedTuple):
 
 
 class View:
-    def __init__(self, db: Database, *, shows_private: bool | None = None) -> None:
-        """`shows_private` overrules the audience of the tree."""
+    def __init__(
+        self, db: Database, *, shows_private: bool | None = None, withheld: Collection[str] = ()
+    ) -> None:
+        """`shows_private` overrules the audience of the tree. `withheld` are the paths of further files."""
         self._db = db
+        self._withheld = withheld
         self.tree = db.tree
         self._shows_private = shows_private
         self._files: dict[int, File | None] = {}  # None for one that is withheld
@@ -88,9 +91,9 @@ class View:
         self._owners_view = self._owners_view or View(self._db, shows_private=True)
         return self._owners_view
 
-    def without_private(self) -> "View":
+    def without_private(self, also: Collection[str] = ()) -> "View":
         """For what may be passed on to others."""
-        return View(self._db, shows_private=False)
+        return View(self._db, shows_private=False, withheld=also)
 
     @property
     def shows_private(self) -> bool:
@@ -180,6 +183,12 @@ class View:
         first = _id_of(Posting(file, 0))
         found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
         return {Posting(file, number - first): entry for number, entry in found.items() if self._may_see(entry)}
+
+    def entry_on(self, file: File, line: int) -> Entry | None:
+        first = _id_of(Posting(file, 0))
+        condition = "id > ? AND id <= ? AND start < ?3 AND ?3 <= end"
+        found = self._db.entries_where(condition, first, first + schema.POSITION, line)
+        return next(filter(self._may_see, found.values()), None)
 
     def entries_of(self, path: str, *, with_retired: bool = False) -> list[Entry]:
         file = self.file_at(path)
@@ -341,7 +350,7 @@ class View:
         if row[0] not in self._files:
             file = File(*row)
             is_withheld = (file.is_private and not self.shows_private) or file.path in self._db.unchecked
-            self._files[row[0]] = None if is_withheld else file
+            self._files[row[0]] = None if is_withheld or file.path in self._withheld else file
         return self._files[row[0]]
 
 

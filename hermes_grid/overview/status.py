@@ -43,8 +43,8 @@ class Status:
 
 
 def status(view: View) -> Status:
-    tree, survey = view.tree, Survey(view.for_owner())  # of which only sizes are shown to others
-    gauges = [_gauge(survey, path) for path in (places.SOUL, tree.layout.memory_file, tree.layout.user_file)]
+    tree, survey = view.tree, Survey(view.for_owner())
+    hot_files = gauges(view)
     files = view.files(kinds.DOMAIN)
     domains, entries = sum(f.path != places.INBOX for f in files), sum(f.size for f in files)
     demoted = sum(entry.section == records.DEMOTED for _, entry in view.set_aside_entries())
@@ -58,7 +58,7 @@ def status(view: View) -> Status:
         f"{count(checkpoints, 'open checkpoint')}",
         f"{domains} 个域，{entries:,} 条记忆（其中 {demoted:,} 条是降级来的），{checkpoints} 个待接续的断点",
     )
-    lines = [*(_gauge_line(tree, gauge) for gauge in gauges), counts]
+    lines = [*(_gauge_line(tree, gauge) for gauge in hot_files), counts]
     if tree.layout.has_plugin:
         lines.append(_plugin_line(tree, plugin))
     lines += [_job_line(tree, job, last_runs[job], record["findings"]) for job, record in jobs.items()]
@@ -87,8 +87,23 @@ def status(view: View) -> Status:
     text = "\n".join(lines + troubles + _soul_notice(tree))
     language = tree.settings.language
     return Status(
-        tree.home, language, gauges, domains, entries, demoted, checkpoints, plugin, last_runs, troubles, text
+        tree.home,
+        language,
+        hot_files,
+        domains,
+        entries,
+        demoted,
+        checkpoints,
+        plugin,
+        last_runs,
+        troubles,
+        text,
     )
+
+
+def gauges(view: View) -> list[Gauge]:
+    survey, layout = Survey(view.for_owner()), view.tree.layout  # of which only sizes are shown to others
+    return [_gauge(survey, path) for path in (places.SOUL, layout.memory_file, layout.user_file)]
 
 
 def _gauge(survey: Survey, path: str) -> Gauge:

@@ -39,7 +39,7 @@ class Route:
         self.domains = [RoutedDomain(view, match) for match in context.selection.domains]
         self.skills = [RoutedSkill(view, match) for match in context.selection.skills]
         self.context = context.text
-        self.reasons = reasons(context)
+        self.reasons = [reason.text for reason in reasons(context)]
         self.warnings = [
             error.at(tree.absolute(path)).message(tree.settings.language)
             for path, error in view.problems().items()

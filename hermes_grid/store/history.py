@@ -101,12 +101,15 @@ def record_ids(home: str) -> list[int]:
     return sorted((int(stem) for stem in stems if stem.isdecimal() and stem == f"{int(stem):06}"), reverse=True)
 
 
-def read_record(home: str, number: int, *, with_files: bool = False) -> Record | None:
-    """None for a record that is missing or damaged. Number 0 is the pending one."""
+def read_record(home: str, number: int, *, with_files: bool | tuple[str, ...] = False) -> Record | None:
+    """None for a record that is missing or damaged. Number 0 is the pending one. `with_files` may name some."""
     try:
         with zipfile.ZipFile(_path(home, number) if number else os.path.join(home, PENDING)) as archive:
             summary = json.loads(archive.read("change.json"))
-            files = {name: archive.read(name) for name in archive.namelist()} if with_files else {}
+            names = archive.namelist() if with_files else []
+            if isinstance(with_files, tuple):
+                names = [name for name in names if name.partition("/")[2] in with_files]
+            files = {name: archive.read(name) for name in names}
         steps = [
             Step(s["path"], files.get(f"before/{s['path']}"), files.get(f"after/{s['path']}"), s["moved_from"])
             for s in summary["steps"]

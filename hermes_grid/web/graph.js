@@ -1,14 +1,20 @@
-
-// Draws the nodes, and handles panning, zooming and labels.
-function drawGraph(onChoose) {
-  const LABEL_PIXELS = 13, LARGEST_SCALE = 1.5, CROWD = 60, LEGEND_PIXELS = 36, MOST_DRAWN = 1500;
-  const frame = byId("graph");
-  // Past what can be drawn, the smallest nodes are only listed.
-  const kept = new Set([...data.nodes].sort((a, b) => b.size - a.size).slice(0, MOST_DRAWN));
-  const drawn = data.nodes.filter((node) => kept.has(node));
-  const links = data.edges.map(([first, second, kind]) => [data.nodes[first], data.nodes[second], kind])
+// Finds a place for each node, and gives a function that draws them.
+async function arrangeGraph({ nodes, edges }, onChoose) {
+  const MOST_DRAWN = 1500; // past that, the smallest nodes are only listed
+  const copies = nodes.map((node) => ({ ...node }));
+  const kept = new Set([...copies].sort((a, b) => b.size - a.size).slice(0, MOST_DRAWN));
+  const drawn = copies.filter((node) => kept.has(node));
+  const links = edges.map(([first, second, kind]) => [copies[first], copies[second], kind])
     .filter(([a, b]) => kept.has(a) && kept.has(b));
-  placeNodes(drawn, links);
+  await placeNodes(drawn, links);
+  return () => drawGraph(drawn, links, onChoose);
+}
+
+// Handles panning, zooming and labels. It gives a function that lights up the nodes with some paths.
+function drawGraph(drawn, links, onChoose) {
+  const LABEL_PIXELS = 13, LARGEST_SCALE = 1.5, CROWD = 60;
+  const frame = byId("graph").cloneNode(); // without the nodes and listeners of an earlier drawing
+  byId("graph").replaceWith(frame);
   const largest = Math.max(4, ...drawn.map((node) => node.size));
   const layers = { edges: svg("g"), nodes: svg("g"), labels: svg("g") };
   const world = svg("g", {}, ...Object.values(layers));
@@ -16,10 +22,7 @@ function drawGraph(onChoose) {
   let near = new Set();
   let dragged = 0;
 
-  const lines = links.map(([a, b, kind]) => {
-    const line = svg("line", { class: `edge ${kind}`, x1: a.x, y1: a.y, x2: b.x, y2: b.y });
-    return { a, b, line: layers.edges.appendChild(line) };
-  });
+  for (const [a, b, kind] of links) layers.edges.append(svg("line", { class: `edge ${kind}`, x1: a.x, y1: a.y, x2: b.x, y2: b.y }));
   for (const node of drawn) {
     const r = (node.radius = (node.kind === "domain" ? 11 : 7) + (node.kind === "domain" ? 17 : 9) * Math.sqrt(node.size / largest));
     const square = { class: "shape", x: -r, y: -r, width: 2 * r, height: 2 * r, rx: 4 };
@@ -59,7 +62,9 @@ function drawGraph(onChoose) {
   function fit() {
     const span = (axis) => [Math.min(0, ...drawn.map((n) => n[axis])), Math.max(0, ...drawn.map((n) => n[axis]))];
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
-    const [width, height] = [frame.clientWidth, frame.clientHeight - LEGEND_PIXELS];
+    const [width, height] = [frame.clientWidth, frame.clientHeight];
+    if (!width) return; // another screen is showing
+    frame.classList.remove("zoomed");
     view.scale = Math.min(LARGEST_SCALE, (width - 60) / (right - left + 110), (height - 40) / (bottom - top + 90));
     view.x = width / 2 - ((left + right) / 2) * view.scale;
     view.y = height / 2 - ((top + bottom) / 2) * view.scale;
@@ -69,6 +74,7 @@ function drawGraph(onChoose) {
   function zoom(factor, x = frame.clientWidth / 2, y = frame.clientHeight / 2) {
     const step = Math.min(3, Math.max(0.03, view.scale * factor)) / view.scale;
     Object.assign(view, { x: x - (x - view.x) * step, y: y - (y - view.y) * step, scale: view.scale * step });
+    frame.classList.add("zoomed");
     render();
   }
 
@@ -77,21 +83,13 @@ function drawGraph(onChoose) {
     render();
   }
 
-  // Bring some nodes forward: a chosen one with its neighbours, or those that a message loads.
-  function highlight(nodes, name) {
-    const touching = lines.filter(({ a, b }) => name === "chosen" && (nodes.includes(a) || nodes.includes(b)));
-    near = new Set([...nodes, ...touching.flatMap(({ a, b }) => [a, b])]);
+  function highlight(paths) {
+    near = new Set(drawn.filter((node) => paths.includes(node.path)));
     frame.classList.toggle("focused", near.size > 0);
-    for (const each of lines) each.line.classList.toggle("near", touching.includes(each));
     for (const node of drawn) {
-      for (const kind of ["chosen", "loaded"]) node.mark.classList.toggle(kind, kind === name && nodes.includes(node));
-      for (const part of [node.mark, node.label]) part.classList.toggle("near", near.has(node));
+      for (const part of [node.mark, node.label]) part.classList.toggle("loaded", near.has(node));
     }
-    const first = nodes.find((node) => "x" in node);
-    const [x, y] = first ? [first.x * view.scale + view.x, first.y * view.scale + view.y] : [0, 0];
-    const isOutside = x < 0 || y < 0 || x > frame.clientWidth || y > frame.clientHeight;
-    if (isOutside) pan(frame.clientWidth / 2 - x, frame.clientHeight / 2 - y);
-    else render();
+    render();
   }
 
   const keys = {
@@ -101,7 +99,8 @@ function drawGraph(onChoose) {
   fill(frame, {
     pointerdown: () => (dragged = 0),
     pointermove: (event) => {
-      if (!event.buttons) return;
+      // A finger scrolls the page, until the user has zoomed in.
+      if (!event.buttons || (event.pointerType === "touch" && !frame.classList.contains("zoomed"))) return;
       dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
       pan(event.movementX, event.movementY);
     },
@@ -113,9 +112,10 @@ function drawGraph(onChoose) {
     },
     keydown: (event) => keys[event.key] && (event.preventDefault(), keys[event.key]()),
   }, []);
-  byId("zoom-in").addEventListener("click", keys["+"]);
-  byId("zoom-out").addEventListener("click", keys["-"]);
-  byId("zoom-fit").addEventListener("click", fit);
+  byId("zoom-in").onclick = keys["+"];
+  byId("zoom-out").onclick = keys["-"];
+  byId("zoom-fit").onclick = fit;
+  fit();
   new ResizeObserver(fit).observe(frame);
   return highlight;
 }

@@ -1,10 +1,9 @@
-
 // Gives each node an x and a y. `links` are pairs of nodes. Every node has a honeycomb cell to itself, so
 // none can overlap, and nodes trade cells until linked ones are near each other (simulated annealing).
-function placeNodes(nodes, links) {
+async function placeNodes(nodes, links) {
   const CELL = 118; // page units between neighbouring cells: room for a circle and its label
   const CROWDING = 0.2; // the cost of a node next door, in cells of link length; it keeps groups apart
-  const WORK_PER_NODE = 40_000, MOST_WORK = 6_000_000, LAST_HEAT = 0.03;
+  const WORK_PER_NODE = 40_000, MOST_WORK = 6_000_000, WORK_BETWEEN_PAUSES = 60_000, LAST_HEAT = 0.03;
   const random = seededRandom();
   const cells = honeycomb(Math.floor(nodes.length * 1.35) + 3);
   const pieces = new Map(nodes.map((node, number) => [node, { cell: cells[number], linked: [] }]));
@@ -32,7 +31,11 @@ function placeNodes(nodes, links) {
   const budget = Math.min(WORK_PER_NODE * nodes.length, MOST_WORK);
   const all = [...pieces.values()], firstHeat = Math.sqrt(nodes.length) / 4;
   const pick = (list) => list[Math.floor(random() * list.length)];
-  for (let work = 0; work < budget; ) {
+  for (let work = 0, pauseAt = WORK_BETWEEN_PAUSES; work < budget; ) {
+    if (work > pauseAt) {
+      pauseAt += WORK_BETWEEN_PAUSES;
+      await new Promise((resume) => setTimeout(resume)); // so that the page answers keys and clicks meanwhile
+    }
     // While it is hot, a move for the worse may stay, which lets a tangle come undone.
     const heat = firstHeat * (LAST_HEAT / firstHeat) ** (work / budget);
     const { cell: from, linked } = pick(all);

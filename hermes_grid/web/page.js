@@ -1,105 +1,106 @@
+// Shows what the address names, and follows the files.
+const VIEWS = { file: fileView, search: searchView, demoted: demotedView, health: healthView, changes: changesView };
+const POLL_MILLISECONDS = 1500;
+let drawing = 0; // an answer that comes after a later question is dropped
+let version = "";
 
-const highlight = drawGraph(openNode);
-const dot = (node) => html("i", { class: `dot ${node.kind}` });
-const nodeButton = (node, ...label) => html("button", { click: () => openNode(node) }, ...label);
-let returnTo = null;
+function currentAddress() {
+  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const view = fields.file ? "file" : fields.q ? "search" : fields.view;
+  return { ...fields, view: Object.hasOwn(VIEWS, view) || view === "files" ? view : "overview" };
+}
 
-function showLayers() {
-  for (const { name, used, limit } of data.hot) {
-    const meter = { role: "meter", "aria-label": name, "aria-valuenow": used ?? 0, "aria-valuemin": 0, "aria-valuemax": limit };
-    const bar = html("div", { class: "bar", ...meter }, html("i", { style: `width:${Math.min(100, (100 * used) / limit)}%` }));
-    const figure = used === null ? words.unreadable : `${number(used)} / ${number(limit)}`;
-    byId("gauges").append(html("div", { class: "gauge" }, html("span", {}, name), bar, html("small", {}, figure)));
+function markCurrent() {
+  const { view, file } = currentAddress();
+  for (const each of document.querySelectorAll("#tabs a, #list li a")) {
+    const isCurrent = each.dataset.view === view || each.getAttribute("href") === address({ file });
+    each.ariaCurrent = isCurrent ? "page" : null;
   }
-  for (const [layer, names] of [["warm", ["domains", "keywords", "links"]], ["cold", ["entries", "demoted", "projects"]]]) {
-    for (const name of names) {
-      byId(layer).append(html("div", {}, html("dt", {}, words[`count_${name}`]), html("dd", {}, number(data.counts[name]))));
-    }
-  }
 }
 
-function showList() {
-  const typed = byId("filter").value.trim().toLowerCase();
-  const found = data.nodes.filter((node) => [node.title, node.path, ...(node.keywords ?? [])].join(" ").toLowerCase().includes(typed));
-  const rows = found.slice(0, 1000).map((node) =>
-    html("li", {}, nodeButton(node, dot(node), node.title, html("small", {}, node.private && `${words.private} · `, number(node.size)))));
-  showItems("list", rows, words.no_domains);
+// What can be shown of an address before any answer has come.
+function arrive() {
+  const fields = currentAddress(), isOverview = !VIEWS[fields.view];
+  document.body.dataset.view = fields.view;
+  [byId("query").value, byId("message").value] = [fields.q ?? "", fields.try ?? ""];
+  [byId("overview").hidden, byId("pane").hidden] = [!isOverview, isOverview];
+  show(byId("pane"), empty(words.loading));
+  scrollTo(0, 0);
+  markCurrent();
 }
 
-function showEntry(entry) {
-  const body = html("div", {}, entry.text);
-  if (entry.html) body.innerHTML = entry.html; // made by a markdown renderer with HTML, links and images off
-  const bridges = (entry.bridges ?? []).map((other) => nodeButton(data.nodes[other], `↔ ${data.nodes[other].title}`));
-  const chips = bridges.length > 0 && html("div", { class: "chips", "aria-label": words.bridge }, ...bridges);
-  return html("div", { class: chips ? "entry bridging" : "entry" }, body, chips);
-}
-
-function openNode(node) {
-  const detail = byId("detail"), hidden = node.size - node.entries.length;
-  if (detail.hidden) returnTo = document.activeElement;
-  detail.replaceChildren(
-    html("button", { class: "back", click: closeNode }, words.back),
-    html("h3", {}, dot(node), node.title),
-    html("small", {}, node.path, node.private && ` · ${words.private}`),
-    html("div", { class: "chips" }, ...(node.keywords ?? []).map((keyword) => html("span", {}, keyword))),
-  );
-  node.entries.forEach((entry, position) => {
-    if (entry.under !== node.entries[position - 1]?.under) detail.append(html("h4", {}, entry.under));
-    detail.append(showEntry(entry));
-  });
-  if (hidden || !node.size) detail.append(html("h4", {}, hidden ? words.more.replace("#", number(hidden)) : words.no_entries));
-  [detail.hidden, byId("browse").hidden] = [false, true];
-  detail.parentElement.scrollTop = 0;
-  detail.focus({ preventScroll: true });
-  highlight([node], "chosen");
-}
-
-function closeNode() {
-  [byId("detail").hidden, byId("browse").hidden] = [true, false];
-  returnTo?.focus();
-  highlight([], "chosen");
-}
-
-function showItems(id, items, whenEmpty) {
-  byId(id).replaceChildren(...(items.length ? items : [html("li", { class: "empty" }, whenEmpty)]));
-}
-
-function showColumns() {
-  const titles = new Map(data.nodes.map((node) => [node.path, node.title]));
-  const lead = (...parts) => parts.filter(Boolean).join(" · ");
-  showItems("checkpoints", data.checkpoints.map((item) => html("li", {},
-    html("small", {}, lead(item.name, item.date, item.stale && words.stale)),
-    html("b", {}, words.next), item.next_step, item.done && html("small", {}, words.done, item.done))), words.no_checkpoints);
-  showItems("demotions", data.demotions.map((item) =>
-    html("li", {}, html("small", {}, lead(`→ ${titles.get(item.path)}`, item.date)), item.text)), words.no_demotions);
-  showItems("findings", data.findings.map((item) => html("li", {},
-    html("small", { class: item.severity }, lead(words[item.severity], item.place)),
-    ...item.message.split("`").map((part, position) => (position % 2 ? html("code", {}, part) : part)))), words.no_findings);
-  byId("verdict").append(data.findings.length ? words.unhealthy.replace("#", data.findings.length) : words.healthy);
-  byId("verdict").classList.toggle("bad", data.findings.length > 0);
-}
-
-async function tryMessage(event) {
-  event.preventDefault();
-  const answer = byId("answer");
+async function showView(isNew) {
+  const fields = currentAddress(), turn = ++drawing, isCurrent = () => turn === drawing, pane = byId("pane");
+  const isOverview = !VIEWS[fields.view];
   try {
-    const response = await fetch("/route", { method: "POST", body: byId("message").value });
-    if (!response.ok) return answer.replaceChildren(await response.text());
-    const route = await response.json();
-    const summary = html("summary", {}, words.context.replace("#", number(route.context.length)));
-    answer.replaceChildren(html("ul", {}, ...route.reasons.map((reason) => html("li", {}, reason))));
-    if (route.context) answer.append(html("details", {}, summary, html("pre", {}, route.context)));
-    const paths = [...route.domains, ...route.skills].map(({ path }) => path.replaceAll("\\", "/"));
-    highlight(data.nodes.filter((node) => paths.some((path) => path.endsWith(`/${node.path}`))), "loaded");
-  } catch {
-    answer.replaceChildren(words.stopped);
+    if (isOverview) {
+      showGraph().catch((error) => (byId("drawing").textContent = error.message));
+      await Promise.all([!data.saved && showTrial(fields.try ?? "", isCurrent), showRecentDemotions()]);
+    } else {
+      const content = await VIEWS[fields.view](fields);
+      if (isCurrent()) showInPane(content, fields.line, isNew);
+    }
+  } catch (error) {
+    if (isCurrent()) show(isOverview ? byId("answer") : pane, problem(error.message));
   }
 }
 
-showLayers();
-showList();
-showColumns();
-byId("try").hidden = !data.served;
-byId("try").addEventListener("submit", tryMessage);
+function showInPane(content, line, isNew) {
+  // What is half typed survives a redraw that the files caused.
+  const pane = byId("pane"), typing = !document.body.classList.contains("busy") && pane.querySelector("input:focus");
+  show(pane, content);
+  const input = typing && pane.querySelector(`input[name="${typing.name}"]`);
+  if (input) Object.assign(input, { value: typing.value }).focus();
+  const wanted = Number(line) > 0 && pane.querySelector(`[data-line="${Number(line)}"]`);
+  if (wanted) wanted.classList.add("wanted");
+  if (wanted && isNew) wanted.scrollIntoView({ block: "center" });
+}
+
+async function showVerdict() {
+  const { findings } = await ask("health");
+  byId("verdict").textContent = findings.length > 0 ? counted(words.unhealthy, findings.length) : words.healthy;
+  byId("verdict").className = findings.length > 0 ? "bad" : "good";
+}
+
+async function refresh(isNew = false) {
+  if (!data.saved) version = (await ask("version")).version;
+  showSummary(await ask("summary"));
+  const shown = showView(isNew);
+  // Health waits for what the user came to read, unless it is what they came to read.
+  shown.then(showVerdict).catch((error) => (byId("verdict").textContent = error.message));
+  if (currentAddress().view !== "health") await shown;
+}
+
+async function follow() {
+  try {
+    if (!document.hidden && (await ask("version")).version !== version) await refresh();
+    show(byId("notice"));
+  } catch (error) {
+    show(byId("notice"), problem(error.message));
+  }
+  setTimeout(follow, POLL_MILLISECONDS);
+}
+
+function goOnSubmit(form, field, input) {
+  byId(form).addEventListener("submit", (event) => {
+    event.preventDefault();
+    const next = address({ [field]: byId(input).value.trim() });
+    if (next === location.hash) showView(false);
+    else location.hash = next;
+  });
+}
+
+for (const element of document.querySelectorAll(".served")) element.hidden = Boolean(data.saved);
+byId("read-only").hidden = Boolean(data.saved) || canEdit;
+goOnSubmit("search", "q", "query");
+goOnSubmit("try-form", "try", "message");
 byId("filter").addEventListener("input", showList);
-document.addEventListener("keydown", (event) => event.key === "Escape" && !byId("detail").hidden && closeNode());
+addEventListener("hashchange", () => {
+  if (location.hash.includes("token=")) return location.reload(); // the address of a new run was pasted
+  arrive();
+  showView(true);
+});
+arrive();
+refresh(true)
+  .catch((error) => ((version = ""), show(byId("notice"), problem(error.message))))
+  .then(() => data.saved || setTimeout(follow, POLL_MILLISECONDS));

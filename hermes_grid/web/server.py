@@ -1,73 +1,113 @@
-"""Serve the page on loopback. Nothing here changes a note."""
+"""Serve the page on loopback. Only a request with this run's token changes a note."""
 
 from __future__ import annotations
 
 import json
+import secrets
 from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.hosted import HostedGrid
+from hermes_grid.paged import PagedGrid, masked_json
 from hermes_grid.text.limit import MAX_MESSAGE
-from hermes_grid.web import page
+from hermes_grid.web.edits import apply_edit
+from hermes_grid.web.page import served_page
+from hermes_grid.web.slow_parts import SLOW_PARTS, SlowPart
+
+_QUICK_PARTS = ("summary", "file", "search", "demoted", "try", "changes")
 
 
-class _Server(ThreadingHTTPServer):
-    grid: HostedGrid
+class PageServer(ThreadingHTTPServer):
+    def __init__(self, grid: PagedGrid, port: int, *, is_editable: bool) -> None:
+        grid.tree().require_home()
+        self.grid = grid
+        self.token = secrets.token_urlsafe(24) if is_editable else ""
+        self.slow_parts = {name: SlowPart(grid, name) for name in SLOW_PARTS}
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise GridError(
+                f"port {port} cannot be used ({error.strerror}). Leave out --port to get a free one.",
+                f"端口 {port} 无法使用（{error.strerror}）。去掉 --port 会自动选一个空闲端口。",
+            ) from None
 
-
-def open_server(grid: HostedGrid, port: int) -> ThreadingHTTPServer:
-    grid.tree().require_home()
-    try:
-        server = _Server(("127.0.0.1", port), _Handler)
-    except OSError as error:
-        raise GridError(
-            f"port {port} cannot be used ({error.strerror}). Leave out --port to get a free one.",
-            f"端口 {port} 无法使用（{error.strerror}）。去掉 --port 会自动选一个空闲端口。",
-        ) from None
-    server.grid = grid
-    return server
+    @property
+    def url(self) -> str:
+        """The token is in no answer, so other users of this machine cannot get it."""
+        return f"http://127.0.0.1:{self.server_port}/" + (f"#token={self.token}" if self.token else "")
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: _Server
+    server: PageServer
     timeout = 30
 
     def do_GET(self) -> None:
-        self._answer("/", "text/html", lambda: page.render(self.server.grid, is_served=True, with_private=True))
+        pages = {"/": lambda: served_page(self.server.grid, is_editable=bool(self.server.token))}
+        self._answer(pages, "text/html")
 
     def do_POST(self) -> None:
-        self._answer("/route", "application/json", self._route)
+        if self.path == "/edit" and not self._may_edit():
+            english = (
+                "This page may not change notes. Run hermes-grid view --edit, and open the address it prints."
+            )
+            chinese = "这个页面不能修改笔记。请运行 hermes-grid view --edit，并打开它给出的地址。"
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", self.server.grid.tree().say(english, chinese))
+        else:
+            self._answer({"/route": self._route, "/part": self._part, "/edit": self._edit}, "application/json")
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
+    def _may_edit(self) -> bool:
+        given = self.headers.get("X-Grid-Token", "").encode("utf-8", "replace")
+        has_token = bool(self.server.token) and secrets.compare_digest(given, self.server.token.encode())
+        return has_token and self.headers.get("Origin") == f"http://{self.headers.get('Host')}"
+
     def _route(self) -> str:
+        return json.dumps(masked_json(self.server.grid.try_message(self._body()).as_json()))
+
+    def _part(self) -> str:
+        asked = {name: str(value) for name, value in self._json().items()}
+        name = asked.get("part", "")
+        if name in SLOW_PARTS:
+            return json.dumps(self.server.slow_parts[name].get())
+        if name in _QUICK_PARTS:
+            return json.dumps(self.server.grid.part(name, asked))
+        return json.dumps({"version": self.server.grid.version()})
+
+    def _edit(self) -> str:
+        outcome = apply_edit(self.server.grid, self._json())
+        self.server.slow_parts["health"].forget()
+        return json.dumps(masked_json({"notes": outcome.notes, "change": outcome.id}))
+
+    def _body(self) -> str:
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal() or int(length) > 4 * MAX_MESSAGE:
             raise GridError("the message is too long.", "消息太长了。")
-        message = self.rfile.read(int(length)).decode("utf-8", "replace")
-        return json.dumps(self.server.grid.try_message(message).as_json())
+        return self.rfile.read(int(length)).decode("utf-8", "replace")
 
-    def _answer(self, path: str, kind: str, make: Callable[[], str]) -> None:
+    def _json(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._body()))
+        except (ValueError, TypeError, RecursionError):
+            raise GridError("the request is not a JSON object.", "请求不是 JSON 对象。") from None
+
+    def _answer(self, routes: dict[str, Callable[[], str]], kind: str) -> None:
         # Another site can point its own name at 127.0.0.1; the Host header gives that away.
         hosts = [f"{name}:{self.server.server_port}" for name in ("127.0.0.1", "localhost")]
         origin = self.headers.get("Origin", f"http://{hosts[0]}").removeprefix("http://")
         if self.headers.get("Host", "").lower() not in hosts or origin not in hosts:
             self._send(HTTPStatus.FORBIDDEN, "text/plain", f"Open this page as http://{hosts[0]}/")
-        elif self.path.partition("?")[0] != path:
+        elif (make := routes.get(self.path.partition("?")[0])) is None:
             self._send(HTTPStatus.NOT_FOUND, "text/plain", "Not found")
         else:
             try:
                 self._send(HTTPStatus.OK, kind, make())
             except GridError as error:
-                self._send(
-                    HTTPStatus.BAD_REQUEST,
-                    "text/plain",
-                    error.message(self.server.grid.tree().settings.language),
-                )
+                message = error.message(self.server.grid.tree().settings.language)
+                self._send(HTTPStatus.BAD_REQUEST, "text/plain", masked_json(message))
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:
         body = text.encode("utf-8", "replace")

@@ -9,5 +9,6 @@ language: zh
 # revival: eager      # strict 会少加载一些单条笔记，off 则完全不加载
 # fallback: false     # 改成 true 后，没说关键词但内容明显相符的域也会加载
 # owners: []          # 谁可以看到私密域、修改记忆，例如 [telegram:12345]
+# linked: []          # 留在原处读取的笔记文件夹，例如 [~/Vault]
 # work_dirs: []       # 接续时顺带列出这些文件夹里今天改过的文件
 # ignore_rules: []    # 要关闭的检查项，例如 [unused-skill]

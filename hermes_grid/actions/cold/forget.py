@@ -42,7 +42,9 @@ def forget(view: View, words: str) -> Outcome:
             path, entry = choose_entry(words, view.all_entries(*NOT_EDITED))[0]
             if path != places.SOUL or view.tree.is_for_agent:
                 raise not_ours_to_edit(view, path, entry) from None
-            _retire_from_soul(change, entry, divide(entry.text, words))
+            division = divide(entry.text, words)
+            retire_from_soul(change, entry, division)
+            note_rest(change, division)
         if entry.section in (records.RULES, records.LINKS):
             sync_blocks(view, change, only_existing=True)
     return outcome(change)
@@ -91,7 +93,7 @@ def _meant(view: View, words: str, new: str) -> list[tuple[str, Entry]]:
         raise
 
 
-def _retire_from_soul(change: Change, entry: Entry, division: Division) -> None:
+def retire_from_soul(change: Change, entry: Entry, division: Division) -> None:
     """Every chat receives all of SOUL.md, so what is retired is kept elsewhere."""
     lines = (change.read(places.SOUL) or "").split("\n")
     if entry.text.partition("\n")[0] not in "".join(lines[entry.start : entry.start + 1]):
@@ -101,5 +103,5 @@ def _retire_from_soul(change: Change, entry: Entry, division: Division) -> None:
     if division.rest:
         lines[entry.start : entry.end] = [item_marker(lines[entry.start]) + one_line(division.rest)]
     change.write(places.SOUL, cut_lines("\n".join(lines), [] if division.rest else [(entry.start, entry.end)]))
-    keep_superseded(change, places.INBOX, entry._replace(text=division.named))
-    note_rest(change, division)
+    if division.named:
+        keep_superseded(change, places.INBOX, entry._replace(text=division.named))

@@ -17,7 +17,7 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.store import history
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import count, preview
-from hermes_grid.text.signs.credentials import without_credential
+from hermes_grid.text.signs.credentials import masked
 from hermes_grid.text.signs.restating import is_echo, statements_of
 from hermes_grid.text.words.sameness import loosely, wording
 from hermes_grid.text.words.whole import holds_whole
@@ -107,7 +107,7 @@ def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchE
 
 def _described(placed: tuple[str, Entry]) -> str:
     path, entry = placed
-    return f"  {path}:{entry.line}: {preview(without_credential(entry.in_full), 200)}"
+    return f"  {path}:{entry.line}: {preview(masked(entry.in_full), 200)}"
 
 
 def _erase(change: Change, doomed: list[tuple[str, Entry]], words: str) -> None:

@@ -80,7 +80,7 @@ def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
                 entry = hot.corrected(copies[0][1], entry)
                 save_entry(view, file, entry, corrects=copies[0])
         else:
-            _replace_part(view, file, part, old, entry)
+            replace_part(view, file, part, old, entry)
         file.save()
     return outcome(change)
 
@@ -98,21 +98,25 @@ def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
                 "with `hermes-grid memory restore`.",
                 f"这一条已经降级到 {path}。请先用 `hermes-grid memory restore` 放回来。",
             ) from None
-        bare = hot.without_pin(part.text)
-        if hot.is_pinned(part.text) != pinned and bare:
-            text = f"{hot.PINS[0]} {bare}" if pinned else bare
-            file.replace(part, text)
-            file.note_arrival(text, file.leaving(part.block))
-            if file.size > file.limit:
-                make_room(view, file)
-            file.save()
-        if pinned:
-            change.note(
-                f"Pinned, so it is never demoted: {preview(bare)}", f"已置顶，不会被降级：{preview(bare)}"
-            )
-        else:
-            change.note(f"Unpinned: {preview(bare)}", f"已取消置顶：{preview(bare)}")
+        pin_part(view, file, part, pinned)
     return outcome(change)
+
+
+def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
+    bare = hot.without_pin(part.text)
+    if hot.is_pinned(part.text) != pinned and bare:
+        text = f"{hot.PINS[0]} {bare}" if pinned else bare
+        file.replace(part, text)
+        file.note_arrival(text, file.leaving(part.block))
+        if file.size > file.limit:
+            make_room(view, file)
+        file.save()
+    if pinned:
+        file.change.note(
+            f"Pinned, so it is never demoted: {preview(bare)}", f"已置顶，不会被降级：{preview(bare)}"
+        )
+    else:
+        file.change.note(f"Unpinned: {preview(bare)}", f"已取消置顶：{preview(bare)}")
 
 
 def restore(view: View, words: str, user: bool) -> Outcome:
@@ -213,7 +217,7 @@ def _divide(text: str, words: str, entry: str | None) -> Division:
     return divide_rewritten(text, words, entry) if entry else divide(text, words)
 
 
-def _replace_part(view: View, file: HotFile, part: Part, words: str, entry: str | None) -> None:
+def replace_part(view: View, file: HotFile, part: Part, words: str, entry: str | None) -> None:
     if entry and hot.is_pinned(part.text) and not hot.is_pinned(entry):
         entry = f"{hot.PINS[0]} {entry}"
     if entry == part.text:

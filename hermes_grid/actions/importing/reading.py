@@ -26,7 +26,7 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.text.markup.hidden import without_comments
 from hermes_grid.text.markup.merge_markers import first_conflict
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.credentials import holds_credential, without_credential
+from hermes_grid.text.signs.credentials import holds_credential, masked
 
 _NOT_LISTS = (
     ".csv",
@@ -149,7 +149,7 @@ class Reading:
         title = next((title for title in titles if title and not says_nothing(f"{title} md")), "")
         self.documents.append(Document(name, entries, title, page.subject.is_private))
         if line := listed.passed_over:
-            words = preview(without_credential(line.text))
+            words = preview(masked(line.text))
             self._remark(
                 f'{name}:{line.line}: "{words}" was taken for a title, not a fact.',
                 f"{name}:{line.line}：「{words}」被当作标题，没有导入。",

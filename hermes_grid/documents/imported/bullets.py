@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from textwrap import dedent
 
 from hermes_grid.documents.notes import Notes
@@ -14,6 +15,8 @@ _BULLET = re.compile(r"(?:[-*+–—§]\s+|[•·▪●○◦‣・①-⑳]\s*|[
 _NUMBER = re.compile(r"[(（\[#]?(\d{1,6})(?:[)）\]、．]|\.(?!\d)|[:：](?!\d)| [-–—] |\t)\s*(?=\S)")
 _PLAIN_NUMBER = re.compile(r"\d{1,3}[.)]\s")
 _CHINESE_NUMBER = re.compile(r"[一二三四五六七八九十]{1,3}、\s*(?=\S)")
+_BOLD_WORDS = re.compile(r"\*\*[^*.!。！]{1,40}\*\*")
+_LABEL = re.compile(r"\w.{0,59}[:：]")
 _ENDS = (".", "!", "?", "。", "！", "？", ";", "；")
 _SHORTEST_WRAPPED = 50
 
@@ -53,19 +56,36 @@ def with_one_marker(lines: list[str]) -> list[str]:
 
 def one_fact_a_line(lines: list[str]) -> list[str]:
     """Markdown would join lines that follow each other, but people write a fact on each."""
-    lines = list(lines)
+    lines = _with_bold_headings(lines)
     for entry in Notes("\n".join(lines)).entries:
         if lines[entry.start].startswith(("|", "```", "~~~")):
             continue
-        if not markdown.item_marker(lines[entry.start]):
+        if not markdown.item_marker(lines[entry.start]) and not _is_label(lines, entry.start, entry.end):
             lines[entry.start] = f"- {lines[entry.start].lstrip()}"
         is_punctuated = lines[entry.end - 1].endswith(_ENDS)
         for number in range(entry.start + 1, entry.end):
             line = lines[number]
             if line and not line[0].isspace():
                 is_wrapped = is_punctuated and _runs_on(lines[number - 1], line)
-                lines[number] = f"  {line}" if is_wrapped else f"- {line}"
+                lead = "  " if is_wrapped else "" if _is_label(lines, number, entry.end) else "- "
+                lines[number] = lead + line
     return lines
+
+
+def _with_bold_headings(lines: list[str]) -> list[str]:
+    """A few bold words on a line of their own head all that follows, even paragraphs."""
+    lines = list(lines)
+    filled = [number for number, line in enumerate(lines) if line]
+    paragraphs = {e.start for e in Notes("\n".join(lines)).entries if _BOLD_WORDS.fullmatch(lines[e.start])}
+    for number, following in pairwise(filled):
+        if number in paragraphs and following not in paragraphs and not lines[following].startswith("#"):
+            lines[number] = f"###### {markdown.heading_text(lines[number])}"
+    return lines
+
+
+def _is_label(lines: list[str], number: int, end: int) -> bool:
+    is_followed = number + 1 < end and not lines[number + 1].startswith(" ")
+    return is_followed and bool(_LABEL.fullmatch(lines[number])) and not _LABEL.fullmatch(lines[number + 1])
 
 
 def _marker_width(text: str, numbers: set[int]) -> int:

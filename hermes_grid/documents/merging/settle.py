@@ -12,7 +12,7 @@ from hermes_grid.documents.statements import Statement, are_among, statements_ma
 from hermes_grid.errors import GridError
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.claims import claim_of
-from hermes_grid.text.signs.credentials import without_credential
+from hermes_grid.text.signs.credentials import masked
 from hermes_grid.text.words.terms import units
 
 _VALUE = re.compile(
@@ -69,7 +69,7 @@ def outdated(
 
 
 def quoted(text: str) -> str:
-    return preview(without_credential(text), 60)
+    return preview(masked(text), 60)
 
 
 def _overtaken(side: Side, other: Side, moved: set[Statement], base: Base | None) -> list[Entry]:

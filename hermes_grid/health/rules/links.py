@@ -25,6 +25,8 @@ from hermes_grid.text.markup.wikilinks import wikilink_targets
 _TREE_PATH = re.compile(r"(?<![A-Za-z0-9_/.~-])((?:knowledge|projects)/[\w./-]+?\.md)(?![A-Za-z0-9])")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"/(?:SLUG|NAME|[xX]+|名称)(?:/|\.md)")
+# A template's blank, or a daily note's link to the day before or after, which may never be written.
+_TO_BE_FILLED_IN = re.compile(r"<%|\{\{|^\[\[\d{4}-\d\d-\d\d\]\]$")
 
 
 class _Lost(NamedTuple):
@@ -112,7 +114,7 @@ def _lost_targets(survey: Survey) -> list[_Lost]:
         targets += [
             f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, path, name, known)
         ]
-        for target in dict.fromkeys(targets):
+        for target in (target for target in dict.fromkeys(targets) if not _TO_BE_FILLED_IN.search(target)):
             offset = max(entry.text.find(target.strip("[]")), 0)
             is_route = target in paths and path in (places.SOUL, *survey.hot_files)
             lost.append(_Lost(path, entry.line + entry.text.count("\n", 0, offset), target, is_route))
@@ -132,7 +134,8 @@ def _linking_entries(survey: Survey) -> Iterator[tuple[str, Entry]]:
 
 def _page_names(survey: Survey) -> set[str]:
     names = set()
-    for path in [*survey.paths, *(file.path for file in survey.view.files(kinds.LINKED))]:
+    others = survey.view.for_owner().files(kinds.LINKED, kinds.DOMAIN, kinds.PAGE)  # a link to them is sound
+    for path in dict.fromkeys([*survey.paths, *(file.path for file in others)]):
         stem = path.removesuffix(".md").removesuffix("/README").removesuffix("/SKILL")
         names |= {*_endings(stem), *_endings(path.removesuffix(".md"))}
         if not path.startswith(f"{places.DOMAINS}/") and not places.is_linked(path):
@@ -150,10 +153,11 @@ def _is_known(survey: Survey, holder: str, name: str, known: set[str]) -> bool:
     if name.startswith(("./", "../")):
         name = posixpath.normpath(posixpath.join(posixpath.dirname(holder), name))
     name = name.lstrip("/")
-    is_attachment = bool(re.search(r"\.(?!md$)[A-Za-z]\w{1,3}$", name))
+    is_attachment = bool(re.search(r"\.(?!md$)(?:[A-Za-z]\w{1,3}|[a-z]{5,10})$", name))
     if is_attachment or not known.isdisjoint(name_keys(name.removesuffix(".md"))):
         return True
-    return bool(survey.view.subject_named(name) or survey.view.subject_named(name, kinds.SKILL))
+    view = survey.view.for_owner()
+    return bool(view.subject_named(name) or view.subject_named(name, kinds.SKILL))
 
 
 def _leads_on(survey: Survey, holder: str, link: str, known: set[str]) -> bool:

@@ -1,11 +1,13 @@
 """Why a message loaded what it did."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
+from hermes_grid.documents.records import Subject
 from hermes_grid.index import kinds
 from hermes_grid.recall.match import Match
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.wording.context import Context
+from hermes_grid.store import places
 from hermes_grid.store.settings import STRICT
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import preview
@@ -14,27 +16,64 @@ from hermes_grid.text.words.terms import terms
 _MOST_NEAR_MISSES = 5
 
 
-def reasons(context: Context) -> list[str]:
+class Reason(NamedTuple):
+    text: str
+    path: str = ""
+    line: int = 0
+    loads: bool = False
+
+
+class Naming:
+    """As a terminal needs it. The page names things otherwise."""
+
+    def domain(self, subject: Subject) -> str:
+        return subject.slug
+
+    def place(self, note: Note) -> str:
+        return f"{note.path}:{note.entry.line}"
+
+    def text(self, note: Note) -> str:
+        return note.entry.shown().text
+
+
+_PLAIN = Naming()
+
+
+def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
     tree, selection = context.tree, context.selection
-    lines = [line for match in selection.matches for line in _of_match(tree, match)]
+    found = [
+        Reason(text, match.file.path, loads=bool(match.keywords or match.fitting_words))
+        for match in selection.matches
+        for text in _of_match(tree, match, naming)
+    ]
     for note in context.clear:
         if note in selection.progress:
             name = note.words[0]
             why = tree.say(f"the latest progress of {name}", f"这是 {name} 的最新进展")
         else:
             why = _shared(tree, note)
-        lines.append(_about(tree, note, ("Revived", "唤回"), why))
-    lines += [
-        _about(tree, note, ("Possibly related", "可能相关"), _shared(tree, note)) for note in context.related
-    ]
-    lines += [_withheld(tree, note) for note in {(n.path, n.entry.line): n for n in context.withheld}.values()]
-    if not lines:
-        english = "Nothing loads: no keyword was said and no older note fits."
-        lines.append(tree.say(english, "没有加载：消息里没有关键词，也没有相符的旧记忆。"))
-    return lines + _near_misses(context)
+        found.append(_about(tree, note, naming, ("Revived", "唤回"), why)._replace(loads=True))
+    for note in context.related:
+        reason = _about(tree, note, naming, ("Possibly related", "可能相关"), _shared(tree, note))
+        found.append(reason._replace(loads=True))
+    withheld = {(note.path, note.entry.line): note for note in context.withheld}
+    found += [_withheld(tree, note, naming) for note in withheld.values()]
+    if not found:
+        found.append(Reason(_why_nothing(context)))
+    return found + _near_misses(context, naming)
 
 
-def _near_misses(context: Context) -> list[str]:
+def _why_nothing(context: Context) -> str:
+    if any(path.startswith(places.DOMAINS) for path in context.view.problems()):
+        return context.tree.say(
+            "Nothing loads. A domain cannot be read, so its keywords may have been missed.",
+            "没有加载。有的域文件读不了，它的关键词可能因此没有生效。",
+        )
+    english = "Nothing loads: no keyword was said and no older note fits."
+    return context.tree.say(english, "没有加载：消息里没有关键词，也没有相符的旧记忆。")
+
+
+def _near_misses(context: Context, naming: Naming) -> list[Reason]:
     tree = context.tree
     is_strict = tree.settings.revival == STRICT
     too_little = (
@@ -45,14 +84,16 @@ def _near_misses(context: Context) -> list[str]:
     missed = [(note, tree.say(", but there was no room", "，但放不下了")) for note in context.left_out]
     missed += [(note, too_little) for note in context.selection.notes.too_weak if not context.has(note)]
     return [
-        _about(tree, note, ("Nearly loaded", "差一点加载"), _shared(tree, note) + why)
+        _about(tree, note, naming, ("Nearly loaded", "差一点加载"), _shared(tree, note) + why)
         for note, why in missed[:_MOST_NEAR_MISSES]
+        if note.words or note.earlier_words
     ]
 
 
-def _about(tree: Tree, note: Note, verdict: tuple[str, str], why: str) -> str:
-    text, place = preview(note.entry.shown().text, 50), f"{note.path}:{note.entry.line}"
-    return tree.say(f'{verdict[0]} "{text}" ({place}): {why}', f"{verdict[1]}「{text}」（{place}）：{why}")
+def _about(tree: Tree, note: Note, naming: Naming, verdict: tuple[str, str], why: str) -> Reason:
+    text, place = preview(naming.text(note), 50), naming.place(note)
+    said = tree.say(f'{verdict[0]} "{text}" ({place}): {why}', f"{verdict[1]}「{text}」（{place}）：{why}")
+    return Reason(said, note.path, note.entry.line)
 
 
 def _shared(tree: Tree, note: Note) -> str:
@@ -67,28 +108,28 @@ def _shared(tree: Tree, note: Note) -> str:
     return tree.say("; ", "；").join(parts)
 
 
-def _withheld(tree: Tree, note: Note) -> str:
+def _withheld(tree: Tree, note: Note, naming: Naming) -> Reason:
     from hermes_grid.text.signs.credentials import holds_credential  # few turns withhold anything
 
-    place, until = f"{note.path}:{note.entry.line}", note.entry.marks.until
-    if note.entry.is_suspect and holds_credential(note.entry.in_full):
-        return tree.say(f"Withheld {place}: it holds a password or key", f"未加载 {place}：里面有密码或密钥")
-    if note.entry.is_suspect:
-        return tree.say(f"Withheld {place}: it reads like a prompt injection", f"未加载 {place}：疑似提示注入")
-    return _about(
-        tree, note, ("Withheld", "未加载"), tree.say(f"it held until {until}", f"有效期到 {until}，已过期")
-    )
+    place, until = naming.place(note), note.entry.marks.until
+    if not note.entry.is_suspect:
+        why = tree.say(f"it held until {until}", f"有效期到 {until}，已过期")
+        return _about(tree, note, naming, ("Withheld", "未加载"), why)
+    why = tree.say("it reads like a prompt injection", "疑似提示注入")
+    if holds_credential(note.entry.in_full):
+        why = tree.say("it holds a password or key", "里面有密码或密钥")
+    return Reason(tree.say(f"Withheld {place}: {why}", f"未加载 {place}：{why}"), note.path, note.entry.line)
 
 
 def public_reasons(context: Context) -> list[str]:
     """Those that may be kept and shown later to someone else."""
     matches = (match for match in context.selection.matches if not match.file.is_private)
-    return [line for match in matches for line in _of_match(context.tree, match)]
+    return [line for match in matches for line in _of_match(context.tree, match, _PLAIN)]
 
 
-def _of_match(tree: Tree, match: Match) -> list[str]:
+def _of_match(tree: Tree, match: Match, naming: Naming) -> list[str]:
     say, subject = tree.say, match.subject
-    name = subject.slug if match.file.kind == kinds.DOMAIN else say("skill ", "技能 ") + subject.title
+    name = naming.domain(subject) if match.file.kind == kinds.DOMAIN else say("skill ", "技能 ") + subject.title
     lines = []
     if said := ", ".join(match.keywords):
         lines.append(say(f"{name}: the message says {said}", f"{name}：消息里有关键词 {said}"))

@@ -1,4 +1,4 @@
-"""What needs a full markdown parser: telling links from code, and making safe HTML."""
+"""What needs a full markdown parser: telling links from code."""
 
 from __future__ import annotations
 
@@ -7,10 +7,6 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-# Links and images stay as typed, so a note can neither fetch anything nor hide where it leads.
-_RENDERER = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable(
-    ["link", "image", "autolink", "reference", "heading", "lheading"]
-)
 
 
 def prose_and_links(markdown: str) -> tuple[str, list[str]]:
@@ -22,7 +18,3 @@ def prose_and_links(markdown: str) -> tuple[str, list[str]]:
             if token.type == "link_open":
                 links.append(unquote(str(token.attrs["href"])))
     return "".join(prose), links
-
-
-def safe_html(markdown: str) -> str:
-    return str(_RENDERER.render(markdown))

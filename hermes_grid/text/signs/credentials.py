@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+MASK = "••••••"
 _KNOWN_FORMS = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
     r"|xox[abprs]-[\w-]{15,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,}"
-    r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY-----",
+    r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}+(?!\.\.\.)"
+    r"|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY-----",
     re.ASCII,
 )
 _VALUE = r"[\s*]{0,4}[\"'`“「]?([!#-&(-+\--:<-_a-~]+)"
@@ -17,7 +20,8 @@ _PASSWORD = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(
-    r"(?:(?:api|access|secret|private)[ _-]?key|token|secret|密钥|密鑰|秘钥|令牌|授权码)[\"'*]{0,2}"
+    r"(?:(?:api|access|secret|private)[ _-]?key|(?<!page[_ ])(?<!page)(?<!next_)token|secret"
+    r"|密钥|密鑰|秘钥|令牌|授权码)[\"'*]{0,2}"
     rf"\s?(?:[:：=]|is\b:?|[是为為][:：]?){_VALUE}|bearer {_VALUE}",
     re.IGNORECASE | re.ASCII,
 )
@@ -27,33 +31,45 @@ _PLACEHOLDER = re.compile(
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|pass(?:word)?|\d{4}-\d\d-\d\d|\d+-\w+)$",
     re.IGNORECASE,
 )
+_MADE_UP = re.compile(r"xxxx|your|\.\.\.", re.IGNORECASE)
+_SAMPLE = re.compile(r"(?:test|dummy|fake|sample)[-_]", re.IGNORECASE)
+_END_OF_LINE = re.compile(r"[\"'`”」。 ]*$", re.MULTILINE)
+_END_OF_QUOTE = re.compile(r"[\"'`”」。 ]*$|[\"”」…]| [·→]", re.MULTILINE)
+_REST_OF_IT = re.compile(r"-----BEGIN.*?(?:-----END [A-Z ]*-----|\Z)|[!-~]+", re.DOTALL)
 _CUES = ("pass", "pin", "key", "token", "secret", "bearer", "密", "口令", "令牌", "授权码", "秘钥")
 
 
 def holds_credential(text: str) -> bool:
-    if any(not re.search(r"(?i)xxxx|your|\.\.\.", form[0]) for form in _KNOWN_FORMS.finditer(text)):
-        return True
-    if any(_is_real(found[1]) for found in _IN_URL.finditer(text)):
-        return True
+    return next(_starts(text), None) is not None
+
+
+def masked(text: str) -> str:
+    """For text that is shown or stored somewhere new. Each credential becomes dots, and the rest stays."""
+    for start in sorted(set(_starts(text, may_be_quoted=True)), reverse=True):
+        text = text[:start] + _REST_OF_IT.sub(MASK, text[start:], count=1)
+    return text
+
+
+def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
+    """Where each credential begins."""
+    yield from (form.start() for form in _KNOWN_FORMS.finditer(text) if not _MADE_UP.search(form[0]))
+    yield from (found.start(1) for found in _IN_URL.finditer(text) if _is_real(found[1]))
     lowered = text.lower()
     if not any(cue in lowered for cue in _CUES):
-        return False
-    tokens = ((found[1] or found[2]).rstrip("*_.") for found in _TOKEN.finditer(text))
-    if any(len(value) >= 12 and _is_real(value) and _looks_random(value) for value in tokens):
-        return True
-    return any(_is_password(found, text) for found in _PASSWORD.finditer(text))
+        return
+    for found in _TOKEN.finditer(text):
+        value = (found[1] or found[2]).rstrip("*_.")
+        if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
+            yield found.start(1 if found[1] else 2)
+    yield from (found.start(2) for found in _PASSWORD.finditer(text) if _is_password(found, may_be_quoted))
 
 
-def without_credential(text: str) -> str:
-    """For text that is shown or stored somewhere new."""
-    return "••••••" if holds_credential(text) else text
-
-
-def _is_password(found: re.Match[str], text: str) -> bool:
+def _is_password(found: re.Match[str], may_be_quoted: bool) -> bool:
     value = found[2].rstrip(".)").removesuffix("**").rstrip(".")
     if len(value) < 4 or not _is_real(value):
         return False
-    is_whole_value = found["link"] in (":", "：", "=") and not text[found.end() :].strip("\"'`”」。 ")
+    ending = _END_OF_QUOTE if may_be_quoted else _END_OF_LINE
+    is_whole_value = found["link"] in (":", "：", "=") and bool(ending.match(found.string, found.end()))
     is_state = value.lower() in ("none", "unknown", "required", "optional", "stored", "changed", "expired")
     return _looks_random(value) or (is_whole_value and len(value) >= 8 and not is_state)
 

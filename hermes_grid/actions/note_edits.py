@@ -1,0 +1,170 @@
+"""Change one entry, wherever it stands, as a person asks who is looking at it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hermes_grid.actions.by_id import Seen, find_seen
+from hermes_grid.actions.cold.filing import file_one, rewrite, take_out
+from hermes_grid.actions.cold.forget import not_ours_to_edit, retire_from_soul
+from hermes_grid.actions.cold.remember import checked_marks, named_domain
+from hermes_grid.actions.cold.supersede import keep_superseded, retire_echoes, supersede_cold
+from hermes_grid.actions.domains.sync import sync_blocks
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.hot.demote import add_with_room
+from hermes_grid.actions.hot.file import HotFile, Part, take_out_hot
+from hermes_grid.actions.hot.memory import acceptable_entry, is_private_entry, pin_part, replace_part
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import File, View
+from hermes_grid.outcome import Outcome
+from hermes_grid.store import places
+from hermes_grid.store.writer import Change
+from hermes_grid.text.clauses import clauses
+from hermes_grid.text.division import Division
+from hermes_grid.text.plain import preview
+from hermes_grid.text.signs.credentials import MASK
+from hermes_grid.text.words.sameness import loosely
+
+
+def edits_for(view: View, file: File) -> list[str]:
+    """What can be done to the entries of this file."""
+    if file.path in view.tree.layout.entry_files:
+        return ["correct", "forget", "move", "pin"]
+    if file.kind in (kinds.DOMAIN, kinds.PAGE):
+        return ["correct", "forget", "move", "mark", *(["pin"] if view.tree.layout.entry_files else [])]
+    return ["correct", "forget"] if file.kind == kinds.SOUL else []
+
+
+def correct(view: View, seen: Seen, text: str) -> Outcome:
+    """The entry keeps its place. Each clause that the new text lacks is kept as superseded."""
+    text = checked_text(text)
+    with _edit_of(view, seen, "correct") as (change, entry):
+        if MASK in text and MASK not in entry.text:
+            raise GridError(
+                "The dots stand for a password, which would be lost. Take them out, or type it again.",
+                "圆点代表被遮住的密码，这样保存会把它弄丢。请删掉圆点，或重新输入密码。",
+            )
+        outdated = "".join(clause for clause in clauses(entry.text) if loosely(clause) not in loosely(text))
+        if seen.path in view.tree.layout.entry_files:
+            file, part = _hot_part(change, seen.path, entry)
+            replace_part(view, file, part, part.text, acceptable_entry(view.tree, text))
+            file.save()
+        elif seen.path == places.SOUL:
+            retire_from_soul(change, entry, Division(outdated.strip(), acceptable_entry(view.tree, text)))
+        else:
+            rewrite(change, seen.path, {entry: entry._replace(text=text)})
+            if outdated:
+                keep_superseded(change, seen.path, entry._replace(text=outdated.strip()))
+                retire_echoes(view, change, entry, outdated)
+        if seen.path not in view.tree.layout.entry_files:
+            change.note(f"It now says: {preview(text)}", f"现在写的是：{preview(text)}")
+    return outcome(change)
+
+
+def forget(view: View, seen: Seen) -> Outcome:
+    with _edit_of(view, seen, "forget") as (change, entry):
+        if seen.path in view.tree.layout.entry_files:
+            file, part = _hot_part(change, seen.path, entry)
+            replace_part(view, file, part, part.text, None)
+            file.save()
+        elif seen.path == places.SOUL:
+            retire_from_soul(change, entry, Division(entry.text, ""))
+        else:
+            supersede_cold(change, [(seen.path, entry)], Division(entry.text, ""))
+            retire_echoes(view, change, entry, entry.text)
+    return outcome(change)
+
+
+def move(view: View, seen: Seen, domain: str) -> Outcome:
+    """It stays as private as it was."""
+    with _edit_of(view, seen, "move") as (change, entry):
+        path = named_domain(view, change, domain)
+        if seen.path in view.tree.layout.entry_files:
+            moved = take_out_hot(change, seen.path, entry)[0].under(records.DEMOTED)
+            moved = moved._replace(text=hot.without_pin(moved.text))
+        else:
+            take_out(change, seen.path, [entry])
+            moved = (
+                entry.out_of_inbox() if seen.path == places.INBOX or entry.section == records.OTHER else entry
+            )
+        if is_private_entry(view, seen.path, entry) and not is_private_entry(view, path, Entry("")):
+            moved = moved.marked("private")
+        file_one(change, path, moved)
+        change.note(f"Moved to {path}: {preview(entry.text)}", f"已移到 {path}：{preview(entry.text)}")
+    return outcome(change)
+
+
+def pin(view: View, seen: Seen, is_pinned: bool) -> Outcome:
+    """Only a hot entry can be pinned, so another is brought to MEMORY.md first."""
+    with _edit_of(view, seen, "pin") as (change, entry):
+        if seen.path in view.tree.layout.entry_files:
+            pin_part(view, *_hot_part(change, seen.path, entry), is_pinned)
+        elif is_pinned:
+            _bring_back_pinned(view, change, seen.path, entry)
+    return outcome(change)
+
+
+def mark(view: View, seen: Seen, cues: list[str], until: str, is_rule: bool, is_private: bool) -> Outcome:
+    given = checked_marks(cues, until)
+    with _edit_of(view, seen, "mark") as (change, entry):
+        marks = entry.marks._replace(cues=given.cues, until=given.until, is_rule=is_rule, is_private=is_private)
+        # The owner vouches for what they make a rule.
+        marks = marks._replace(is_guest=marks.is_guest and not is_rule)
+        rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
+        change.note(
+            f"Updated the marks of: {preview(entry.text)}", f"已更新这一条的标记：{preview(entry.text)}"
+        )
+    return outcome(change)
+
+
+def add_cue(view: View, seen: Seen, cue: str) -> Outcome:
+    cue = checked_text(cue, "cue", "线索词")
+    with _edit_of(view, seen, "mark") as (change, entry):
+        marks = entry.marks._replace(cues=clean_cues([*entry.marks.cues, cue]))
+        rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
+        change.note(
+            f'"{preview(cue)}" is now a cue of: {preview(entry.text)}',
+            f"「{preview(cue)}」已成为这一条的线索词：{preview(entry.text)}",
+        )
+    return outcome(change)
+
+
+@contextmanager
+def _edit_of(view: View, seen: Seen, name: str) -> Iterator[tuple[Change, Entry]]:
+    with editing(view, name) as change:
+        entry, file = find_seen(view, seen), view.file_at(seen.path)
+        if file is None or name not in edits_for(view, file):
+            raise not_ours_to_edit(view, seen.path, entry)
+        yield change, entry
+        if entry.section in (records.RULES, records.LINKS):
+            sync_blocks(view, change, only_existing=True)
+
+
+def _hot_part(change: Change, path: str, entry: Entry) -> tuple[HotFile, Part]:
+    file = HotFile(change, user=path == change.tree.layout.user_file)
+    if part := next((part for part in file.parts() if part.block.id == entry.id), None):
+        return file, part
+    raise GridError("it was edited just now. Try again.", "它刚刚被修改过，请再试一次。").at(path)
+
+
+def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> None:
+    if is_private_entry(view, path, entry):
+        raise GridError(
+            "This note is private, and group chats receive MEMORY.md. Mark it as a rule instead.",
+            "这条笔记是私密的，而群聊也会收到 MEMORY.md。请改为把它标成规则。",
+        )
+    file = HotFile(change, user=entry.is_from_user_file)
+    text = acceptable_entry(view.tree, f"{hot.PINS[0]} {hot.without_pin(hot.under_topic(entry))}")
+    take_out(change, path, [entry])
+    if not add_with_room(view, file, text, entry):
+        raise GridError(
+            f"It cannot fit in {file.name}. Unpin another note, or mark this one as a rule.",
+            f"{file.name} 放不下这一条。请先取消别的置顶，或把它标成规则。",
+        )
+    file.save()
+    change.note(f"Pinned in {file.name}: {preview(entry.text)}", f"已置顶到 {file.name}：{preview(entry.text)}")

@@ -1,0 +1,1 @@
+"""What the page shows, part by part. It all leaves through `parts.py`, which masks credentials."""
