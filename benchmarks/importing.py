@@ -11,7 +11,8 @@ from statistics import median
 
 from benchmarks import make_tree
 from benchmarks.processes import measure
-from benchmarks.speed import SETTLE_SECONDS, build_tree, install_wheel, our_runners, print_table, sentences
+from benchmarks.setting import SETTLE_SECONDS, build_tree, install_wheel, print_table, sentences
+from benchmarks.speed import our_runners
 
 NOTES = 5000
 

@@ -14,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import make_tree
 from benchmarks.processes import measure
-from benchmarks.speed import SETTLE_SECONDS, build_tree, install_wheel, print_table, sentences
+from benchmarks.setting import SETTLE_SECONDS, build_tree, install_wheel, print_table, sentences
 
 DOMAINS, ENTRIES, ROUNDS = 300, 15_000, 5
 

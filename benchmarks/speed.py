@@ -3,61 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import asyncio
 import json
 import os
-import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
 
-from benchmarks import make_tree, speed_peers
+from benchmarks import speed_growth, speed_peers, speed_plugin
 from benchmarks.processes import Cost, measure, peak_megabytes
+from benchmarks.setting import SETTLE_SECONDS, Probe, build_tree, install_wheel, print_table
 
-ROOT = Path(__file__).parent.parent
 SIZES = (100, 1000, 10_000)
-SETTLE_SECONDS = 2.1  # a file this fresh is read again on every route
-Probe = dict[str, str]
-
-
-def install_wheel(scratch: Path) -> Path:
-    """As a user gets it: a wheel with compiled bytecode, installed by the current pip."""
-    scripts = scratch / "venv" / "bin"
-    subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
-    for requirement in (["--upgrade", "pip"], [ROOT]):
-        subprocess.run(
-            [scripts / "python", "-m", "pip", "install", "-q", *requirement], check=True, capture_output=True
-        )
-    # setuptools' start-up hook would slow the yardstick, and so flatter every ratio.
-    subprocess.run([scripts / "python", "-m", "pip", "uninstall", "-qy", "setuptools"], capture_output=True)
-    return scripts
-
-
-def sentences(count: int) -> list[str]:
-    rng = random.Random(2)
-    english = make_tree.vocabulary(rng, make_tree.COMMON_EN, make_tree.SYLLABLES)
-    chinese = make_tree.vocabulary(rng, make_tree.COMMON_ZH, make_tree.PROSE)
-    return [make_tree.sentence(rng, english, chinese) for _ in range(count)]
-
-
-def build_tree(home: Path, domains: int) -> list[Probe]:
-    probes = make_tree.make_tree(home, domains)
-    make_tree.write(
-        home / "knowledge/domains/inbox.md", "## Demoted\n" + "".join(f"- {s}\n" for s in sentences(300))
-    )
-    for probe in probes:
-        keywords = (
-            (home / f"knowledge/domains/{probe['domain']}.md")
-            .read_text("utf-8")
-            .partition("[")[2]
-            .partition("]")[0]
-        )
-        probe["keyword"] = next(word for word in keywords.split(", ") if word in probe["message"])
-    return probes
+PARTS = ("plugin", "writes", "undo", "scaling", "processes")
 
 
 def our_runners(scripts: Path, home: Path) -> dict[str, Callable[[Probe], Cost]]:
@@ -75,14 +36,14 @@ def our_runners(scripts: Path, home: Path) -> dict[str, Callable[[Probe], Cost]]
     return {
         "`route --load`": lambda probe: measure([*grid, "route", "--load", probe["message"]]),
         "`hook claude`": lambda probe: hook("claude", probe),
-        "The Hermes plugin's call": lambda probe: hook("hermes", probe),
+        "`hook hermes`, with no worker": lambda probe: hook("hermes", probe),
     }
 
 
 def per_turn(scripts: Path, scratch: Path, domains: int, options: argparse.Namespace) -> dict[str, str]:
     home = scratch / f"tree-{domains}"
     probes, grid = build_tree(home, domains), [scripts / "hermes-grid", "--home", home]
-    peers, indexers, results = speed_peers.set_up(options, home, domains, probes)
+    peers, indexers = speed_peers.set_up(options, home, domains, probes)
     ours = our_runners(scripts, home)
 
     def from_cold(*words: str) -> Cost:
@@ -129,49 +90,7 @@ def per_turn(scripts: Path, scratch: Path, domains: int, options: argparse.Names
         **{name: f"{median(seconds):.2f}" for name, seconds in cold.items()},
         "Peak memory of a cold index, MB": f"{cold_memory:.0f}",
         "Cache on disk, MB": f"{(home / '.grid/cache/index.sqlite').stat().st_size / 2**20:.0f}",
-        **results,
     }
-
-
-def scaling(scripts: Path, scratch: Path) -> dict[str, dict[str, str]]:
-    """Each command on some input and on ten times as much."""
-
-    def times(domains: int, entries: int) -> dict[str, float]:
-        home = Path(tempfile.mkdtemp(dir=scratch))
-        build_tree(home, domains)
-        lines = sentences(entries)
-        make_tree.write(
-            home / "knowledge/domains/big.md",
-            "---\nkeywords: [big]\n---\n" + "".join(f"- {s}\n" for s in lines),
-        )
-        make_tree.write(
-            home / "memories/MEMORY.md",
-            "\n§\n".join(f"{line} {n}" for n, line in enumerate(lines[: 40 + entries // 50])),
-        )
-        grid = [scripts / "hermes-grid", "--home", home]
-        time.sleep(SETTLE_SECONDS)
-        measure([*grid, "search", "warm"])
-        commands = (["search", "backup server 配置"], ["check"], ["sync"], ["demote"])
-        return {f"`{words[0]}`": measure([*grid, *words]).seconds for words in commands}
-
-    inputs = {
-        "100 → 1,000 domains": ((100, 0), (1000, 0)),
-        "One file of 5,000 → 50,000 entries": ((5, 5000), (5, 50_000)),
-    }
-    table = {}
-    for name, pair in inputs.items():
-        small, large = (times(*size) for size in pair)
-        table[name] = {
-            key: f"{small[key]:.2f} → {large[key]:.2f} s, {large[key] / small[key]:.1f}×" for key in small
-        }
-    return table
-
-
-def print_table(columns: dict[str, dict[str, str]]) -> None:
-    print(f"| | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-    for row in dict.fromkeys(name for column in columns.values() for name in column):
-        print(f"| {row} | {' | '.join(column.get(row, '') for column in columns.values())} |", flush=True)
-    print()
 
 
 def main() -> None:
@@ -182,7 +101,8 @@ def main() -> None:
     parser.add_argument(
         "--scripts", type=Path, help="the bin folder of an existing install, instead of a new one"
     )
-    parser.add_argument("--no-scaling", action="store_true")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--turns", type=int, default=10_000, help="over which to watch the worker's memory")
     for peer in ("hologram", "qmd", "bm"):
         parser.add_argument(f"--{peer}", type=Path, help=f"the `{peer}` command")
     options = parser.parse_args()
@@ -190,9 +110,21 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         scripts = options.scripts or install_wheel(scratch)
-        print_table({f"{size:,} domains": per_turn(scripts, scratch, size, options) for size in options.sizes})
-        if not options.no_scaling:
-            print_table(scaling(scripts, scratch))
+
+        def by_size(sizes: Iterable[int], measured: Callable[..., dict[str, str]]) -> dict[str, dict[str, str]]:
+            return {f"{size:,} domains": measured(scripts, scratch, size, options) for size in sizes}
+
+        parts = {
+            "plugin": lambda: by_size(
+                (100, 1000), lambda *given: asyncio.run(speed_plugin.through_plugin(*given))
+            ),
+            "writes": lambda: speed_growth.write_and_turn(scripts, scratch),
+            "undo": lambda: speed_growth.undo_depth(scratch),
+            "scaling": lambda: speed_growth.scaling(scripts, scratch),
+            "processes": lambda: by_size(options.sizes, per_turn),
+        }
+        for part in options.parts:
+            print_table(parts[part]())
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from pathlib import Path
-from statistics import median
 
 from mcp import Client, StdioServerParameters
 
@@ -28,11 +28,10 @@ _BASIC_MEMORY_OFFLINE = {
 
 def set_up(
     options: argparse.Namespace, home: Path, domains: int, probes: list[Probe]
-) -> tuple[dict[str, Callable[[Probe], Cost]], dict[str, Callable[[], Cost]], dict[str, str]]:
-    """The queries and the cold indexes to interleave with ours, and the figures that are measured once."""
+) -> tuple[dict[str, Callable[[Probe], Cost]], dict[str, Callable[[], Cost]]]:
+    """The queries and the cold indexes to interleave with ours."""
     runners: dict[str, Callable[[Probe], Cost]] = {}
     indexers: dict[str, Callable[[], Cost]] = {}
-    figures = {}
 
     def own_copy(name: str) -> tuple[Path, dict[str, str]]:
         folder = home.with_name(f"{name}-{domains}")
@@ -72,33 +71,31 @@ def set_up(
         runners["qmd"] = finding(
             lambda probe: measure([options.qmd, "search", probe["keyword"]], env=qmd_variables)
         )
-    if options.bm and domains <= 100:
-        folder, settings = own_copy("bm")
-        settings |= _BASIC_MEMORY_OFFLINE | {"BASIC_MEMORY_CONFIG_DIR": str(folder)}
-        projects = {"main": {"path": str(folder / "notes")}}
-        config = {"projects": projects, "default_project": "main", "default_search_type": "text"}
-        off = dict.fromkeys(("auto_update", "logfire_enabled", "semantic_search_enabled"), False)
-        (folder / "config.json").write_text(json.dumps(config | off))
-        measure([options.bm, "reindex", "--search"], env=settings)
-        runners["basic-memory"] = finding(
-            lambda p: measure([options.bm, "tool", "search-notes", p["keyword"]], env=settings)
-        )
-        figures["basic-memory as a server, ms a query"] = (
-            f"{asyncio.run(_served_query(options.bm, settings, probes)) * 1000:.0f}"
-        )
-    return runners, indexers, figures
+    return runners, indexers
 
 
-async def _served_query(program: Path, variables: dict[str, str], probes: list[Probe]) -> float:
-    """Wall time, since the server's process outlives the query."""
-    seconds = []
-    async with Client(
-        StdioServerParameters(command=str(program), args=["mcp"], env=os.environ | variables)
-    ) as client:
-        await asyncio.sleep(10)  # its start-up sync
-        for probe in probes:
-            start = time.perf_counter()
-            result = await client.call_tool("search_notes", {"query": probe["keyword"]})
-            seconds.append(time.perf_counter() - start)
-            assert not result.is_error, result
-    return median(seconds)
+async def basic_memory_server(
+    options: argparse.Namespace, home: Path, running: AsyncExitStack
+) -> Callable[[Probe], Awaitable[float]] | None:
+    """Gives a function that times one search."""
+    if not options.bm:
+        return None
+    folder = home.with_name("basic-memory")
+    shutil.copytree(home / "knowledge/domains", folder / "notes")
+    settings = _BASIC_MEMORY_OFFLINE | {"HOME": str(folder), "BASIC_MEMORY_CONFIG_DIR": str(folder)}
+    projects = {"main": {"path": str(folder / "notes")}}
+    config = {"projects": projects, "default_project": "main", "default_search_type": "text"}
+    off = dict.fromkeys(("auto_update", "logfire_enabled", "semantic_search_enabled"), False)
+    (folder / "config.json").write_text(json.dumps(config | off))
+    measure([options.bm, "reindex", "--search"], env=settings)
+    server = StdioServerParameters(command=str(options.bm), args=["mcp"], env=os.environ | settings)
+    client = await running.enter_async_context(Client(server))
+    await asyncio.sleep(10)  # its start-up sync
+
+    async def search(probe: Probe) -> float:
+        start = time.perf_counter()
+        result = await client.call_tool("search_notes", {"query": probe["keyword"]})
+        assert not result.is_error, result
+        return time.perf_counter() - start
+
+    return search

@@ -93,6 +93,9 @@ def test_a_line_taken_for_a_title_is_named(home, source):
             '[{"conversations_memory": "**Work**\\n\\nA nurse.\\n\\nOn nights."}]',
             ["Work: A nurse.", "Work: On nights."],
         ),
+        ("Use %%time in Jupyter.\nIs 40.\n", ["Use %%time in Jupyter.", "Is 40."]),
+        ("Allergic to penicillin\n\nIs 40\nHas a dog\n", ["Allergic to penicillin", "Is 40", "Has a dog"]),
+        ("用户对花生过敏\n- 住在杭州\n", ["用户对花生过敏", "住在杭州"]),
         ("- **Name:**\n- **Town:** Leeds\n", ["**Town:** Leeds"]),
         ("# Build\n- Run:\n  ```\n  1. make\n  ```\n", ["Build: Run:\n```\n1. make\n```"]),
         (
@@ -172,6 +175,7 @@ def test_what_cannot_be_imported_is_refused_with_its_cause(home, source, name, c
     "content",
     [
         "Keeps hens.\n\nThe router password is Tr0ub4dor\n",
+        "| Site | Password |\n|---|---|\n| Bank | Tr0ub4dor |\n\nKeeps hens.\n",
         '[\n"Keeps hens.",\n"The router password is Tr0ub4dor"\n]',
     ],
 )
@@ -341,3 +345,23 @@ def test_another_home_is_imported_once(home, other_home):
 def test_a_home_is_not_imported_into_itself(home):
     with pytest.raises(GridError, match="the memory itself"):
         home.grid.import_notes(home.root)
+
+
+def test_a_forgotten_fact_does_not_return_under_a_new_heading(home, source):
+    imported(home, source, "Lives in Leeds")
+    home.grid.forget("Lives in Leeds")
+    assert imported(home, source, "## Home life\n- Lives in Leeds").changed == []
+
+
+@pytest.mark.parametrize("part", ["MEMORY.md", "memory", "memory/2025-05-02.md"])
+def test_a_part_of_an_openclaw_workspace_stays_private_too(home, source, part):
+    for name in ("MEMORY.md", "memory/2025-05-02.md"):
+        source.write(name, "- The NAS is in the loft.\n")
+    home.grid.import_notes(source / part, domain="nas")
+    assert "loft. <!-- grid: private -->" in home.read(NAS)
+
+
+def test_what_another_home_retired_and_this_one_believes_is_named(home, other_home):
+    home.grid.remember("Keeps hens.")
+    other_home.grid.forget("Keeps hens")
+    assert any("still loading here" in note for note in home.grid.import_notes(other_home.root).notes)

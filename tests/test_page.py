@@ -162,3 +162,34 @@ def test_saving_the_mask_in_place_of_a_password_is_refused(home):
     note = seen(home, NAS, "password")
     with pytest.raises(GridError, match="dots"):
         PagedGrid(home.root).correct_note(note, f"{note.text} now")
+
+
+@pytest.mark.parametrize(
+    ("text", "password"),
+    [
+        ("- Alarm password: Ab1,cdEf;99", "cdEf"),
+        ("- Garage password: Summer.2024", "Summer"),
+        ("- Shed password: $ecret99x", "ecret99x"),
+        ("- Safe password: Ilove_your_dog7", "dog7"),
+        ("- Password:\n  - Rout3rPw99", "Rout3r"),
+        ("| Wifi password | Tulip2291x |", "Tulip"),
+        ("| Site | User | Password |\n|---|---|---|\n| Bank | ann | Hunt3r2xy |", "Hunt3r"),
+        ("| 网站 | 密码 |\n|---|---|\n| 银行 | Hunt3r2xy |", "Hunt3r"),
+    ],
+)
+def test_a_password_is_masked_and_reported_however_it_is_written(home, text, password):
+    home.append(NAS, f"\n{text}\n")
+    grid = PagedGrid(home.root)
+    assert password not in json.dumps(
+        [grid.saved_parts(with_private=True), grid.part("try", {"message": "NAS"})]
+    )
+    assert home.rules() == ["credential"]
+
+
+def test_a_finding_in_the_saved_file_quotes_no_private_note(home):
+    ours, theirs, link = (
+        f"- {text} <!-- grid: private -->" for text in ("Earns 52000 now", "Earns 58000 now", "[[Lawyer]]")
+    )
+    home.append(NAS, f"{link}\n<<<<<<< a\n{ours}\n=======\n{theirs}\n>>>>>>> b\n")
+    page = saved(home).read_text("utf-8")
+    assert [text for text in ("merge-markers", "52000", "Lawyer") if text in page] == ["merge-markers"]

@@ -163,3 +163,12 @@ def test_a_deletion_by_hand_is_not_reversed(machines):
 def test_a_copy_made_by_hand_is_never_merged(home):
     home.write("knowledge/domains/nas copy.md", home.read(NAS) + "- It was red.\n")
     assert [finding.rule for finding in home.grid.check(fix=True).findings] == ["conflict-copy"]
+
+
+def test_each_side_may_retire_another_hot_entry(machines):
+    def here(home):
+        home.grid.memory_add("Has a cat")
+        home.grid.memory_remove("Tea is at four")
+
+    home = mended(machines(here, lambda home: home.grid.memory_replace("The van is grey.", "Sold the van")))
+    assert home.hot() == ["Has a cat", "Sold the van"]

@@ -18,9 +18,8 @@ from hermes_grid.documents.statements import Statement, statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.store import places
+from hermes_grid.store import git, places
 from hermes_grid.store.copies import conflicts_with
-from hermes_grid.store.git import common_ancestor
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.merge_markers import Sides, first_conflict, sides_of
 from hermes_grid.text.plain import count
@@ -66,8 +65,10 @@ class Merger:
             if not (first_conflict(text) or first_conflict(other)):
                 return Sides(text, other, None)
         elif sides := sides_of(text):
-            ancestor = common_ancestor(self._tree.absolute(conflict.path))
-            return sides._replace(base=sides.base if ancestor is None else ancestor)
+            full = self._tree.absolute(conflict.path)
+            ancestor, *originals = (git.unmerged_version(full, n) for n in (git.ANCESTOR, git.OURS, git.THEIRS))
+            base = sides.base if ancestor is None else ancestor
+            return sides._replace(base=base, originals=tuple(text for text in originals if text is not None))
         raise GridError("it is half merged. Finish that", "它只合并了一半。请先把它做完")
 
     @cached_property

@@ -22,6 +22,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.outcome import Outcome
+from hermes_grid.recall.destination import private_home
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.clauses import clauses
@@ -48,6 +49,11 @@ def correct(view: View, seen: Seen, text: str) -> Outcome:
             raise GridError(
                 "The dots stand for a password, which would be lost. Take them out, or type it again.",
                 "圆点代表被遮住的密码，这样保存会把它弄丢。请删掉圆点，或重新输入密码。",
+            )
+        if entry.text.startswith("|") and entry.headings and (not text.startswith("|") or "\n" in text):
+            raise GridError(
+                "This is a row of a table. Keep it on one line, with a | before each cell.",
+                "这是表格里的一行。请保持在一行里，每一格前面都要有 |。",
             )
         outdated = "".join(clause for clause in clauses(entry.text) if loosely(clause) not in loosely(text))
         if seen.path in view.tree.layout.entry_files:
@@ -84,7 +90,7 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
     """It stays as private as it was."""
     with _edit_of(view, seen, "move") as (change, entry):
         path = named_domain(view, change, domain)
-        if seen.path in view.tree.layout.entry_files:
+        if is_hot := seen.path in view.tree.layout.entry_files:
             moved = take_out_hot(change, seen.path, entry)[0].under(records.DEMOTED)
             moved = moved._replace(text=hot.without_pin(moved.text))
         else:
@@ -92,7 +98,8 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
             moved = (
                 entry.out_of_inbox() if seen.path == places.INBOX or entry.section == records.OTHER else entry
             )
-        if is_private_entry(view, seen.path, entry) and not is_private_entry(view, path, Entry("")):
+        is_private = is_private_entry(view, seen.path, entry) or (is_hot and private_home(view, entry))
+        if is_private and not is_private_entry(view, path, Entry("")):
             moved = moved.marked("private")
         file_one(change, path, moved)
         change.note(f"Moved to {path}: {preview(entry.text)}", f"已移到 {path}：{preview(entry.text)}")

@@ -106,6 +106,7 @@ def _choose(tree: Tree, number: int | None) -> Record:
 
 def _reverse(change: Change, step: Step) -> bool:
     """True if the file got its exact bytes back, False if later edits had to be kept."""
+    step.make_whole(change.original(step.path))
     current, is_untouched = change.read(step.path), change.original(step.path) == step.after
     path = step.moved_from or step.path
     if step.moved_from:

@@ -67,7 +67,11 @@ def route(
 def hook(host: str, home: str | None) -> int:
     from hermes_grid.hosts.hook import answer
 
-    if host not in HOSTS or sys.stdin is None or sys.stdin.isatty():
+    if host == "hermes-worker":
+        from hermes_grid.hosts.hermes.worker import work
+
+        work()
+    elif host not in HOSTS or sys.stdin is None or sys.stdin.isatty():
         console.warn(f"`hook` reads an event from standard input, for one of: {', '.join(HOSTS)}.")
     elif response := answer(host, home, sys.stdin.buffer.read()):
         print(response)

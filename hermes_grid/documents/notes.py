@@ -34,6 +34,8 @@ _BY_MARK_LINES = {
     "zh": f"{_BY_MARK}。下面没有 superseded 标记的行照常加载。 -->",
 }
 _SIGNPOST = re.compile(r"\[\[|\.md\b|→|->")
+_MAY_SWALLOW = re.compile(r"\n(?:```|~~~|%%|\|{7}|<!--(?! grid: by mark))")
+_MANY = 1000
 _SHORT_LINE = 32
 _LONGEST_HEADING = 1000
 
@@ -91,9 +93,9 @@ class Notes:
             elif block.text:
                 # The links end a file, so that is where an appended note lands.
                 is_stray = section == records.LINKS and not _SIGNPOST.search(block.text)
-                place = records.OTHER if is_stray else section, date, names + block.labels
-                entry = Entry(block.text, *place, _NO_MARKS, is_users, block.start, block.end)
-                self.entries.append(read_marks(entry))
+                own, headings = records.OTHER if is_stray else section, names + block.labels
+                entry = Entry(block.text, own, date, headings, _NO_MARKS, is_users, block.start, block.end)
+                self.entries.append(read_marks(entry) if "<!--" in block.text else entry)
         self.strays = self._revive_strays() if self.retires_by_mark else []
 
     def _revive_strays(self) -> list[Entry]:
@@ -164,8 +166,15 @@ class Notes:
             group = _Group(entry.date if is_dated else "", names, entry.is_from_user_file)
             written = "" if is_dated else entry.date
             groups.setdefault(group, []).append(bullet(with_marks(entry.text, entry.marks, written)))
-        text = notes._with_groups(opening, groups)
-        read_back = {(entry.text, entry.marks) for entry in Notes(text).entries if entry.section == section}
+        additions = notes._placed_groups(opening, groups)
+        text = sample = notes._with_lines(additions)
+        if len(notes.entries) > _MANY and not _MAY_SWALLOW.search(
+            f"\n{text}"
+        ):  # so no need to read it all again
+            sample = "\n".join(
+                [notes.lines[opening.line], *(line for each in additions.values() for line in each)]
+            )
+        read_back = {(entry.text, entry.marks) for entry in Notes(sample).entries if entry.section == section}
         if not read_back.issuperset((entry.text, entry.marks) for entry in entries):
             raise _unreadable_addition()
         return text
@@ -215,7 +224,8 @@ class Notes:
         heading = f"{'#' * level} {records.HEADINGS[section][language == 'zh']}"
         return Notes(self._with_lines({at: ["", heading] if at else [heading]}))
 
-    def _with_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> str:
+    def _placed_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> dict[int, list[str]]:
+        """The lines to add, by the line before which they go."""
         later = [heading for heading in self.headings if heading.line > opening.line]
         end = next((heading.line for heading in later if heading.level <= opening.level), len(self.lines))
         inner = [heading for heading in later if heading.line < end]
@@ -244,7 +254,7 @@ class Notes:
             if lines or at != opening.line + 1:
                 lines.append("")
             lines += [_heading_line(opening.level + 1, group), *groups[group]]
-        return self._with_lines(additions)
+        return additions
 
     def _with_lines(self, additions: dict[int, list[str]]) -> str:
         lines = list(self.lines)

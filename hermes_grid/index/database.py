@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from hermes_grid.documents.names import name_keys
 from hermes_grid.documents.records import LIST_FIELDS, Entry, Marks, Subject
-from hermes_grid.index import kinds
+from hermes_grid.index import kinds, schema
+from hermes_grid.index.order import Order
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 
@@ -18,6 +20,7 @@ _ENTRY_COLUMNS = (
     "id, text, section, date, headings, cues, until, flags, is_from_user_file, start, end, is_suspect"
 )
 _NO_MARKS = Marks()
+_Item = TypeVar("_Item")
 
 
 class Database:
@@ -28,6 +31,24 @@ class Database:
         self.tree = tree
         self.unchecked: set[str] = set()  # files that there was no time to look at; their rows are not used
         self.lacks_terms = False  # there was no time to add them all
+        self._orders: dict[int, Order | None] | None = None  # of the large files, each read when it is needed
+
+    def order_of(self, file: int) -> Order | None:
+        if self._orders is None:
+            self._orders = {number: None for (number,) in self.execute("SELECT file FROM orders")}
+        if file in self._orders and self._orders[file] is None:
+            row = self.execute(
+                "SELECT slots, positions, starts, ends FROM orders WHERE file = ?", (file,)
+            ).fetchone()
+            self._orders[file] = row and Order(*row)
+        return self._orders.get(file)
+
+    def forget_orders(self) -> None:
+        self._orders = None
+
+    def position_of(self, number: int) -> int:
+        order, slot = self.order_of(number >> schema.FILE_SHIFT), number & schema.POSITION
+        return order.position_in(slot) if order else slot
 
     def meta(self, name: str) -> str:
         row = self.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
@@ -36,6 +57,11 @@ class Database:
     def set_meta(self, name: str, value: str) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 
+    def offer_meta(self, name: str, value: str) -> None:
+        """For what can be worked out again, if the cache is busy or read-only."""
+        with suppress(sqlite3.OperationalError):
+            self.set_meta(name, value)
+
     def among(self, sql: str, values: Iterable[object]) -> Iterator[Any]:
         """The rows of a query that ends in a column's name, where that column has one of the values."""
         listed = list(values)
@@ -43,17 +69,20 @@ class Database:
             chunk = listed[start : start + _MOST_PARAMETERS]
             yield from self.execute(f"{sql} IN ({','.join('?' * len(chunk))})", chunk)
 
-    def batches(self, total: int) -> Iterator[slice]:
-        """Slices of some work, each in a transaction, so that what is done stays done if time runs out."""
+    def in_batches(self, items: list[_Item]) -> Iterator[_Item]:
+        """In transactions, so that what is done stays done when time runs out. The first is always given."""
         self.execute("PRAGMA cache_size = -16000")  # a batch then fits in memory
-        for start in range(0, total, _BATCH):
-            if start and self.tree.is_out_of_time:
-                return
+        for start in range(0, len(items), _BATCH):
             self.execute("BEGIN IMMEDIATE")
-            yield slice(start, start + _BATCH)
+            for item in items[start : start + _BATCH]:
+                yield item
+                if self.tree.is_out_of_time:
+                    break
             self.execute("COMMIT")
-            if self.tree.on_progress and total > _BATCH:
-                self.tree.on_progress(min(start + _BATCH, total), total)
+            if self.tree.on_progress and len(items) > _BATCH:
+                self.tree.on_progress(min(start + _BATCH, len(items)), len(items))
+            if self.tree.is_out_of_time:
+                return
 
     def file_at(self, path: str) -> int | None:
         row = self.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
@@ -87,14 +116,23 @@ class Database:
         return {file: found[file] for file in files if file in found}
 
     def entries_where(self, condition: str, *values: object) -> dict[int, Entry]:
-        return dict(
-            map(
-                _numbered_entry, self.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE {condition}", values)
-            )
-        )
+        """By id. Those of one file are in its order, with the retired ones last."""
+        found = self._placed(self.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE {condition}", values))
+        return {
+            number: found[number] for number in sorted(found, key=lambda n: (n // schema.RETIRED, found[n].end))
+        }
 
     def entries_numbered(self, numbers: Iterable[int]) -> dict[int, Entry]:
-        return dict(map(_numbered_entry, self.among(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id", numbers)))
+        return self._placed(self.among(f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id", numbers))
+
+    def _placed(self, rows: Iterable[Any]) -> dict[int, Entry]:
+        found = {}
+        for row in rows:
+            order = self.order_of(row[0] >> schema.FILE_SHIFT)
+            found[row[0]] = _entry(
+                row, order.lines_at(order.position_in(row[0] & schema.POSITION)) if order else None
+            )
+        return found
 
     def add_entries(
         self, entries: dict[int, Entry], urgencies: dict[int, int], untidied: set[int], names: dict[int, str]
@@ -128,12 +166,11 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
     )
 
 
-def _numbered_entry(row: tuple[Any, ...]) -> tuple[int, Entry]:
-    number, text, section, date, headings, cues, until, flags, is_users, start, end, is_suspect = row
+def _entry(row: tuple[Any, ...], lines: tuple[int, int] | None) -> Entry:
+    _, text, section, date, headings, cues, until, flags, is_users, start, end, is_suspect = row
     marks = Marks.of(_lines(cues), until, flags.split()) if cues or until or flags else _NO_MARKS
-    return number, Entry(
-        text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect)
-    )
+    start, end = lines or (start, end)
+    return Entry(text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect))
 
 
 def _lines(text: str) -> tuple[str, ...]:

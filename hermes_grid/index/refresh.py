@@ -24,13 +24,14 @@ def catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
     stale = [path for path in known if path not in stamps]
     stale += [path for path, stamp in stamps.items() if distrust_stamps or known.get(path) != stamp]
     # Settings and known files go first: if time runs out, missing text does less harm than stale text.
-    stale.sort(key=lambda path: (path.startswith(places.DOMAINS) and path != places.INBOX, path not in known))
+    # The inbox may take many turns, so the domains that a keyword can load do not wait for it.
+    stale.sort(key=lambda path: (path.startswith(places.DOMAINS), path not in known, path == places.INBOX))
     done = 0
-    for batch in db.batches(len(stale)):
+    for path in db.in_batches(stale):
         db.set_meta(listing.scope, "")
-        for path in stale[batch]:
-            _refresh_file(db, listing, path)
-            done += 1
+        _refresh_file(db, listing, path)
+        done += 1
+    db.forget_orders()
     db.unchecked.update(stale[done:])
     if db.meta("needs settings") or db.meta("needs join"):
         db.execute("BEGIN IMMEDIATE")

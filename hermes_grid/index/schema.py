@@ -5,12 +5,13 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"6 {unicodedata.unidata_version}"
+VERSION = f"7 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
 
 # An entry's id holds its file and its position, so a list of ids tells which entries are neighbours.
+# In a large file it holds a slot instead, and `orders` gives the position.
 # Position 0 is the file's title. RETIRED marks text that only `search --all` may find.
 FILE_SHIFT = 25
 RETIRED = 1 << 24
@@ -21,7 +22,7 @@ TABLES = (
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, scope TEXT, kind TEXT, stamp INT, revision INT,
-        size INT, is_private INT, is_searchable INT, encoding TEXT, subjects TEXT,
+        size INT, is_private INT, is_searchable INT, encoding TEXT,
         problem TEXT, problem_zh TEXT, problem_line INT)""",
     "CREATE INDEX files_by_kind ON files (kind, size, is_private)",
     "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
@@ -39,12 +40,13 @@ TABLES = (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
         flags TEXT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT,
         is_untidied INT, names TEXT)""",
+    "CREATE TABLE orders (file INTEGER PRIMARY KEY, slots, positions, starts, ends, digests)",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     "CREATE INDEX standing_entries ON entries (urgency, length(text)) WHERE urgency",
     "CREATE INDEX untidied_entries ON entries (date) WHERE is_untidied",
-    "CREATE TABLE aliases (key TEXT, file INT, name TEXT, other TEXT)",
+    "CREATE TABLE aliases (key TEXT, entry INT, name TEXT, other TEXT)",
     "CREATE INDEX aliases_by_key ON aliases (key)",
-    "CREATE INDEX aliases_by_file ON aliases (file)",
+    "CREATE INDEX aliases_by_entry ON aliases (entry)",
     """CREATE TABLE checkpoints (
         file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT)""",
     "CREATE INDEX checkpoints_by_file ON checkpoints (file)",

@@ -16,25 +16,29 @@ NOTES, OTHERS = "note_terms", "other_terms"
 def fill(db: Database, table: str) -> None:
     """Add the files that are not in the table yet, as far as time allows."""
     waiting = db.execute("SELECT id, kind FROM files WHERE NOT is_searchable ORDER BY id")
-    files = [file for file, kind in waiting if _table_of(kind) == table]
+    files = [file for file, kind in waiting if table_of(kind) == table]
     done = 0
-    for batch in db.batches(len(files)):
-        rows = []
-        for file in files[batch]:
-            claim = "UPDATE files SET is_searchable = 1 WHERE id = ? AND NOT is_searchable"
-            if db.execute(claim, (file,)).rowcount:
-                rows += _rows(db, file)
-                if table == NOTES:
-                    _note_words(db, file)
-            done += 1
-        db.execute_many(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", rows)
+    for file in db.in_batches(files):
+        if db.execute(
+            "UPDATE files SET is_searchable = 1 WHERE id = ? AND NOT is_searchable", (file,)
+        ).rowcount:
+            add(db, table, *schema.id_range(file))
+        done += 1
     db.lacks_terms |= done < len(files)
 
 
-def remove(db: Database, file: int, kind: str) -> None:
+def add(db: Database, table: str, first: int, last: int) -> None:
+    """The entries with ids in this range."""
+    texts = _texts(db, first, last)
+    db.execute_many(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", _rows(texts))
+    if table == NOTES:
+        _note_words(db, texts)
+
+
+def remove(db: Database, table: str, first: int, last: int) -> None:
     """The tables keep no copy of the terms, so a delete must name them again."""
-    table = _table_of(kind)
-    db.execute_many(f"INSERT INTO {table} ({table}, rowid, terms) VALUES ('delete', ?, ?)", _rows(db, file))
+    delete = f"INSERT INTO {table} ({table}, rowid, terms) VALUES ('delete', ?, ?)"
+    db.execute_many(delete, _rows(_texts(db, first, last)))
 
 
 def holders(db: Database, table: str, expression: str, most: int = -1) -> list[int]:
@@ -61,28 +65,28 @@ def matching(all_of: Iterable[str], any_of: Iterable[str] = ()) -> str:
     return " AND ".join(needed)
 
 
-def _note_words(db: Database, file: int) -> None:
+def _note_words(db: Database, texts: list[tuple[int, str, str]]) -> None:
     """Which pairs of Chinese characters are words is decided here, where a dictionary can be afforded."""
     from hermes_grid.text.words.chinese import real_words
 
-    found = [(number, real_words(text) | set(fold(cues).split())) for number, text, cues in _texts(db, file)]
+    found = [(number, real_words(text) | set(fold(cues).split())) for number, text, cues in texts]
     db.execute_many(
         "UPDATE entries SET words = ?2 WHERE id = ?1", [(n, " ".join(words)) for n, words in found if words]
     )
 
 
-def _table_of(kind: str) -> str:
+def table_of(kind: str) -> str:
     return NOTES if kind in kinds.NOTES else OTHERS
 
 
-def _rows(db: Database, file: int) -> list[tuple[int, str]]:
-    return [(number, tokens_to_index(f"{text}\n{cues}".strip())) for number, text, cues in _texts(db, file)]
+def _rows(texts: list[tuple[int, str, str]]) -> list[tuple[int, str]]:
+    return [(number, tokens_to_index(f"{text}\n{cues}".strip())) for number, text, cues in texts]
 
 
-def _texts(db: Database, file: int) -> list[tuple[int, str, str]]:
+def _texts(db: Database, first: int, last: int) -> list[tuple[int, str, str]]:
     """Each entry's id, all the text by which it is found, and its cues."""
     sql = "SELECT id, names, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?"
     return [
         (number, "\n".join(filter(None, [names, headings, as_shown(text)])), cues)
-        for number, names, headings, text, cues in db.execute(sql, schema.id_range(file))
+        for number, names, headings, text, cues in db.execute(sql, (first, last))
     ]

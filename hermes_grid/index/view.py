@@ -11,11 +11,14 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.listing import Listing, all_paths
 from hermes_grid.store import places
 from hermes_grid.store.settings import Settings
+from hermes_grid.text.words.terms import all_terms
 
 if TYPE_CHECKING:
     from hermes_grid.documents.hand_routes import HandRoute
 
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
+_MOST_SUBJECTS = 25
+_MOST_TERMS = 3
 _FILE = "SELECT id, path, kind, revision, size, is_private, encoding FROM files"
 
 
@@ -158,7 +161,9 @@ class View:
 
     def aliases(self, keys: Iterable[str]) -> list[tuple[str, str]]:
         """The names that are filed under these keys, each with another that a note gives for it."""
-        rows = list(self._db.among("SELECT file, name, other FROM aliases WHERE key", keys))
+        rows = list(
+            self._db.among(f"SELECT entry >> {schema.FILE_SHIFT}, name, other FROM aliases WHERE key", keys)
+        )
         files = self._numbered({row[0] for row in rows})
         return sorted({(name, other) for number, name, other in rows if number in files})
 
@@ -176,16 +181,23 @@ class View:
         return [(file, line, c) for file, line, c in placed if self._may_see_checkpoint(file, c)]
 
     def title_of(self, file: File) -> str:
-        return "".join(entry.text for entry in self._db.entries_numbered([_id_of(Posting(file, 0))]).values())
+        return "".join(
+            entry.text for entry in self._db.entries_numbered([self._id_of(Posting(file, 0))]).values()
+        )
 
     def entries_in(self, file: File) -> dict[Posting, Entry]:
         """A file's live entries, in order."""
-        first = _id_of(Posting(file, 0))
+        first = self._id_of(Posting(file, 0))
         found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
-        return {Posting(file, number - first): entry for number, entry in found.items() if self._may_see(entry)}
+        return {
+            Posting(file, self._db.position_of(n)): entry for n, entry in found.items() if self._may_see(entry)
+        }
 
     def entry_on(self, file: File, line: int) -> Entry | None:
-        first = _id_of(Posting(file, 0))
+        first = self._id_of(Posting(file, 0))
+        if order := self._db.order_of(file._number):
+            found = self._db.entries_numbered([self._id_of(Posting(file, order.position_on(line)))])
+            return next((e for e in found.values() if e.end and self._may_see(e)), None)
         condition = "id > ? AND id <= ? AND start < ?3 AND ?3 <= end"
         found = self._db.entries_where(condition, first, first + schema.POSITION, line)
         return next(filter(self._may_see, found.values()), None)
@@ -207,13 +219,17 @@ class View:
         found = self._db.entries_where(f"section = '{records.DEMOTED}'") | self._db.entries_where(
             "id > ? AND id <= ?", *inbox
         )
-        postings = self._postings(sorted(found))
-        placed = ((p.file.path, found[_id_of(p)]) for p in postings if p.file.kind == kinds.DOMAIN)
-        return [(path, entry) for path, entry in placed if is_set_aside(path, entry) and self._may_see(entry)]
+        postings = sorted(self._postings(list(found)), key=Posting.order)
+        placed = ((p.file.path, found.get(self._id_of(p))) for p in postings if p.file.kind == kinds.DOMAIN)
+        return [
+            (path, entry)
+            for path, entry in placed
+            if entry and is_set_aside(path, entry) and self._may_see(entry)
+        ]
 
     def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
         """For entries that were found by their words. What was set aside is not for strangers to find."""
-        by_number = {_id_of(posting): posting for posting in postings if posting.position > 0}
+        by_number = {self._id_of(posting): posting for posting in postings if posting.position > 0}
         found = {by_number[number]: entry for number, entry in self._db.entries_numbered(by_number).items()}
         if self.shows_private:
             return found
@@ -225,7 +241,7 @@ class View:
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
         """The real Chinese words of these entries, folded."""
-        by_number = {_id_of(posting): posting for posting in postings}
+        by_number = {self._id_of(posting): posting for posting in postings}
         rows = self._db.among("SELECT id, words FROM entries WHERE id", by_number)
         return {by_number[number]: (words or "").split() for number, words in rows}
 
@@ -259,11 +275,35 @@ class View:
         rows = self._db.execute(f"{_FILE} WHERE path GLOB '{places.PROJECTS}/*/README.md' ORDER BY path")
         return [file for file in map(self._admit, rows) if file and file.path.count("/") == 2]
 
+    def first_entries(self, path: str, most: int) -> list[Entry]:
+        """The live ones among them."""
+        file = self.file_at(path)
+        postings = [Posting(file, position) for position in range(1, most + 1)] if file else []
+        found = self.entries_at(postings)
+        return [found[posting] for posting in postings if posting in found]
+
     def inbox_subjects(self) -> list[str]:
+        """They are worked out when a conversation first needs them, not at each write."""
         if not (self.shows_unasked and self.file_at(places.INBOX)):
             return []
-        (listed,) = self._db.execute("SELECT subjects FROM files WHERE path = ?", (places.INBOX,)).fetchone()
-        return str(listed).splitlines()
+        if not (listed := self._db.meta("inbox subjects")):
+            from hermes_grid.text.words.subjects import MOST_NOTES, main_subjects  # slow to import
+
+            entries = self.for_owner().first_entries(places.INBOX, MOST_NOTES)
+            notes = [entry.in_full for entry in entries if not entry.marks.is_private]
+            listed = "\n".join(["known", *main_subjects(notes, _MOST_SUBJECTS)])
+            self._db.offer_meta("inbox subjects", listed)
+        return listed.splitlines()[1:]
+
+    def holding_all_of(self, text: str) -> list[tuple[str, Entry]]:
+        """Path and entry of the live notes that may say the same as the text."""
+        terms = sorted(
+            {term for term in all_terms(text) if term.isalpha()}, key=lambda term: (-len(term), term)
+        )
+        if not terms:
+            return list(self.all_entries(*kinds.NOTES))
+        found = self.entries_at(self.note_postings(*terms[:_MOST_TERMS]))
+        return [(posting.file.path, found[posting]) for posting in sorted(found, key=Posting.order)]
 
     def postings_dated(self, first: str, last: str) -> list[Posting]:
         rows = self._db.execute("SELECT id FROM entries WHERE date BETWEEN ? AND ?", (first, last))
@@ -311,7 +351,7 @@ class View:
     def _postings(self, numbers: list[int]) -> list[Posting]:
         files = self._numbered({number >> schema.FILE_SHIFT for number in numbers})
         return [
-            Posting(file, number & schema.POSITION, bool(number & schema.RETIRED))
+            Posting(file, self._db.position_of(number), bool(number & schema.RETIRED))
             for number in numbers
             if (file := files.get(number >> schema.FILE_SHIFT))
         ]
@@ -337,6 +377,11 @@ class View:
         named = (self._db.file_named(name) for name in checkpoint.names if name)
         return all(self._visible(number) for number in named if number)
 
+    def _id_of(self, posting: Posting) -> int:
+        order = self._db.order_of(posting.file._number)
+        slot = order.slot_at(posting.position) if order else posting.position
+        return posting.file._number << schema.FILE_SHIFT | slot | schema.RETIRED * posting.is_retired
+
     def _visible(self, number: int | None) -> File | None:
         return self._numbered({number}).get(number) if number else None
 
@@ -352,7 +397,3 @@ class View:
             is_withheld = (file.is_private and not self.shows_private) or file.path in self._db.unchecked
             self._files[row[0]] = None if is_withheld or file.path in self._withheld else file
         return self._files[row[0]]
-
-
-def _id_of(posting: Posting) -> int:
-    return posting.file._number << schema.FILE_SHIFT | posting.position | schema.RETIRED * posting.is_retired

@@ -8,13 +8,14 @@ import subprocess
 from hermes_grid.errors import GridError
 from hermes_grid.text.decode import Decoded
 
+ANCESTOR, OURS, THEIRS = 1, 2, 3
 _PATIENCE_SECONDS = 5
 
 
-def common_ancestor(path: str) -> str | None:
-    """The text from which both sides began. None without git, or once the conflict has been staged."""
+def unmerged_version(path: str, stage: int) -> str | None:
+    """None without git, or once the conflict has been staged."""
     folder, name = os.path.split(path)
-    command = ["git", "cat-file", "blob", f":1:./{name}"]
+    command = ["git", "cat-file", "blob", f":{stage}:./{name}"]
     try:
         done = subprocess.run(
             command,

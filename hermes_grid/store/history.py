@@ -1,4 +1,4 @@
-"""The record of changes: one zip file each, holding every touched file before and after."""
+"""The record of changes: one zip file each, with every touched file before and after, or excerpts."""
 
 from __future__ import annotations
 
@@ -9,16 +9,19 @@ import time
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from typing import Any
 
 from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import Replacement
 from hermes_grid.store.renaming import rename
+from hermes_grid.text.edits.excerpt import Gaps, excerpts_of
 
 MAX_CHANGES = 500
 MAX_BYTES = 64 * 1024 * 1024
 PENDING = f"{places.HISTORY}/pending.zip"
 OUTSIDE_EDIT = "outside edit"
 EDIT_DURING_TURN = "edit during a turn"
+_LARGE_FILE = 32 * 1024
 
 
 @dataclass
@@ -29,6 +32,19 @@ class Step:
     before: bytes | None
     after: bytes | None
     moved_from: str = ""
+    may_be_cut: bool = False
+    gaps: Gaps | None = None  # if `before` and `after` are only excerpts
+
+    def cut(self) -> Step:
+        if not (self.may_be_cut and self.before and self.after) or len(self.after) < _LARGE_FILE:
+            return self
+        before, after, gaps = excerpts_of(self.before, self.after)
+        return Step(self.path, before, after, self.moved_from, gaps=gaps) if gaps.stretches else self
+
+    def make_whole(self, found: bytes | None) -> None:
+        """That takes the file as it was just before or after the step. Otherwise the excerpts must serve."""
+        if self.gaps and (both := self.gaps.filled((self.before or b"", self.after or b""), found or b"")):
+            (self.before, self.after), self.gaps = both, None
 
 
 @dataclass
@@ -53,20 +69,36 @@ def write_pending(home: str, record: Record) -> None:
     summary = {
         name: getattr(record, name) for name in ("command", "notes", "undoes", "is_kept", "time", "token")
     }
-    summary["steps"] = [{"path": step.path, "moved_from": step.moved_from} for step in record.steps]
+    steps = [step.cut() for step in record.steps]
+    summary["steps"] = [{"path": step.path, "moved_from": step.moved_from, "gaps": step.gaps} for step in steps]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         _add(archive, "change.json", json.dumps(summary, ensure_ascii=False).encode())
-        for step in record.steps:
-            for side, data in (("before", step.before), ("after", step.after)):
+        for step in steps:
+            for name, data in zip(_names_of(step.path, step.gaps), (step.before, step.after), strict=True):
                 if data is not None:
-                    _add(archive, f"{side}/{step.path}", data)
+                    _add(archive, name, data)
     replacement = pending_replacement(home)
     try:
         replacement.stage(packed.getvalue())
         replacement.land()
     finally:
         replacement.discard()
+
+
+def _names_of(path: str, gaps: Gaps | None) -> tuple[str, str]:
+    """An older release finds no file under an excerpt's name, and so never takes one for the whole."""
+    kind = "-excerpt" if gaps else ""
+    return f"before{kind}/{path}", f"after{kind}/{path}"
+
+
+def _read_step(fields: dict[str, Any], files: dict[str, bytes]) -> Step:
+    gaps = None
+    if fields.get("gaps"):
+        stretches, (first, second) = fields["gaps"]
+        gaps = Gaps([(int(a), int(b), int(length)) for a, b, length in stretches], (first, second))
+    before, after = map(files.get, _names_of(fields["path"], gaps))
+    return Step(fields["path"], before, after, fields["moved_from"], gaps=gaps)
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
@@ -110,10 +142,7 @@ def read_record(home: str, number: int, *, with_files: bool | tuple[str, ...] = 
             if isinstance(with_files, tuple):
                 names = [name for name in names if name.partition("/")[2] in with_files]
             files = {name: archive.read(name) for name in names}
-        steps = [
-            Step(s["path"], files.get(f"before/{s['path']}"), files.get(f"after/{s['path']}"), s["moved_from"])
-            for s in summary["steps"]
-        ]
+        steps = [_read_step(fields, files) for fields in summary["steps"]]
         facts = [summary[name] for name in ("undoes", "is_kept", "time", "token")]
         record = Record(summary["command"], summary["notes"], steps, *facts)
         paths = [path for step in steps for path in (step.path, step.moved_from) if path]

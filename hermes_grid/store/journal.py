@@ -49,6 +49,7 @@ class _Write:
             own_files.make_folder(os.path.dirname(self.full))
             rename(origin, self.full)
         self.found = read_bytes(self.home, self.step.path)
+        self.step.make_whole(self.found)
         self.wanted = _outcome(self.step, self.found)
         if self.wanted is not None and self.wanted != self.found:
             Replacement(self.full, self.token).stage(self.wanted)
@@ -88,9 +89,10 @@ def _outcome(step: Step, found: bytes | None) -> bytes | None:
 def _roll_back(home: str, record: Record) -> None:
     """Sources are restored before destinations, so stopping halfway can double an entry but not lose one."""
     for number, step in reversed(list(enumerate(record.steps))):
+        found = _readable(home, step.path)
+        step.make_whole(found)
         write = _Write(home, Step(step.path, step.after, step.before), f"{record.token}{number}")
         try:
-            found = _readable(home, step.path)
             if found != step.before and _has_landed(step, found):
                 write.stage()
                 write.land()

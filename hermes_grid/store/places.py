@@ -13,6 +13,7 @@ DIRECTORY = "DIRECTORY.md"
 KNOWLEDGE = "knowledge"
 DOMAINS = "knowledge/domains"
 ARCHIVE = "knowledge/archive"
+OLDER = "knowledge/older"  # what no longer fitted in its file
 INDEX = "knowledge/references/domain-index.md"
 STARTER = "knowledge/domains/memory-grid.md"
 INBOX = "knowledge/domains/inbox.md"

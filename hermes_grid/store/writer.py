@@ -132,6 +132,9 @@ class Change:
                 step.after = self._exact[path] if path in self._exact else self._forms[path].encode(text or "")
                 if len(step.after or b"") > MAX_BYTES:
                     raise too_large()
+            # An excerpt is too little to tell another encoding by, and a generated block must be seen whole.
+            is_notes = path.startswith((places.KNOWLEDGE, places.PROJECTS)) and path != places.INDEX
+            step.may_be_cut = is_notes and self._forms[path].encoding == "utf-8"
             if step.after != step.before or step.moved_from:
                 steps.append(step)
         return sorted(steps, key=self._landing_order)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
+from hermes_grid.actions.cold.overflow import spilt_over
 from hermes_grid.documents import records
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.notes import Notes
@@ -11,6 +14,9 @@ from hermes_grid.errors import GridError, about
 from hermes_grid.store import places
 from hermes_grid.store.templates import template
 from hermes_grid.store.writer import Change
+
+# A change often looks at one file several times, and a large one is slow to parse.
+_LAST_READ = WeakKeyDictionary[Change, dict[str, Notes]]()
 
 
 class Filing:
@@ -28,11 +34,13 @@ class Filing:
         change, texts = self.change, dict[str, str]()
         for (path, section), entries in self._waiting.items():
             notes = Notes(texts[path]) if path in texts else editable_notes(change, path)
-            present = {_identity(entry) for entry in notes.entries if entry.section == section}
+            coming = {entry.text for entry in entries}
+            present = {_identity(e) for e in notes.entries if e.text in coming and e.section == section}
             new = [entry for key, entry in {_identity(e): e for e in entries}.items() if key not in present]
             if new:
                 with about(change.tree.absolute(path)):
                     texts[path] = notes.with_added(new, change.tree.settings.language)
+                texts |= spilt_over(change, path, texts[path], texts)
                 change.require_storable(path, texts[path])
         for path, text in texts.items():
             change.write(path, text)
@@ -74,7 +82,8 @@ def rewrite(change: Change, path: str, changes: dict[Entry, Entry]) -> None:
     found = _found_again(change, path, notes, list(changes))
     with about(change.tree.absolute(path)):
         text = notes.with_rewritten({entry: by_place[_place(entry)] for entry in found})
-    change.write(path, text)
+    for each, content in ({path: text} | spilt_over(change, path, text, {})).items():
+        change.write(each, content)
 
 
 def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) -> list[Entry]:
@@ -97,7 +106,10 @@ def editable_notes(change: Change, path: str) -> Notes:
     text = change.read(path)
     if text is None and path == places.INBOX:
         text = template(change.tree.settings.language, "inbox.md")
-    notes = Notes(text or "")
-    with about(change.tree.absolute(path)):
-        (read_domain if path.startswith(f"{places.DOMAINS}/") else read_page)(path, notes)
+    notes = _LAST_READ.get(change, {}).get(path)
+    if notes is None or notes.text is not text:
+        notes = Notes(text or "")
+        with about(change.tree.absolute(path)):
+            (read_domain if path.startswith(f"{places.DOMAINS}/") else read_page)(path, notes)
+        _LAST_READ[change] = {path: notes}
     return notes

@@ -25,10 +25,10 @@ from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.words.sameness import as_given, wording
-from hermes_grid.text.words.terms import all_terms
 
 SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
 _LONG_LIST = 5
+_MANY_ENTRIES = 1000
 
 
 def remember(
@@ -79,7 +79,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
     """File an entry. False if it is there already, and then it only gains the marks."""
     chosen, entry = _placed(view, entry, path)
     same = wording(entry.in_full)
-    live = (old for old in editable_notes(change, chosen).entries if not old.is_superseded)
+    live = _possible_twins(view, change, chosen, entry)
     # A fact may be promoted to a rule or a lesson.
     known = [
         (chosen, old)
@@ -107,6 +107,15 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
             f"它在那里仍是私密的，因为 {home} 暂时不能用：{problem.chinese}",
         )
     return True
+
+
+def _possible_twins(view: View, change: Change, path: str, entry: Entry) -> list[Entry]:
+    """Comparing every entry of a large file would be slow, so the index narrows them down."""
+    live = [old for old in editable_notes(change, path).entries if not old.is_superseded]
+    if len(live) < _MANY_ENTRIES or view.is_partial:
+        return live
+    texts = {old.text for _, old in view.for_owner().holding_all_of(as_given(entry.text))}
+    return [old for old in live if old.text in texts or old.text == entry.text]
 
 
 def _placed(view: View, entry: Entry, path: str | None) -> tuple[str, Entry]:
@@ -194,13 +203,10 @@ def _advice_on_a_list(view: View, text: str) -> list[str]:
 
 
 def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
-    text = as_given(new.text)
-    holders = view.entries_at(view.note_postings(max(all_terms(text) or [text], key=len))).items()
     same = wording(new.in_full)
+    twins = (pair for pair in view.holding_all_of(as_given(new.text)) if wording(pair[1].in_full) == same)
     return [
-        (p.file.path, entry)
-        for p, entry in holders
-        if p.file.kind == kinds.DOMAIN and wording(entry.in_full) == same
+        (path, entry) for path, entry in twins if (file := view.file_at(path)) and file.kind == kinds.DOMAIN
     ]
 
 

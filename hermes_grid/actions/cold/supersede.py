@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from hermes_grid.actions.cold.filing import by_file, file_one, rewrite, take_out
 from hermes_grid.documents import records
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, is_set_aside
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations, private_home
+from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.division import Division, divide
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.restating import restated_in, statements_of
-from hermes_grid.text.words.sameness import CORRECTED, SAID, is_distilled, wording
+from hermes_grid.text.words.sameness import CORRECTED, SAID, as_given, is_distilled, wording
 from hermes_grid.text.words.terms import all_terms
 
 
@@ -63,7 +64,10 @@ def rest_to_keep_hot(view: View, change: Change, entry: Entry, division: Divisio
 
 
 def demoted_copies(view: View, entry: Entry) -> list[tuple[str, Entry]]:
-    same, placed = wording(entry.in_full), view.for_owner().set_aside_entries()
+    same, holders = wording(entry.in_full), view.for_owner().holding_all_of(as_given(entry.in_full))
+    placed = (
+        (path, old) for path, old in holders if path.startswith(places.KNOWLEDGE) and is_set_aside(path, old)
+    )
     return [(path, old) for path, old in placed if wording(old.in_full) == same and not is_distilled(old.text)]
 
 

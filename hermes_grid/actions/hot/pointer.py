@@ -14,7 +14,7 @@ from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.signs import threats
 from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.subjects import main_subjects
+from hermes_grid.text.words.subjects import MOST_NOTES, main_subjects
 
 _POINTER_SHARE = 0.15
 _INBOX_SHARE = 0.06
@@ -49,7 +49,7 @@ class Pointer:
         placeholder = self._new_lines.get(places.INBOX)
         if not placeholder:
             return
-        public = self._view.without_private().entries_of(places.INBOX)
+        public = self._view.without_private().first_entries(places.INBOX, MOST_NOTES)
         earlier = [entry for entry in public if entry.section == records.DEMOTED]
         subjects = main_subjects([entry.in_full for entry in self._in_inbox + earlier], _MOST_SUBJECTS)
         while len(line := self._safe_line(places.INBOX, subjects)) > len(placeholder):

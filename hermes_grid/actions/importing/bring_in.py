@@ -19,8 +19,8 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import bullet, clip, count, one_line
-from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.plain import bullet, clip, count, one_line, preview
+from hermes_grid.text.signs.credentials import credential_lines, holds_credential
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 
@@ -65,6 +65,7 @@ class _Import:
         self.filed = Counter[str]()
         self.repeats = self.rules = self.done = self.total = 0
         self.is_one_list = False
+        self.disputed: list[str] = []
         # Each holds places in the source.
         self.credentials: list[str] = []
         self.suspects: list[str] = []
@@ -106,6 +107,11 @@ class _Import:
         if spots := named(self.suspects):
             english = f"Kept, but never sent to the agent, since they read like attacks on it: {spots}"
             lines.append(say(english, f"这些像是对助手的恶意指令，已保存，但不会发给助手：{spots}"))
+        if texts := named(self.disputed):
+            english = f"Retired there, but still loading here. If they are outdated, `forget` them: {texts}"
+            lines.append(
+                say(english, f"这些在来源里已经停用，在这里却仍会加载。如果过时了，请用 `forget` 忘掉：{texts}")
+            )
         if self.rules:
             english = (
                 f"Worded as rules or preferences: {self.rules:,}. Those open each conversation, "
@@ -165,10 +171,12 @@ class _Import:
         self._show_progress()
         place = f"{document.name}:{entry.line}"
         if holds_credential(entry.in_full):
-            inner = (n for n, line in enumerate(entry.text.split("\n")) if holds_credential(line))
-            self.credentials.append(f"{document.name}:{entry.line + (next(inner, 0) if entry.end else 0)}")
+            inner = credential_lines(entry.in_full)[0] - 1 if entry.end else 0
+            self.credentials.append(f"{document.name}:{entry.line + inner}")
         elif is_known or (not may_repeat and self.known.is_repeat(entry)):
             self.repeats += 1
+            if entry.is_superseded and self.known.still_believes(entry):
+                self.disputed.append(f'"{preview(entry.text, 50)}"')
         elif not _can_be_kept(entry):
             self.unwritable.append(place)
         else:

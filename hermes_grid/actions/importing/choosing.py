@@ -30,7 +30,6 @@ class Choice(NamedTuple):
     chosen: list[str]
     others: list[str]
     is_grid: bool = False  # so its domains and pages can be taken over as they are
-    is_private: bool = False  # its host keeps it from groups
 
 
 def choose_files(tree: Tree, folder: str) -> Choice:
@@ -41,12 +40,24 @@ def choose_files(tree: Tree, folder: str) -> Choice:
     ours = _OF_A_GRID if is_grid else ()
     if has(places.MEMORY) or has(places.USER):
         return _among(tree, folder, (*places.ENTRY_LISTS, *ours))._replace(is_grid=is_grid)
-    if sum(map(has, _OF_OPENCLAW)) > 1:
-        choice = _among(tree, folder, ("MEMORY.md", "USER.md", "memory/", *ours))
-        return choice._replace(is_grid=is_grid, is_private=True)
+    if _is_workspace(folder):
+        return _among(tree, folder, ("MEMORY.md", "USER.md", "memory/", *ours))._replace(is_grid=is_grid)
     if any(map(has, _INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
         return _among(tree, folder, _INSTRUCTIONS)
-    return _among(tree, folder, ("",))._replace(is_private=is_vault)
+    return _among(tree, folder, ("",))
+
+
+def is_kept_from_groups(path: str) -> bool:
+    """OpenClaw's memory is, and a vault was never meant for them."""
+    parts = path.split("/")
+    above = ["/".join(parts[:length]) for length in range(len(parts), 1, -1)]
+    is_in_vault = any(os.path.isdir(f"{folder}/{VAULT_SETTINGS}") for folder in above)
+    is_memory = not {"MEMORY.md", "USER.md", "memory"}.isdisjoint(parts[-2:])
+    return is_in_vault or any(map(_is_workspace, above[: 3 if is_memory else 1]))
+
+
+def _is_workspace(folder: str) -> bool:
+    return sum(os.path.exists(f"{folder}/{name}") for name in _OF_OPENCLAW) > 1
 
 
 def _among(tree: Tree, folder: str, wanted: tuple[str, ...]) -> Choice:

@@ -27,9 +27,16 @@ class Known:
         topics = self._topics.get(wording(entry.text), set())
         if topic_key(entry) in topics or (topics and not entry.headings and not exactly):
             return True
+        # Assistants group their list anew each time.
+        if entry.headings and statements_made([entry._replace(headings=())]) & self._retired:
+            entry = entry._replace(headings=())
         # A correction leaves an entry in two pieces, and the outdated one must not come back.
         pieces = statements_made([entry]) if self._retired else set()
         return not pieces.isdisjoint(self._retired) and are_among(pieces, self._all_statements)
+
+    def still_believes(self, entry: Entry) -> bool:
+        made = statements_made([entry])
+        return made <= self._all_statements and made.isdisjoint(self._retired)
 
     def is_repeat(self, entry: Entry) -> bool:
         """Within the source, where the same thing may happen on two days."""

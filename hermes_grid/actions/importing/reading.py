@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hermes_grid.actions.importing.choosing import READABLE, choose_files
+from hermes_grid.actions.importing.choosing import READABLE, choose_files, is_kept_from_groups
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.imported.bullets import unwrapped
 from hermes_grid.documents.imported.exports import Export, json_in
@@ -23,7 +23,6 @@ from hermes_grid.store import places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.linked import resolved
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.markup.hidden import without_comments
 from hermes_grid.text.markup.merge_markers import first_conflict
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential, masked
@@ -73,6 +72,8 @@ class Reading:
                 self._add_folder(full)
             else:
                 self._add_file(*posixpath.split(full), siblings=set())
+        if is_kept_from_groups(full):
+            self.documents = [document._replace(is_private=True) for document in self.documents]
 
     def add_text(self, name: str, text: str, siblings: set[str]) -> None:
         """`siblings` are the other files that are being imported."""
@@ -104,13 +105,10 @@ class Reading:
             try:
                 if choice.is_grid and name.startswith((f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")):
                     self._add_own_file(folder, name)
-                    continue
-                self._add_file(folder, name, siblings)
+                else:
+                    self._add_file(folder, name, siblings)
             except GridError as error:
                 self._remark(f"Not read: {error.at(name).english}", f"没有读取 {error.at(name).chinese}")
-            else:
-                if choice.is_private:
-                    self.documents[-1] = self.documents[-1]._replace(is_private=True)
         if choice.others:
             self._remark(
                 f"Not read, since they are not memories or not text: {named(choice.others)}. "
@@ -135,8 +133,13 @@ class Reading:
 
     def _add_list(self, name: str, text: str, siblings: set[str]) -> None:
         page = read_page(name, Notes(text))
-        listed = read_list(without_comments(text), self.tree.today())
+        listed = read_list(text, self.tree.today())
         entries = [entry for entry in listed.entries if not self._is_signpost(name, entry, siblings)]
+        if siblings and (signposts := len(listed.entries) - len(entries)):
+            self._remark(
+                f"{name}: lines that only lead to other files were left out: {signposts}.",
+                f"{name}：有 {signposts} 行只是指向其他文件，没有导入。",
+            )
         if page.description and not entries:
             entries = [Entry(page.description)]
         elif entries and not holds_credential(page.description):
@@ -148,7 +151,7 @@ class Reading:
         titles = [*page.aliases[:1], listed.title, page.name.replace("_", " ") if siblings else ""]
         title = next((title for title in titles if title and not says_nothing(f"{title} md")), "")
         self.documents.append(Document(name, entries, title, page.subject.is_private))
-        if line := listed.passed_over:
+        if line := listed.guessed_title:
             words = preview(masked(line.text))
             self._remark(
                 f'{name}:{line.line}: "{words}" was taken for a title, not a fact.',

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 from textwrap import dedent
 
+from hermes_grid.documents.imported.titles import is_mere_name
 from hermes_grid.documents.notes import Notes
 from hermes_grid.text.markup import markdown
 
@@ -15,7 +16,6 @@ _BULLET = re.compile(r"(?:[-*+–—§]\s+|[•·▪●○◦‣・①-⑳]\s*|[
 _NUMBER = re.compile(r"[(（\[#]?(\d{1,6})(?:[)）\]、．]|\.(?!\d)|[:：](?!\d)| [-–—] |\t)\s*(?=\S)")
 _PLAIN_NUMBER = re.compile(r"\d{1,3}[.)]\s")
 _CHINESE_NUMBER = re.compile(r"[一二三四五六七八九十]{1,3}、\s*(?=\S)")
-_BOLD_WORDS = re.compile(r"\*\*[^*.!。！]{1,40}\*\*")
 _LABEL = re.compile(r"\w.{0,59}[:：]")
 _ENDS = (".", "!", "?", "。", "！", "？", ";", "；")
 _SHORTEST_WRAPPED = 50
@@ -76,11 +76,15 @@ def _with_bold_headings(lines: list[str]) -> list[str]:
     """A few bold words on a line of their own head all that follows, even paragraphs."""
     lines = list(lines)
     filled = [number for number, line in enumerate(lines) if line]
-    paragraphs = {e.start for e in Notes("\n".join(lines)).entries if _BOLD_WORDS.fullmatch(lines[e.start])}
+    paragraphs = {e.start for e in Notes("\n".join(lines)).entries if _is_bold_name(lines[e.start])}
     for number, following in pairwise(filled):
         if number in paragraphs and following not in paragraphs and not lines[following].startswith("#"):
             lines[number] = f"###### {markdown.heading_text(lines[number])}"
     return lines
+
+
+def _is_bold_name(line: str) -> bool:
+    return line.startswith("**") and line.endswith("**") and is_mere_name(line.strip("*:："))
 
 
 def _is_label(lines: list[str], number: int, end: int) -> bool:
@@ -101,4 +105,4 @@ def _marker_width(text: str, numbers: set[int]) -> int:
 def _runs_on(previous: str, line: str) -> bool:
     if previous.endswith((",", "，", "、")):
         return True
-    return len(previous) >= _SHORTEST_WRAPPED and not previous.endswith(_ENDS) and not line[0].isupper()
+    return len(previous) >= _SHORTEST_WRAPPED and not previous.endswith(_ENDS) and line.split()[0].islower()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.imported.bullets import one_fact_a_line, unwrapped, with_one_marker
-from hermes_grid.documents.imported.titles import says_nothing
+from hermes_grid.documents.imported.titles import is_mere_name, names_a_list, says_nothing
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry
@@ -32,7 +32,7 @@ _LONGEST_TITLE = 80
 class Listed(NamedTuple):
     entries: list[Entry]
     title: str = ""  # it may say what they are about
-    passed_over: Entry | None = None  # a line that was only guessed to be an empty title
+    guessed_title: Entry | None = None  # a line with no markup that was taken for one
 
 
 def read_list(text: str, today: str) -> Listed:
@@ -48,11 +48,11 @@ def read_list(text: str, today: str) -> Listed:
     if title and not entries:
         return Listed([] if says_nothing(title.text) else [_dated(title, today)])
     if title and says_nothing(title.text):
-        return Listed(entries, passed_over=title)
+        return Listed(entries, guessed_title=title)
     name = title.text if title else notes.title
     day, rest = split_date(name) if DATE.match(name) else ("", name)
     entries = [entry._replace(date=entry.date or day) for entry in entries]
-    return Listed(entries, "" if says_nothing(rest) else rest.strip(" -–—:："))
+    return Listed(entries, "" if says_nothing(rest) else rest.strip(" -–—:："), title)
 
 
 def _separated_entries(lines: list[str]) -> Iterator[Entry]:
@@ -77,7 +77,11 @@ def _take_title(lines: list[str]) -> Entry | None:
     is_set_apart = rest[0] > first + 1 and len(rest) > 1 and rest[-1] - rest[0] == len(rest) - 1
     is_underlined = set(lines[first + 1]) in ({"="}, {"-"})
     is_sentence = line.endswith((".", "!", "?", "。", "！", "？"))
-    if not (says_nothing(line) or is_underlined or ((heads_bullets or is_set_apart) and not is_sentence)):
+    is_placed_as_one = (heads_bullets or is_set_apart) and not is_sentence
+    is_worded_as_one = (
+        line.endswith((":", "：")) or names_a_list(line) or (heads_bullets and is_mere_name(line))
+    )
+    if not (says_nothing(line) or is_underlined or (is_placed_as_one and is_worded_as_one)):
         return None
     lines[first] = ""
     return Entry(markdown.heading_text(line), records.HISTORY, start=first, end=first + 1)

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.text.signs.rules import urgency_of
+
+_LIST_WORD = re.compile(
+    r"\b(?:memories|notes|facts|export(?:ed)?|(?:things|what) .*about)\b|记忆|記憶|笔记|导出|清单"
+)
+_FEW_WORDS = re.compile(r"[A-Za-z'’&]+(?: [A-Za-z'’&]+)?(?: (?:of|&|and) [A-Za-z]+)?|[\u3400-\u9fff]{1,5}")
 _SUBJECT = re.compile(
     r"memor(?:y|ies)|notes?|facts?|context|know[ns]?|remember(?:s|ed)?|about|export(?:ed)?|list|info|md|log"
     r"|记忆|記憶|笔记|备忘录?|事实|信息|关于|记得|记住|导出|列表|清单|日志"
@@ -24,3 +30,12 @@ _EMPTY_WORD = re.compile(
 def says_nothing(title: str) -> bool:
     lowered = title.lower()
     return bool(_SUBJECT.search(lowered)) and not any(map(str.isalpha, _EMPTY_WORD.sub("", lowered)))
+
+
+def names_a_list(line: str) -> bool:
+    return bool(_LIST_WORD.search(line.lower())) and not urgency_of(line)
+
+
+def is_mere_name(line: str) -> bool:
+    """Too short to be a fact."""
+    return bool(_FEW_WORDS.fullmatch(line)) and not urgency_of(line)

@@ -23,6 +23,11 @@ def merge_hot(sides: Sides, demoted: set[Statement], retired: set[Statement]) ->
         None if sides.base is None else Base(lambda entry: entry.text in base, unexplained),
     )
     left_out = {entry.text: entry for entry in gone[0] + gone[1]}
+    # Git lines the § signs up, and so may take an entry that one side removed for one that both have.
+    undisputed = set(ours).intersection(*map(_notes_in, sides.originals))
+    for text in ours.keys() & theirs.keys() - undisputed:
+        if text in base and statements_made([Entry(text)]) <= demoted | retired:
+            left_out[text] = Entry(text)
     pinned = {text: written for side in (theirs, ours) for text, written in side.items() if text != written}
     kept = [pinned.get(text, text) for text in ours | theirs if text not in left_out]
     pointers = _pointers_in(sides.ours) or _pointers_in(sides.theirs)

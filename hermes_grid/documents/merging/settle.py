@@ -62,8 +62,8 @@ def outdated(
     if rivals := next(_rewritten(*kept, base.vanished) if base else _alike(*kept), None):
         first, second = (quoted(entry.text) for entry in rivals)
         raise GridError(
-            f'one says "{first}", and the other "{second}". Choose which is right',
-            f"一边写着「{first}」，另一边写着「{second}」。请选出正确的那条",
+            f'one says "{first}", and the other "{second}". Choose one, or keep both',
+            f"一边写着「{first}」，另一边写着「{second}」。请选一条，或两条都留下",
         )
     return gone
 

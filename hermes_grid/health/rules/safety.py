@@ -12,7 +12,7 @@ from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.signs.credentials import credential_lines
 
 
 @rule(
@@ -24,20 +24,16 @@ from hermes_grid.text.signs.credentials import holds_credential
 )
 def credential(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
-        text = survey.own_text(path)
-        if not holds_credential(text):
-            continue
-        for number, line in enumerate(text.split("\n"), 1):
-            if holds_credential(line):
-                english = (
-                    "This looks like a key or password, and notes are sent to the model. "
-                    "Put it in secrets/, then erase it here with `hermes-grid forget --purge`."
-                )
-                chinese = (
-                    "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
-                    "再用 `hermes-grid forget --purge` 抹掉这里的。"
-                )
-                yield Problem(path, number, english, chinese)
+        for number in credential_lines(survey.own_text(path)):
+            english = (
+                "This looks like a key or password, and notes are sent to the model. "
+                "Put it in secrets/, then erase it here with `hermes-grid forget --purge`."
+            )
+            chinese = (
+                "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
+                "再用 `hermes-grid forget --purge` 抹掉这里的。"
+            )
+            yield Problem(path, number, english, chinese)
 
 
 def _close_vault(tree: Tree) -> str:

@@ -18,11 +18,16 @@ _MAY_NEED_A_CHOICE = ("merge-markers", "conflict-copy")
 
 def findings(view: View, cards: NoteCards) -> Json:
     faults = [finding for finding in check(view).findings if finding.severity != ADVICE]
-    return {"findings": [_described(view, cards, finding) for finding in faults]}
+    shown = (finding for finding in faults if not cards.withholds(_path_of(view, finding), finding.line))
+    return {"findings": [_described(view, cards, finding) for finding in shown]}
+
+
+def _path_of(view: View, finding: Finding) -> str:
+    return places.as_shown(view.tree.home, finding.path).replace(os.sep, "/")
 
 
 def _described(view: View, cards: NoteCards, finding: Finding) -> Json:
-    path = places.as_shown(view.tree.home, finding.path).replace(os.sep, "/")
+    path = _path_of(view, finding)
     spots = [
         (path, finding.line),
         *((other, int(line)) for other, line in _OTHER_PLACE.findall(finding.message)),

@@ -24,7 +24,7 @@ from hermes_grid.store.files import read_text
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.entry_list import split_entries
-from hermes_grid.text.signs.credentials import MASK, holds_credential
+from hermes_grid.text.signs.credentials import masked
 
 PAGE_SIZE = 100
 _MOST_HITS = 100
@@ -59,6 +59,12 @@ class NoteCards:
         file = self._view.file_at(path)
         entry = file and self._view.entry_on(file, line)
         return self._card(file, entry) if file and entry and self._may_be_shown(file, entry) else None
+
+    def withholds(self, path: str, line: int) -> bool:
+        """Whether an entry stands there that this audience may not see."""
+        owners = self._view.for_owner()
+        file = None if self._view.shows_private else owners.file_at(path)
+        return bool(file and owners.entry_on(file, line)) and self.at(path, line) is None
 
     def found(self, words: str) -> Json:
         best = Ranking(self._view, Query(words), with_retired=False).best(_MOST_HITS)[:_MOST_HITS]
@@ -96,8 +102,7 @@ class NoteCards:
 
     def _card(self, file: File, entry: Entry) -> Json:
         tree, marks = self._view.tree, entry.marks
-        is_secret_by_heading = holds_credential(entry.in_full) and not holds_credential(entry.text)
-        text = MASK if is_secret_by_heading and not holds_credential(entry.topic) else entry.text
+        text = masked_text(entry)
         section = records.SUPERSEDED if entry.is_superseded else entry.section
         card: Json = {
             "path": file.path,
@@ -129,6 +134,12 @@ class NoteCards:
                 self._lines[path] = []
         marker = markdown.item_marker("".join(self._lines[path][entry.start : entry.start + 1])).strip()
         return marker if marker[:1].isdigit() and not entry.text.startswith(marker) else ""
+
+
+def masked_text(entry: Entry) -> str:
+    """A heading or a table's column may be all that says it is a password."""
+    lead = f"{masked(entry.topic)}: " if entry.headings else ""
+    return masked(lead + entry.text).removeprefix(lead)
 
 
 def _without_folders(text: str) -> str:

@@ -7,6 +7,7 @@ import re
 from hermes_grid.documents.records import Subject
 from hermes_grid.index.view import View
 from hermes_grid.overview.page.files import Json, title_of
+from hermes_grid.overview.page.notes import masked_text
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.route import Route
@@ -34,7 +35,7 @@ class _ByTitle(Naming):
         return title_of(self._view, note.path)
 
     def text(self, note: Note) -> str:
-        return masked(super().text(note))  # once it is cut short, a key is no longer recognised
+        return masked_text(note.entry.shown())  # once it is cut short, a key is no longer recognised
 
 
 def trial(view: View, message: str) -> Json:

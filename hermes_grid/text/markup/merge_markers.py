@@ -22,6 +22,7 @@ class Sides(NamedTuple):
     theirs: str
     base: str | None  # what both were made from, if that is known
     is_partly_merged: bool = False  # each already holds those changes of the other that did not clash
+    originals: tuple[str, ...] = ()  # both, before they were given those, if that is known
 
 
 def first_conflict(text: str) -> int:

@@ -13,10 +13,11 @@ _KNOWN_FORMS = re.compile(
     r"|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY-----",
     re.ASCII,
 )
-_VALUE = r"[\s*]{0,4}[\"'`“「]?([!#-&(-+\--:<-_a-~]+)"
+_LETTER = r"[!#-&(-+\--:<-_a-~]"
+_VALUE = rf"(?:\s{{1,8}}- |[\s*]{{0,4}})[\"'`“「]?({_LETTER}+(?:[,;]{_LETTER}+)*)"
 _PASSWORD = re.compile(
     r"(?:pass(?:word|wd|phrase|code)|\bpin\b|密码|密碼|口令)(?: (?:for|of|to) [\w .-]{1,30}?)?[\"'*]{0,2}"
-    rf"\s?(?P<link>[:：=]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令])){_VALUE}",
+    rf"\s?(?P<link>[:：=|]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令])){_VALUE}",
     re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(
@@ -27,20 +28,29 @@ _TOKEN = re.compile(
 )
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
-    r"^[$<{%\[(~/]|^\.\.?/|secrets/|\.\w{2,4}$|://|xxx|\*\*\*|\.\.\.|your|example|redacted|changeme"
+    r"^[<{%\[(~/]|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
+    r"|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|pass(?:word)?|\d{4}-\d\d-\d\d|\d+-\w+)$",
     re.IGNORECASE,
 )
 _MADE_UP = re.compile(r"xxxx|your|\.\.\.", re.IGNORECASE)
-_SAMPLE = re.compile(r"(?:test|dummy|fake|sample)[-_]", re.IGNORECASE)
+_SAMPLE = re.compile(r"(?:test|dummy|fake|sample)[-_]|.*[-_]abc123", re.IGNORECASE)
 _END_OF_LINE = re.compile(r"[\"'`”」。 ]*$", re.MULTILINE)
 _END_OF_QUOTE = re.compile(r"[\"'`”」。 ]*$|[\"”」…]| [·→]", re.MULTILINE)
 _REST_OF_IT = re.compile(r"-----BEGIN.*?(?:-----END [A-Z ]*-----|\Z)|[!-~]+", re.DOTALL)
+_SECRET_COLUMN = re.compile(
+    r"(?:^| )(?:password|passcode|pin|api key)(?: [\d-]+)?[:：]?$|密码$|密碼$|密钥$", re.IGNORECASE
+)
+_CELL = re.compile(r"\|[\s`*]*+([^|]*+)")
 _CUES = ("pass", "pin", "key", "token", "secret", "bearer", "密", "口令", "令牌", "授权码", "秘钥")
 
 
 def holds_credential(text: str) -> bool:
     return next(_starts(text), None) is not None
+
+
+def credential_lines(text: str) -> list[int]:
+    return sorted({text.count("\n", 0, start) + 1 for start in _starts(text)})
 
 
 def masked(text: str) -> str:
@@ -57,11 +67,32 @@ def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
     lowered = text.lower()
     if not any(cue in lowered for cue in _CUES):
         return
+    if "|" in text:
+        yield from _in_tables(text)
     for found in _TOKEN.finditer(text):
         value = (found[1] or found[2]).rstrip("*_.")
         if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
             yield found.start(1 if found[1] else 2)
     yield from (found.start(2) for found in _PASSWORD.finditer(text) if _is_password(found, may_be_quoted))
+
+
+def _in_tables(text: str) -> Iterator[int]:
+    """The values in a column of passwords. An entry has its header before it, as in "Site | PIN: | a | b |"."""
+    column = None
+    for line in re.finditer(r".+|\n\n", text):
+        header, has_row, _ = line[0].partition(": |")
+        is_header = bool(has_row) or column is None or "|" not in line[0]
+        if is_header:
+            names = header.strip().removeprefix("|").split("|") if "|" in header else []
+            column = next((n for n, name in enumerate(names) if _SECRET_COLUMN.search(name.strip(" *"))), None)
+        if column is not None and (has_row or not is_header):
+            cells = list(_CELL.finditer(line[0], len(header) if has_row else 0))[column : column + 1]
+            yield from (line.start() + cell.start(1) for cell in cells if _could_be_one(cell[1].rstrip(" `*")))
+
+
+def _could_be_one(value: str) -> bool:
+    is_one_word = len(value) >= 4 and value.isascii() and " " not in value and any(map(str.isalnum, value))
+    return is_one_word and _is_real(value) and _looks_random(value)
 
 
 def _is_password(found: re.Match[str], may_be_quoted: bool) -> bool:

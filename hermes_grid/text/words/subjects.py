@@ -12,7 +12,7 @@ from hermes_grid.text.words.fold import fold, is_han
 from hermes_grid.text.words.terms import distinctive_terms, foreign_small_words
 from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, GENERAL_NOUNS, TOO_COMMON
 
-_MOST_NOTES = 400
+MOST_NOTES = 400
 _NOT_PROSE = re.compile(r"\S*[/@\\_]\S*|`[^`]*`|\w+\.\w\S*|^\[\d{4}-.*", re.ASCII | re.MULTILINE)
 _SPACED_WORD = re.compile(r"(?<![^\W\u3400-\u9fff])[^\W\d_\u3400-\u9fff]{3,20}(?![^\W\u3400-\u9fff])")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")  # jieba's, for people, places, organisations and other names
@@ -25,7 +25,7 @@ _NAME, _FIRST_WORD, _OTHER_WORD = 1.0, 1.0, 0.25
 
 def main_subjects(notes: list[str], most: int) -> list[str]:
     """Names, and the words with which notes open. Each is chosen for the notes that no earlier one covers."""
-    quotable = (note[:300] for note in notes[:_MOST_NOTES])
+    quotable = (note[:300] for note in notes[:MOST_NOTES])
     mentions: dict[str, dict[int, float]] = {}
     spellings: dict[str, Counter[str]] = {}
     for number, note in enumerate(quotable):

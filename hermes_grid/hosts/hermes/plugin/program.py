@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from . import internals
+from .worker import WorkerDiedError, environment, worker
 
 Json = dict[str, Any]
 
 _FOLDER = Path(__file__).parent
 _TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
+_SAFE_TO_REPEAT = ("turn", "guidance")
 _MOST_SESSIONS = 1000
 _LONGEST_LOG = 100_000
 _MISSING = (
@@ -39,19 +41,7 @@ def ask(event: str, session: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any
     """Never raises: no fault of ours may fail the turn."""
     try:
         request = {"event": event, "session": session, **speakers.get(session, {}), **fields}
-        done = subprocess.run(
-            [*_command(), "hook", "hermes", "--home", str(internals.home())],
-            input=json.dumps(request, default=str).encode(),
-            capture_output=True,
-            timeout=seconds,
-            env={name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        if done.returncode or not done.stdout:
-            raise RuntimeError(
-                done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2] or "no answer"
-            )
-        answer: Json = json.loads(done.stdout)
+        answer: Json = json.loads(_send(event, json.dumps(request, default=str).encode(), seconds))
         if "fault" in answer:
             _log.warning("%s", answer["fault"])
         return answer
@@ -62,6 +52,27 @@ def ask(event: str, session: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any
     except Exception as error:
         cause = str(error)
     return {"fault": report(f"The plugin could not run hermes-grid: {cause}.")}
+
+
+def _send(event: str, request: bytes, seconds: int) -> bytes:
+    command, home = _command(), str(internals.home())
+    try:
+        if answer := worker.ask(command, home, request, seconds):
+            return answer
+    except WorkerDiedError:
+        if event not in _SAFE_TO_REPEAT:
+            raise
+    done = subprocess.run(
+        [*command, "hook", "hermes", "--home", home],
+        input=request,
+        capture_output=True,
+        timeout=seconds,
+        env=environment(),
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    if done.returncode or not done.stdout:
+        raise RuntimeError(done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2] or "no answer")
+    return done.stdout
 
 
 def report(fault: str) -> str:

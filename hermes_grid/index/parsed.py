@@ -1,0 +1,81 @@
+"""Read one file of any kind, and keep what went wrong instead of raising it."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
+from hermes_grid.documents.linked_note import read_linked_note
+from hermes_grid.documents.notes import Notes
+from hermes_grid.documents.page import Page, read_page
+from hermes_grid.documents.pointer import is_pointer
+from hermes_grid.documents.records import Checkpoint, Entry, Subject
+from hermes_grid.documents.skill import read_skill, skill_folder
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.store import places
+from hermes_grid.text.decode import Decoded
+from hermes_grid.text.plain import one_line
+
+
+class Parsed:
+    def __init__(self, path: str, kind: str, data: bytes | GridError, is_entry_list: bool) -> None:
+        self.path, self.kind = path, kind
+        self.text = self.title = self.encoding = ""
+        self.entries: list[Entry] = []
+        self.subject: Subject | None = None
+        self.page: Page | None = None
+        self.checkpoints: list[tuple[Checkpoint, int]] = []
+        self.problem: GridError | None = None
+        try:
+            if isinstance(data, GridError):
+                raise data
+            decoded = Decoded(data)
+            self.text, self.encoding = decoded.text, decoded.encoding
+            if is_entry_list:
+                self._read_hot()
+            elif kind == kinds.LINKED:
+                self.page, self.entries = read_linked_note(path, self.text)
+            elif kind != kinds.OTHER:
+                self._read_notes(path, kind)
+        except GridError as error:
+            self.problem = error
+        if self.page:
+            self.subject = self.page.subject
+        if kind == kinds.COPY:  # it is only there to be searched
+            self.checkpoints, self.problem = [], None
+        if kind == kinds.DOMAIN and self.subject is None:
+            self.subject = Subject(path, self.title or places.slug_of(path))
+        if kind == kinds.SKILL and self.subject is None:
+            self.subject = Subject(path, skill_folder(path))
+
+    @property
+    def is_private(self) -> bool:
+        """A header that cannot be read may have said so."""
+        return bool(self.problem or (self.subject and self.subject.is_private))
+
+    def _read_hot(self) -> None:
+        self.checkpoints = [(checkpoint, start + 1) for checkpoint, start, _ in find_checkpoints(self.text)]
+        entries = hot.read_entries(self.text)
+        for entry in entries:
+            if not is_pointer(entry.text):
+                parts = hot.parts_of(entry.text, is_alone=len(entries) == 1)
+                self.entries += [
+                    p._replace(start=entry.start + p.start, end=entry.start + p.end) for p in parts
+                ]
+
+    def _read_notes(self, path: str, kind: str) -> None:
+        notes = Notes(GeneratedBlock(self.text, TRIGGERS).outside if kind == kinds.SOUL else self.text)
+        self.title, self.entries = notes.title, notes.entries
+        for entry in self.entries:
+            if entry.section == records.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:
+                found = find_checkpoints(entry.text)
+                plain = Checkpoint(entry.date, "", "", one_line(entry.text), "")
+                self.checkpoints.append((found[0][0] if found else plain, entry.line))
+        if kind == kinds.SKILL:
+            self.subject = read_skill(path, self.text)
+        elif kind in (kinds.DOMAIN, kinds.ARCHIVED):
+            self.subject = read_domain(path, notes)
+        elif kind == kinds.PAGE:
+            self.page = read_page(path, notes)
