@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import JSHandle, Page, sync_playwright
 
 from benchmarks import make_tree
 from benchmarks.processes import measure
@@ -31,17 +31,29 @@ def build(home: Path) -> str:
     return word
 
 
+def until(tab: Page, selector: str) -> JSHandle:
+    """Playwright's own waiting looks ever less often, which would add up to half a second."""
+    return tab.evaluate_handle(
+        """(selector) => new Promise((found) => {
+            const find = () => document.querySelector(selector);
+            const look = () => (find() ? found(find()) : setTimeout(look, 5));
+            look();
+        })""",
+        selector,
+    )
+
+
 def load(tab: Page, url: str, word: str) -> dict[str, float]:
     start, times = time.perf_counter(), {}
     tab.goto(url)
-    tab.locator("#list a", has_text="Domain 00007").dispatch_event("click")
-    tab.wait_for_selector("#pane .note", state="attached")
+    until(tab, "#list a[href*='00007']").evaluate("(link) => link.click()")
+    until(tab, "#pane .note")
     times["A domain's notes are shown"] = time.perf_counter() - start
     tab.evaluate("(word) => { location.hash = `q=${word}` }", word)
-    tab.wait_for_selector("#pane .note small a", state="attached")
+    until(tab, "#pane .note small a")
     times["Then a search is answered"] = time.perf_counter() - start
-    tab.wait_for_selector("#verdict[class]", state="attached")
-    tab.wait_for_selector(".node", state="attached")
+    until(tab, "#verdict[class]")
+    until(tab, ".node")
     return times | {"Health and the graph are there": time.perf_counter() - start}
 
 
@@ -49,8 +61,8 @@ def load_whole(tab: Page, url: str, word: str) -> dict[str, float]:
     """For a release whose page comes in one piece, and has no search."""
     start = time.perf_counter()
     tab.goto(url)
-    tab.locator("#list button", has_text="Domain 00007").dispatch_event("click")
-    tab.wait_for_selector("#detail .entry", state="attached")
+    until(tab, "#list button").evaluate("(button) => button.click()")
+    until(tab, "#detail .entry")
     return {"A domain's notes are shown": time.perf_counter() - start}
 
 

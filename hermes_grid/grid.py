@@ -13,6 +13,7 @@ from hermes_grid.hermes.home import find_home
 from hermes_grid.hermes.layout import HermesLayout
 from hermes_grid.index.cache import with_view
 from hermes_grid.openclaw import OpenClawLayout, is_workspace
+from hermes_grid.recall.route import Route
 from hermes_grid.recall.turn import Conversation, opening_text, take_turn
 from hermes_grid.store.audience import shared_audience
 from hermes_grid.store.backlog import is_behind
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from hermes_grid.overview.status import Status
     from hermes_grid.recall.domain_info import DomainInfo
     from hermes_grid.recall.resume import Opening, Resume
-    from hermes_grid.recall.route import Route
     from hermes_grid.recall.search import Hit
     from hermes_grid.recall.suggest import Suggestions
 
@@ -59,7 +59,7 @@ class Grid:
         tree, conversation = self._tree(), Conversation(previous=previous or "")
         if shared:
             tree.audience = shared_audience()
-        return with_view(tree, lambda view: take_turn(view, message, conversation, budget)).route
+        return with_view(tree, lambda view: Route(take_turn(view, message, conversation, budget).context))
 
     def opening(self) -> Opening:
         """What a conversation starts with: standing rules, a map of what is kept, and open work."""

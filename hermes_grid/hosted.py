@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from hermes_grid.grid import Grid, layout_of
+from hermes_grid.index.cache import keep_caches_open as keep_caches_open
 from hermes_grid.index.listing import fingerprint
 from hermes_grid.index.view import View
 from hermes_grid.recall.route import Route
@@ -51,13 +52,14 @@ class HostedGrid(Grid):
 
     def try_message(self, message: str) -> Route:
         """As `route`, but it does not count as a use of any entry."""
-        return self._read(lambda view: take_turn(view, message, Conversation(), is_trial=True)).route
+        return self._read(lambda view: Route(take_turn(view, message, Conversation(), is_trial=True).context))
 
     def hermes_turn(self, message: str, conversation: Conversation) -> Turn:
         from hermes_grid.hermes import turns
 
         def job(view: View) -> Turn:
-            turn = take_turn(view, message, conversation._replace(just_saved=turns.take_saved(view.tree)))
+            with view.reading():
+                turn = take_turn(view, message, conversation._replace(just_saved=turns.take_saved(view.tree)))
             turns.record_turn(view.tree, turn)
             return turn
 

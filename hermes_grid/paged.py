@@ -16,7 +16,8 @@ from hermes_grid.store import history
 
 class PagedGrid(HostedGrid):
     def part(self, name: str, asked: dict[str, str]) -> dict[str, Any]:
-        return self._run(lambda view: parts.served_part(view, name, asked), forgives_settings=True)
+        version = {"version": self.version()} if name == "summary" else {}  # first, so that no edit is missed
+        return self._run(lambda view: parts.served_part(view, name, asked), forgives_settings=True) | version
 
     def saved_parts(self, *, with_private: bool) -> dict[str, Any]:
         return self._run(lambda view: parts.saved_parts(view, with_private), forgives_settings=True)

@@ -33,7 +33,7 @@ LAYERS = [
     ["__main__", "__init__"],
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
-API = {"grid", "hosted"}
+API = {"grid", "hosted", "paged"}
 FRONT_ENDS = ("hosts", "web", "cli", "__main__")
 BEHIND_THE_API = ("index", "recall", "actions")
 TOO_SLOW_FOR_A_WARM_ROUTE = {

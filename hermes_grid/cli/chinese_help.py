@@ -6,10 +6,9 @@ import copy
 import json
 import re
 from functools import cache
+from pathlib import Path
 
 import click
-
-from hermes_grid.store.templates import template
 
 _EXAMPLE_LEAD = "  hermes-grid "
 
@@ -46,4 +45,4 @@ def clicks(text: str) -> str:
 
 @cache
 def _catalogue() -> dict[str, dict[str, str]]:
-    return dict(json.loads(template("zh", "help.json")))
+    return dict(json.loads(Path(__file__).with_suffix(".json").read_text("utf-8")))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import time
 
 from hermes_grid.recall.turn import Turn
+from hermes_grid.recall.wording.reasons import public_reasons, reasons
 from hermes_grid.store import backlog, own_files, places
 from hermes_grid.store.faults import log_fault
 from hermes_grid.store.state import load_state, save_state
@@ -21,10 +23,13 @@ def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
 
 
 def record_turn(tree: Tree, turn: Turn) -> None:
-    last = load_state(tree.home, places.LAST_TURN)
-    if turn.route.context or turn.route.domains:
-        last = {"reasons": turn.route.reasons if tree.audience.is_local else [], "public": turn.public_reasons}
-    save_state(tree.home, places.LAST_TURN, last | {"time": time.time()})
+    context = turn.context
+    if context.text or context.selection.domains:
+        own = [reason.text for reason in reasons(context)] if tree.audience.is_local else []
+        last: dict[str, object] = {"reasons": own, "public": public_reasons(context)}
+    else:
+        last = load_state(tree.home, places.LAST_TURN)
+    own_files.overwrite(tree.home, places.LAST_TURN, json.dumps(last | {"time": time.time()}).encode())
     if tree.settings_problem:
         log_fault(tree.home, tree.settings_problem.english)
 

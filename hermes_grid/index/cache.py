@@ -12,6 +12,7 @@ import Stemmer
 from hermes_grid.errors import explain
 from hermes_grid.index import schema
 from hermes_grid.index.database import Database
+from hermes_grid.index.kept_open import kept_open
 from hermes_grid.index.view import View
 from hermes_grid.store import own_files, places
 from hermes_grid.store.tree import Tree
@@ -50,6 +51,11 @@ def _first_that_works(tree: Tree, job: Callable[[View], Result]) -> Result:
         return _run(_connect(":memory:"), tree, job)
 
 
+def keep_caches_open() -> None:
+    """For a process with one thread that runs job after job. The files are still checked before each."""
+    kept_open.switch_on()
+
+
 def discard_cache(home: str) -> None:
     for suffix in ("", "-journal"):
         own_files.remove(os.path.join(home, FILE + suffix))
@@ -61,9 +67,12 @@ def _run(connection: sqlite3.Connection, tree: Tree, job: Callable[[View], Resul
         view = View(Database(connection, tree))
         view.refresh()
         tree.require_settings()
-        return job(view)
-    finally:
-        connection.close()
+        result = job(view)
+    except BaseException:
+        kept_open.discard(connection)
+        raise
+    kept_open.give_back(connection)
+    return result
 
 
 def _connect(path: str) -> sqlite3.Connection:
@@ -72,13 +81,17 @@ def _connect(path: str) -> sqlite3.Connection:
 
 def _on_disk(tree: Tree) -> sqlite3.Connection:
     path = os.path.join(tree.home, FILE)
+    if connection := kept_open.take(path):
+        return connection
     if not os.path.exists(path):
         try:
             os.close(os.open(own_files.prepare(tree.home, FILE), os.O_CREAT | os.O_WRONLY, 0o600))
             own_files.adopt(path)
         except OSError:
             return _connect(":memory:")
-    return _connect(path)
+    connection = _connect(path)
+    kept_open.note(connection, path)
+    return connection
 
 
 def _in_memory_copy(tree: Tree) -> sqlite3.Connection:

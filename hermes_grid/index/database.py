@@ -32,6 +32,8 @@ class Database:
         self.unchecked: set[str] = set()  # files that there was no time to look at; their rows are not used
         self.lacks_terms = False  # there was no time to add them all
         self._orders: dict[int, Order | None] | None = None  # of the large files, each read when it is needed
+        self._is_reading = False
+        self.has_stored_entries = False  # of a large file. However late it is, each call gets further.
 
     def order_of(self, file: int) -> Order | None:
         if self._orders is None:
@@ -59,8 +61,20 @@ class Database:
 
     def offer_meta(self, name: str, value: str) -> None:
         """For what can be worked out again, if the cache is busy or read-only."""
+        self.end_reading()
         with suppress(sqlite3.OperationalError):
             self.set_meta(name, value)
+
+    def begin_reading(self) -> None:
+        """One lock then serves all the queries that follow, and no other process changes what they see."""
+        self.end_reading()
+        self.execute("BEGIN")
+        self._is_reading = True
+
+    def end_reading(self) -> None:
+        if self._is_reading:
+            self._is_reading = False
+            self.execute("COMMIT")
 
     def among(self, sql: str, values: Iterable[object]) -> Iterator[Any]:
         """The rows of a query that ends in a column's name, where that column has one of the values."""
@@ -70,14 +84,12 @@ class Database:
             yield from self.execute(f"{sql} IN ({','.join('?' * len(chunk))})", chunk)
 
     def in_batches(self, items: list[_Item]) -> Iterator[_Item]:
-        """In transactions, so that what is done stays done when time runs out. The first is always given."""
-        self.execute("PRAGMA cache_size = -16000")  # a batch then fits in memory
+        """In transactions, so that what is done stays done when time runs out."""
         for start in range(0, len(items), _BATCH):
+            self.end_reading()
+            self.execute("PRAGMA cache_size = -16000")  # a batch then fits in memory
             self.execute("BEGIN IMMEDIATE")
-            for item in items[start : start + _BATCH]:
-                yield item
-                if self.tree.is_out_of_time:
-                    break
+            yield from items[start : start + _BATCH]
             self.execute("COMMIT")
             if self.tree.on_progress and len(items) > _BATCH:
                 self.tree.on_progress(min(start + _BATCH, len(items)), len(items))

@@ -59,8 +59,9 @@ class EntryRows:
         new = [position for position, slot in enumerate(slots) if position and not slot]
         next_slot = max(slot & schema.POSITION for slot in slots) + 1
         for start in range(0, len(new), _BATCH):
-            if start and self._db.tree.is_out_of_time:
+            if self._db.has_stored_entries and self._db.tree.is_out_of_time:
                 break
+            self._db.has_stored_entries = True
             batch = enumerate(new[start : start + _BATCH], next_slot + start)
             numbered = {position: self._slot(position, slot) for slot, position in batch}
             self._insert_with_terms(numbered)

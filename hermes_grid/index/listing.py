@@ -80,8 +80,9 @@ class Listing:
 
     def _add_folder(self, folder: str) -> None:
         for item in self._items(folder):
-            path = f"{folder}/{item.name}"
-            if item.name[0] == "." or item.name in _SKIPPED_FOLDERS:
+            name = item.name
+            path = f"{folder}/{name}"
+            if name[0] == "." or name in _SKIPPED_FOLDERS:
                 self._pass_over(path)
             elif path in self._left_out:
                 continue
@@ -90,7 +91,7 @@ class Listing:
                     self.stamps[path] = _stamp(item.stat())
                 except OSError:
                     self._add_file(path)
-            elif _is_folder(item) and not (self.scope == schema.LINKED and is_never_notes(item.name)):
+            elif _is_folder(item) and not (self.scope == schema.LINKED and is_never_notes(name)):
                 self._add_folder(path)
 
     def _add_skills(self, folder: str) -> None:

@@ -19,6 +19,7 @@ _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
 
 def catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
     """Only a file that really changed is parsed, and only then are the parsers imported."""
+    db.end_reading()
     known = _stamps(db, listing.scope)
     stamps = {path: stamp for path, stamp in listing.stamps.items() if _counts(path, listing.stamps)}
     stale = [path for path in known if path not in stamps]

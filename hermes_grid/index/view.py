@@ -1,6 +1,7 @@
 """What one audience may see of the index. Everything outside this package reads through it."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from hermes_grid.documents import records
@@ -83,6 +84,13 @@ class View:
 
     def refresh_copies(self) -> None:
         self._refresh(schema.COPIES, distrust_stamps=False)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """For a short job of many queries."""
+        self._db.begin_reading()
+        yield
+        self._db.end_reading()
 
     def close(self) -> None:
         self._db.close()
@@ -264,11 +272,12 @@ class View:
         rows = self._db.execute(sql, (int(self.shows_private), most))
         return self._postings([number for (number,) in rows]) if self.shows_unasked else []
 
-    def largest_domains(self, most: int) -> list[File]:
-        rows = self._db.execute(
-            f"{_FILE} WHERE kind = ? AND size ORDER BY size DESC, path LIMIT ?", (kinds.DOMAIN, most)
-        )
-        return list(filter(None, map(self._admit, rows)))
+    def largest_domains(self, most: int) -> dict[File, str]:
+        """With their titles."""
+        largest = f"{_FILE} WHERE kind = ? AND size ORDER BY size DESC, path LIMIT ?"
+        sql = f"SELECT files.*, title FROM ({largest}) files JOIN subjects ON file = id AND NOT by_hand"
+        rows = sorted(self._db.execute(sql, (kinds.DOMAIN, most)), key=lambda row: (-row[4], row[1]))
+        return {file: row[-1] for row in rows if (file := self._admit(row[:-1]))}
 
     def projects(self) -> list[File]:
         """The README.md of each."""
@@ -339,8 +348,9 @@ class View:
                 self._files, self._filled, self._owners_view = {}, set(), None
             if outside_domains == db.meta("outside domains"):
                 break
-        rows = db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
-        self.tree.settings = Settings(dict(rows))
+        if scope == schema.CORE:
+            rows = db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
+            self.tree.settings = Settings(dict(rows))
 
     def _table(self, table: str) -> str:
         if table not in self._filled:

@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 from hermes_grid.index.view import View
-from hermes_grid.recall.route import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.context import Context
-from hermes_grid.recall.wording.reasons import public_reasons
 from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.text import envelope
 
@@ -31,9 +29,8 @@ class Conversation(NamedTuple):
 
 class Turn(NamedTuple):
     text: str  # all that the model gets
-    route: Route
+    context: Context  # of use only while its view is open
     passages: list[Passage]
-    public_reasons: list[str]
     opening: str  # the first part of the text, for a host that takes it apart
 
 
@@ -53,7 +50,7 @@ def take_turn(
         selection.record_use()
     passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
     text = envelope.with_opening(context.text, opening)
-    return Turn(text, Route(context), passages, public_reasons(context), envelope.wrap(opening))
+    return Turn(text, context, passages, envelope.wrap(opening))
 
 
 def opening_text(view: View) -> str:

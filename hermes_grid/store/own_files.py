@@ -67,6 +67,15 @@ def save(home: str, path: str, content: str | bytes) -> bool:
     return True
 
 
+def overwrite(home: str, path: str, content: bytes) -> None:
+    """In place and padded with spaces, for a record that may be lost. A rename would wait for the disk."""
+    try:
+        with open(os.path.join(home, path), "r+b") as file:
+            file.write(content.ljust(os.fstat(file.fileno()).st_size))
+    except OSError:
+        save(home, path, content)
+
+
 def remove(full: str) -> None:
     with suppress(OSError):
         os.unlink(full)

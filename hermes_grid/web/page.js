@@ -1,6 +1,8 @@
 // Shows what the address names, and follows the files.
 const VIEWS = { file: fileView, search: searchView, demoted: demotedView, health: healthView, changes: changesView };
 const POLL_MILLISECONDS = 1500;
+const BREATH_MILLISECONDS = 400; // before slow work starts, so that a first click has the machine to itself
+const soon = (work) => new Promise((resume) => setTimeout(resume, data.saved ? 0 : BREATH_MILLISECONDS)).then(work);
 let drawing = 0; // an answer that comes after a later question is dropped
 let version = "";
 
@@ -34,8 +36,8 @@ async function showView(isNew) {
   const isOverview = !VIEWS[fields.view];
   try {
     if (isOverview) {
-      showGraph().catch((error) => (byId("drawing").textContent = error.message));
       await Promise.all([!data.saved && showTrial(fields.try ?? "", isCurrent), showRecentDemotions()]);
+      soon(showGraph).catch((error) => (byId("drawing").textContent = error.message));
     } else {
       const content = await VIEWS[fields.view](fields);
       if (isCurrent()) showInPane(content, fields.line, isNew);
@@ -63,11 +65,12 @@ async function showVerdict() {
 }
 
 async function refresh(isNew = false) {
-  if (!data.saved) version = (await ask("version")).version;
-  showSummary(await ask("summary"));
+  const summary = await ask("summary");
+  version = summary.version;
+  showSummary(summary);
   const shown = showView(isNew);
   // Health waits for what the user came to read, unless it is what they came to read.
-  shown.then(showVerdict).catch((error) => (byId("verdict").textContent = error.message));
+  shown.then(() => soon(showVerdict)).catch((error) => (byId("verdict").textContent = error.message));
   if (currentAddress().view !== "health") await shown;
 }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hermes_grid.documents import records
 from hermes_grid.documents.marks import clean_cues
-from hermes_grid.documents.merging.settle import Base, Merged, Side, outdated, quoted
+from hermes_grid.documents.merging.settle import Base, Merged, Side, either_or, outdated, quoted
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.documents.statements import Statement, statements_made
@@ -30,6 +30,10 @@ def merge_notes(sides: Sides, moved: set[Statement], language: str) -> Merged:
         None if sides.base is None else Base(lambda entry: _key(entry) in base, vanished),
     )
     unwanted = {_key(entry) for entry in gone + stale}
+    if sides.base is None:  # lists grow by items, but prose is mostly rewritten
+        prose = [_prose_of(notes, other.keys() | unwanted) for notes, other in ((ours, others), (theirs, mine))]
+        if all(prose):
+            raise either_or(prose[0][0], prose[1][0])
     added = [entry for key, entry in others.items() if key not in mine and key not in unwanted]
     twins = ((entry, others.get(_key(entry), entry)) for entry in ours.entries)
     marked = {a: a._replace(marks=both) for a, b in twins if (both := _both(a.marks, b.marks)) != a.marks}
@@ -52,6 +56,15 @@ def _key(entry: Entry) -> _Key:
     """The same thing may happen on two days."""
     day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) and not entry.is_superseded else ""
     return entry.is_superseded, _section(entry) == records.OPEN, day, entry.topic, entry.text
+
+
+def _prose_of(notes: Notes, other_than: set[_Key]) -> list[Entry]:
+    own = (entry for entry in notes.entries if _key(entry) not in other_than)
+    return [entry for entry in own if not _is_listed(notes.lines[entry.start])]
+
+
+def _is_listed(line: str) -> bool:
+    return bool(markdown.item_marker(line)) or line.startswith("|")
 
 
 def _section(entry: Entry) -> str:
@@ -123,7 +136,7 @@ def _with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> N
 
 def _as_typed(notes: Notes, entry: Entry) -> list[str]:
     lines = notes.lines[entry.start : entry.end]
-    return lines if markdown.item_marker(lines[0]) or lines[0].startswith("|") else ["", *lines]
+    return lines if _is_listed(lines[0]) else ["", *lines]
 
 
 def _lines_above(theirs: Notes, entry: Entry, merged: Notes) -> list[str]:

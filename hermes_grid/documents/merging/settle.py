@@ -60,12 +60,16 @@ def outdated(
             if (not base or base.vanished) and other.retired & statements_made([entry]):
                 raise _changed_twice(entry)
     if rivals := next(_rewritten(*kept, base.vanished) if base else _alike(*kept), None):
-        first, second = (quoted(entry.text) for entry in rivals)
-        raise GridError(
-            f'one says "{first}", and the other "{second}". Choose one, or keep both',
-            f"一边写着「{first}」，另一边写着「{second}」。请选一条，或两条都留下",
-        )
+        raise either_or(*rivals)
     return gone
+
+
+def either_or(ours: Entry, theirs: Entry) -> GridError:
+    first, second = quoted(ours.text), quoted(theirs.text)
+    return GridError(
+        f'one says "{first}", and the other "{second}". Choose one, or keep both',
+        f"一边写着「{first}」，另一边写着「{second}」。请选一条，或两条都留下",
+    )
 
 
 def quoted(text: str) -> str:

@@ -65,8 +65,8 @@ def merge_markers(survey: Survey) -> Iterator[Problem]:
     "conflict-copy",
     WARNING,
     "There is a second copy of a file, which never loads. One that a sync tool made is merged likewise.",
-    fails=example.write("knowledge/wiki/a.md", "Tea.\n")
-    + example.write("knowledge/wiki/a.sync-conflict-1.md", "Vans.\n"),
+    fails=example.write("knowledge/wiki/a.md", "- Tea.\n")
+    + example.write("knowledge/wiki/a.sync-conflict-1.md", "- Vans.\n"),
     passes=example.write("memories/MEMORY.md.bak.1780000000", "Tea."),
     fix=Edit(_merge),
 )

@@ -1,7 +1,7 @@
 """Answer the plugin's events one after another, so that a turn does not pay for starting Python.
 
 Each line in is the home as a JSON string, a tab, and an event. Out come an empty line, which says that the
-event was taken up, and then the answer. Nothing is kept from one event to the next but imported code.
+event was taken up, and then the answer. Only imported code and open caches outlive an event.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ import threading
 import time
 from contextlib import suppress
 
+from hermes_grid.hosted import keep_caches_open
 from hermes_grid.hosts.hook import answer
 
 IDLE_SECONDS = 600.0
@@ -24,6 +25,7 @@ _LARGE_JOB_SECONDS = 1.0  # of CPU; it leaves a large heap behind
 
 def work() -> None:
     gc.set_threshold(10_000)
+    keep_caches_open()
     installed = _install_stamp()
     lines = queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=[lines], daemon=True).start()

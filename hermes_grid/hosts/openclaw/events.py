@@ -54,7 +54,7 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
     turn = grid.turn(message, conversation)
     return {
         "opening": "\n\n".join(filter(None, [grid.guidance(), turn.opening])),
-        "context": turn.route.context,
+        "context": turn.context.text,
     }
 
 

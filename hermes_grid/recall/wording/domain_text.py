@@ -37,9 +37,10 @@ class DomainText:
         for entry in listed.values():
             if entry.is_suspect or entry.is_past(self.tree.today):
                 self.withheld.append(entry)
-            elif entry.section != records.OPEN and entry.shown().text:
-                self.entries.append(entry.shown())
+            elif entry.section != records.OPEN and (shown := entry.shown()).text:
+                self.entries.append(shown)
         self.shown: list[Entry] = []
+        self._labels: dict[object, str] = {}
         self.path = self.tree.absolute(match.file.path)
         self._fit = {listed[p].start: overlap.fit(p) for p in overlap.shared if p in listed}
         self._whole = self._lines(self.entries, self.facts)
@@ -107,6 +108,12 @@ class DomainText:
         return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
 
     def _label(self, entry: Entry) -> str:
+        place = entry.section, entry.headings, entry.date
+        if place not in self._labels:
+            self._labels[place] = self._worded_label(entry)
+        return self._labels[place]
+
+    def _worded_label(self, entry: Entry) -> str:
         if entry.section == records.LESSONS:
             name = self.tree.say("Warnings, from past mistakes", "警告（以往的教训）")
         elif entry.section == records.LINKS:

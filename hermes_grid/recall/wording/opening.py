@@ -71,8 +71,8 @@ def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
 
 def _subjects(view: View) -> list[str]:
     """Domains, projects and the inbox take turns, so that none crowds the others out."""
-    files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
-    domains = [subject.title for subject in view.subjects(files).values()]
+    titles = view.largest_domains(_MOST_DOMAINS)
+    domains = [title for file, title in titles.items() if file.path not in (places.INBOX, places.STARTER)]
     projects = [view.title_of(file) or file.path.split("/")[1] for file in view.projects()[:_MOST_DOMAINS]]
     linked = [os.path.basename(folder) for folder in linked_folders(view.tree) if view.shows_private]
     in_turns = chain.from_iterable(zip_longest(domains, projects, linked, view.inbox_subjects()))

@@ -39,7 +39,7 @@ _END_OF_LINE = re.compile(r"[\"'`”」。 ]*$", re.MULTILINE)
 _END_OF_QUOTE = re.compile(r"[\"'`”」。 ]*$|[\"”」…]| [·→]", re.MULTILINE)
 _REST_OF_IT = re.compile(r"-----BEGIN.*?(?:-----END [A-Z ]*-----|\Z)|[!-~]+", re.DOTALL)
 _SECRET_COLUMN = re.compile(
-    r"(?:^| )(?:password|passcode|pin|api key)(?: [\d-]+)?[:：]?$|密码$|密碼$|密钥$", re.IGNORECASE
+    r"(?:(?<![^ ])(?:password|passcode|pin|api key)|密码|密碼|密钥)(?: [\d-]+)?[:：]?$", re.IGNORECASE
 )
 _CELL = re.compile(r"\|[\s`*]*+([^|]*+)")
 _CUES = ("pass", "pin", "key", "token", "secret", "bearer", "密", "口令", "令牌", "授权码", "秘钥")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from importlib import import_module
@@ -12,8 +13,16 @@ from typing import Any
 def call(module: str, function: str, *args: Any) -> Any:
     """None if it has moved."""
     try:
-        return getattr(import_module(module), function)(*args)
+        return getattr(_module(module), function)(*args)
     except Exception:
+        return None
+
+
+@functools.cache  # looking for one that is not there is slow
+def _module(name: str) -> object:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError:
         return None
 
 

@@ -6,8 +6,7 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 _WAIT_SECONDS = 0.2  # for another thread's event
 _TAKE_UP_SECONDS = 5
@@ -39,8 +38,7 @@ class _Worker:
             if purpose != self._started_for:
                 self.stop()
                 self._started_for, self._failed_starts = purpose, 0
-            process = self._hand_over(command, b"%s\t%s\n" % (json.dumps(home).encode(), event))
-            return self._answer_of(process, seconds) if process else None
+            return self._ask(command, b"%s\t%s\n" % (json.dumps(home).encode(), event), seconds)
         except BaseException:  # after an interrupt, its answer would be taken for that to the next event
             self.stop()
             raise
@@ -54,9 +52,9 @@ class _Worker:
             with suppress(OSError), process:
                 process.kill()
 
-    def _hand_over(self, command: list[str], request: bytes) -> subprocess.Popen[bytes] | None:
-        if self._process and _takes_up(self._process, request):
-            return self._process
+    def _ask(self, command: list[str], request: bytes, seconds: float) -> bytes | None:
+        if self._process and (answer := _Exchange(self._process, seconds).answer_to(request)):
+            return answer
         self.stop()  # it was idle, is out of date, or has crashed or hung
         if self._failed_starts >= _MOST_FAILED_STARTS:
             return None
@@ -70,50 +68,48 @@ class _Worker:
             start_new_session=True,  # Ctrl-C is meant for Hermes
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        if _takes_up(self._process, request):
-            self._failed_starts = 0
-        else:
-            self._failed_starts += 1
+        answer = _Exchange(self._process, seconds).answer_to(request)
+        self._failed_starts = 0 if answer else self._failed_starts + 1
+        if not answer:
             self.stop()
-        return self._process
+        return answer
 
-    def _answer_of(self, process: subprocess.Popen[bytes], seconds: float) -> bytes:
-        with _killed_after(process, seconds) as is_late:
-            line = process.stdout.readline() if process.stdout else b""
-            if line.endswith(b"\n"):
+
+class _Exchange:
+    """One event and its answer. A worker that is late is killed, which ends a blocked read on any system."""
+
+    def __init__(self, process: subprocess.Popen[bytes], seconds: float) -> None:
+        self._process, self._seconds = process, seconds
+        self._is_taken_up = self._is_late = False
+        self._over = threading.Event()
+
+    def answer_to(self, request: bytes) -> bytes | None:
+        pipe_in, pipe_out = self._process.stdin, self._process.stdout
+        assert pipe_in and pipe_out
+        threading.Thread(target=self._watch, daemon=True).start()
+        try:
+            with suppress(OSError):
+                pipe_in.write(request)
+                pipe_in.flush()
+                self._is_taken_up = pipe_out.readline() == b"\n"
+            if not self._is_taken_up:
+                return None
+            if (line := pipe_out.readline()).endswith(b"\n"):
                 return line
-            raise (
-                subprocess.TimeoutExpired("", seconds)
-                if is_late.is_set()
-                else WorkerDiedError("its process died")
-            )
+        finally:
+            self._over.set()
+        raise (
+            subprocess.TimeoutExpired("", self._seconds)
+            if self._is_late
+            else WorkerDiedError("its process died")
+        )
 
-
-def _takes_up(process: subprocess.Popen[bytes], request: bytes) -> bool:
-    with suppress(OSError), _killed_after(process, _TAKE_UP_SECONDS):
-        if process.stdin and process.stdout:
-            process.stdin.write(request)
-            process.stdin.flush()
-            return process.stdout.readline() == b"\n"
-    return False
-
-
-@contextmanager
-def _killed_after(process: subprocess.Popen[bytes], seconds: float) -> Iterator[threading.Event]:
-    """A kill ends a blocked read or write on every system. The event says whether it came to that."""
-    is_late = threading.Event()
-
-    def kill() -> None:
-        is_late.set()
-        process.kill()
-
-    timer = threading.Timer(seconds, kill)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield is_late
-    finally:
-        timer.cancel()
+    def _watch(self) -> None:
+        if self._over.wait(_TAKE_UP_SECONDS):
+            return
+        if not (self._is_taken_up and self._over.wait(self._seconds - _TAKE_UP_SECONDS)):
+            self._is_late = True
+            self._process.kill()
 
 
 worker = _Worker()
