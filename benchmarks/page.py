@@ -10,13 +10,25 @@ import time
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import JSHandle, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import make_tree
 from benchmarks.processes import measure
 from benchmarks.setting import SETTLE_SECONDS, build_tree, install_wheel, print_table, sentences
 
 DOMAINS, ENTRIES, ROUNDS = 300, 15_000, 5
+_IN_ONE_PIECE = {"The domains are listed": ("#list button", "")}
+# It runs in the page, because each step through Playwright would add a tenth of a second.
+_FOLLOW_STEPS = """async (steps) => {
+    const seconds = [];
+    for (const [selector, next] of steps) {
+        while (!document.querySelector(selector)) await new Promise((resume) => setTimeout(resume, 5));
+        document.body.getBoundingClientRect();
+        seconds.push(performance.now() / 1000);
+        location.hash = next;
+    }
+    return seconds;
+}"""
 
 
 def build(home: Path) -> str:
@@ -31,39 +43,19 @@ def build(home: Path) -> str:
     return word
 
 
-def until(tab: Page, selector: str) -> JSHandle:
-    """Playwright's own waiting looks ever less often, which would add up to half a second."""
-    return tab.evaluate_handle(
-        """(selector) => new Promise((found) => {
-            const find = () => document.querySelector(selector);
-            const look = () => (find() ? found(find()) : setTimeout(look, 5));
-            look();
-        })""",
-        selector,
-    )
-
-
-def load(tab: Page, url: str, word: str) -> dict[str, float]:
-    start, times = time.perf_counter(), {}
+def load(tab: Page, url: str, steps: dict[str, tuple[str, str]]) -> dict[str, float]:
     tab.goto(url)
-    until(tab, "#list a[href*='00007']").evaluate("(link) => link.click()")
-    until(tab, "#pane .note")
-    times["A domain's notes are shown"] = time.perf_counter() - start
-    tab.evaluate("(word) => { location.hash = `q=${word}` }", word)
-    until(tab, "#pane .note small a")
-    times["Then a search is answered"] = time.perf_counter() - start
-    until(tab, "#verdict[class]")
-    until(tab, ".node")
-    return times | {"Health and the graph are there": time.perf_counter() - start}
+    return dict(zip(steps, tab.evaluate(_FOLLOW_STEPS, list(steps.values())), strict=True))
 
 
-def load_whole(tab: Page, url: str, word: str) -> dict[str, float]:
-    """For a release whose page comes in one piece, and has no search."""
-    start = time.perf_counter()
-    tab.goto(url)
-    until(tab, "#list button").evaluate("(button) => button.click()")
-    until(tab, "#detail .entry")
-    return {"A domain's notes are shown": time.perf_counter() - start}
+def steps_of(word: str) -> dict[str, tuple[str, str]]:
+    """What to wait for, and the address to go to then."""
+    return {
+        "The domains are listed": ("#list li", "file=knowledge/domains/domain-00007.md"),
+        "Then a domain's notes are shown": ("#pane .note", f"q={word}"),
+        "Then a search is answered": ("#pane .note small a", "view=overview"),
+        "Health and the graph are there": ("body:has(#verdict[class]) .node", ""),
+    }
 
 
 def main() -> None:
@@ -73,18 +65,20 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        installs = {"Seconds": (options.scripts or install_wheel(Path(folder)), load)}
-        installs |= {"In one piece": (options.one_piece, load_whole)} if options.one_piece else {}
-        word = [build(Path(folder, name)) for name in installs].pop()
+        steps = steps_of(build(Path(folder, "Seconds")))
+        installs = {"Seconds": (options.scripts or install_wheel(Path(folder)), steps)}
+        if options.one_piece:
+            build(Path(folder, "In one piece"))
+            installs["In one piece"] = options.one_piece, _IN_ONE_PIECE
         time.sleep(SETTLE_SECONDS)
         runs: dict[str, list[dict[str, float]]] = {name: [] for name in installs}
-        for name, (scripts, loader) in list(installs.items()) * ROUNDS:
+        for name, (scripts, steps) in list(installs.items()) * ROUNDS:
             grid = [scripts / "hermes-grid", "--home", Path(folder, name)]
             measure([*grid, "search", "warm"])
             tab = browser.new_page()
             tab.set_default_timeout(300_000)
             with subprocess.Popen([*grid, "view"], stdout=subprocess.PIPE, encoding="utf-8") as server:
-                runs[name].append(loader(tab, server.stdout.readline().split()[1], word))
+                runs[name].append(load(tab, server.stdout.readline().split()[1], steps))
                 tab.close()
                 server.terminate()
     print_table(

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import secrets
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -32,6 +34,12 @@ class PageServer(ThreadingHTTPServer):
                 f"port {port} cannot be used ({error.strerror}). Leave out --port to get a free one.",
                 f"端口 {port} 无法使用（{error.strerror}）。去掉 --port 会自动选一个空闲端口。",
             ) from None
+        threading.Thread(target=self._warm_up, daemon=True).start()
+
+    def _warm_up(self) -> None:
+        """While the browser starts. It will be told of any fault when it asks."""
+        with suppress(GridError):
+            self.grid.part("summary", {})
 
     @property
     def url(self) -> str:

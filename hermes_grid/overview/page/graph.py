@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hermes_grid.documents.records import Subject
 from hermes_grid.index import kinds
-from hermes_grid.index.view import View
+from hermes_grid.index.view import File, View
 from hermes_grid.overview.page.files import Json, listed_files, paths_used_by
 from hermes_grid.text.markup.wikilinks import wikilink_targets
 from hermes_grid.text.words.phrases import Message, keyword_keys
@@ -15,10 +15,12 @@ _MOST_ENTRIES = 40_000  # that are searched for bridges; every domain gets at le
 class Bridges:
     """Finds the domains that an entry links to, or whose keywords it says."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, texts: list[str] | None = None) -> None:
+        """It is quicker to set up for a few `texts`, if they are all that it will be asked about."""
         self._view = view
+        files = view.files(kinds.DOMAIN) if texts is None else _named_in(view, "\n\n".join(texts))
         self._keywords: dict[str, list[tuple[Subject, str]]] = {}
-        for domain in view.domains():
+        for domain in view.subjects(files).values():
             for keyword in domain.all("keywords"):
                 for key in keyword_keys(keyword):
                     self._keywords.setdefault(key, []).append((domain, keyword))
@@ -29,6 +31,10 @@ class Bridges:
         said = {domain.path for domain, keyword in candidates if message.says(keyword, domain.all("not"))}
         linked = filter(None, map(self._view.subject_named, wikilink_targets(text)))
         return sorted((said | {domain.path for domain in linked}) - {holder})
+
+
+def _named_in(view: View, text: str) -> list[File]:
+    return [file for file, _ in view.triggers(Message(text).keys()) if file.kind == kinds.DOMAIN]
 
 
 def graph(view: View) -> Json:

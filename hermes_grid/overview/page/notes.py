@@ -47,8 +47,9 @@ class NoteCards:
         shown, paging = self._page_of(len(entries), page if at is None else at // PAGE_SIZE)
         cards = [self._card(file, entry) for entry in entries[shown]]
         if file.kind == kinds.DOMAIN:
+            bridges = self._all_bridges if self._is_saved else Bridges(self._view, [c["text"] for c in cards])
             for card in cards:
-                card["bridges"] = self._bridges.paths_from(path, card["text"])
+                card["bridges"] = bridges.paths_from(path, card["text"])
         problem = self._view.problems().get(path)
         return paging | {
             "notes": cards,
@@ -90,7 +91,7 @@ class NoteCards:
         return shown, {"total": total, "page": page}
 
     @cached_property
-    def _bridges(self) -> Bridges:
+    def _all_bridges(self) -> Bridges:
         return Bridges(self._view)
 
     def _may_be_shown(self, file: File, entry: Entry) -> bool:
