@@ -75,14 +75,14 @@ async def through_plugin(
     if times["peer"]:
         theirs = median(times["peer"])
         rows["basic-memory's running server"] = f"{theirs * 1000:.0f} ms, {theirs / ours:.1f}× as long"
+    return rows | (memory(plugin, probes, options.turns) if domains <= 100 and options.turns else {})
+
+
+def memory(plugin: Any, probes: list[Probe], turns: int) -> dict[str, str]:
     sizes = []
-    for number in range(1, options.turns + 1):
+    for number in range(1, turns + 1):
         turn(plugin, probes[number % len(probes)])
-        sizes += [worker_of(plugin)] if number in (options.turns // 10, options.turns) else []
-    if sizes:
-        (first, early), (last, late) = sizes
-        assert first == last, "the worker was replaced, so its size says nothing"
-        rows[f"The worker after {options.turns // 10:,} → {options.turns:,} turns, MB"] = (
-            f"{early:.1f} → {late:.1f}"
-        )
-    return rows
+        sizes += [worker_of(plugin)] if number in (turns // 10, turns) else []
+    (first, early), (last, late) = sizes
+    assert first == last, "the worker was replaced, so its size says nothing"
+    return {f"The worker after {turns // 10:,} → {turns:,} turns, MB": f"{early:.1f} → {late:.1f}"}

@@ -66,10 +66,7 @@ class _Chooser:
         words = recurring_words(texts)
         if path == places.INBOX:
             words = list(filter(None, (as_subject(word, texts) for word in words)))
-        reach = {word: self._reach(word, path) for word in words}
-        reach = {
-            word: pair for word, pair in reach.items() if len(pair[0]) >= _PRECISION * (len(pair[0]) + pair[1])
-        }
+        reach = {word: pair for word in words if _is_precise(*(pair := self._reach(word, path)))}
         reached = {posting for word in present for posting in self._reach(word, path)[0]}
         chosen: list[tuple[str, int]] = []
         while reach and len(chosen) < min(max(_FEWEST, len(texts) // _ENTRIES_PER_KEYWORD), _MOST):
@@ -81,21 +78,33 @@ class _Chooser:
         return chosen
 
     def _reach(self, word: str, path: str) -> tuple[set[Posting], int]:
-        """The domain's entries that say the word, and how many entries of other domains do."""
+        """The domain's entries that say the word, and how many others do, until those are too many."""
         holders = set.intersection(*map(self._holding, all_terms(word) or [word]))
-        if len(holders) <= _MOST_VERIFIED:  # the index knows neither word order nor exact forms
-            unread = holders - self._messages.keys()
-            texts = {posting: entry.text for posting, entry in self.view.entries_at(unread).items()}
-            for posting in unread:
-                self._messages[posting] = Message(texts.get(posting) or self.view.title_of(posting.file))
-            holders = {posting for posting in holders if self._messages[posting].says(word, [])}
-        own = {posting for posting in holders if posting.file.path == path and posting.position}
-        return own, sum(posting.file.path not in (path, places.INBOX) for posting in holders)
+        is_verified = len(holders) <= _MOST_VERIFIED  # the index knows neither word order nor exact forms
+        inside = (posting for posting in holders if posting.file.path == path and posting.position)
+        own = {posting for posting in inside if not is_verified or self._says(posting, word)}
+        others = 0
+        for posting in holders:
+            if not _is_precise(own, others):
+                break
+            if posting.file.path not in (path, places.INBOX):
+                others += not is_verified or self._says(posting, word)
+        return own, others
+
+    def _says(self, posting: Posting, word: str) -> bool:
+        if posting not in self._messages:
+            entry = self.view.entries_at([posting]).get(posting)
+            self._messages[posting] = Message(entry.text if entry else self.view.title_of(posting.file))
+        return self._messages[posting].says(word, [])
 
     def _holding(self, term: str) -> set[Posting]:
         if term not in self._holders:
             self._holders[term] = {p for p in self.view.note_postings(term) if p.file.kind == kinds.DOMAIN}
         return self._holders[term]
+
+
+def _is_precise(own: set[Posting], others: int) -> bool:
+    return len(own) >= _PRECISION * (len(own) + others)
 
 
 def _merit(word: str, own: set[Posting], others: int, reached: set[Posting]) -> tuple[float, bool, int, str]:

@@ -38,7 +38,7 @@ function showList() {
     dot(file), html("span", {}, file.title), html("small", {}, joined(file.private && words.private, number(file.size)))));
   const groups = GROUPS.map((kind) => [kind, found.filter((file) => file.kind === kind)]).filter(([, own]) => own.length > 0);
   const offer = typed && html("p", {}, link({ q: typed }, words.search_for.replace("#", () => typed)));
-  show(byId("list"), offer, groups.flatMap(([kind, own]) => [html("h3", {}, words[`group_${kind}`]), inParts(own, row)]));
+  show(byId("list"), offer, groups.flatMap(([kind, own]) => [html("h3", {}, words[`group_${kind}`]), inParts(own, row, 50)]));
   markCurrent();
 }
 
