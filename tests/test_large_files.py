@@ -152,7 +152,20 @@ def test_a_file_that_we_fill_never_meets_the_limit(home, monkeypatch, path, head
     assert len(home.read(path)) < len(BODY)
     assert "Mind the step" in home.read(path)
     assert {b"".join(home.files().values()).count(fact.encode()) for fact in facts(1200)} == {1}
-    assert "k1199x" in home.context("Where is k1199x?")
-    assert "k1199x" not in home.grid.route("NAS k1199x", shared=True).context
+    assert "k0000x" in home.context("Where is k0000x?")
+    assert "k0000x" not in home.read(path)
+    assert "k0000x" not in home.grid.route("NAS k0000x", shared=True).context
     Grid(home.root).undo(first)
     assert home.files() == before
+
+
+def test_older_pages_are_renamed_and_archived_with_their_domain(home, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", len(BODY) + 500)
+    home.append(NAS, BODY)
+    home.grid.remember("It is grey.", domain="nas")
+    home.grid.rename_domain("nas", "server")
+    home.grid.archive_domain("server")
+    assert [hit.path for hit in home.grid.search("k0000x", all=True)] == [
+        str(home / "knowledge/archive/server-older-1.md")
+    ]
+    assert home.context("Where is k0000x?") == ""

@@ -147,3 +147,9 @@ def test_a_turn_does_not_wait_for_a_write_that_is_held_up(program, home):
             time.sleep(0.01)
         assert RULE in context(program)
     write.join()
+
+
+def test_the_home_may_be_a_relative_path(program, home, monkeypatch):
+    monkeypatch.chdir(home.root.parent)
+    monkeypatch.setenv("HERMES_HOME", home.root.name)
+    assert RULE in context(program)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from itertools import count
 
@@ -9,7 +10,7 @@ from hermes_grid.documents import records
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.page import read_page
 from hermes_grid.documents.records import Entry
-from hermes_grid.store import files, places
+from hermes_grid.store import files, own_files, places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import inert
 from hermes_grid.text.signs.rules import urgency_of
@@ -31,13 +32,10 @@ def spilt_over(change: Change, path: str, text: str, taken: Collection[str]) -> 
     texts = {path: notes.without(leaving)} if leaving else {}
     for entries in _pageloads(leaving):
         page = _free_path(change, path, [*taken, *texts])
-        header = "---\nprivate: true\n---\n" * subject.is_private
-        texts[page] = f"{header}# {inert(subject.title)}\n"
+        # Always private, since their domain may become so later.
+        texts[page] = f"---\nprivate: true\n---\n# {inert(subject.title)}\n"
         for section in dict.fromkeys(entry.section for entry in entries):
-            moved = [
-                entry.marked("unshared") if records.is_set_aside(path, entry) else entry for entry in entries
-            ]
-            texts[page] = Notes(texts[page]).with_added([e for e in moved if e.section == section], language)
+            texts[page] = Notes(texts[page]).with_added([e for e in entries if e.section == section], language)
         change.note(
             f"{path} was nearly full, so its {len(entries):,} oldest notes moved to {page}. "
             "They still come back.",
@@ -46,12 +44,26 @@ def spilt_over(change: Change, path: str, text: str, taken: Collection[str]) -> 
     return texts
 
 
+def move_older_pages(change: Change, path: str, new_path: str) -> None:
+    """They follow their domain when it is renamed or archived."""
+    folder, _, name = _stem(path).rpartition("/")
+    for page in own_files.names_in(change.tree.home, folder):
+        if re.fullmatch(rf"{re.escape(name)}-\d+\.md", page):
+            change.move(f"{folder}/{page}", _stem(new_path) + page.removeprefix(name))
+
+
+def _stem(path: str) -> str:
+    if path.startswith(f"{places.ARCHIVE}/"):
+        return f"{path.removesuffix('.md')}-older"
+    return f"{places.OLDER}/{places.slug_of(path).removesuffix('/README').replace('/', '-')}"
+
+
 def _oldest(notes: Notes, size: float) -> list[Entry]:
     """A rule counts as one only in a domain, so those go last."""
     movable = (entry for entry in notes.entries if entry.section not in _STAYING)
     chosen = []
     for entry in sorted(
-        movable, key=lambda e: (not e.is_superseded, bool(urgency_of(e.text)), e.date, -e.start)
+        movable, key=lambda e: (not e.is_superseded, bool(urgency_of(e.text)), e.date, e.start)
     ):
         if size <= 0:
             break
@@ -73,8 +85,7 @@ def _pageloads(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def _free_path(change: Change, path: str, taken: list[str]) -> str:
-    stem = f"{places.OLDER}/{places.slug_of(path).removesuffix('/README').replace('/', '-')}"
-    paths = (f"{stem}-{number}.md" for number in count(1))
+    paths = (f"{_stem(path)}-{number}.md" for number in count(1))
     return next(
         each
         for each in paths

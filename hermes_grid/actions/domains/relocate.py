@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hermes_grid.actions.cold.filing import Filing, editable_notes
+from hermes_grid.actions.cold.overflow import move_older_pages
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import hot_files
@@ -41,6 +42,7 @@ def rename_domain(view: View, name: str, slug: str) -> Outcome:
         relabel_checkpoints(view, change, domain.path, slug, keep=() if has_no_title else (domain.title,))
         mended = _mend_references(view, change, domain, slug)
         change.move(domain.path, path)
+        move_older_pages(change, domain.path, path)
         if has_no_title and re.search(r"^title:", text := change.read(path) or "", re.MULTILINE):
             change.write(
                 path,
@@ -76,6 +78,7 @@ def archive_domain(view: View, name: str) -> Outcome:
                 filing.add(domain.path, Entry(part.text, records.HISTORY, checkpoint.date))
         filing.save()
         change.move(domain.path, path)
+        move_older_pages(change, domain.path, path)
         change.note(
             f"Moved to {path}. It no longer loads; `search --all` still finds it, "
             "and moving the file back revives it.",

@@ -55,7 +55,7 @@ def ask(event: str, session: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any
 
 
 def _send(event: str, request: bytes, seconds: int) -> bytes:
-    command, home = _command(), str(internals.home())
+    command, home, deadline = _command(), os.path.abspath(internals.home()), time.monotonic() + seconds
     try:
         if answer := worker.ask(command, home, request, seconds):
             return answer
@@ -66,7 +66,7 @@ def _send(event: str, request: bytes, seconds: int) -> bytes:
         [*command, "hook", "hermes", "--home", home],
         input=request,
         capture_output=True,
-        timeout=seconds,
+        timeout=max(deadline - time.monotonic(), 1),
         env=environment(),
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

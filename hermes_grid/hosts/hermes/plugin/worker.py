@@ -68,8 +68,9 @@ class _Worker:
             start_new_session=True,  # Ctrl-C is meant for Hermes
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        answer = _Exchange(self._process, seconds).answer_to(request)
-        self._failed_starts = 0 if answer else self._failed_starts + 1
+        exchange = _Exchange(self._process, seconds)
+        answer = exchange.answer_to(request)
+        self._failed_starts = 0 if answer or exchange.is_late else self._failed_starts + 1
         if not answer:
             self.stop()
         return answer
@@ -80,7 +81,7 @@ class _Exchange:
 
     def __init__(self, process: subprocess.Popen[bytes], seconds: float) -> None:
         self._process, self._seconds = process, seconds
-        self._is_taken_up = self._is_late = False
+        self._is_taken_up = self.is_late = False
         self._over = threading.Event()
 
     def answer_to(self, request: bytes) -> bytes | None:
@@ -100,7 +101,7 @@ class _Exchange:
             self._over.set()
         raise (
             subprocess.TimeoutExpired("", self._seconds)
-            if self._is_late
+            if self.is_late
             else WorkerDiedError("its process died")
         )
 
@@ -108,7 +109,7 @@ class _Exchange:
         if self._over.wait(_TAKE_UP_SECONDS):
             return
         if not (self._is_taken_up and self._over.wait(self._seconds - _TAKE_UP_SECONDS)):
-            self._is_late = True
+            self.is_late = True
             self._process.kill()
 
 
