@@ -472,3 +472,12 @@ def test_a_git_conflict_in_memory_is_merged_before_the_model_sees_it(plugged, ho
         MEMORY, "Tea is at four.\n§\n<<<<<<< HEAD\nKeeps hens.\n=======\nBins go on Monday.\n>>>>>>> b\n"
     )
     assert "Keeps hens.\n§\nBins go on Monday." in plugged.chat("hi").system
+
+
+def test_a_conflict_that_needs_a_choice_reaches_the_model_in_words(plugged, home):
+    conflict = "<<<<<<< HEAD\nHas two hens.\n||||||| base\nHas one hen.\n=======\nHas six hens.\n>>>>>>> b\n"
+    home.write(MEMORY, conflict)
+    system = plugged.chat("hi").system
+    assert "One has:)\nHas two hens.\n(The other has:)\nHas six hens.\n(End" in system
+    assert "<<<<<<<" not in system
+    assert home.read(MEMORY) == conflict

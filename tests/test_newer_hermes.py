@@ -144,10 +144,13 @@ class NewerContext:
     """Takes a plugin's registrations, as Hermes does."""
 
     def __init__(self):
-        self.hooks, self.tools, self.sections = {}, {}, {}
+        self.hooks, self.tools, self.sections, self.middleware = {}, {}, {}, {}
 
     def register_hook(self, name, hook):
         self.hooks[name] = hook
+
+    def register_middleware(self, kind, callback):
+        self.middleware[kind] = callback
 
     def register_tool(self, name, handler, **more):
         self.tools[name] = handler
@@ -171,7 +174,36 @@ def test_the_manifest_declares_what_is_registered(context):
     folder = ROOT / "hermes_grid/hosts/hermes/plugin"
     manifest = yaml.safe_load((folder / "plugin.yaml").read_text("utf-8"))
     assert (manifest["provides_tools"], manifest["provides_hooks"]) == ([*context.tools], [*context.hooks])
+    assert manifest["provides_middleware"] == [*context.middleware]
     assert json.loads((folder / "tools.json").read_text("utf-8")) == plugin_schemas()
+
+
+CONFLICT = (
+    "Tea.\n<<<<<<< HEAD\nHas {two} hens.\n||||||| base\nHas a hen.\n=======\nHas no hens.\n>>>>>>> b\nBins."
+)
+
+
+@pytest.mark.parametrize(
+    "request_with",
+    [
+        lambda prompt: {"messages": [{"role": "developer", "content": prompt}]},
+        lambda prompt: {"system": [{"type": "text", "text": prompt}], "messages": []},
+        lambda prompt: {"instructions": prompt, "input": []},
+    ],
+)
+def test_a_conflict_is_put_in_words_for_every_provider(context, request_with):
+    in_words = (
+        "Tea.\n(Two machines disagree here, and the user has not chosen yet. One has:)\nHas {two} hens.\n"
+        "(The other has:)\nHas no hens.\n(End of the disagreement.)\nBins."
+    )
+    assert context.middleware["llm_request"](request=request_with(CONFLICT)) == {
+        "request": request_with(in_words)
+    }
+
+
+@pytest.mark.parametrize(("role", "content"), [("user", CONFLICT), ("system", f"```\n{CONFLICT}\n```")])
+def test_a_conflict_that_is_pasted_or_is_an_example_stays(context, role, content):
+    assert context.middleware["llm_request"](request={"messages": [{"role": role, "content": content}]}) is None
 
 
 def test_the_system_prompt_says_how_to_reach_hidden_tools(context):

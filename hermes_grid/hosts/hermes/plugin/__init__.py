@@ -44,6 +44,8 @@ def _register_tools(ctx: Any) -> None:
         ctx.register_tool(name=name, toolset="grid", schema=schema, handler=tools.handler(name))
     summary = "Your memory: status, search, undo and more (/grid help)"
     ctx.register_command("grid", commands.run_command, description=summary)
+    if hasattr(ctx, "register_middleware"):
+        ctx.register_middleware("llm_request", _never_raising(conflicts.before_request))
     if hasattr(ctx, "register_system_prompt_section"):
         ctx.register_system_prompt_section("hermes-grid", turns.guidance)
 
