@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from hermes_grid.grid import Grid, layout_of
+from hermes_grid.index.cache import between_jobs as between_jobs
 from hermes_grid.index.cache import keep_caches_open as keep_caches_open
 from hermes_grid.index.listing import fingerprint
 from hermes_grid.index.view import View

@@ -153,3 +153,37 @@ def test_the_home_may_be_a_relative_path(program, home, monkeypatch):
     monkeypatch.chdir(home.root.parent)
     monkeypatch.setenv("HERMES_HOME", home.root.name)
     assert RULE in context(program)
+
+
+PRUNING = "When do I prune the orchard?"
+
+
+def edited_vault(program, home, tmp_path, *, trusted, repeat):
+    """The worker takes it for a large one, and has looked at it just before the edit."""
+    vault = Home(tmp_path / "vault")
+    vault.write("Orchard.md", "Prune the orchard in March.")
+    home.grid.link(vault.root)
+    timing = f"looks.QUICK_SECONDS, looks.TRUSTED_SECONDS, looks.REPEAT_SECONDS = 0, {trusted}, {repeat}"
+    use_program(home, f"import hermes_grid.index.linked_looks as looks\n{timing}")
+    time.sleep(2.1)  # a fresher file is read again in any case
+    assert "March" in context(program, PRUNING)
+    vault.write("Orchard.md", "Prune the orchard in January.")
+    return vault
+
+
+@pytest.mark.parametrize(("trusted", "repeat"), [(600, 0), (0.1, 600)], ids=["between turns", "by the turn"])
+def test_an_edit_in_a_large_vault_is_seen_after_a_pause(program, home, tmp_path, trusted, repeat):
+    edited_vault(program, home, tmp_path, trusted=trusted, repeat=repeat)
+    time.sleep(3)
+    assert "January" in context(program, PRUNING)
+
+
+def test_a_turn_trusts_a_recent_look_at_the_vault_but_a_search_does_not(program, home, tmp_path):
+    edited_vault(program, home, tmp_path, trusted=600, repeat=600)
+    assert "March" in context(program, PRUNING)
+    assert "January" in program.ask("command", "", words="search orchard", platform="cli")["text"]
+
+
+def test_an_unlinked_vault_is_gone_at_once(program, home, tmp_path):
+    home.grid.unlink(edited_vault(program, home, tmp_path, trusted=600, repeat=600).root)
+    assert "orchard" not in context(program, PRUNING)

@@ -13,6 +13,7 @@ from hermes_grid.errors import explain
 from hermes_grid.index import schema
 from hermes_grid.index.database import Database
 from hermes_grid.index.kept_open import kept_open
+from hermes_grid.index.linked_looks import linked_looks
 from hermes_grid.index.view import View
 from hermes_grid.store import own_files, places
 from hermes_grid.store.tree import Tree
@@ -52,8 +53,14 @@ def _first_that_works(tree: Tree, job: Callable[[View], Result]) -> Result:
 
 
 def keep_caches_open() -> None:
-    """For a process with one thread that runs job after job. The files are still checked before each."""
+    """For a process with one thread that runs job after job. The home is still checked before each."""
     kept_open.switch_on()
+    linked_looks.switch_on()
+
+
+def between_jobs() -> None:
+    """Such a process calls this about once a second while it waits."""
+    linked_looks.repeat()
 
 
 def discard_cache(home: str) -> None:

@@ -9,6 +9,7 @@ from hermes_grid.documents.records import Checkpoint, Entry, Subject, is_set_asi
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
+from hermes_grid.index.linked_looks import linked_looks
 from hermes_grid.index.listing import Listing, all_paths
 from hermes_grid.store import places
 from hermes_grid.store.settings import Settings
@@ -76,6 +77,12 @@ class View:
         self._refresh(schema.PAGES, distrust_stamps)
         if self.shows_private:
             self._refresh(schema.LINKED, distrust_stamps)
+
+    def refresh_for_turn(self) -> None:
+        """As `refresh_pages`, but a look at the linked folders from a moment ago will do."""
+        self._refresh(schema.PAGES, distrust_stamps=False)
+        if self.shows_private and linked_looks.recent_digest(self.tree) != self._db.meta(schema.LINKED):
+            self._refresh(schema.LINKED, distrust_stamps=False)
 
     def prepare_linked(self) -> None:
         """Index the linked folders now, so that no turn has to."""
@@ -340,7 +347,10 @@ class View:
         db = self._db
         for _ in range(2):  # a hand-written row may lead to a file that was not listed
             outside_domains = db.meta("outside domains")
-            listing = Listing(self.tree, scope, outside_domains.splitlines())
+            if scope == schema.LINKED:
+                listing = linked_looks.look(self.tree)
+            else:
+                listing = Listing(self.tree, scope, outside_domains.splitlines())
             if distrust_stamps or listing.digest != db.meta(scope):
                 from hermes_grid.index.refresh import catch_up  # a warm route reads no file
 

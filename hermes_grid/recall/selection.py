@@ -19,7 +19,7 @@ class Selection:
     def __init__(self, view: View, message: str, previous: str) -> None:
         require_within_limit(message)
         self.view = view
-        view.refresh_pages()
+        view.refresh_for_turn()
         query = Query(without_blocks(message))
         self.overlap = overlap_with_notes(view, query)
         self.matches = best_first(find_matches(view, query), self.overlap)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from hermes_grid.store import places
-from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 
 VAULT_SETTINGS = ".obsidian"
@@ -36,6 +35,8 @@ def is_never_notes(name: str) -> bool:
 
 def left_out_of(tree: Tree, folder: str) -> set[str]:
     """Its templates, and whatever in it is the tree's own and so is read already."""
+    from hermes_grid.store.state import load_state  # a warm route with no linked folder needs no json
+
     home, layout = resolved(tree, "."), tree.layout
     paths = {
         f"{home}/{name}" for name in (*_OF_A_HOME, layout.memory_file, layout.user_file, *layout.note_folders)

@@ -15,7 +15,7 @@ import threading
 import time
 from contextlib import suppress
 
-from hermes_grid.hosted import keep_caches_open
+from hermes_grid.hosted import between_jobs, keep_caches_open
 from hermes_grid.hosts.hook import answer
 
 IDLE_SECONDS = 600.0
@@ -29,15 +29,24 @@ def work() -> None:
     installed = _install_stamp()
     lines = queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=[lines], daemon=True).start()
-    with suppress(queue.Empty):
-        while (line := lines.get(timeout=IDLE_SECONDS)) and _install_stamp() == installed:
-            _send("")
-            started = time.process_time()
-            home, _, event = line.partition(b"\t")
-            _send(answer("hermes", json.loads(home), event))
-            # The Chinese dictionary alone is three times our size, and is seldom needed.
-            if "rjieba" in sys.modules or time.process_time() - started > _LARGE_JOB_SECONDS:
-                return
+    while (line := _next_line(lines)) and _install_stamp() == installed:
+        _send("")
+        started = time.process_time()
+        home, _, event = line.partition(b"\t")
+        _send(answer("hermes", json.loads(home), event))
+        # The Chinese dictionary alone is three times our size, and is seldom needed.
+        if "rjieba" in sys.modules or time.process_time() - started > _LARGE_JOB_SECONDS:
+            return
+
+
+def _next_line(lines: queue.SimpleQueue[bytes]) -> bytes:
+    """Empty when it is time to end."""
+    deadline = time.monotonic() + IDLE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(queue.Empty):
+            return lines.get(timeout=1)
+        between_jobs()
+    return b""
 
 
 def _listen(lines: queue.SimpleQueue[bytes]) -> None:
