@@ -365,3 +365,20 @@ def test_what_another_home_retired_and_this_one_believes_is_named(home, other_ho
     home.grid.remember("Keeps hens.")
     other_home.grid.forget("Keeps hens")
     assert any("still loading here" in note for note in home.grid.import_notes(other_home.root).notes)
+
+
+def test_links_between_imported_files_still_lead_somewhere(home, tmp_path):
+    source = Home(tmp_path / "memory")
+    source.write("tea.md", "Buy it with [[van]], as [[project_shed]] says.\n")
+    source.write("van.md", "It takes diesel.\n")
+    source.write("project_shed.md", "---\nname: Garden hut\n---\nThe felt comes from Ferry Timber.\n")
+    home.grid.import_notes(source.root)
+    assert home.rules() == []
+
+
+def test_the_working_files_of_an_openclaw_agent_are_named_and_not_imported(home, tmp_path):
+    source = Home(tmp_path / "workspace")
+    source.write("MEMORY.md", "- Keeps hens.\n")
+    source.write("memory/job/prompt.txt", "Never write an introduction.\n")
+    assert "memory/job/prompt.txt" in " ".join(home.grid.import_notes(source.root).notes)
+    assert "introduction" not in home.text()

@@ -138,6 +138,13 @@ def test_a_comment_in_a_domain_does_not_load(home):
         ("knowledge/wiki/b/a.md", "[her](home/people/odile.md), [her](odile.md), [her](odile)\n"),
         ("knowledge/wiki/day.md", "[[2025-01-02]] [[<% tp.date.tomorrow() %>]] [a]({{url}}) [[Plan.canvas]]\n"),
         ("knowledge/wiki/api.md", '"page_token": "aW52b2ljZXM9MjAyNQ1"\n\nAPI_KEY=test-key-123456789\n'),
+        ("knowledge/wiki/code.md", "```\nval token = result2.getOrNull()\npassword = getpass()\n```\n"),
+        ("knowledge/wiki/code.md", "Connect to mysql://user:pwd@host/db with password=^PASS^ in the form.\n"),
+        ("knowledge/wiki/code.md", "输入密码\n\n![[Pasted image 20250101120000.png]]\n"),
+        ("knowledge/wiki/exam.md", "**Note your password:  \n**The exam is online.\n"),
+        ("knowledge/wiki/a/b.md", "[[../../../../people/odile]], [[main.c]], '[[:space:]]+'\n"),
+        ("knowledge/wiki/maths.md", "$$\nE[x](a)\n$$\n\nSo $[[S]](f)$ holds.\n"),
+        ("knowledge/domains/inbox.md", "## Log\n- Current time: 9:16\n- Current time: 9:46\n"),
         ("skills/tides/SKILL.md", '---\nname: tides\ntriggers:\n  - pattern: "tide"\n---\n1. Look.\n'),
         ("memories/MEMORY.md", "## User\n- **Name:** Odile\n\n## Me\n- **Name:** Pip\n"),
         (
@@ -150,6 +157,20 @@ def test_check_finds_no_fault_where_there_is_none(home, path, text):
     home.write("knowledge/wiki/home/people/odile.md", "- Phone after five.\n")
     home.write(path, text)
     assert set(home.rules()) <= {"no-separators"}
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("It costs $5 at [[the shop]], or $6.", "dangling-link"),
+        ("See [[../../nobody]].", "dangling-link"),
+        ("password = Winter(2024)", "credential"),
+        ("Connect to mysql://ann:Hunt3r2xy@host/db", "credential"),
+    ],
+)
+def test_check_still_finds_what_looks_like_those(home, text, rule):
+    home.write("knowledge/wiki/a.md", text)
+    assert home.rules() == [rule]
 
 
 def test_many_findings_of_one_kind_are_summed_up(home):

@@ -41,7 +41,9 @@ def choose_files(tree: Tree, folder: str) -> Choice:
     if has(places.MEMORY) or has(places.USER):
         return _among(tree, folder, (*places.ENTRY_LISTS, *ours))._replace(is_grid=is_grid)
     if _is_workspace(folder):
-        return _among(tree, folder, ("MEMORY.md", "USER.md", "memory/", *ours))._replace(is_grid=is_grid)
+        # OpenClaw itself reads only markdown. The rest is its agent's state, prompts and logs.
+        wanted = ("MEMORY.md", "USER.md", "memory/", *ours)
+        return _among(tree, folder, wanted, (".md",))._replace(is_grid=is_grid)
     if any(map(has, _INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
         return _among(tree, folder, _INSTRUCTIONS)
     return _among(tree, folder, ("",))
@@ -60,11 +62,11 @@ def _is_workspace(folder: str) -> bool:
     return sum(os.path.exists(f"{folder}/{name}") for name in _OF_OPENCLAW) > 1
 
 
-def _among(tree: Tree, folder: str, wanted: tuple[str, ...]) -> Choice:
+def _among(tree: Tree, folder: str, wanted: tuple[str, ...], endings: tuple[str, ...] = READABLE) -> Choice:
     paths = dict.fromkeys(_walk(folder, "", wanted, left_out_of(tree, folder)))
     choice = Choice([], [])
     for path in paths:
-        is_note = path.lower().endswith(READABLE) and not is_leftover(path, paths)
+        is_note = path.lower().endswith(endings) and not is_leftover(path, paths)
         if path not in (places.INDEX, places.STARTER) and not path.endswith(".lock"):
             (choice.chosen if is_note and path.startswith(wanted) else choice.others).append(path)
     return choice

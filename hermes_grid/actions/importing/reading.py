@@ -24,8 +24,10 @@ from hermes_grid.store.files import read_text
 from hermes_grid.store.linked import resolved
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.markup.merge_markers import first_conflict
+from hermes_grid.text.markup.wikilinks import wikilink_targets
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential, masked
+from hermes_grid.text.words.fold import squeeze
 
 _NOT_LISTS = (
     ".csv",
@@ -109,6 +111,7 @@ class Reading:
                     self._add_file(folder, name, siblings)
             except GridError as error:
                 self._remark(f"Not read: {error.at(name).english}", f"没有读取 {error.at(name).chinese}")
+        _keep_linked_names(self.documents)
         if choice.others:
             self._remark(
                 f"Not read, since they are not memories or not text: {named(choice.others)}. "
@@ -187,6 +190,17 @@ class Reading:
 def named(names: list[str]) -> str:
     more = f", … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
     return ", ".join(preview(name, 200) for name in names[:_MOST_NAMED]) + more
+
+
+def _keep_linked_names(documents: list[Document]) -> None:
+    """A file's title becomes its heading. If others link to it by its file name, that becomes a cue."""
+    texts = (entry.text for document in documents for entry in document.entries)
+    linked = {squeeze(target) for text in texts for target in wikilink_targets(text)}
+    for name, entries, title, _, own_text in documents:
+        stem = posixpath.basename(name).rpartition(".")[0]
+        if entries and not own_text and squeeze(stem) in linked and squeeze(stem) != squeeze(title):
+            cues = clean_cues([*entries[0].marks.cues, stem])
+            entries[0] = entries[0]._replace(marks=entries[0].marks._replace(cues=cues))
 
 
 def _refuse_conflict(text: str) -> None:

@@ -27,6 +27,8 @@ _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"/(?:SLUG|NAME|[xX]+|名称)(?:/|\.md)")
 # A template's blank, or a daily note's link to the day before or after, which may never be written.
 _TO_BE_FILLED_IN = re.compile(r"<%|\{\{|^\[\[\d{4}-\d\d-\d\d\]\]$")
+# Mathematics, and a regular expression's [[:space:]]. In "$5 or $6", the signs are money.
+_NOTATION = re.compile(r"(?s:\$\$.*?\$\$)|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\[:[a-z]+:\]")
 
 
 class _Lost(NamedTuple):
@@ -102,10 +104,8 @@ def _lost_targets(survey: Survey) -> list[_Lost]:
     known = _page_names(survey)
     lost = []
     for path, entry in _linking_entries(survey):
-        if "`" in entry.text or "](" in entry.text:
-            prose, links = prose_and_links(entry.text)
-        else:
-            prose, links = entry.text, []
+        text = _NOTATION.sub(lambda found: found[0] if "`" in found[0] else " ", entry.text)
+        prose, links = prose_and_links(text) if "`" in text or "](" in text else (text, [])
         paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
         targets = [found for found in paths if not survey.tree.exists(found) and path != places.INDEX]
         targets += [
@@ -143,6 +143,14 @@ def _page_names(survey: Survey) -> set[str]:
     return {key for name in names for key in name_keys(name)}
 
 
+@shared
+def _topics(survey: Survey) -> set[str]:
+    """An imported file's name has become a heading or a cue, and the notes that came with it link to that."""
+    entries = (entry for _, entry in survey.view.all_entries(kinds.DOMAIN))
+    names = {name for entry in entries for name in (*entry.headings, *entry.marks.cues)}
+    return {key for name in names for key in name_keys(name)}
+
+
 def _endings(path: str) -> list[str]:
     """Obsidian finds a note by its name, or by any end of its path."""
     parts = path.split("/")
@@ -150,11 +158,13 @@ def _endings(path: str) -> list[str]:
 
 
 def _is_known(survey: Survey, holder: str, name: str, known: set[str]) -> bool:
-    if name.startswith(("./", "../")):
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(holder), name))
-    name = name.lstrip("/")
-    is_attachment = bool(re.search(r"\.(?!md$)(?:[A-Za-z]\w{1,3}|[a-z]{5,10})$", name))
-    if is_attachment or not known.isdisjoint(name_keys(name.removesuffix(".md"))):
+    # Obsidian stops at the top of its vault, and then goes by the end of the path.
+    name = posixpath.normpath(name).replace("../", "").lstrip("/")
+    is_attachment = bool(re.search(r"\.(?!md$)(?:[A-Za-z]\w{1,3}|[a-z]{1,10})$", name))
+    keys = name_keys(name.removesuffix(".md"))
+    if is_attachment or not known.isdisjoint(keys):
+        return True
+    if holder.startswith(places.DOMAINS) and not _topics(survey).isdisjoint(keys):
         return True
     view = survey.view.for_owner()
     return bool(view.subject_named(name) or view.subject_named(name, kinds.SKILL))

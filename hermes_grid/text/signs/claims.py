@@ -22,6 +22,7 @@ _ATTRIBUTE = re.compile(
     r"|host|model|名字|名称|地址|端口|时区|编辑器|版本|城市|生日|邮箱|电话|型号)$"
     r"|\w ?(?:rate|price|rent|salary|budget|fee|deadline|房租|单价|价格|工资|预算|月供)$"  # of something named
 )
+_CLOCK = re.compile(r"current (?:time|date)$")  # a log says it again and again
 _ROLE = re.compile(
     r"(?:\b(?:employer|doctor|dentist|landlord|manager|accountant|solicitor|lawyer|gp|vet|teacher|supervisor"
     r"|contact|insurer)|会计|律师|医生|房东|老师|负责人|对接人)$"
@@ -46,6 +47,8 @@ def claim_of(text: str, *, is_diary: bool) -> tuple[object, object] | None:
         return (_key(place[1]), place[2].strip()), squeeze(place[3])
     link = _LINK.search(plain)
     subject = plain[: link.start()].strip() if link else ""
+    if _CLOCK.search(subject):
+        return None
     # "The dentist is away" is no second dentist.
     names_holder = _ROLE.search(subject) and _ENDS_IN_NAME.search(text.rstrip(".。 "))
     if link and (names_holder or _ATTRIBUTE.search(subject)):

@@ -28,11 +28,14 @@ _TOKEN = re.compile(
 )
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
-    r"^[<{%\[(~/]|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
+    r"^[<{%\[(~/]|^!\[|^\^[a-z_]+\^|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
     r"|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
-    r"|^(?:1password|bitwarden|keepass\w*|lastpass|pass(?:word)?|\d{4}-\d\d-\d\d|\d+-\w+)$",
+    r"|^(?:1password|bitwarden|keepass\w*|lastpass|\d{4}-\d\d-\d\d|\d+-\w+)$"
+    r"|^(?:[a-z_]+\.)*(?:pass(?:word|wd)?|pwd|token|secret!?)$",
     re.IGNORECASE,
 )
+# What a program assigns, as in `token = result.getOrNull()` or `password = input("?")`.
+_CALL = re.compile(r"[A-Za-z_]\w*(?:(?:\.[A-Za-z_]\w*)+[(\[]|\((?:\)|$))")
 _MADE_UP = re.compile(r"xxxx|your|\.\.\.", re.IGNORECASE)
 _SAMPLE = re.compile(r"(?:test|dummy|fake|sample)[-_]|.*[-_]abc123", re.IGNORECASE)
 _END_OF_LINE = re.compile(r"[\"'`”」。 ]*$", re.MULTILINE)
@@ -96,8 +99,8 @@ def _could_be_one(value: str) -> bool:
 
 
 def _is_password(found: re.Match[str], may_be_quoted: bool) -> bool:
-    value = found[2].rstrip(".)").removesuffix("**").rstrip(".")
-    if len(value) < 4 or not _is_real(value):
+    value = found[2].rstrip(".)").removesuffix("**").rstrip(".").lstrip("*")
+    if len(value) < 4 or not _is_real(value) or _CALL.match(found[2]):
         return False
     ending = _END_OF_QUOTE if may_be_quoted else _END_OF_LINE
     is_whole_value = found["link"] in (":", "：", "=") and bool(ending.match(found.string, found.end()))
@@ -107,7 +110,7 @@ def _is_password(found: re.Match[str], may_be_quoted: bool) -> bool:
 
 def _is_real(value: str) -> bool:
     is_variable_name = "_" in value and value.isupper()
-    return not (is_variable_name or _PLACEHOLDER.search(value))
+    return not (is_variable_name or _PLACEHOLDER.search(value) or _CALL.match(value))
 
 
 def _looks_random(value: str) -> bool:
