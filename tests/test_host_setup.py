@@ -158,3 +158,32 @@ def test_openclaws_daily_notes_revive_with_their_day(bare):
     bare.grid.init("en")
     bare.write("memory/2025-03-04.md", "- Lent the walnut chisel to the carpentry club.\n")
     assert "[2025-03-04 · memory/2025-03-04.md] Lent the" in bare.context("Who has my walnut chisel?")
+
+
+def test_codex_keeps_the_settings_below_a_dotted_key(home, user):
+    settings = 'mcp_servers.a.command = "a"\nsandbox_mode = "read-only"\n'
+    user.write(".codex/config.toml", settings)
+    home.cli("install", "codex", check=True)
+    assert tomllib.loads(user.read(".codex/config.toml"))["sandbox_mode"] == "read-only"
+    home.cli("uninstall", "codex", check=True)
+    assert user.read(".codex/config.toml") == settings
+
+
+def test_codex_keeps_a_comment_below_our_table(home, user):
+    home.cli("install", "codex", check=True)
+    user.append(".codex/config.toml", "\n# for work\n[profiles.work]\nmodel = 'a'\n")
+    home.cli("uninstall", "codex", check=True)
+    assert user.read(".codex/config.toml").strip() == "# for work\n[profiles.work]\nmodel = 'a'"
+
+
+def test_claude_keeps_the_permission_of_another_server_called_grid(home, user):
+    user.write(".claude.json", '{"mcpServers": {"grid": {"command": "power"}}}')
+    user.write(".claude/settings.json", '{"permissions": {"allow": ["mcp__grid"]}}')
+    home.cli("uninstall", "claude", check=True)
+    assert "mcp__grid" in user.read(".claude/settings.json")
+
+
+def test_claude_keeps_half_an_emoji_in_its_history(home, user):
+    user.write(".claude.json", json.dumps({"history": ["tea \ud83d"]}))
+    home.cli("install", "claude", check=True)
+    assert json.loads(user.read(".claude.json"))["history"] == ["tea \ud83d"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from hermes_grid.errors import GridError
 from hermes_grid.hosts.coding_agents.hooks import hook_command, set_hooks
-from hermes_grid.hosts.coding_agents.settings_file import SettingsFile, drop
+from hermes_grid.hosts.coding_agents.settings_file import SettingsFile, drop, put
 from hermes_grid.hosts.setup_steps import Setup, own_command
 
 _SERVER = "grid"
@@ -34,11 +34,14 @@ def install(setup: Setup, host: str) -> None:
     files = _EDITS[host](setup, True)
     setup.ensure_tree()
     if paths := _save(setup, files):
+        how, how_zh = "without asking", "不用每次询问"
+        if setup.tree.settings.needs_approval:
+            how, how_zh = "once you approve with `hermes-grid approve`", "但要等你用 `hermes-grid approve` 批准"
         setup.note(
             f"Added our hooks and tools to {' and '.join(paths)}. From the next session on, "
-            f"your notes arrive by themselves, and the agent may save to {setup.tree.home} without asking.",
+            f"your notes arrive by themselves, and the agent may save to {setup.tree.home} {how}.",
             f"已在 {'、'.join(paths)} 里加入钩子和工具。从下次启动起，笔记会自动加载，"
-            f"助手也可以直接保存到 {setup.tree.home}，不用每次询问。",
+            f"助手也可以保存到 {setup.tree.home}，{how_zh}。",
         )
     else:
         setup.note("The hooks and tools are already installed.", "钩子和工具已经装好了。")
@@ -63,19 +66,20 @@ def _save(setup: Setup, files: list[SettingsFile]) -> list[str]:
 
 def _edit_claude(setup: Setup, is_wanted: bool) -> list[SettingsFile]:
     folder = os.environ.get("CLAUDE_CONFIG_DIR")
+    servers = SettingsFile(setup, folder or "~", ".claude.json")
+    with servers.editing() as values:
+        _set_server(setup, values, "mcpServers", {"type": "stdio"} if is_wanted else None)
+        is_name_in_use = _SERVER in values.get("mcpServers", {})
     settings = SettingsFile(setup, folder or "~/.claude", "settings.json")
     with settings.editing() as values:
         set_hooks(values, "claude", hook_command("claude", setup.tree.home) if is_wanted else None)
         allowed = values.get("permissions", {}).get("allow", [])
         if is_wanted and _CLAUDE_PERMISSION not in allowed:
             values.setdefault("permissions", {})["allow"] = [*allowed, _CLAUDE_PERMISSION]
-        elif not is_wanted and _CLAUDE_PERMISSION in allowed:
+        elif not is_name_in_use and _CLAUDE_PERMISSION in allowed:
             allowed.remove(_CLAUDE_PERMISSION)
             if not allowed:
                 drop(values, "permissions", "allow")
-    servers = SettingsFile(setup, folder or "~", ".claude.json")
-    with servers.editing() as values:
-        _set_server(setup, values, "mcpServers", {"type": "stdio"} if is_wanted else None)
     return [settings, servers]
 
 
@@ -142,7 +146,7 @@ def _set_server(setup: Setup, values: dict[str, Any], section: str, options: dic
         arguments.append("--shared")
     wanted = {"command": program, "args": arguments}
     if (server := wanted | options | chosen | wanted) != present:
-        values.setdefault(section, {})[_SERVER] = server
+        put(values, section, _SERVER, server)
 
 
 _EDITS = {"claude": _edit_claude, "codex": _edit_codex, "gemini": _edit_gemini}

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
@@ -33,6 +34,10 @@ class SettingsFile:
     def editing(self) -> Iterator[dict[str, Any]]:
         with self._refusing():
             yield self._values
+            text = self._text()
+            self._decoded.encode(text)
+            if self._is_toml and tomlkit.parse(text).unwrap() != self._values.unwrap():
+                raise ValueError("written out, the edit would change other settings")
 
     def save(self) -> None:
         """A file that held nothing but our settings goes with them."""
@@ -46,9 +51,10 @@ class SettingsFile:
 
     def _text(self) -> str:
         if self._is_toml:
-            return tomlkit.dumps(self._values).rstrip("\n") + "\n"
+            return _with_comments_of(self._decoded.text, tomlkit.dumps(self._values)).rstrip("\n") + "\n"
         indent = re.search(r"^[ \t]+", self._decoded.text, re.MULTILINE)
-        return json.dumps(self._values, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        text = json.dumps(self._values, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        return text.encode(errors="backslashreplace").decode()  # half an emoji is written as it was read
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -66,6 +72,26 @@ class SettingsFile:
                 f"它不是结构正常的{chinese}，因此没有做任何改动。请修正后重试。",
                 getattr(error, "lineno", 0) or getattr(error, "line", 0),
             ).at(self.path) from None
+
+
+def put(values: dict[str, Any], section: str, name: str, fields: dict[str, Any]) -> None:
+    """Among TOML's dotted keys, a table with a header of its own would take in the settings below it."""
+    keys = [key for key, _ in values.body] if isinstance(values, tomlkit.TOMLDocument) else []
+    if any(key and key.is_dotted() and key.key == section for key in keys):
+        inline = tomlkit.inline_table()
+        inline.update(fields)
+        fields = inline
+    values.setdefault(section, {})[name] = fields
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """tomlkit drops the comments below a table along with it. We write none, so they are the user's."""
+    before, after = old.split("\n"), new.split("\n")
+    lines = []
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        lines += after[new_start:new_end]
+        lines += [line for line in before[start:end] if line.lstrip().startswith("#") and line not in after]
+    return "\n".join(lines)
 
 
 def drop(values: dict[str, Any], *keys: str) -> None:

@@ -58,7 +58,7 @@ def install(setup: Setup) -> None:
         f"已把插件装进 OpenClaw，并允许它读取你的消息。它使用 {home} 里的记忆；"
         "运行其他命令时，请用 --home 指定这个位置。",
     )
-    if not (setup.tree.settings.owners or _setting("commands.ownerAllowFrom")):
+    if not (setup.tree.settings.owners or _names_an_owner()):
         setup.note(
             "Anyone whom OpenClaw admits to a direct chat will see private notes. "
             "To stop that, name yourself under `owners` in grid.yaml.",
@@ -83,6 +83,17 @@ def uninstall(setup: Setup) -> None:
         "Took the plugin out of OpenClaw. Your notes stay where they are. Restart its gateway to finish.",
         "已从 OpenClaw 里去掉插件，你的笔记都还在原处。重启它的网关后生效。",
     )
+    setup.note(
+        "SOUL.md still tells the agent of its notes, for any other host that shares them. "
+        "If none does, delete the part between the two hermes-grid markers there.",
+        "SOUL.md 里仍有关于这些笔记的说明，供共用它们的其他程序使用。"
+        "不再需要的话，请删掉其中两个 hermes-grid 标记之间的部分。",
+    )
+
+
+def _names_an_owner() -> bool:
+    owners = _setting("commands.ownerAllowFrom")
+    return isinstance(owners, list) and any(owner != "*" for owner in owners)
 
 
 def _plugin_files(home: str) -> dict[str, bytes]:
