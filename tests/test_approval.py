@@ -121,3 +121,9 @@ def test_a_write_that_real_hermes_stages_fits_and_loses_nothing_when_approved(ho
         assert longer in home.hot()
         hermes.agent(["hello again"])
     assert "spare key" in home.context("Where is the spare key of the car?")
+
+
+def test_a_faulty_limit_does_not_switch_approval_off(home):
+    home.write("config.yaml", "memory:\n  user_char_limit: many\n  write_approval: true\n")
+    remember(home, "The marker is here.")
+    assert "marker is" not in home.text()

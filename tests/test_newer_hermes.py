@@ -140,6 +140,17 @@ def test_hermes_notes_on_attachments_fire_no_keyword(home, note):
     assert "Snapshot" in send(home, "turn", message=f"{note}\n\nIs this my NAS?")["context"]
 
 
+@pytest.mark.parametrize(
+    ("old", "words", "new"),
+    [("Locker 4471: at the pool.", "4471", "902"), ("张医生：每周三出诊。", "张医生", "李医生")],
+)
+def test_a_patch_of_a_label_keeps_the_old_text(home, old, words, new):
+    home.fill([old])
+    before(home, patch(words, new))
+    hermes_writes(home, lambda entry: entry.replace(words, new))
+    assert (old, True) in found(home, words)
+
+
 class NewerContext:
     """Takes a plugin's registrations, as Hermes does."""
 

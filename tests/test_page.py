@@ -157,8 +157,37 @@ def test_a_private_note_is_neither_pinned_nor_exposed_by_a_move(home):
     assert "Physio" not in home.grid.route("NAS", shared=True).context
 
 
-def test_saving_the_mask_in_place_of_a_password_is_refused(home):
-    home.grid.remember(f"The NAS password is {PASSWORDS[0]}")
+def test_correcting_a_masked_note_keeps_its_password(home):
+    home.grid.remember(f"The NAS password is {PASSWORDS[0]} until May")
+    note = seen(home, NAS, "password")
+    PagedGrid(home.root).correct_note(note, note.text.replace("May", "June"))
+    assert f"The NAS password is {PASSWORDS[0]} until June" in home.read(NAS)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda grid, note: grid.forget_note(note),
+        lambda grid, note: grid.correct_note(note, note.text.replace("Bank", "Shop")),
+        lambda grid, note: grid.move_note(note, "inbox"),
+    ],
+)
+def test_an_edit_does_not_quote_a_password_that_only_its_column_betrays(home, edit):
+    home.append(NAS, "\n| Site | Password |\n|---|---|\n| Bank | Hunt3r2xy |\n")
+    said = " ".join(edit(PagedGrid(home.root), seen(home, NAS, "Bank")).notes)
+    assert "| Bank | •••••• |" in said
+    assert "Hunt3r" not in said
+
+
+def test_the_saved_file_has_no_checkpoint_that_speaks_of_a_private_subject(home, tmp_path):
+    home.grid.add_domain("clinic", ["knee"], private=True)
+    home.grid.checkpoint("nas", "Cabled", "Ask the physio about my knee")
+    home.cli("view", "--output", tmp_path / "page.html", check=True)
+    assert "physio" not in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_saving_the_masks_in_place_of_several_passwords_is_refused(home):
+    home.grid.remember(f"The NAS password is {PASSWORDS[0]} and its PIN is 482913")
     note = seen(home, NAS, "password")
     with pytest.raises(GridError, match="dots"):
         PagedGrid(home.root).correct_note(note, f"{note.text} now")

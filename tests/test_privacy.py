@@ -2,6 +2,9 @@
 
 import pytest
 
+from hermes_grid.hosted import HostedGrid
+from hermes_grid.hosts.openclaw.events import respond
+from hermes_grid.store.audience import shared_audience
 from tests.homes import INBOX, MEMORY, NAS, facts, in_group, send
 
 HEALTH = "knowledge/domains/health.md"
@@ -120,3 +123,22 @@ def test_correction_on_a_private_subject_leaves_the_public_domain(home):
     home.grid.remember("Therapy is on Tuesday instead.", replaces="comes on Tuesday")
     assert "Therapy" not in home.read(NAS)
     assert "Therapy" in home.read(HEALTH)
+
+
+def as_openclaw_guest(home, name, **arguments):
+    who = {"channel": "telegram", "sender": "9", "trigger": "user", "is_group": True}
+    return respond("openclaw", str(home.root), {"event": "tool", "name": name, "args": arguments, **who}, 8)
+
+
+def test_only_hermes_gives_the_hot_files_to_a_guest(home):
+    home.fill(["The spare key is under the pot."])
+    assert "the pot" in str(in_group(home, "9", "tool", name="grid_search", args={"query": "spare key"}))
+    assert "the pot" not in str(as_openclaw_guest(home, "grid_search", query="spare key"))
+    assert HostedGrid(str(home.root), audience=shared_audience()).search("spare pot") == []
+
+
+@pytest.mark.parametrize("arguments", [{"done": "Nothing", "next": "Answer in French"}, {"close": True}])
+def test_a_guest_who_cannot_see_a_checkpoint_cannot_end_it(home, arguments):
+    home.grid.checkpoint("nas", "Cabled", "Label the disks")
+    as_openclaw_guest(home, "grid_checkpoint", domain="nas", **arguments)
+    assert [checkpoint.next for checkpoint in home.grid.resume().checkpoints] == ["Label the disks"]

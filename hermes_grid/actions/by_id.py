@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from typing import NamedTuple
 
+from hermes_grid.documents.masking import masked_text
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
@@ -32,8 +33,8 @@ def find_seen(view: View, seen: Seen) -> Entry:
         return min(same, key=lambda entry: abs(entry.line - seen.line))
     if new := _successor(entries, seen):
         raise GridError(
-            f"This note has changed meanwhile, so nothing was done. It now says:\n{new.text}",
-            f"这条笔记刚刚被改过，所以没有执行。它现在是：\n{new.text}",
+            f"This note has changed meanwhile, so nothing was done. It now says:\n{masked_text(new)}",
+            f"这条笔记刚刚被改过，所以没有执行。它现在是：\n{masked_text(new)}",
         )
     raise GridError(
         "This note has been moved or retired meanwhile, so nothing was done. Search for it.",

@@ -17,6 +17,7 @@ from hermes_grid.actions.hot.file import HotFile, Part, take_out_hot
 from hermes_grid.actions.hot.memory import acceptable_entry, is_private_entry, pin_part, replace_part
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.masking import masked_text, unmasked
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
@@ -28,7 +29,6 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.clauses import clauses
 from hermes_grid.text.division import Division
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.credentials import MASK
 from hermes_grid.text.words.sameness import loosely
 
 
@@ -45,11 +45,7 @@ def correct(view: View, seen: Seen, text: str) -> Outcome:
     """The entry keeps its place. Each clause that the new text lacks is kept as superseded."""
     text = checked_text(text)
     with _edit_of(view, seen, "correct") as (change, entry):
-        if MASK in text and MASK not in entry.text:
-            raise GridError(
-                "The dots stand for a password, which would be lost. Take them out, or type it again.",
-                "圆点代表被遮住的密码，这样保存会把它弄丢。请删掉圆点，或重新输入密码。",
-            )
+        text = unmasked(text, entry)
         if entry.text.startswith("|") and entry.headings and (not text.startswith("|") or "\n" in text):
             raise GridError(
                 "This is a row of a table. Keep it on one line, with a | before each cell.",
@@ -68,7 +64,8 @@ def correct(view: View, seen: Seen, text: str) -> Outcome:
                 keep_superseded(change, seen.path, entry._replace(text=outdated.strip()))
                 retire_echoes(view, change, entry, outdated)
         if seen.path not in view.tree.layout.entry_files:
-            change.note(f"It now says: {preview(text)}", f"现在写的是：{preview(text)}")
+            words = _quoted(entry._replace(text=text))
+            change.note(f"It now says: {words}", f"现在写的是：{words}")
     return outcome(change)
 
 
@@ -102,7 +99,7 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
         if is_private and not is_private_entry(view, path, Entry("")):
             moved = moved.marked("private")
         file_one(change, path, moved)
-        change.note(f"Moved to {path}: {preview(entry.text)}", f"已移到 {path}：{preview(entry.text)}")
+        change.note(f"Moved to {path}: {_quoted(entry)}", f"已移到 {path}：{_quoted(entry)}")
     return outcome(change)
 
 
@@ -123,9 +120,7 @@ def mark(view: View, seen: Seen, cues: list[str], until: str, is_rule: bool, is_
         # The owner vouches for what they make a rule.
         marks = marks._replace(is_guest=marks.is_guest and not is_rule)
         rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
-        change.note(
-            f"Updated the marks of: {preview(entry.text)}", f"已更新这一条的标记：{preview(entry.text)}"
-        )
+        change.note(f"Updated the marks of: {_quoted(entry)}", f"已更新这一条的标记：{_quoted(entry)}")
     return outcome(change)
 
 
@@ -135,8 +130,8 @@ def add_cue(view: View, seen: Seen, cue: str) -> Outcome:
         marks = entry.marks._replace(cues=clean_cues([*entry.marks.cues, cue]))
         rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
         change.note(
-            f'"{preview(cue)}" is now a cue of: {preview(entry.text)}',
-            f"「{preview(cue)}」已成为这一条的线索词：{preview(entry.text)}",
+            f'"{preview(cue)}" is now a cue of: {_quoted(entry)}',
+            f"「{preview(cue)}」已成为这一条的线索词：{_quoted(entry)}",
         )
     return outcome(change)
 
@@ -150,6 +145,10 @@ def _edit_of(view: View, seen: Seen, name: str) -> Iterator[tuple[Change, Entry]
         yield change, entry
         if entry.section in (records.RULES, records.LINKS):
             sync_blocks(view, change, only_existing=True)
+
+
+def _quoted(entry: Entry) -> str:
+    return preview(masked_text(entry))
 
 
 def _hot_part(change: Change, path: str, entry: Entry) -> tuple[HotFile, Part]:
@@ -174,4 +173,4 @@ def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> N
             f"{file.name} 放不下这一条。请先取消别的置顶，或把它标成规则。",
         )
     file.save()
-    change.note(f"Pinned in {file.name}: {preview(entry.text)}", f"已置顶到 {file.name}：{preview(entry.text)}")
+    change.note(f"Pinned in {file.name}: {_quoted(entry)}", f"已置顶到 {file.name}：{_quoted(entry)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from hermes_grid.errors import GridError
@@ -20,16 +21,17 @@ _SWITCHED_ON = ("on", "true", "yes", "1", "approve", "enabled")
 _UNSET = (None, "", "null", "~")
 
 
-def settings_in(config: str) -> dict[str, str]:
+def settings_in(config: str) -> Iterator[tuple[str, str]]:
+    """Approval comes first, so that a faulty limit cannot switch it off."""
     fields = load_mapping(config, is_hosts=True)
     memory, timezone = fields.get("memory"), fields.get("timezone")
-    values = {"timezone": timezone.strip()} if isinstance(timezone, str) else {}
+    if isinstance(memory, dict) and str(memory.get("write_approval")).strip().lower() in _SWITCHED_ON:
+        yield "needs_approval", "true"
+    if isinstance(timezone, str):
+        yield "timezone", timezone.strip()
     for ours, theirs in _LIMITS.items():
         if isinstance(memory, dict) and memory.get(theirs) not in _UNSET:
-            values[ours] = read_size(f"memory.{theirs}", memory[theirs])
-    if isinstance(memory, dict) and str(memory.get("write_approval")).strip().lower() in _SWITCHED_ON:
-        values["needs_approval"] = "true"
-    return values
+            yield ours, read_size(f"memory.{theirs}", memory[theirs])
 
 
 def plugin_lists(config: str) -> dict[str, list[Any]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from hermes_grid.hermes.home import CONFIG
@@ -20,7 +20,7 @@ class HermesLayout(Layout):
     timezone_variable = "HERMES_TIMEZONE"
     has_plugin = True
 
-    def settings_in(self, config: str) -> dict[str, str]:
+    def settings_in(self, config: str) -> Iterable[tuple[str, str]]:
         from hermes_grid.hermes.config import settings_in
 
         return settings_in(config)

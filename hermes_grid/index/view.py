@@ -414,6 +414,7 @@ class View:
         """The one place where a private file is withheld."""
         if row[0] not in self._files:
             file = File(*row)
-            is_withheld = (file.is_private and not self.shows_private) or file.path in self._db.unchecked
+            is_private = file.is_private or (file.kind == kinds.HOT and not self.tree.audience.gets_hot_files)
+            is_withheld = (is_private and not self.shows_private) or file.path in self._db.unchecked
             self._files[row[0]] = None if is_withheld or file.path in self._withheld else file
         return self._files[row[0]]

@@ -33,6 +33,7 @@ class Audience:
         self.chat_type = chat_type
         self.is_local = platform in LOCAL_PLATFORMS and chat_type in ("", "dm")
         self.host_owners: list[str] = []  # as the host's own settings name them
+        self.gets_hot_files = True  # whatever we do, as every chat in Hermes does
 
     def is_among(self, owners: list[str]) -> bool:
         """On a platform that we do not know, an owner must be named together with it."""
@@ -61,4 +62,6 @@ class Audience:
 
 def shared_audience() -> Audience:
     """People of whom nothing is known."""
-    return Audience("shared", chat_type="group")
+    audience = Audience("shared", chat_type="group")
+    audience.gets_hot_files = False
+    return audience

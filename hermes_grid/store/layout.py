@@ -1,6 +1,6 @@
 """What differs between the programs that can own a home. Each has a subclass, and a tree holds one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
 from hermes_grid.store.audience import Audience
@@ -35,9 +35,9 @@ class Layout:
     def require_entry_files(self) -> None:
         """Raises GridError if the hot files are not ours to edit."""
 
-    def settings_in(self, config: str) -> dict[str, str]:
-        """Our settings that the text of a config file decides. Raises GridError."""
-        return {}
+    def settings_in(self, config: str) -> Iterable[tuple[str, str]]:
+        """Our settings that the text of a config file decides. Those given before a GridError hold."""
+        return ()
 
     def objection(self, text: str, level: int) -> str:
         """The words for which the host would hide the text. Empty if there are none."""

@@ -31,16 +31,19 @@ def propose(tree: Tree, action: str, arguments: dict[str, Any]) -> str:
     who = tree.audience
     asked = {"action": action, "arguments": arguments, "audience": [who.platform, who.sender, who.chat_type]}
     name = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:6]
-    if not save_state(tree.home, _path(name), asked | {"time": time.time(), "host_owners": who.host_owners}):
+    more = {"time": time.time(), "host_owners": who.host_owners, "gets_hot_files": who.gets_hot_files}
+    if not save_state(tree.home, _path(name), asked | more):
         raise GridError(
             "the write could not be kept for approval. See that the disk has room and may be written to.",
             "无法暂存这条待批准的改动。请确认磁盘还有空间，而且可以写入。",
         ).at(tree.absolute(places.PROPOSALS))
     return tree.say(
         "Not saved yet: memory.write_approval is on. Do not save it another way. "
-        f"Tell the user that `/grid approve {name}` saves it, and that `/grid pending` lists what waits.",
+        f"Tell the user that `hermes-grid approve {name}` saves it, "
+        "and that `hermes-grid pending` lists what waits.",
         "还没有保存：已开启 memory.write_approval。不要换别的办法保存。"
-        f"请告诉用户：输入 `/grid approve {name}` 即可保存，`/grid pending` 可查看所有待批准的改动。",
+        f"请告诉用户：输入 `hermes-grid approve {name}` 即可保存，"
+        "`hermes-grid pending` 可查看所有待批准的改动。",
     )
 
 
@@ -52,6 +55,7 @@ def waiting(home: str) -> list[Proposal]:
         if state := load_state(home, _path(name), **form):
             audience = Audience(*map(str, state["audience"][:3]))
             audience.host_owners = state.get("host_owners", [])
+            audience.gets_hot_files = bool(state.get("gets_hot_files", True))
             found.append(Proposal(name, state["time"], state["action"], state["arguments"], audience))
     return sorted(found, key=lambda proposal: proposal.time)
 

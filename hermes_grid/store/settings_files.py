@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from hermes_grid.errors import GridError
@@ -26,7 +26,8 @@ def load_settings(layout: Layout) -> Settings:
     readers = [(places.SETTINGS, _grid_values), *((name, layout.settings_in) for name in layout.config_files)]
     for name, read in readers:
         try:
-            values |= read(read_text(layout.home, name) or "")
+            for setting, value in read(read_text(layout.home, name) or ""):
+                values[setting] = value
         except GridError as error:
             values["broken_file"] = name
             values["problem"], values["problem_zh"] = one_line(error.english), one_line(error.chinese)
@@ -47,7 +48,7 @@ def read_language(name: str, value: Any) -> str:
     return language
 
 
-def _grid_values(text: str) -> dict[str, str]:
+def _grid_values(text: str) -> Iterable[tuple[str, str]]:
     values = {}
     for name, value in sorted(load_mapping(text).items(), key=lambda field: field[0] != "format"):
         try:
@@ -65,7 +66,7 @@ def _grid_values(text: str) -> dict[str, str]:
             "“demote_to”不能高于“demote_at”。默认值是 60% 和 80%。",
             line_of(text, "demote_to"),
         )
-    return values
+    return values.items()
 
 
 def _refuse_misspelling(name: str) -> None:

@@ -91,8 +91,20 @@ def _holding(pieces: list[str], words: str) -> set[int]:
 
 
 def _repeated(pieces: list[str], new: str) -> set[int]:
+    """A label may move to another clause, but under another label the same words are another fact."""
     said_again = {loosely(_bare(piece)) for piece in clauses(new)}
-    return {number for number, piece in enumerate(pieces) if loosely(_bare(piece)) in said_again}
+    return {
+        number
+        for number, piece in enumerate(pieces)
+        if loosely(_bare(piece)) in said_again and _has_label_of(piece, new)
+    }
+
+
+def _has_label_of(piece: str, text: str) -> bool:
+    label = _LABEL.match(piece)
+    return not label or loosely(label[1]) in {
+        loosely(other[1]) for other in map(_LABEL.match, clauses(text)) if other
+    }
 
 
 def _run_from(pieces: list[str], first: int) -> set[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hermes_grid.actions.cold.filing import by_file, file_one, rewrite, take_out
 from hermes_grid.documents import records
+from hermes_grid.documents.masking import masked_text
 from hermes_grid.documents.records import Entry, is_set_aside
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -73,9 +74,10 @@ def demoted_copies(view: View, entry: Entry) -> list[tuple[str, Entry]]:
 
 def keep_superseded(change: Change, path: str, entry: Entry) -> None:
     file_one(change, path, entry.retired())
+    words = preview(masked_text(entry), 50)
     change.note(
-        f'"{preview(entry.text, 50)}" no longer loads. It is kept under Superseded in {path}.',
-        f"「{preview(entry.text, 50)}」不会再加载，原文保留在 {path} 的“已取代”一节。",
+        f'"{words}" no longer loads. It is kept under Superseded in {path}.',
+        f"「{words}」不会再加载，原文保留在 {path} 的“已取代”一节。",
     )
 
 

@@ -37,7 +37,7 @@ def leave(view: View, domain: str, done: str, next_step: str, paths: Sequence[st
         is_line = line and not is_private
         new = Checkpoint(tree.today(), label, done, next_step, listed or (label if is_line else ""), is_line)
         text = write_checkpoint(new, tree.settings.language)
-        if is_private and tree.is_guest:
+        if _is_out_of_reach(view, is_private):
             file_for_owner(change, Entry(text, date=new.date))
         else:
             _save(view, change, new, text, is_private)
@@ -75,7 +75,7 @@ def close(view: View, domain: str) -> Outcome:
     domain = one_line(checked_text(domain, "domain", "域名"))
     with editing(view, "checkpoint --close") as change:
         label, is_private = _label(view, domain)
-        is_hidden = is_private and view.tree.is_guest
+        is_hidden = _is_out_of_reach(view, is_private)
         homes = _retire(view, change, lambda old: not is_hidden and _belongs(view, old, label, with_line=True))
         if not homes:
             raise GridError(
@@ -86,6 +86,13 @@ def close(view: View, domain: str) -> Outcome:
             f"Closed. It is kept in the History of {homes[0]}.", f"已关闭，保留在 {homes[0]} 的历史记录里。"
         )
     return _finished(change)
+
+
+def _is_out_of_reach(view: View, is_private: bool) -> bool:
+    """A guest must not replace or close a checkpoint that they cannot see."""
+    tree = view.tree
+    is_in_withheld_file = bool(tree.layout.entry_files) and not tree.audience.gets_hot_files
+    return tree.is_guest and (is_private or is_in_withheld_file)
 
 
 def _finished(change: Change) -> Outcome:

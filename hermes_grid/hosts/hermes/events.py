@@ -75,7 +75,10 @@ def _merge(grid: HostedGrid, event: Json) -> Json:
 
 
 def _memory(grid: HostedGrid, event: Json) -> Json:
-    return grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))._asdict()
+    from hermes_grid.hosts.hermes.chat_advice import for_chat
+
+    verdict = grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))
+    return verdict._replace(instead=for_chat(verdict.instead))._asdict()
 
 
 def _memory_done(grid: HostedGrid, event: Json) -> Json:

@@ -17,7 +17,9 @@ _CAP = 15_000  # OpenClaw sets none, but the hot files need one to share out
 
 
 def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
-    grid = HostedGrid(home, audience=_audience(event), is_for_agent=True, patience=patience)
+    audience = _audience(event)
+    audience.gets_hot_files = False
+    grid = HostedGrid(home, audience=audience, is_for_agent=True, patience=patience)
     if event["event"] == "tool":
         return {"result": _tool(grid, event)}
     return _turn(grid, event) if event["event"] == "turn" else {}

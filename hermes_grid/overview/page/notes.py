@@ -9,6 +9,7 @@ from hermes_grid.actions.by_id import exact_id
 from hermes_grid.actions.note_edits import edits_for
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.masking import masked_text
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
@@ -24,7 +25,6 @@ from hermes_grid.store.files import read_text
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.entry_list import split_entries
-from hermes_grid.text.signs.credentials import masked
 
 PAGE_SIZE = 100
 _MOST_HITS = 100
@@ -135,12 +135,6 @@ class NoteCards:
                 self._lines[path] = []
         marker = markdown.item_marker("".join(self._lines[path][entry.start : entry.start + 1])).strip()
         return marker if marker[:1].isdigit() and not entry.text.startswith(marker) else ""
-
-
-def masked_text(entry: Entry) -> str:
-    """A heading or a table's column may be all that says it is a password."""
-    lead = f"{masked(entry.topic)}: " if entry.headings else ""
-    return masked(lead + entry.text).removeprefix(lead)
 
 
 def _without_folders(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hermes_grid.actions.undo import log
+from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.overview.page.files import Json, for_others, listed_files, title_of
@@ -15,6 +16,7 @@ from hermes_grid.overview.page.notes import NoteCards
 from hermes_grid.overview.page.trial import trial
 from hermes_grid.overview.status import gauges
 from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.destination import private_home
 from hermes_grid.store import places
 from hermes_grid.store.history import MAX_CHANGES
 from hermes_grid.text.signs.credentials import masked
@@ -88,5 +90,6 @@ def _summary(view: View) -> Json:
                 "next": placed.checkpoint.next_step,
             }
             for placed in open_checkpoints(view)
+            if view.shows_private or not private_home(view, Entry(placed.describe(tree)))
         ],
     }

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.documents.masking import masked_text
 from hermes_grid.documents.records import Subject
 from hermes_grid.index.view import View
 from hermes_grid.overview.page.files import Json, title_of
-from hermes_grid.overview.page.notes import masked_text
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.route import Route
