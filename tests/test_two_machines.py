@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from datetime import date
 
 import pytest
 
@@ -172,3 +173,58 @@ def test_each_side_may_retire_another_hot_entry(machines):
 
     home = mended(machines(here, lambda home: home.grid.memory_replace("The van is grey.", "Sold the van")))
     assert home.hot() == ["Has a cat", "Sold the van"]
+
+
+def test_a_diary_of_the_users_own_keeps_the_same_words_on_two_days(machines):
+    def notes(day):
+        return lambda home: home.append(NAS, f"\n## {day}\n- Scrubbed the disks.\n")
+
+    home = mended(machines(notes("2026-03-01"), notes("2026-04-01")))
+    assert home.read(NAS).count("Scrubbed the disks.") == 2
+
+
+def test_a_new_inbox_note_stays_though_a_domain_has_its_words_from_another_day(home, machines):
+    home.append(NAS, "\n## History\n### 2020-01-01\n- Took the pill.\n")
+    mended(machines(remembers("Bins go on Monday."), edits(INBOX, "hens.\n", "hens.\n- Took the pill.\n")))
+    assert "Took the pill." in home.read(INBOX)
+
+
+def test_a_hot_entry_that_was_saved_again_after_its_retirement_stays(home, machines):
+    home.append(NAS, "\n## Superseded\n### 2020-01-01\n- Drives a Fiat.\n")
+    mended(machines(lambda h: h.grid.memory_add("Drives a Fiat."), lambda h: h.grid.memory_add("Has a cat.")))
+    assert "Drives a Fiat." in home.hot()
+
+
+def test_a_hot_entry_that_was_saved_here_and_corrected_there_does_not_return(home, machines):
+    home.grid.memory_add("Drives a Fiat.")
+    machines(
+        lambda h: h.grid.memory_add("Bins go on Monday."),
+        lambda h: h.grid.memory_replace("Drives a Fiat.", "Takes the bus."),
+    )
+    mended(home)
+    assert "Drives a Fiat." not in home.hot()
+
+
+@pytest.mark.parametrize("machines", ["git"], indirect=True)
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_one_side_retired_does_not_load_before_the_merge_is_finished(machines, order):
+    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget("She drives a Skoda")
+    context = machines(*sides[::order]).context("NAS")
+    assert [context.count(words) for words in ("Skoda", "nurse", "loft")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("machines", ["git"], indirect=True)
+def test_a_conflict_inside_a_code_block_is_reported(home, machines):
+    home.append(NAS, "\n```\nport = 22\n```\n")
+    machines(edits(NAS, "= 22", "= 23"), edits(NAS, "= 22", "= 24"))
+    assert "both sides changed this code block" in home.grid.check(fix=True).findings[0].message
+
+
+def test_notes_that_overflowed_on_one_side_are_not_brought_back(machines):
+    def overflows(home):
+        edits(NAS, "- The NAS has four disks.\n", "")(home)
+        page = f"---\nprivate: true\n---\n# NAS\n## History\n### {date.today()}\n- The NAS has four disks.\n"
+        home.write("knowledge/older/nas-1.md", page)
+        home.grid.remember("Backups of the NAS run nightly.")
+
+    assert "four disks" not in mended(machines(remembers("The NAS is in the loft."), overflows)).read(NAS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
 from hermes_grid.documents.merging.hot_file import is_one_document, merge_hot
 from hermes_grid.documents.merging.notes_file import merge_notes
-from hermes_grid.documents.merging.settle import Merged, quoted
+from hermes_grid.documents.merging.settle import Merged, Moved, quoted
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry
 from hermes_grid.documents.statements import Statement, statements_made
@@ -20,6 +20,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.store import git, places
 from hermes_grid.store.copies import conflicts_with
+from hermes_grid.store.usage import Usage
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.merge_markers import Sides, first_conflict, sides_of
 from hermes_grid.text.plain import count
@@ -50,12 +51,16 @@ class Merger:
                 "the steps of a skill have an order. Choose one", "技能的步骤有先后顺序。请选一个版本"
             )
         if path in self._tree.layout.entry_files and not all(map(is_one_document, sides[:2])):
-            return merge_hot(sides, self._demoted, self._retired)
+            return merge_hot(sides, self._left_hot(has_base=sides.base is not None), self._demoted)
         if path in BLOCKS:
             sides = _with_our_block(sides, BLOCKS[path])
-        moved = self._filed if path == places.INBOX else set()
+        moved = Moved()
         if path in self._tree.layout.entry_files:
-            moved = self._demoted | self._retired
+            moved = self._left_hot(has_base=sides.base is not None)
+        elif path == places.INBOX:  # tidying takes its entries to the other domains
+            moved = _with_their_dates(entry for other, entry in self._in_domains if other != path)
+        elif not path.startswith(f"{places.OLDER}/"):
+            moved = _with_their_dates(entry for _, entry in self._in_older_pages)
         return merge_notes(sides, moved, self._tree.settings.language)
 
     def _sides(self, conflict: Conflict) -> Sides:
@@ -74,31 +79,62 @@ class Merger:
     @cached_property
     def _in_domains(self) -> list[tuple[str, Entry]]:
         """With what only a copy holds so far, if that copy is going to be merged."""
-        placed = list(self._view.all_entries(kinds.DOMAIN, with_retired=True))
+        placed = [*self._view.all_entries(kinds.DOMAIN, with_retired=True), *self._in_older_pages]
         for conflict in self.copies:
             if conflict.path.startswith(places.DOMAINS):
                 placed += [(conflict.path, entry) for entry in self._entries_after(conflict)]
         return placed
 
+    @cached_property
+    def _in_older_pages(self) -> list[tuple[str, Entry]]:
+        """What overflowed from files that were nearly full."""
+        paths = (path for path in self._view.listed_paths() if path.startswith(f"{places.OLDER}/"))
+        return [(path, entry) for path in paths for entry in Notes(self._read(path) or "").entries]
+
     def _entries_after(self, conflict: Conflict) -> Iterator[Entry]:
         try:
-            yield from Notes(merge_notes(self._sides(conflict), set(), "en").text).entries
+            yield from Notes(merge_notes(self._sides(conflict), Moved(), "en").text).entries
         except GridError:
             return
 
     @cached_property
     def _demoted(self) -> set[Statement]:
-        entries = (entry for _, entry in self._in_domains)
-        return statements_made(e for e in entries if e.section == records.DEMOTED or find_checkpoints(e.text))
+        return statements_made(entry for _, entry in self._in_domains if _was_demoted(entry))
 
-    @cached_property
-    def _retired(self) -> set[Statement]:
-        return statements_made(entry for _, entry in self._in_domains if entry.is_superseded)
+    def _left_hot(self, *, has_base: bool) -> Moved:
+        """A hot entry has no date, so only the machine that saved it again can know that it did."""
+        days = _days_of(entry for _, entry in self._in_domains if entry.is_superseded or _was_demoted(entry))
+        usage = Usage(self._tree.home)
 
-    @cached_property
-    def _filed(self) -> set[Statement]:
-        """Tidying takes entries from the inbox to the other domains."""
-        return statements_made(entry for path, entry in self._in_domains if path != places.INBOX)
+        def is_saved_anew(entry: Entry) -> bool:
+            written = usage.entry_written_here(entry.text)
+            left = {day for statement in statements_made([entry]) for day in days.get(statement, ())}
+            return bool(written) and all(day and day < self._tree.day_of(written) for day in left)
+
+        return Moved(days.keys()) if has_base else Moved(days.keys(), is_saved_anew)
+
+
+def _was_demoted(entry: Entry) -> bool:
+    return entry.section == records.DEMOTED or bool(find_checkpoints(entry.text))
+
+
+def _with_their_dates(entries: Iterable[Entry]) -> Moved:
+    """An entry keeps its date when it moves."""
+    days = _days_of(entries)
+
+    def is_saved_anew(entry: Entry) -> bool:
+        left = {day for statement in statements_made([entry]) for day in days.get(statement, ())}
+        return bool(entry.date) and left.isdisjoint([entry.date, ""])
+
+    return Moved(days.keys(), is_saved_anew)
+
+
+def _days_of(entries: Iterable[Entry]) -> dict[Statement, set[str]]:
+    days: dict[Statement, set[str]] = {}
+    for entry in entries:
+        for statement in statements_made([entry]):
+            days.setdefault(statement, set()).add(entry.date)
+    return days
 
 
 def merge_conflicts(view: View, change: Change, marked: list[str]) -> bool:

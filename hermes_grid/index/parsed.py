@@ -12,10 +12,12 @@ from hermes_grid.documents.page import Page, read_page
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry, Subject
 from hermes_grid.documents.skill import read_skill, skill_folder
+from hermes_grid.documents.statements import are_among, statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.store import places
 from hermes_grid.text.decode import Decoded
+from hermes_grid.text.markup.merge_markers import disputed_lines
 from hermes_grid.text.plain import one_line
 
 
@@ -67,7 +69,7 @@ class Parsed:
 
     def _read_notes(self, path: str, kind: str) -> None:
         notes = Notes(GeneratedBlock(self.text, TRIGGERS).outside if kind == kinds.SOUL else self.text)
-        self.title, self.entries = notes.title, notes.entries
+        self.title, self.entries = notes.title, _retired_on_either_side(notes)
         for entry in self.entries:
             if entry.section == records.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:
                 found = find_checkpoints(entry.text)
@@ -79,3 +81,21 @@ class Parsed:
             self.subject = read_domain(path, notes)
         elif kind == kinds.PAGE:
             self.page = read_page(path, notes)
+
+
+def _retired_on_either_side(notes: Notes) -> list[Entry]:
+    """Until a merge is finished, one side still has the entry that the other corrected or forgot."""
+    if not (lines := disputed_lines(notes.text)):
+        return notes.entries
+    retired: dict[str, list[Entry]] = {}  # by date, since the same words may have been saved again
+    for entry in filter(lambda entry: entry.is_superseded, notes.entries):
+        retired.setdefault(entry.date, []).append(entry)
+    disputed = [entry for entry in notes.entries if entry.start in lines and not entry.is_superseded]
+    outdated = set()
+    for entry in disputed:
+        made = statements_made([entry])
+        if taken := made & statements_made(retired.get(entry.date, [])):
+            others = statements_made(other for other in disputed if other is not entry)
+            if are_among(made - taken, others):
+                outdated.add(entry)
+    return [entry.retired() if entry in outdated else entry for entry in notes.entries]

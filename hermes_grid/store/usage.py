@@ -12,7 +12,7 @@ import zlib
 
 from hermes_grid.store import own_files, places
 
-_ENTRY, _SKILL = "entry:", "skill:"
+_ENTRY, _WRITTEN, _SKILL = "entry:", "written:", "skill:"
 _UNKNOWN = 0.0
 _YEAR_3000 = 32_503_680_000  # later is a mangled file, and past what Windows can make a date of
 _MOST_DEPARTED = 300  # an undo may bring one back
@@ -36,6 +36,11 @@ class Usage:
         first_seen = self._times.get(_entry_key(text), (_UNKNOWN, 0))[0]
         return first_seen if _UNKNOWN < first_seen < _YEAR_3000 else None
 
+    def entry_written_here(self, text: str) -> float:
+        """0 for one that arrived some other way, such as from another machine."""
+        written = self._times.get(_WRITTEN + _entry_key(text), (_UNKNOWN, 0))[0]
+        return written if _UNKNOWN < written < _YEAR_3000 else _UNKNOWN
+
     def entry_last_used(self, text: str) -> float:
         """Being written counts as a use, so an entry never seen before is the most recent."""
         return self._times.get(_entry_key(text), (0, self._now))[1]
@@ -50,11 +55,13 @@ class Usage:
         departed = [key for key in self._times if key.startswith(_ENTRY) and key not in present]
         for key in departed[:-_MOST_DEPARTED]:
             del self._times[key]
+            self._times.pop(_WRITTEN + key, None)
         self._times = {key: times for key, times in self._times.items() if key not in present} | present
 
     def write_entry(self, text: str, first_written: float | None) -> None:
         """None is for an entry of unknown age."""
-        self._times[_entry_key(text)] = first_written or _UNKNOWN, self._now
+        key = _entry_key(text)
+        self._times[key] = self._times[_WRITTEN + key] = first_written or _UNKNOWN, self._now
 
     def use_entry(self, text: str) -> None:
         self._use(_entry_key(text))

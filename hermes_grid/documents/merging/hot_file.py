@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hermes_grid.documents import hot
-from hermes_grid.documents.merging.settle import Base, Merged, Side, outdated
+from hermes_grid.documents.merging.settle import Base, Merged, Moved, Side, outdated
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Entry
 from hermes_grid.documents.statements import Statement, statements_made
@@ -11,22 +11,22 @@ from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
 from hermes_grid.text.markup.merge_markers import Sides
 
 
-def merge_hot(sides: Sides, demoted: set[Statement], retired: set[Statement]) -> Merged:
-    """`demoted` and `retired` are what the domains hold as such."""
+def merge_hot(sides: Sides, moved: Moved, demoted: set[Statement]) -> Merged:
+    """`moved` is what the domains hold as retired or as `demoted`."""
     ours, theirs, base = (_notes_in(text or "") for text in sides[:3])
     vanished = [Entry(text) for text in base if text not in ours and text not in theirs]
     unexplained = [entry for entry in vanished if not statements_made([entry]) <= demoted]
     gone = outdated(
         Side([Entry(text) for text in ours if text not in theirs], set()),
         Side([Entry(text) for text in theirs if text not in ours], set()),
-        demoted | retired,
+        moved,
         None if sides.base is None else Base(lambda entry: entry.text in base, unexplained),
     )
     left_out = {entry.text: entry for entry in gone[0] + gone[1]}
     # Git lines the § signs up, and so may take an entry that one side removed for one that both have.
     undisputed = set(ours).intersection(*map(_notes_in, sides.originals))
     for text in ours.keys() & theirs.keys() - undisputed:
-        if text in base and statements_made([Entry(text)]) <= demoted | retired:
+        if text in base and statements_made([Entry(text)]) <= moved.statements:
             left_out[text] = Entry(text)
     pinned = {text: written for side in (theirs, ours) for text, written in side.items() if text != written}
     kept = [pinned.get(text, text) for text in ours | theirs if text not in left_out]

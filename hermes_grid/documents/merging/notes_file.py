@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from hermes_grid.documents import records
 from hermes_grid.documents.marks import clean_cues
-from hermes_grid.documents.merging.settle import Base, Merged, Side, either_or, outdated, quoted
+from hermes_grid.documents.merging.settle import Base, Merged, Moved, Side, either_or, outdated, quoted
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry, Marks
-from hermes_grid.documents.statements import Statement, statements_made
+from hermes_grid.documents.statements import statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.front_matter import body_line, read_fields
 from hermes_grid.text.markup.merge_markers import Sides
 
 _Key = tuple[bool, bool, str, str, str]
+_DIARIES = (records.HISTORY, records.TIMELINE, records.OTHER)
 
 
-def merge_notes(sides: Sides, moved: set[Statement], language: str) -> Merged:
-    """`moved` is what other files have taken from this one. Raises GridError with what to choose."""
+def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
+    """Raises GridError with what to choose."""
     ours, theirs = Notes(sides.ours), Notes(sides.theirs)
     _require_same_frame(ours, theirs)
     mine, others = _by_key(ours), _by_key(theirs)
@@ -54,7 +55,7 @@ def merge_notes(sides: Sides, moved: set[Statement], language: str) -> Merged:
 
 def _key(entry: Entry) -> _Key:
     """The same thing may happen on two days."""
-    day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) and not entry.is_superseded else ""
+    day = entry.date if entry.section in _DIARIES and not entry.is_superseded else ""
     return entry.is_superseded, _section(entry) == records.OPEN, day, entry.topic, entry.text
 
 

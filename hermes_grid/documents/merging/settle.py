@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Set
 from typing import NamedTuple
 
 from hermes_grid.documents.checkpoint import find_checkpoints
@@ -43,13 +43,18 @@ class Base(NamedTuple):
     vanished: list[Entry]  # its live entries that neither side still has
 
 
-def outdated(
-    ours: Side, theirs: Side, moved: set[Statement], base: Base | None
-) -> tuple[list[Entry], list[Entry]]:
+class Moved(NamedTuple):
+    """What other files have taken from the one that is being merged."""
+
+    statements: Set[Statement] = frozenset()
+    is_saved_anew: Callable[[Entry], bool] = lambda _: False  # the same words, on another day
+
+
+def outdated(ours: Side, theirs: Side, moved: Moved, base: Base | None) -> tuple[list[Entry], list[Entry]]:
     """Those of each side that the other retired, or `moved` to another file. Raises GridError if in doubt."""
     gone = _overtaken(ours, theirs, moved, base), _overtaken(theirs, ours, moved, base)
     kept = _less(ours.own, gone[0]), _less(theirs.own, gone[1])
-    safe = moved | ours.retired | theirs.retired | statements_made(kept[0] + kept[1])
+    safe = {*moved.statements, *ours.retired, *theirs.retired, *statements_made(kept[0] + kept[1])}
     for entry in gone[0] + gone[1]:
         if not are_among(statements_made([entry]), safe):
             raise _changed_twice(entry)
@@ -76,10 +81,16 @@ def quoted(text: str) -> str:
     return preview(masked(text), 60)
 
 
-def _overtaken(side: Side, other: Side, moved: set[Statement], base: Base | None) -> list[Entry]:
-    taken, remains = other.retired | moved, statements_made(other.own)
-    stated = ((entry, statements_made([entry])) for entry in side.own if not base or base.has(entry))
-    return [entry for entry, made in stated if not made.isdisjoint(taken) and are_among(made - taken, remains)]
+def _overtaken(side: Side, other: Side, moved: Moved, base: Base | None) -> list[Entry]:
+    remains, overtaken = statements_made(other.own), []
+    for entry in (entry for entry in side.own if not base or base.has(entry)):
+        made = statements_made([entry])
+        taken = made & other.retired
+        if not moved.is_saved_anew(entry):
+            taken |= {statement for statement in made if statement in moved.statements}
+        if taken and are_among(made - taken, remains):
+            overtaken.append(entry)
+    return overtaken
 
 
 def _less(entries: list[Entry], gone: list[Entry]) -> list[Entry]:

@@ -13,6 +13,7 @@ from hermes_grid.health.finding import ERROR, WARNING
 from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.store import git
 from hermes_grid.store.copies import is_copy
 from hermes_grid.store.files import read_text
 from hermes_grid.text.markup.merge_markers import first_conflict
@@ -42,6 +43,19 @@ def _what_to_choose(survey: Survey, conflict: Conflict) -> GridError | None:
     return None
 
 
+def _conflict_in_code(survey: Survey, path: str) -> Iterator[Problem]:
+    """Markers in a code block are an example, unless git says otherwise."""
+    above, has_marker, _ = survey.text(path).partition("\n<<<<<<< ")
+    if has_marker and git.unmerged_version(survey.tree.absolute(path), git.OURS) is not None:
+        yield Problem(
+            path,
+            above.count("\n") + 2,
+            "A merge was left unfinished: both sides changed this code block. "
+            "Keep the right lines, and delete the <<<, === and >>> lines.",
+            "这里有一次没做完的合并：两边都改了这个代码块。请留下正确的内容，再删掉 <<<、=== 和 >>> 那几行。",
+        )
+
+
 @rule(
     "merge-markers",
     ERROR,
@@ -53,6 +67,7 @@ def _what_to_choose(survey: Survey, conflict: Conflict) -> GridError | None:
 def merge_markers(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
         if not (line := first_conflict(survey.text(path))):
+            yield from _conflict_in_code(survey, path)
             continue
         english, chinese = f"A merge was left unfinished. {RUN_FIX}", f"这里有一次没做完的合并。{RUN_FIX_ZH}"
         if survey.view.shows_private and (doubt := _what_to_choose(survey, Conflict(path))):  # it quotes notes

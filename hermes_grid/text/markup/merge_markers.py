@@ -32,6 +32,13 @@ def first_conflict(text: str) -> int:
     return next((number for number, (side, _) in enumerate(_sided_lines(text), 1) if side is None), 0)
 
 
+def disputed_lines(text: str) -> set[int]:
+    """Those that only one side has, counted from 0."""
+    if not first_conflict(text):
+        return set()
+    return {number for number, (side, _) in enumerate(_sided_lines(text)) if side in (_OURS, _THEIRS)}
+
+
 def sides_of(text: str) -> Sides | None:
     """None if the markers are not whole, as when someone has begun to take them out."""
     sided = list(_sided_lines(text))
