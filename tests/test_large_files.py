@@ -169,3 +169,17 @@ def test_older_pages_are_renamed_and_archived_with_their_domain(home, monkeypatc
         str(home / "knowledge/archive/server-older-1.md")
     ]
     assert home.context("Where is k0000x?") == ""
+
+
+def test_a_new_note_of_common_words_is_found_among_many_like_it(large):
+    large.grid.remember("Spare parts: cellar.")
+    assert "Spare parts: cellar." in large.context("Are the spare parts in the cellar?")
+
+
+def test_a_purge_finds_the_end_of_a_long_note_in_an_excerpt(large):
+    lines = [f"line {number} of the letter from the clinic, number z{number}q" for number in range(200)]
+    letter = "\n  ".join(["- Diagnosis of Wendeline:", *lines])
+    large.write(INBOX, BODY.replace(f"- {facts(1, 600)[0]}", f"{letter}\n- {facts(1, 600)[0]}"))
+    large.grid.forget(facts(1, 600)[0])
+    large.grid.forget("Wendeline", purge=True)
+    assert "z199q" not in large.everything()

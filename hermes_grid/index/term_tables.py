@@ -47,6 +47,15 @@ def holders(db: Database, table: str, expression: str, most: int = -1) -> list[i
     return [number for (number,) in rows]
 
 
+def last_holders(db: Database, table: str, expression: str, file: int, most: int) -> list[int]:
+    """Those of one file's live entries that were stored last."""
+    first = file << schema.FILE_SHIFT
+    sql = (
+        f"SELECT rowid FROM {table} WHERE {table} MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?"
+    )
+    return [number for (number,) in db.execute(sql, (expression, first, first + schema.POSITION, most))]
+
+
 def count(db: Database, table: str, expression: str, most: int) -> int:
     sql = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT ?)"
     return int(db.execute(sql, (expression, most)).fetchone()[0])

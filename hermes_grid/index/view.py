@@ -331,8 +331,12 @@ class View:
 
     def note_postings(self, *terms: str, with_any_of: Iterable[str] = (), most: int = -1) -> list[Posting]:
         """The live entries of domains, pages and hot files that hold all these terms."""
-        expression = term_tables.matching(terms, with_any_of)
-        numbers = term_tables.holders(self._db, self._table(term_tables.NOTES), expression, most)
+        expression, table = term_tables.matching(terms, with_any_of), self._table(term_tables.NOTES)
+        numbers = term_tables.holders(self._db, table, expression, most)
+        if len(numbers) == most and self._db.order_of(file := numbers[-1] >> schema.FILE_SHIFT):
+            # A large file's newest notes have its last slots, though they stand first.
+            newest = term_tables.last_holders(self._db, table, expression, file, most // 2)
+            numbers = list(dict.fromkeys(newest + numbers))[:most]
         return self._postings([number for number in numbers if not number & schema.RETIRED])
 
     def all_postings(self, term: str) -> list[Posting]:

@@ -86,9 +86,18 @@ class Traces:
 
     def _are_in_record(self, record: history.Record) -> bool:
         versions = [data for step in record.steps for data in (step.before, step.after) if data]
-        return (bool(versions) and self.are_in("\n".join(record.notes))) or any(
-            map(self._are_in_data, versions)
+        excerpts = [data for step in record.steps if step.gaps for data in (step.before, step.after) if data]
+        return (
+            (bool(versions) and self.are_in("\n".join(record.notes)))
+            or any(map(self._are_in_data, versions))
+            or any(map(self._has_a_line_in, excerpts))
         )
+
+    def _has_a_line_in(self, excerpt: bytes) -> bool:
+        """An excerpt may begin or end in the middle of an entry."""
+        lines = {line.strip() for entry in self._entries for line in entry.text.split("\n")[1:]}
+        present = {line.strip() for line in excerpt.decode(errors="replace").split("\n")}
+        return any(char.isalnum() for line in lines & present for char in line)
 
     def _are_in_data(self, data: bytes) -> bool:
         try:
