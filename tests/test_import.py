@@ -382,3 +382,122 @@ def test_the_working_files_of_an_openclaw_agent_are_named_and_not_imported(home,
     source.write("memory/job/prompt.txt", "Never write an introduction.\n")
     assert "memory/job/prompt.txt" in " ".join(home.grid.import_notes(source.root).notes)
     assert "introduction" not in home.text()
+
+
+KEY_LINES = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSj", "AgEAAoIBAQC7VJTUt9Us8cKjMzEfYyjiWA4R4", "Qm9keQ=="]
+
+
+@pytest.mark.parametrize("kind", ["RSA PRIVATE KEY", "PGP PRIVATE KEY BLOCK"])
+@pytest.mark.parametrize("gap", ["", "\n", "Version: 2\n\n"])
+def test_no_line_of_a_private_key_is_imported(home, source, kind, gap):
+    body = "\n".join(KEY_LINES)
+    key = f"-----BEGIN {kind}-----\n{gap}{body}\n-----END {kind}-----"
+    notes = imported(home, source, f"Keeps hens.\n{key}\nVegan\n").notes
+    assert stated(home) == ["Keeps hens.", "Vegan"]
+    assert any(note.endswith("secrets/: list.txt:2") for note in notes)
+
+
+def test_facts_after_a_key_that_was_cut_off_are_imported(home, source):
+    imported(home, source, f"Keeps hens.\n-----BEGIN PRIVATE KEY-----\n{KEY_LINES[0]}\nVegan\n")
+    assert stated(home) == ["Keeps hens.", "Vegan"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "line", "is_kept"),
+    [
+        ("Passwords", "Bank: Tr0ub4dor", False),
+        ("My PINs", "Card: 4821", False),
+        ("常用密码", "路由器：abc12345", False),
+        ("Passwords", "Manager: 1Password", True),
+        ("Passwords", "Changed: 2026-01-02", True),
+        ("Passwords", "Kept in: drawer", True),
+        ("Parts", "Fan: NF-A12x25", True),
+    ],
+)
+def test_a_heading_may_say_that_values_are_passwords(home, source, heading, line, is_kept):
+    imported(home, source, f"- Keeps hens.\n\n## {heading}\n- {line}\n")
+    assert (line in home.text()) is is_kept
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ({"note": "From my phone", "memories": ["Keeps hens"]}, ["From my phone", "Keeps hens"]),
+        ({"text": "Is 40", "children": [{"text": "Keeps hens"}]}, ["Is 40", "Keeps hens"]),
+        ([{"user_id": "ann", "facts": ["Keeps hens"]}], ["Keeps hens"]),
+        ([{"memory": "Keeps hens", "categories": ["animals"]}], ["Keeps hens"]),
+        ([{"key": "birthday", "value": "3 May"}], ["birthday: 3 May"]),
+        ([{"key": "8f14e45f-ceea-467f", "value": "Keeps hens"}], ["Keeps hens"]),
+    ],
+)
+def test_json_that_wraps_or_labels_its_facts(home, source, value, expected):
+    imported(home, source, json.dumps(value))
+    assert stated(home) == expected
+
+
+def test_a_value_beside_the_list_is_named_unless_it_is_bookkeeping(home, source):
+    notes = imported(home, source, json.dumps({"total": 1, "town": "Leeds", "facts": ["Keeps hens"]})).notes
+    assert notes[-1].endswith("text: town")
+
+
+def test_a_domain_that_was_renamed_here_is_not_imported_twice(home, other_home):
+    home.grid.import_notes(other_home.root)
+    home.grid.rename_domain("clinic", "teeth")
+    assert home.grid.import_notes(other_home.root).changed == []
+
+
+def test_a_new_domain_does_not_bring_back_what_was_forgotten_here(home, other_home):
+    home.grid.remember("Goes on Mondays.")
+    home.grid.forget("Goes on Mondays.")
+    other_home.append("knowledge/domains/clinic.md", "- Has two fillings.\n")
+    home.grid.import_notes(other_home.root)
+    assert [words in home.context("the dentist") for words in ("Mondays", "fillings")] == [False, True]
+
+
+def test_what_another_home_archived_does_not_load_from_a_named_domain(home, other_home):
+    other_home.grid.archive_domain("clinic")
+    home.grid.import_notes(other_home.root, domain="nas")
+    assert "Mondays" not in home.context("NAS on Mondays")
+    assert len(home.grid.search("Mondays", all=True)) == 1
+
+
+def test_a_file_that_was_renamed_is_not_imported_twice(home, source):
+    source.write("shed.md", "- Is green.\n")
+    source.write("household.md", each("- {1}\n"))
+    home.grid.import_notes(source.root)
+    (source / "household.md").rename(source / "family.md")
+    assert home.grid.import_notes(source.root).changed == []
+
+
+def test_a_list_that_came_alone_is_known_in_its_folder(home, source):
+    imported(home, source, PLAIN, "household.txt")
+    source.write("shed.md", "- Is green.\n")
+    assert "Imported 1 fact " in home.grid.import_notes(source.root).notes[0]
+
+
+def test_a_new_file_may_say_what_another_says(home, source):
+    source.write("shed.md", "- Is green.\n")
+    source.write("anna.md", PLAIN)
+    home.grid.import_notes(source.root)
+    source.write("tom.md", PLAIN)
+    assert "Imported 3 facts" in home.grid.import_notes(source.root).notes[0]
+
+
+def test_a_diary_that_has_grown_adds_the_same_words_on_the_new_day(home, source):
+    diary = "## 2025-05-02\n- Wormed the hens.\n"
+    imported(home, source, diary)
+    for _ in range(2):
+        imported(home, source, diary + diary.replace("05-02", "08-02"))
+    assert [entry.date for entry in inbox(home)] == ["2025-08-02", "2025-05-02"]
+
+
+def test_a_list_that_was_exported_again_with_a_new_date_adds_nothing(home, source):
+    imported(home, source, "[2025-05-02] Keeps hens.")
+    assert imported(home, source, "[2025-08-02] Keeps hens.").changed == []
+
+
+def test_an_import_that_made_the_inbox_can_be_undone_after_later_notes(home, source):
+    number = imported(home, source, PLAIN).id
+    home.grid.remember("Bins go on Monday.")
+    home.grid.undo(number)
+    assert stated(home) == ["Bins go on Monday."]

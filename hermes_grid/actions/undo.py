@@ -116,13 +116,21 @@ def _reverse(change: Change, step: Step) -> bool:
     if is_untouched:
         change.write_bytes(path, step.before)
         return True
-    if current is None or step.before is None or step.after is None:
+    if current is None or step.after is None or (step.before is None and path != places.INBOX):
         raise ConflictError
-    texts = Decoded(step.after).text, Decoded(step.before).text, current
+    after = Decoded(step.after).text
+    # The inbox is made by whichever note first needs it, and later ones need it still.
+    before = _emptied(after) if step.before is None else Decoded(step.before).text
+    texts = after, before, current
     change.write(
         path, _merge_hot(change, *texts) if path in places.ENTRY_LISTS else _merge_notes(change, path, *texts)
     )
     return False
+
+
+def _emptied(text: str) -> str:
+    notes = Notes(text)
+    return notes.without(notes.entries)
 
 
 def _merge_hot(change: Change, *texts: str) -> str:

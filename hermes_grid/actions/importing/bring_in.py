@@ -64,7 +64,8 @@ class _Import:
         self.known, self.destinations, self.filing = Known(view), Destinations(view), Filing(change)
         self.filed = Counter[str]()
         self.repeats = self.rules = self.done = self.total = 0
-        self.is_one_list = False
+        self.titles: list[str] = []
+        self.recurring: set[str] = set()
         self.disputed: list[str] = []
         # Each holds places in the source.
         self.credentials: list[str] = []
@@ -72,14 +73,17 @@ class _Import:
         self.unwritable: list[str] = []
 
     def run(self, documents: list[Document]) -> None:
-        self.is_one_list = len(documents) == 1
+        self.titles = [document.title for document in documents]
+        self.recurring = _said_on_several_days(documents)
         self.total = sum(len(document.entries) for document in documents)
         for document in documents:
-            if document.own_text and not self.domain:
+            is_archived = document.name.startswith(f"{places.ARCHIVE}/")  # and so must not begin to load
+            if document.own_text and (is_archived or not self.domain):
                 self._take_over(document)
             else:
+                former_titles = self._former_titles(document)
                 for entry in document.entries:
-                    self._file(document, _under_title(document, entry))
+                    self._file(document, entry, former_titles)
         self.filing.save()
 
     def note_totals(self, source: str) -> None:
@@ -126,10 +130,19 @@ class _Import:
             lines.append(say("`hermes-grid undo` takes it all back.", "运行 `hermes-grid undo` 可以全部撤销。"))
         return lines
 
-    def _file(self, document: Document, entry: Entry) -> None:
-        is_known = self.known.has(entry)
-        if self.is_one_list and document.title:  # it may have come before without its title
-            is_known |= self.known.has(entry._replace(headings=entry.headings[1:]), exactly=True)
+    def _former_titles(self, document: Document) -> list[str]:
+        """It may have come before under another title, or under none."""
+        former = self.known.former_title(document.entries)
+        titles = [""] if len(self.titles) == 1 else []
+        return titles if former is None or (former and former in self.titles) else [*titles, former]
+
+    def _file(self, document: Document, as_read: Entry, former_titles: list[str]) -> None:
+        entry = _under_title(document.title, as_read)
+        is_known = self.known.has(entry) or any(
+            self.known.has(_under_title(title, as_read), exactly=True) for title in former_titles
+        )
+        if entry.date and entry.text in self.recurring and self.known.has_only_on_other_days(entry):
+            is_known = False
         if not self._is_wanted(document, entry, is_known):
             return
         if entry.section not in (records.LESSONS, records.SUPERSEDED):
@@ -142,18 +155,11 @@ class _Import:
 
     def _take_over(self, document: Document) -> None:
         """A file of another tree keeps its place, and its entries their sections."""
-        path = document.name
-        archived = f"{places.ARCHIVE}/{places.slug_of(path)}.md"
-        if path.startswith(places.DOMAINS) and self.tree.exists(archived) and not self.tree.exists(path):
-            path = archived
+        path = self._place_of(document)
         is_new = not self.tree.exists(path)
         # A new domain comes whole: two of them may each say "the port is 22".
-        is_whole = is_new and path != places.INBOX
-        wanted = [
-            entry
-            for entry in document.entries
-            if self._is_wanted(document, entry, not is_whole and self.known.has(entry), may_repeat=True)
-        ]
+        is_known = self._was_retired_here if is_new and path != places.INBOX else self.known.has
+        wanted = [e for e in document.entries if self._is_wanted(document, e, is_known(e), may_repeat=True)]
         if not is_new:
             for entry in wanted:
                 self._add(
@@ -166,6 +172,18 @@ class _Import:
             else:
                 self.change.write(path, text)
                 self.filed[path] += len(wanted)
+
+    def _place_of(self, document: Document) -> str:
+        """A domain may have been archived or renamed here since it last came."""
+        path = document.name
+        if self.tree.exists(path) or not path.startswith(places.DOMAINS):
+            return path
+        if self.tree.exists(archived := f"{places.ARCHIVE}/{places.slug_of(path)}.md"):
+            return archived
+        return self.known.renamed_domain(document.keywords, document.entries) or path
+
+    def _was_retired_here(self, entry: Entry) -> bool:
+        return not entry.is_superseded and self.known.has_retired(entry)
 
     def _is_wanted(self, document: Document, entry: Entry, is_known: bool, *, may_repeat: bool = False) -> bool:
         self._show_progress()
@@ -199,8 +217,14 @@ class _Import:
             self.tree.on_progress(self.done, self.total)
 
 
-def _under_title(document: Document, entry: Entry) -> Entry:
-    names = dict.fromkeys(filter(None, [document.title, *entry.headings]))
+def _said_on_several_days(documents: list[Document]) -> set[str]:
+    """Such words report an event, so on yet another day they are news."""
+    dated = {(entry.text, entry.date) for document in documents for entry in document.entries if entry.date}
+    return {text for text, days in Counter(text for text, _ in dated).items() if days > 1}
+
+
+def _under_title(title: str, entry: Entry) -> Entry:
+    names = dict.fromkeys(filter(None, [title, *entry.headings]))
     return entry._replace(headings=tuple(clip(one_line(name), _LONGEST_HEADING) for name in names))
 
 

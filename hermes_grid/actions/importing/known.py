@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from hermes_grid.documents.records import Entry
 from hermes_grid.documents.statements import Statement, are_among, statements_made, topic_key
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.sameness import wording
+
+_FEWEST_TO_TELL = 3  # two people may share a fact or two
 
 
 class Known:
     def __init__(self, view: View) -> None:
         view.refresh_pages()
         wanted = kinds.DOMAIN, kinds.HOT, kinds.PAGE, kinds.ARCHIVED, kinds.SOUL
+        self._view, self._domains = view, view.domains()
         self._entries = [entry for _, entry in view.all_entries(*wanted, with_retired=True)]
-        self._topics: dict[str, set[str]] = {}  # by wording
+        self._by_wording: dict[str, list[Entry]] = {}
         for entry in self._entries:
-            self._topics.setdefault(wording(entry.text), set()).add(topic_key(entry))
+            self._by_wording.setdefault(wording(entry.text), []).append(entry)
         self._retired = statements_made([entry for entry in self._entries if entry.is_superseded])
         self._brought: set[tuple[str, str, str, bool]] = set()
 
     def has(self, entry: Entry, *, exactly: bool = False) -> bool:
         """Equal text under another heading is another fact. Under none it adds nothing, unless `exactly`."""
-        topics = self._topics.get(wording(entry.text), set())
+        topics = set(map(topic_key, self._worded_like(entry)))
         if topic_key(entry) in topics or (topics and not entry.headings and not exactly):
             return True
         # Assistants group their list anew each time.
@@ -33,6 +39,35 @@ class Known:
         # A correction leaves an entry in two pieces, and the outdated one must not come back.
         pieces = statements_made([entry]) if self._retired else set()
         return not pieces.isdisjoint(self._retired) and are_among(pieces, self._all_statements)
+
+    def has_only_on_other_days(self, entry: Entry) -> bool:
+        twins = [twin for twin in self._worded_like(entry) if topic_key(twin) == topic_key(entry)]
+        return bool(twins) and all(t.date not in ("", entry.date) and not t.is_superseded for t in twins)
+
+    def has_retired(self, entry: Entry) -> bool:
+        return not self._retired.isdisjoint(statements_made([entry])) and self.has(entry, exactly=True)
+
+    def former_title(self, entries: list[Entry]) -> str | None:
+        """That under which most of a file's entries came before. It is empty if they came under none."""
+        titles = Counter[str]()
+        for entry in entries:
+            twins, topic = self._worded_like(entry), topic_key(entry)
+            titles.update({"" for twin in twins if topic_key(twin) == topic})
+            titles.update({t.headings[0] for t in twins if t.headings and topic_key(_untitled(t)) == topic})
+        for title, known in titles.most_common(1):
+            if known * 2 > len(entries) and (not title or known >= _FEWEST_TO_TELL):
+                return title
+        return None
+
+    def renamed_domain(self, keywords: Sequence[str], entries: list[Entry]) -> str | None:
+        """The path of a domain with one of these keywords and one of these entries."""
+        words, texts = set(map(fold, keywords)), {wording(entry.text) for entry in entries}
+        for domain in self._domains:
+            if not words.isdisjoint(map(fold, domain.all("keywords"))):
+                held = self._view.entries_of(domain.path, with_retired=True)
+                if any(wording(entry.text) in texts for entry in held):
+                    return domain.path
+        return None
 
     def still_believes(self, entry: Entry) -> bool:
         made = statements_made([entry])
@@ -44,6 +79,13 @@ class Known:
         self._brought.add((wording(entry.text), topic_key(entry), entry.date, entry.is_superseded))
         return len(self._brought) == before
 
+    def _worded_like(self, entry: Entry) -> list[Entry]:
+        return self._by_wording.get(wording(entry.text), [])
+
     @cached_property
     def _all_statements(self) -> set[Statement]:
         return statements_made(self._entries)
+
+
+def _untitled(entry: Entry) -> Entry:
+    return entry._replace(headings=entry.headings[1:])

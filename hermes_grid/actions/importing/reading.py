@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.text.markup.merge_markers import first_conflict
 from hermes_grid.text.markup.wikilinks import wikilink_targets
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.credentials import holds_credential, masked
+from hermes_grid.text.signs.credentials import holds_credential, masked, without_key_bodies
 from hermes_grid.text.words.fold import squeeze
 
 _NOT_LISTS = (
@@ -53,6 +54,7 @@ class Document(NamedTuple):
     title: str = ""  # what they are about
     is_private: bool = False
     own_text: str = ""  # if it is a domain or a page of another tree, whose path there is its name
+    keywords: Sequence[str] = ()  # if it is such a domain
 
 
 @dataclass
@@ -86,6 +88,7 @@ class Reading:
                 "只能导入纯文本、Markdown 和 JSON。请把内容复制到一个文本文件里，每行一条。",
             )
         _refuse_conflict(text)
+        text = without_key_bodies(text)
         plain = "\n".join(unwrapped(text.split("\n")))
         values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
         if values is None:
@@ -123,7 +126,7 @@ class Reading:
         self.add_text(name, self._text(folder, name), siblings)
 
     def _add_own_file(self, folder: str, name: str) -> None:
-        notes = Notes(self._text(folder, name))
+        notes = Notes(without_key_bodies(self._text(folder, name)))
         _refuse_conflict(notes.text)
         if not name.endswith(".md"):
             raise GridError(
@@ -132,7 +135,8 @@ class Reading:
         is_domain = name.startswith(f"{places.DOMAINS}/")
         subject = read_domain(name, notes) if is_domain else read_page(name, notes).subject
         title = "" if name == places.INBOX else subject.title
-        self.documents.append(Document(name, notes.entries, title, subject.is_private, notes.text))
+        keywords = subject.all("keywords")
+        self.documents.append(Document(name, notes.entries, title, subject.is_private, notes.text, keywords))
 
     def _add_list(self, name: str, text: str, siblings: set[str]) -> None:
         page = read_page(name, Notes(text))
@@ -196,7 +200,7 @@ def _keep_linked_names(documents: list[Document]) -> None:
     """A file's title becomes its heading. If others link to it by its file name, that becomes a cue."""
     texts = (entry.text for document in documents for entry in document.entries)
     linked = {squeeze(target) for text in texts for target in wikilink_targets(text)}
-    for name, entries, title, _, own_text in documents:
+    for name, entries, title, _, own_text, _ in documents:
         stem = posixpath.basename(name).rpartition(".")[0]
         if entries and not own_text and squeeze(stem) in linked and squeeze(stem) != squeeze(title):
             cues = clean_cues([*entries[0].marks.cues, stem])

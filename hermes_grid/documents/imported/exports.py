@@ -24,6 +24,13 @@ _RELATIONS = (
     ("source", "relationship", "destination"),
     ("from", "relationType", "to"),
 )
+_LISTS = ("memories", "results", "facts", "notes", "items", "entries", "data", "records")
+_LABELS = ("key", "name", "title", "label")
+_ID = re.compile(r"[\d\W]*|.*[\da-f]{8}.*|[a-z]+[-_]\d+", re.IGNORECASE)
+_BOOKKEEPING = re.compile(
+    r"count|total|page|size|limit|offset|next|previous|cursor|more|version|schema|status|success|id$|_at$|date|time",
+    re.IGNORECASE,
+)
 _OF_A_CONVERSATION = ("mapping", "chat_messages", "messages")
 
 
@@ -67,13 +74,26 @@ class Export:
                 yield from self._walk(item, f"{place}[{number}]")
         elif isinstance(value, str):
             yield from ((entry, "") for entry in self._entries(value))
-        elif isinstance(value, dict) and (entries := self._record(value)):
-            yield from ((self._with_fields(entry, value), str(value.get("user_id") or "")) for entry in entries)
-        elif isinstance(value, dict) and not place.endswith("]") and (inner := _collections_in(value)):
-            for name, item in inner.items():
-                yield from self._walk(item, f"{place}.{name}".lstrip("."))
+        elif isinstance(value, dict):
+            yield from self._walk_object(value, place)
         else:
             self.unread.append(place)
+
+    def _walk_object(self, fields: dict[str, Any], place: str) -> Iterator[tuple[Entry, str]]:
+        """It is a record, a wrapper around records, or both."""
+        entries, user = self._record(fields), str(fields.get("user_id") or "")
+        yield from ((self._with_fields(entry, fields), user) for entry in entries)
+        may_wrap_anything = not entries and not place.endswith("]")
+        inner = _collections_in(fields) if may_wrap_anything else _lists_of_records_in(fields)
+        if not (entries or inner):
+            self.unread.append(place)
+            return
+        for name, value in fields.items():
+            spot = f"{place}.{name}".lstrip(".")
+            if name in inner:
+                yield from ((entry, whose or user) for entry, whose in self._walk(value, spot))
+            elif not entries and value and not _BOOKKEEPING.search(name):
+                self.unread.append(spot)
 
     def _record(self, record: dict[str, Any]) -> list[Entry]:
         if any(name in record for name in _OF_A_CONVERSATION) or {"role", "content"} == record.keys():
@@ -92,7 +112,7 @@ class Export:
             return [entry for text in summaries for entry in read_list(str(text), self._today).entries]
         for value in map(record.get, _TEXT):
             if isinstance(value, str) and value.strip():
-                return self._entries(value)
+                return [entry._replace(headings=_label_of(record, value)) for entry in self._entries(value)]
             if isinstance(value, dict) and (inner := self._record(value)):
                 return [self._with_fields(entry, value) for entry in inner]
         for fields in _RELATIONS:
@@ -129,6 +149,22 @@ class Export:
 
 def _collections_in(wrapper: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in wrapper.items() if isinstance(value, list | dict)}
+
+
+def _lists_of_records_in(record: dict[str, Any]) -> dict[str, Any]:
+    """As against its tags or its vector."""
+
+    def is_record(item: Any) -> bool:
+        return isinstance(item, dict) and any(isinstance(item.get(name), str) for name in _TEXT)
+
+    lists = {name: value for name, value in record.items() if isinstance(value, list) and value}
+    return {name: items for name, items in lists.items() if name in _LISTS or is_record(items[0])}
+
+
+def _label_of(record: dict[str, Any], text: str) -> tuple[str, ...]:
+    """As in {"key": "birthday", "value": "3 May"}, where the text alone says too little."""
+    labels = (label.strip() for label in map(record.get, _LABELS) if isinstance(label, str))
+    return next(((label,) for label in labels if not _ID.fullmatch(label) and label not in text), ())
 
 
 def _end_of_space(text: str, position: int) -> int:

@@ -10,7 +10,7 @@ _KNOWN_FORMS = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
     r"|xox[abprs]-[\w-]{15,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,}"
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}+(?!\.\.\.)"
-    r"|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY-----",
+    r"|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----",
     re.ASCII,
 )
 _LETTER = r"[!#-&(-+\--:<-_a-~]"
@@ -25,6 +25,18 @@ _TOKEN = re.compile(
     r"|密钥|密鑰|秘钥|令牌|授权码)[\"'*]{0,2}"
     rf"\s?(?:[:：=]|is\b:?|[是为為][:：]?){_VALUE}|bearer {_VALUE}",
     re.IGNORECASE | re.ASCII,
+)
+# An entry has its headings before it, as in "Passwords: Bank: …".
+_UNDER_HEADING = re.compile(
+    r"(?:[^\n:]{1,200} · )?(?:\w{1,12} )?(?:(?P<pins>pins)|passwords|api keys|\w{0,4}密[码碼钥])\W{0,3}: "
+    rf"[^\n:：=]{{1,40}}[:：=]{_VALUE}[\"'`”」。]*$",
+    re.IGNORECASE,
+)
+_KEY_BODY = re.compile(
+    r"(?<=PRIVATE KEY)((?: BLOCK)?-----[ \t]*)("
+    r"(?:\n[ \t>]*+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): .*)?[ \t]*+$)*+"
+    r"(?:(?:\n[ \t>]*+[A-Za-z0-9+/=]+[ \t]*+){0,2}\n[ \t>]*+-----END [A-Z ]*-----)?)",
+    re.MULTILINE,
 )
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
@@ -63,6 +75,11 @@ def masked(text: str) -> str:
     return text
 
 
+def without_key_bodies(text: str) -> str:
+    """Each line of a private key would be read as a note. The first stays, and so do line numbers."""
+    return _KEY_BODY.sub(lambda key: key[1] + "\n" * key[2].count("\n"), text)
+
+
 def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
     """Where each credential begins."""
     yield from (form.start() for form in _KNOWN_FORMS.finditer(text) if not _MADE_UP.search(form[0]))
@@ -72,6 +89,9 @@ def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
         return
     if "|" in text:
         yield from _in_tables(text)
+    listed = _UNDER_HEADING.match(text)
+    if listed and len(listed[2]) >= (4 if listed["pins"] else 6) and _could_be_one(listed[2].rstrip(".")):
+        yield listed.start(2)
     for found in _TOKEN.finditer(text):
         value = (found[1] or found[2]).rstrip("*_.")
         if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
