@@ -79,7 +79,7 @@ def test_rule_can_be_switched_off_for_a_line_or_everywhere(tree):
         "- [[a]] <!-- hermes-grid:allow dangling-link -->\n"
         "<!-- hermes-grid:allow dangling-link -->\n- [[b]]\n- [[c]]\n",
     )
-    assert [finding.message[:5] for finding in tree.grid.check().findings] == ["[[c]]"]
+    assert [finding.message[1:6] for finding in tree.grid.check().findings] == ["[[c]]"]
     tree.write("grid.yaml", "ignore_rules: [dangling-link]\n")
     assert tree.rules() == []
 

@@ -1,5 +1,6 @@
 """Other people's notes: linked where they lie, or kept inside the tree."""
 
+import os
 import shutil
 
 import pytest
@@ -143,6 +144,8 @@ def test_a_comment_in_a_domain_does_not_load(home):
         ("knowledge/wiki/code.md", "输入密码\n\n![[Pasted image 20250101120000.png]]\n"),
         ("knowledge/wiki/exam.md", "**Note your password:  \n**The exam is online.\n"),
         ("knowledge/wiki/a/b.md", "[[../../../../people/odile]], [[main.c]], '[[:space:]]+'\n"),
+        ("knowledge/wiki/code.md", "```\nfetch(u, {'x-api-key': process.env.SHOP_API_KEY!})\n```\n"),
+        ("knowledge/wiki/form.md", "Cite as [Author](URL).\n\n链接写成 [[文件名]]。\n"),
         ("knowledge/wiki/maths.md", "$$\nE[x](a)\n$$\n\nSo $[[S]](f)$ holds.\n"),
         ("knowledge/domains/inbox.md", "## Log\n- Current time: 9:16\n- Current time: 9:46\n"),
         ("skills/tides/SKILL.md", '---\nname: tides\ntriggers:\n  - pattern: "tide"\n---\n1. Look.\n'),
@@ -171,6 +174,23 @@ def test_check_finds_no_fault_where_there_is_none(home, path, text):
 def test_check_still_finds_what_looks_like_those(home, text, rule):
     home.write("knowledge/wiki/a.md", text)
     assert home.rules() == [rule]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no file name has a ? there")
+def test_a_link_may_have_a_question_mark(home):
+    home.write("knowledge/wiki/why?.md", "See [a](why?.md), [b](why%3F.md) and [c](why%3F.md#top).\n")
+    assert home.rules() == []
+
+
+def test_a_path_in_a_copied_workspace_starts_from_that_workspace(home):
+    home.write("knowledge/wiki/old/knowledge/vans.md", "- They take diesel.\n")
+    home.write("knowledge/wiki/old/memory/day.md", "- Saved to knowledge/vans.md\n")
+    assert home.rules() == []
+
+
+def test_a_lost_link_is_named_by_its_own_line_and_its_end(home):
+    home.write("knowledge/wiki/a.md", f"> Note\n> See [it]({'../folder' * 9}/gone%20away.md).\n")
+    assert [(f.line, f.message.split('"')[1]) for f in home.grid.check().findings] == [(2, "…/gone away.md")]
 
 
 def test_many_findings_of_one_kind_are_summed_up(home):

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from hermes_grid.documents import records
 from hermes_grid.documents.hand_routes import knowledge_path
@@ -23,10 +24,12 @@ from hermes_grid.text.markup.inline import prose_and_links
 from hermes_grid.text.markup.wikilinks import wikilink_targets
 
 _TREE_PATH = re.compile(r"(?<![A-Za-z0-9_/.~-])((?:knowledge|projects)/[\w./-]+?\.md)(?![A-Za-z0-9])")
+_LONG_FOLDERS = re.compile(r"^(?=.{61})[^\[].*/(?=.)")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"/(?:SLUG|NAME|[xX]+|名称)(?:/|\.md)")
 # A template's blank, or a daily note's link to the day before or after, which may never be written.
 _TO_BE_FILLED_IN = re.compile(r"<%|\{\{|^\[\[\d{4}-\d\d-\d\d\]\]$")
+_SHOWS_THE_FORM = re.compile(r"\W*(?:url|(?:wiki)?link|file ?name|链接|网址|文件名)\W*", re.IGNORECASE)
 # Mathematics, and a regular expression's [[:space:]]. In "$5 or $6", the signs are money.
 _NOTATION = re.compile(r"(?s:\$\$.*?\$\$)|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\[:[a-z]+:\]")
 
@@ -69,9 +72,10 @@ def dangling_link(survey: Survey) -> Iterator[Problem]:
 
 
 def _leads_nowhere(survey: Survey, lost: _Lost) -> Problem:
-    name = survey.quote(lost.path, lost.line, lost.target)
-    english = f"{name} leads nowhere. Correct it or delete it."
-    chinese = f"{name} 指向的内容不存在。请改正或删掉。"
+    # Of a long path, the end says most.
+    name = survey.quote(lost.path, lost.line, _LONG_FOLDERS.sub("…/", lost.target))
+    english = f'"{name}" leads nowhere. Correct it or delete it.'
+    chinese = f"「{name}」指向的内容不存在。请改正或删掉。"
     return Problem(lost.path, lost.line, english, chinese)
 
 
@@ -107,17 +111,19 @@ def _lost_targets(survey: Survey) -> list[_Lost]:
         text = _NOTATION.sub(lambda found: found[0] if "`" in found[0] else " ", entry.text)
         prose, links = prose_and_links(text) if "`" in text or "](" in text else (text, [])
         paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
-        targets = [found for found in paths if not survey.tree.exists(found) and path != places.INDEX]
+        targets = [found for found in paths if not _is_above(survey, path, found) and path != places.INDEX]
         targets += [
             link for link in links if not (_ELSEWHERE.match(link) or _leads_on(survey, path, link, known))
         ]
         targets += [
             f"[[{name}]]" for name in wikilink_targets(prose) if not _is_known(survey, path, name, known)
         ]
-        for target in (target for target in dict.fromkeys(targets) if not _TO_BE_FILLED_IN.search(target)):
-            offset = max(entry.text.find(target.strip("[]")), 0)
-            is_route = target in paths and path in (places.SOUL, *survey.hot_files)
-            lost.append(_Lost(path, entry.line + entry.text.count("\n", 0, offset), target, is_route))
+        lines = list(enumerate(map(unquote, entry.text.split("\n")), entry.line))
+        for target in dict.fromkeys(targets):
+            if not (_TO_BE_FILLED_IN.search(target) or _SHOWS_THE_FORM.fullmatch(target)):
+                line = next((number for number, text in lines if target.strip("[]") in text), entry.line)
+                is_route = target in paths and path in (places.SOUL, *survey.hot_files)
+                lost.append(_Lost(path, line, target, is_route))
     return lost
 
 
@@ -172,9 +178,16 @@ def _is_known(survey: Survey, holder: str, name: str, known: set[str]) -> bool:
 
 def _leads_on(survey: Survey, holder: str, link: str, known: set[str]) -> bool:
     """A markdown link may start from its note, from any folder above it, or name a note as a wikilink does."""
-    target = re.split("[#?]", link)[0]
-    if not known.isdisjoint(name_keys(target.removesuffix(".md"))[:1]):
-        return True
+    return any(
+        not known.isdisjoint(name_keys(target.removesuffix(".md"))[:1])
+        or _is_above(survey, holder, target)
+        or os.path.exists(survey.tree.absolute(posixpath.join(places.DOMAINS, target)))
+        for target in {link.partition("#")[0], re.split("[#?]", link)[0]}  # a ? may be part of the name
+    )
+
+
+def _is_above(survey: Survey, holder: str, target: str) -> bool:
+    """Whether the path leads somewhere from the note's folder, or from one above it."""
     above = holder.split("/")[:-1]
-    folders = [*("/".join(above[:depth]) for depth in range(len(above) + 1)), places.DOMAINS]
+    folders = ("/".join(above[:depth]) for depth in range(len(above) + 1))
     return any(os.path.exists(survey.tree.absolute(posixpath.join(folder, target))) for folder in folders)

@@ -41,7 +41,7 @@ _KEY_BODY = re.compile(
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
     r"^[<{%\[(~/]|^!\[|^\^[a-z_]+\^|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
-    r"|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
+    r"|^(?:\w+\.)+env\.|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|\d{4}-\d\d-\d\d|\d+-\w+)$"
     r"|^(?:[a-z_]+\.)*(?:pass(?:word|wd)?|pwd|token|secret!?)$",
     re.IGNORECASE,
