@@ -93,6 +93,10 @@ def test_a_line_taken_for_a_title_is_named(home, source):
             '[{"conversations_memory": "**Work**\\n\\nA nurse.\\n\\nOn nights."}]',
             ["Work: A nurse.", "Work: On nights."],
         ),
+        (
+            "The spare key to the shed has been kept since last winter by\nOdile next door.\n",
+            ["The spare key to the shed has been kept since last winter by\nOdile next door."],
+        ),
         ("Use %%time in Jupyter.\nIs 40.\n", ["Use %%time in Jupyter.", "Is 40."]),
         ("Allergic to penicillin\n\nIs 40\nHas a dog\n", ["Allergic to penicillin", "Is 40", "Has a dog"]),
         ("用户对花生过敏\n- 住在杭州\n", ["用户对花生过敏", "住在杭州"]),
@@ -501,3 +505,10 @@ def test_an_import_that_made_the_inbox_can_be_undone_after_later_notes(home, sou
     home.grid.remember("Bins go on Monday.")
     home.grid.undo(number)
     assert stated(home) == ["Bins go on Monday."]
+
+
+def test_short_items_under_a_long_heading_do_not_crowd_out_a_rule(home, source):
+    moves = "".join(f"- `{number}.md`\n" for number in range(70))
+    heading = "Files to move to the new folder next spring, and do not delete any"
+    imported(home, source, f"- Never book a flight before seven.\n\n## {heading}\n{moves}")
+    assert "before seven" in home.grid.opening().text

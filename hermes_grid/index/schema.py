@@ -42,7 +42,7 @@ TABLES = (
         is_untidied INT, names TEXT)""",
     "CREATE TABLE orders (file INTEGER PRIMARY KEY, slots, positions, starts, ends, digests)",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
-    "CREATE INDEX standing_entries ON entries (urgency, length(text)) WHERE urgency",
+    "CREATE INDEX standing_entries ON entries (urgency, length(headings || text)) WHERE urgency",
     "CREATE INDEX untidied_entries ON entries (date) WHERE is_untidied",
     "CREATE TABLE aliases (key TEXT, entry INT, name TEXT, other TEXT)",
     "CREATE INDEX aliases_by_key ON aliases (key)",

@@ -266,7 +266,7 @@ class View:
             return []
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE urgency AND urgency = ? AND is_private <= ? AND (coalesce(until, '') = '' OR until >= ?)
-            ORDER BY length(text), text LIMIT ?"""
+            ORDER BY length(headings || text), text LIMIT ?"""
         rows = self._db.execute(sql, (urgency, int(self.shows_private), self.tree.today(), most))
         postings = self._postings([number for (number,) in rows])
         entries = self.entries_at(postings)

@@ -18,6 +18,7 @@ _PLAIN_NUMBER = re.compile(r"\d{1,3}[.)]\s")
 _CHINESE_NUMBER = re.compile(r"[一二三四五六七八九十]{1,3}、\s*(?=\S)")
 _LABEL = re.compile(r"\w.{0,59}[:：]")
 _ENDS = (".", "!", "?", "。", "！", "？", ";", "；")
+_NEED_MORE = ("a", "an", "the", "and", "or", "of", "to", "from", "by", "with", "for", "at", "is", "was")
 _SHORTEST_WRAPPED = 50
 
 
@@ -105,4 +106,6 @@ def _marker_width(text: str, numbers: set[int]) -> int:
 def _runs_on(previous: str, line: str) -> bool:
     if previous.endswith((",", "，", "、")):
         return True
-    return len(previous) >= _SHORTEST_WRAPPED and not previous.endswith(_ENDS) and line.split()[0].islower()
+    if len(previous) < _SHORTEST_WRAPPED or previous.endswith(_ENDS):
+        return False
+    return line.split()[0].islower() or previous.split()[-1] in _NEED_MORE or previous.count("**") == 1
