@@ -373,7 +373,8 @@ def test_what_another_home_retired_and_this_one_believes_is_named(home, other_ho
 
 def test_links_between_imported_files_still_lead_somewhere(home, tmp_path):
     source = Home(tmp_path / "memory")
-    source.write("tea.md", "Buy it with [[van]], as [[project_shed]] says.\n")
+    source.write("tea.md", "Buy it with [[van]], as [[project_shed]] and [[felt]] say.\n")
+    source.write("feedback_felt.md", "---\nname: Roofing\n---\nIt tears in frost.\n")
     source.write("van.md", "It takes diesel.\n")
     source.write("project_shed.md", "---\nname: Garden hut\n---\nThe felt comes from Ferry Timber.\n")
     home.grid.import_notes(source.root)
@@ -512,3 +513,8 @@ def test_short_items_under_a_long_heading_do_not_crowd_out_a_rule(home, source):
     heading = "Files to move to the new folder next spring, and do not delete any"
     imported(home, source, f"- Never book a flight before seven.\n\n## {heading}\n{moves}")
     assert "before seven" in home.grid.opening().text
+
+
+def test_a_stock_password_in_code_is_still_left_out(home, source):
+    imported(home, source, "- Keeps hens.\n- Log in with `password=admin123`\n")
+    assert "admin123" not in home.everything()

@@ -146,6 +146,17 @@ def test_a_comment_in_a_domain_does_not_load(home):
         ("knowledge/wiki/a/b.md", "[[../../../../people/odile]], [[main.c]], '[[:space:]]+'\n"),
         ("knowledge/wiki/code.md", "```\nfetch(u, {'x-api-key': process.env.SHOP_API_KEY!})\n```\n"),
         ("knowledge/wiki/form.md", "Cite as [Author](URL).\n\n链接写成 [[文件名]]。\n"),
+        ("knowledge/wiki/code.md", "```\nDB_PASSWORD=strongpassword\npassword: 123456\n```\n"),
+        (
+            "knowledge/wiki/code.md",
+            "```yaml\nDB_PASSWORD: ZXhhbXBsZQ==\n```\nUse `db://me:some_password@host`.\n",
+        ),
+        (
+            "knowledge/wiki/code.md",
+            "Clone https://USERNAME:PAT@host/a.git with Bearer eyJhbGciOiJIUzI1NiIs...\n",
+        ),
+        ("knowledge/wiki/code.md", "格式：用户名:密码@tcp(ip:port)/库名\n\n- Password: `^(?=.*[a-z]).{8,}$`\n"),
+        ("knowledge/wiki/a.md", "见 [[odile]](旧版)，[Book](link-to-calendar)。\n"),
         ("knowledge/wiki/maths.md", "$$\nE[x](a)\n$$\n\nSo $[[S]](f)$ holds.\n"),
         ("knowledge/domains/inbox.md", "## Log\n- Current time: 9:16\n- Current time: 9:46\n"),
         ("skills/tides/SKILL.md", '---\nname: tides\ntriggers:\n  - pattern: "tide"\n---\n1. Look.\n'),
@@ -168,6 +179,8 @@ def test_check_finds_no_fault_where_there_is_none(home, path, text):
         ("It costs $5 at [[the shop]], or $6.", "dangling-link"),
         ("See [[../../nobody]].", "dangling-link"),
         ("password = Winter(2024)", "credential"),
+        ("```\nDB_PASSWORD=Tr0ub4dor\n```", "credential"),
+        ("The router password is admin123", "credential"),
         ("Connect to mysql://ann:Hunt3r2xy@host/db", "credential"),
     ],
 )

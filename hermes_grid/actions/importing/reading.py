@@ -45,6 +45,7 @@ _NOT_LISTS = (
     ".zip",
 )
 _SIGNPOST = re.compile(r"\[[^\]\n]*\]\((?:\./)?([^)\n]+\.md)\)|@(\S+[./]\S+)$")
+_CLAUDES_KIND = re.compile(r"^(?:user|feedback|project|reference)_")  # links to a file may leave it out
 _MOST_NAMED = 20
 
 
@@ -202,8 +203,10 @@ def _keep_linked_names(documents: list[Document]) -> None:
     linked = {squeeze(target) for text in texts for target in wikilink_targets(text)}
     for name, entries, title, _, own_text, _ in documents:
         stem = posixpath.basename(name).rpartition(".")[0]
-        if entries and not own_text and squeeze(stem) in linked and squeeze(stem) != squeeze(title):
-            cues = clean_cues([*entries[0].marks.cues, stem])
+        names = [each for each in (stem, _CLAUDES_KIND.sub("", stem)) if squeeze(each) != squeeze(title)]
+        used = [each for each in names if squeeze(each) in linked]
+        if entries and not own_text and used:
+            cues = clean_cues([*entries[0].marks.cues, *used])
             entries[0] = entries[0]._replace(marks=entries[0].marks._replace(cues=cues))
 
 

@@ -29,7 +29,9 @@ _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[#/~]|www\.", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"/(?:SLUG|NAME|[xX]+|名称)(?:/|\.md)")
 # A template's blank, or a daily note's link to the day before or after, which may never be written.
 _TO_BE_FILLED_IN = re.compile(r"<%|\{\{|^\[\[\d{4}-\d\d-\d\d\]\]$")
-_SHOWS_THE_FORM = re.compile(r"\W*(?:url|(?:wiki)?link|file ?name|链接|网址|文件名)\W*", re.IGNORECASE)
+_SHOWS_THE_FORM = re.compile(
+    r"\W*(?:url|(?:wiki)?link(?:-to-[\w-]+)?|file ?name|链接|网址|文件名)\W*", re.IGNORECASE
+)
 # Mathematics, and a regular expression's [[:space:]]. In "$5 or $6", the signs are money.
 _NOTATION = re.compile(r"(?s:\$\$.*?\$\$)|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\[:[a-z]+:\]")
 
@@ -110,6 +112,7 @@ def _lost_targets(survey: Survey) -> list[_Lost]:
     for path, entry in _linking_entries(survey):
         text = _NOTATION.sub(lambda found: found[0] if "`" in found[0] else " ", entry.text)
         prose, links = prose_and_links(text) if "`" in text or "](" in text else (text, [])
+        links = [link for link in links if f"]]({link})" not in text]  # a wikilink, and then a remark
         paths = [found for found in _TREE_PATH.findall(prose) if not _PLACEHOLDER.search(found)]
         targets = [found for found in paths if not _is_above(survey, path, found) and path != places.INDEX]
         targets += [

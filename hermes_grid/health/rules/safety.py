@@ -12,26 +12,28 @@ from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.signs.credentials import credential_lines
+from hermes_grid.text.signs.sample_passwords import alarming_lines
 
 
 @rule(
     "credential",
     ERROR,
-    "A line holds a key, token or password. The value is never shown.",
+    "A line holds a key, token or password, other than a stock one in code. The value is never shown.",
     fails=example.notes("The router password is Tr0ub4dor"),
     passes=example.notes("The password is in secrets/router.txt; password: $PW"),
 )
 def credential(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
-        for number in credential_lines(survey.own_text(path)):
+        for number in alarming_lines(survey.own_text(path)):
             english = (
                 "This looks like a key or password, and notes are sent to the model. "
-                "Put it in secrets/, then erase it here with `hermes-grid forget --purge`."
+                "Put it in secrets/, then erase it here with `hermes-grid forget --purge`. "
+                "If it is only an example, end its line with <!-- hermes-grid:allow credential -->"
             )
             chinese = (
                 "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
                 "再用 `hermes-grid forget --purge` 抹掉这里的。"
+                "如果只是示例，请在行末加上 <!-- hermes-grid:allow credential -->"
             )
             yield Problem(path, number, english, chinese)
 

@@ -41,7 +41,7 @@ _KEY_BODY = re.compile(
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
     r"^[<{%\[(~/]|^!\[|^\^[a-z_]+\^|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
-    r"|^(?:\w+\.)+env\.|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
+    r"|^(?:\w+\.)+env\.|^\^[(\[]|^@tcp\(|[-_]here$|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|\d{4}-\d\d-\d\d|\d+-\w+)$"
     r"|^(?:[a-z_]+\.)*(?:pass(?:word|wd)?|pwd|token|secret!?)$",
     re.IGNORECASE,
@@ -61,16 +61,16 @@ _CUES = ("pass", "pin", "key", "token", "secret", "bearer", "密", "口令", "�
 
 
 def holds_credential(text: str) -> bool:
-    return next(_starts(text), None) is not None
+    return next(credential_starts(text), None) is not None
 
 
 def credential_lines(text: str) -> list[int]:
-    return sorted({text.count("\n", 0, start) + 1 for start in _starts(text)})
+    return sorted({text.count("\n", 0, start) + 1 for start in credential_starts(text)})
 
 
 def masked(text: str) -> str:
     """For text that is shown or stored somewhere new. Each credential becomes dots, and the rest stays."""
-    for start in sorted(set(_starts(text, may_be_quoted=True)), reverse=True):
+    for start in sorted(set(credential_starts(text, may_be_quoted=True)), reverse=True):
         text = text[:start] + _REST_OF_IT.sub(MASK, text[start:], count=1)
     return text
 
@@ -80,7 +80,7 @@ def without_key_bodies(text: str) -> str:
     return _KEY_BODY.sub(lambda key: key[1] + "\n" * key[2].count("\n"), text)
 
 
-def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
+def credential_starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
     """Where each credential begins."""
     yield from (form.start() for form in _KNOWN_FORMS.finditer(text) if not _MADE_UP.search(form[0]))
     yield from (found.start(1) for found in _IN_URL.finditer(text) if _is_real(found[1]))
@@ -93,7 +93,8 @@ def _starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int]:
     if listed and len(listed[2]) >= (4 if listed["pins"] else 6) and _could_be_one(listed[2].rstrip(".")):
         yield listed.start(2)
     for found in _TOKEN.finditer(text):
-        value = (found[1] or found[2]).rstrip("*_.")
+        value = (found[1] or found[2]).rstrip("*_")
+        value = value if value.endswith("...") else value.rstrip("*_.")
         if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
             yield found.start(1 if found[1] else 2)
     yield from (found.start(2) for found in _PASSWORD.finditer(text) if _is_password(found, may_be_quoted))
