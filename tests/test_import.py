@@ -411,6 +411,7 @@ def test_facts_after_a_key_that_was_cut_off_are_imported(home, source):
     ("heading", "line", "is_kept"),
     [
         ("Passwords", "Bank: Tr0ub4dor", False),
+        ("Passwords\n### Bank", "Login: Tr0ub4dor (since May)", False),
         ("My PINs", "Card: 4821", False),
         ("常用密码", "路由器：abc12345", False),
         ("Passwords", "Manager: 1Password", True),
@@ -431,6 +432,8 @@ def test_a_heading_may_say_that_values_are_passwords(home, source, heading, line
         ({"text": "Is 40", "children": [{"text": "Keeps hens"}]}, ["Is 40", "Keeps hens"]),
         ([{"user_id": "ann", "facts": ["Keeps hens"]}], ["Keeps hens"]),
         ([{"memory": "Keeps hens", "categories": ["animals"]}], ["Keeps hens"]),
+        ([{"memory": "Lives in York", "history": [{"memory": "Lives in Leeds"}]}], ["Lives in York"]),
+        ([{"memory": "Keeps hens", "source": [{"role": "user", "content": "Hi"}]}], ["Keeps hens"]),
         ([{"key": "birthday", "value": "3 May"}], ["birthday: 3 May"]),
         ([{"key": "8f14e45f-ceea-467f", "value": "Keeps hens"}], ["Keeps hens"]),
     ],
@@ -455,7 +458,7 @@ def test_a_new_domain_does_not_bring_back_what_was_forgotten_here(home, other_ho
     home.grid.remember("Goes on Mondays.")
     home.grid.forget("Goes on Mondays.")
     other_home.append("knowledge/domains/clinic.md", "- Has two fillings.\n")
-    home.grid.import_notes(other_home.root)
+    assert "forgotten here: knowledge/domains/clinic.md:5" in str(home.grid.import_notes(other_home.root).notes)
     assert [words in home.context("the dentist") for words in ("Mondays", "fillings")] == [False, True]
 
 
@@ -471,7 +474,9 @@ def test_a_file_that_was_renamed_is_not_imported_twice(home, source):
     source.write("household.md", each("- {1}\n"))
     home.grid.import_notes(source.root)
     (source / "household.md").rename(source / "family.md")
-    assert home.grid.import_notes(source.root).changed == []
+    again = home.grid.import_notes(source.root)
+    assert again.changed == []
+    assert again.notes[-1].endswith('family.md = "household"')
 
 
 def test_a_list_that_came_alone_is_known_in_its_folder(home, source):
@@ -518,3 +523,39 @@ def test_short_items_under_a_long_heading_do_not_crowd_out_a_rule(home, source):
 def test_a_stock_password_in_code_is_still_left_out(home, source):
     imported(home, source, "- Keeps hens.\n- Log in with `password=admin123`\n")
     assert "admin123" not in home.everything()
+
+
+def test_two_people_imported_one_after_the_other_may_share_their_facts(home, source):
+    imported(home, source, f"# Anna\n{PLAIN}")
+    assert "Imported 3 facts" in imported(home, source, f"# Tom\n{PLAIN}").notes[0]
+
+
+def test_a_domain_that_shares_a_keyword_and_a_note_is_still_its_own(home, other_home):
+    home.append(NAS, "- Runs Debian.\n")
+    other_home.domain("vps", ["VPS", "NAS"], "- Runs Debian.\n- Wipe it every month.\n")
+    home.grid.import_notes(other_home.root)
+    assert home.slugs("the VPS") == ["vps"]
+
+
+def test_what_a_deleted_record_holds_does_not_load(home, source):
+    imported(home, source, json.dumps([{"text": "Old plan", "state": "deleted", "children": ["Sell in May"]}]))
+    assert [entry.is_superseded for entry in inbox(home)] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda lines: "\n".join(f"- {line}" for line in lines),
+        lambda lines: json.dumps([{"conversations_memory": "\n".join(lines)}]),
+    ],
+)
+def test_a_private_key_is_left_out_of_bullets_and_summaries(home, source, wrap):
+    imported(
+        home, source, wrap(["Is 40.", "-----BEGIN PRIVATE KEY-----", *KEY_LINES, "-----END PRIVATE KEY-----"])
+    )
+    assert stated(home) == ["Is 40."]
+
+
+def test_what_follows_the_end_of_a_key_is_no_part_of_it(home, source):
+    imported(home, source, "It must end with -----END PRIVATE KEY-----\n\nVersion: Ubuntu 22.04\n")
+    assert "Version: Ubuntu 22.04" in stated(home)

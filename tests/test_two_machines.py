@@ -228,3 +228,9 @@ def test_notes_that_overflowed_on_one_side_are_not_brought_back(machines):
         home.grid.remember("Backups of the NAS run nightly.")
 
     assert "four disks" not in mended(machines(remembers("The NAS is in the loft."), overflows)).read(NAS)
+
+
+def test_what_overflowed_from_another_domain_takes_nothing_from_this_one(home, machines):
+    home.write("knowledge/older/van-1.md", "---\nprivate: true\n---\n# Van\n- Screws.\n")
+    machines(lambda h: h.append(NAS, "- A cable.\n"), lambda h: h.append(NAS, "- Screws.\n"))
+    assert "Screws." in mended(home).read(NAS)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from hermes_grid.actions.cold.overflow import older_pages_of
 from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
@@ -54,13 +55,14 @@ class Merger:
             return merge_hot(sides, self._left_hot(has_base=sides.base is not None), self._demoted)
         if path in BLOCKS:
             sides = _with_our_block(sides, BLOCKS[path])
-        moved = Moved()
         if path in self._tree.layout.entry_files:
             moved = self._left_hot(has_base=sides.base is not None)
         elif path == places.INBOX:  # tidying takes its entries to the other domains
             moved = _with_their_dates(entry for other, entry in self._in_domains if other != path)
-        elif not path.startswith(f"{places.OLDER}/"):
-            moved = _with_their_dates(entry for _, entry in self._in_older_pages)
+        else:
+            moved = _with_their_dates(
+                entry for _, entry in self._in_pages(older_pages_of(self._tree.home, path))
+            )
         return merge_notes(sides, moved, self._tree.settings.language)
 
     def _sides(self, conflict: Conflict) -> Sides:
@@ -79,16 +81,14 @@ class Merger:
     @cached_property
     def _in_domains(self) -> list[tuple[str, Entry]]:
         """With what only a copy holds so far, if that copy is going to be merged."""
-        placed = [*self._view.all_entries(kinds.DOMAIN, with_retired=True), *self._in_older_pages]
+        older = (path for path in self._view.listed_paths() if path.startswith(f"{places.OLDER}/"))
+        placed = [*self._view.all_entries(kinds.DOMAIN, with_retired=True), *self._in_pages(older)]
         for conflict in self.copies:
             if conflict.path.startswith(places.DOMAINS):
                 placed += [(conflict.path, entry) for entry in self._entries_after(conflict)]
         return placed
 
-    @cached_property
-    def _in_older_pages(self) -> list[tuple[str, Entry]]:
-        """What overflowed from files that were nearly full."""
-        paths = (path for path in self._view.listed_paths() if path.startswith(f"{places.OLDER}/"))
+    def _in_pages(self, paths: Iterable[str]) -> list[tuple[str, Entry]]:
         return [(path, entry) for path in paths for entry in Notes(self._read(path) or "").entries]
 
     def _entries_after(self, conflict: Conflict) -> Iterator[Entry]:

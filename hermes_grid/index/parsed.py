@@ -12,7 +12,7 @@ from hermes_grid.documents.page import Page, read_page
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry, Subject
 from hermes_grid.documents.skill import read_skill, skill_folder
-from hermes_grid.documents.statements import are_among, statements_made
+from hermes_grid.documents.statements import Statement, are_among, statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.store import places
@@ -87,15 +87,11 @@ def _retired_on_either_side(notes: Notes) -> list[Entry]:
     """Until a merge is finished, one side still has the entry that the other corrected or forgot."""
     if not (lines := disputed_lines(notes.text)):
         return notes.entries
-    retired: dict[str, list[Entry]] = {}  # by date, since the same words may have been saved again
+    retired: dict[str, set[Statement]] = {}  # by date, since the same words may have been saved again
     for entry in filter(lambda entry: entry.is_superseded, notes.entries):
-        retired.setdefault(entry.date, []).append(entry)
-    disputed = [entry for entry in notes.entries if entry.start in lines and not entry.is_superseded]
-    outdated = set()
-    for entry in disputed:
-        made = statements_made([entry])
-        if taken := made & statements_made(retired.get(entry.date, [])):
-            others = statements_made(other for other in disputed if other is not entry)
-            if are_among(made - taken, others):
-                outdated.add(entry)
+        retired.setdefault(entry.date, set()).update(statements_made([entry]))
+    disputed = {e: statements_made([e]) for e in notes.entries if e.start in lines and not e.is_superseded}
+    taken = {entry: made & retired.get(entry.date, set()) for entry, made in disputed.items()}
+    remains = {statement for entry, made in disputed.items() if not taken[entry] for statement in made}
+    outdated = {e for e, made in disputed.items() if taken[e] and are_among(made - taken[e], remains)}
     return [entry.retired() if entry in outdated else entry for entry in notes.entries]

@@ -46,10 +46,14 @@ def spilt_over(change: Change, path: str, text: str, taken: Collection[str]) -> 
 
 def move_older_pages(change: Change, path: str, new_path: str) -> None:
     """They follow their domain when it is renamed or archived."""
+    for page in older_pages_of(change.tree.home, path):
+        change.move(page, _stem(new_path) + page.removeprefix(_stem(path)))
+
+
+def older_pages_of(home: str, path: str) -> list[str]:
     folder, _, name = _stem(path).rpartition("/")
-    for page in own_files.names_in(change.tree.home, folder):
-        if re.fullmatch(rf"{re.escape(name)}-\d+\.md", page):
-            change.move(f"{folder}/{page}", _stem(new_path) + page.removeprefix(name))
+    pages = own_files.names_in(home, folder)
+    return [f"{folder}/{page}" for page in pages if re.fullmatch(rf"{re.escape(name)}-\d+\.md", page)]
 
 
 def _stem(path: str) -> str:

@@ -67,10 +67,12 @@ class _Import:
         self.titles: list[str] = []
         self.recurring: set[str] = set()
         self.disputed: list[str] = []
+        self.renamed: list[str] = []
         # Each holds places in the source.
         self.credentials: list[str] = []
         self.suspects: list[str] = []
         self.unwritable: list[str] = []
+        self.retired_here: list[str] = []
 
     def run(self, documents: list[Document]) -> None:
         self.titles = [document.title for document in documents]
@@ -116,6 +118,13 @@ class _Import:
             lines.append(
                 say(english, f"这些在来源里已经停用，在这里却仍会加载。如果过时了，请用 `forget` 忘掉：{texts}")
             )
+        if spots := named(self.retired_here):
+            english = f"Left out, since the same words were corrected or forgotten here: {spots}"
+            lines.append(say(english, f"同样的内容在这里已被更正或忘掉，所以没有导入：{spots}"))
+        if pairs := named(self.renamed):
+            english = f"Taken to be renamed, so only their new facts came. If not, give each a # title: {pairs}"
+            chinese = f"这些文件像是改过名，只导入了其中的新内容。如果不是，请给它们加上 # 标题：{pairs}"
+            lines.append(say(english, chinese))
         if self.rules:
             english = (
                 f"Worded as rules or preferences: {self.rules:,}. Those open each conversation, "
@@ -133,8 +142,11 @@ class _Import:
     def _former_titles(self, document: Document) -> list[str]:
         """It may have come before under another title, or under none."""
         former = self.known.former_title(document.entries)
-        titles = [""] if len(self.titles) == 1 else []
-        return titles if former is None or (former and former in self.titles) else [*titles, former]
+        titles = [""] if len(self.titles) == 1 or former == "" else []
+        if former and former not in self.titles and document.is_titled_by_name:
+            self.renamed.append(f'{document.name} = "{former}"')
+            titles.append(former)
+        return titles
 
     def _file(self, document: Document, as_read: Entry, former_titles: list[str]) -> None:
         entry = _under_title(document.title, as_read)
@@ -158,8 +170,13 @@ class _Import:
         path = self._place_of(document)
         is_new = not self.tree.exists(path)
         # A new domain comes whole: two of them may each say "the port is 22".
-        is_known = self._was_retired_here if is_new and path != places.INBOX else self.known.has
-        wanted = [e for e in document.entries if self._is_wanted(document, e, is_known(e), may_repeat=True)]
+        if is_new and path != places.INBOX:
+            known = [entry for entry in document.entries if self.known.has_retired(entry)]
+            self.retired_here += [f"{document.name}:{entry.line}" for entry in known]
+        else:
+            known = list(filter(self.known.has, document.entries))
+        repeats = set(known)
+        wanted = [e for e in document.entries if self._is_wanted(document, e, e in repeats, may_repeat=True)]
         if not is_new:
             for entry in wanted:
                 self._add(
@@ -181,9 +198,6 @@ class _Import:
         if self.tree.exists(archived := f"{places.ARCHIVE}/{places.slug_of(path)}.md"):
             return archived
         return self.known.renamed_domain(document.keywords, document.entries) or path
-
-    def _was_retired_here(self, entry: Entry) -> bool:
-        return not entry.is_superseded and self.known.has_retired(entry)
 
     def _is_wanted(self, document: Document, entry: Entry, is_known: bool, *, may_repeat: bool = False) -> bool:
         self._show_progress()

@@ -45,7 +45,9 @@ class Known:
         return bool(twins) and all(t.date not in ("", entry.date) and not t.is_superseded for t in twins)
 
     def has_retired(self, entry: Entry) -> bool:
-        return not self._retired.isdisjoint(statements_made([entry])) and self.has(entry, exactly=True)
+        """What the source still believes."""
+        is_retired = not entry.is_superseded and not self._retired.isdisjoint(statements_made([entry]))
+        return is_retired and self.has(entry, exactly=True)
 
     def former_title(self, entries: list[Entry]) -> str | None:
         """That under which most of a file's entries came before. It is empty if they came under none."""
@@ -55,15 +57,15 @@ class Known:
             titles.update({"" for twin in twins if topic_key(twin) == topic})
             titles.update({t.headings[0] for t in twins if t.headings and topic_key(_untitled(t)) == topic})
         for title, known in titles.most_common(1):
-            if known * 2 > len(entries) and (not title or known >= _FEWEST_TO_TELL):
+            if known * 2 > len(entries) and known >= _FEWEST_TO_TELL:
                 return title
         return None
 
     def renamed_domain(self, keywords: Sequence[str], entries: list[Entry]) -> str | None:
-        """The path of a domain with one of these keywords and one of these entries."""
+        """The path of a domain with all of these keywords and one of these entries."""
         words, texts = set(map(fold, keywords)), {wording(entry.text) for entry in entries}
         for domain in self._domains:
-            if not words.isdisjoint(map(fold, domain.all("keywords"))):
+            if words and words.issubset(map(fold, domain.all("keywords"))):
                 held = self._view.entries_of(domain.path, with_retired=True)
                 if any(wording(entry.text) in texts for entry in held):
                     return domain.path

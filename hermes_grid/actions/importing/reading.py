@@ -56,6 +56,7 @@ class Document(NamedTuple):
     is_private: bool = False
     own_text: str = ""  # if it is a domain or a page of another tree, whose path there is its name
     keywords: Sequence[str] = ()  # if it is such a domain
+    is_titled_by_name: bool = False  # so its title changes when the file is renamed
 
 
 @dataclass
@@ -158,7 +159,8 @@ class Reading:
         # Among several files, a name tells one from another. That of a lone file is seldom chosen with care.
         titles = [*page.aliases[:1], listed.title, page.name.replace("_", " ") if siblings else ""]
         title = next((title for title in titles if title and not says_nothing(f"{title} md")), "")
-        self.documents.append(Document(name, entries, title, page.subject.is_private))
+        document = Document(name, entries, title, page.subject.is_private)
+        self.documents.append(document._replace(is_titled_by_name=bool(title) and title not in titles[:-1]))
         if line := listed.guessed_title:
             words = preview(masked(line.text))
             self._remark(
@@ -201,7 +203,7 @@ def _keep_linked_names(documents: list[Document]) -> None:
     """A file's title becomes its heading. If others link to it by its file name, that becomes a cue."""
     texts = (entry.text for document in documents for entry in document.entries)
     linked = {squeeze(target) for text in texts for target in wikilink_targets(text)}
-    for name, entries, title, _, own_text, _ in documents:
+    for name, entries, title, _, own_text, *_ in documents:
         stem = posixpath.basename(name).rpartition(".")[0]
         names = [each for each in (stem, _CLAUDES_KIND.sub("", stem)) if squeeze(each) != squeeze(title)]
         used = [each for each in names if squeeze(each) in linked]

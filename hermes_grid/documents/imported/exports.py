@@ -14,6 +14,7 @@ from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.decode import plain_newlines
+from hermes_grid.text.signs.credentials import without_key_bodies
 
 _OPENING = re.compile(r'(?:(?![\[{]).*\n\s*)??(?P<json>\[\s*(?:["{\]]|\Z)|\{\s*["}])')  # perhaps below a title
 _SPACE = re.compile(r"\s*")
@@ -24,7 +25,7 @@ _RELATIONS = (
     ("source", "relationship", "destination"),
     ("from", "relationType", "to"),
 )
-_LISTS = ("memories", "results", "facts", "notes", "items", "entries", "data", "records")
+_LISTS = ("memories", "results", "facts", "notes", "items", "entries", "data", "records", "children")
 _LABELS = ("key", "name", "title", "label")
 _ID = re.compile(r"[\d\W]*|.*[\da-f]{8}.*|[a-z]+[-_]\d+", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
@@ -91,7 +92,8 @@ class Export:
         for name, value in fields.items():
             spot = f"{place}.{name}".lstrip(".")
             if name in inner:
-                yield from ((entry, whose or user) for entry, whose in self._walk(value, spot))
+                for entry, whose in self._walk(value, spot):
+                    yield entry.retired() if _is_withdrawn(fields) else entry, whose or user
             elif not entries and value and not _BOOKKEEPING.search(name):
                 self.unread.append(spot)
 
@@ -109,7 +111,8 @@ class Export:
         if isinstance(summary := record.get("conversations_memory"), str):  # Claude's
             projects = record.get("project_memories")
             summaries = [summary, *(projects.values() if isinstance(projects, dict) else ())]
-            return [entry for text in summaries for entry in read_list(str(text), self._today).entries]
+            texts = [without_key_bodies(str(text)) for text in summaries]
+            return [entry for text in texts for entry in read_list(text, self._today).entries]
         for value in map(record.get, _TEXT):
             if isinstance(value, str) and value.strip():
                 return [entry._replace(headings=_label_of(record, value)) for entry in self._entries(value)]
@@ -127,8 +130,7 @@ class Export:
     def _with_fields(self, entry: Entry, record: dict[str, Any]) -> Entry:
         written = next(filter(None, (self._day(record.get(name)) for name in _WRITTEN)), entry.date)
         entry = entry._replace(date=written, marks=Marks(until=self._day(record.get("expiration_date"))))
-        is_withdrawn = record.get("state") in ("deleted", "archived") or record.get("expired_at")
-        return entry.retired() if is_withdrawn or record.get("deleted_at") else entry
+        return entry.retired() if _is_withdrawn(record) else entry
 
     def _day(self, value: Any) -> str:
         if not isinstance(value, int | float) or isinstance(value, bool):
@@ -152,13 +154,14 @@ def _collections_in(wrapper: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lists_of_records_in(record: dict[str, Any]) -> dict[str, Any]:
-    """As against its tags or its vector."""
+    """As against its tags, its vector, its sources or its earlier versions."""
+    return {name: record[name] for name in _LISTS if isinstance(record.get(name), list) and record[name]}
 
-    def is_record(item: Any) -> bool:
-        return isinstance(item, dict) and any(isinstance(item.get(name), str) for name in _TEXT)
 
-    lists = {name: value for name, value in record.items() if isinstance(value, list) and value}
-    return {name: items for name, items in lists.items() if name in _LISTS or is_record(items[0])}
+def _is_withdrawn(record: dict[str, Any]) -> bool:
+    return bool(
+        record.get("state") in ("deleted", "archived") or record.get("expired_at") or record.get("deleted_at")
+    )
 
 
 def _label_of(record: dict[str, Any], text: str) -> tuple[str, ...]:

@@ -28,14 +28,15 @@ _TOKEN = re.compile(
 )
 # An entry has its headings before it, as in "Passwords: Bank: …".
 _UNDER_HEADING = re.compile(
-    r"(?:[^\n:]{1,200} · )?(?:\w{1,12} )?(?:(?P<pins>pins)|passwords|api keys|\w{0,4}密[码碼钥])\W{0,3}: "
-    rf"[^\n:：=]{{1,40}}[:：=]{_VALUE}[\"'`”」。]*$",
+    r"(?:[^\n:]{1,200} · )?(?:\w{1,12} )?(?:(?P<pins>pins)|passwords|api keys|\w{0,4}密[码碼钥])"
+    r"(?: · [^\n:]{1,60})?\W{0,3}: "
+    rf"[^\n:：=]{{1,40}}[:：=]{_VALUE}[\"'`”」。]*(?:$| ?[(（])",
     re.IGNORECASE,
 )
 _KEY_BODY = re.compile(
-    r"(?<=PRIVATE KEY)((?: BLOCK)?-----[ \t]*)("
-    r"(?:\n[ \t>]*+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): .*)?[ \t]*+$)*+"
-    r"(?:(?:\n[ \t>]*+[A-Za-z0-9+/=]+[ \t]*+){0,2}\n[ \t>]*+-----END [A-Z ]*-----)?)",
+    r"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[ \t]*)("
+    r"(?:\n[ \t>]*+(?:[-*] )?(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): .*)?[ \t]*+$)*+"
+    r"(?:(?:\n[ \t>]*+(?:[-*] )?[A-Za-z0-9+/=]+[ \t]*+){0,2}\n[ \t>]*+(?:[-*] )?-----END [A-Z ]*-----)?)",
     re.MULTILINE,
 )
 _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
