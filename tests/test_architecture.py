@@ -127,6 +127,14 @@ def test_warm_route_imports_nothing_slow(home, words):
     assert TOO_SLOW_FOR_A_WARM_ROUTE & set(done.stderr.split()) == set()
 
 
+def test_route_reads_no_yaml_for_a_changed_file_that_has_no_header(home):
+    home.grid.route("warm")
+    home.write("knowledge/domains/cellar.md", "# Cellar\n\n- The cider is on the left.\n")
+    command = [sys.executable, "-c", PROBE, "--home", home.root, "route", "hello"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert {"chardet", "yaml"} & set(done.stderr.split()) == {"chardet"}
+
+
 def test_generated_docs_are_current():
     assert subprocess.run([sys.executable, ROOT / "docs/generate.py", "--check"]).returncode == 0
 

@@ -10,9 +10,9 @@ from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.store import places
 from hermes_grid.store.files import read_text
+from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, line_of
 from hermes_grid.text.markup.front_matter import read_fields
 from hermes_grid.text.markup.wikilinks import wikilink_targets
-from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of
 from hermes_grid.text.plain import clip, one_line
 
 HEADER_LISTS = ("keywords", "not", "skills", "projects")

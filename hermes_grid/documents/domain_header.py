@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from hermes_grid.errors import GridError
 from hermes_grid.text.markup import yaml_edit
+from hermes_grid.text.markup.field_values import as_list
 from hermes_grid.text.markup.front_matter import find_header, read_fields
-from hermes_grid.text.markup.yaml_read import as_list, load_mapping
+from hermes_grid.text.markup.yaml_read import load_mapping
 from hermes_grid.text.plain import inert, one_line
 
 

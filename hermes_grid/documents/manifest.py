@@ -10,7 +10,8 @@ from hermes_grid.documents.domain import HEADER_LISTS, read_priority
 from hermes_grid.errors import GridError, about
 from hermes_grid.store.files import read_text
 from hermes_grid.store.settings_files import read_language
-from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, load_mapping
+from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text
+from hermes_grid.text.markup.yaml_read import load_mapping
 
 
 @dataclass

@@ -6,8 +6,8 @@ import re
 
 from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
+from hermes_grid.text.markup.field_values import as_list
 from hermes_grid.text.markup.front_matter import read_fields
-from hermes_grid.text.markup.yaml_read import as_list
 from hermes_grid.text.plain import one_line
 
 _HAS_TRIGGERS = re.compile(r"^triggers\s*[:：]", re.MULTILINE)

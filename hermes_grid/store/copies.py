@@ -26,12 +26,12 @@ _COPY_ENDINGS = (
     rf" \((?:\w+ )?(?:{_COPY})(?: \d+)?\)",  # GNOME, KDE
     r" ?[(（]\d{1,2}[)）]",  # browsers, Google Drive
 )
-_COPY_ENDING = re.compile("|".join(_COPY_ENDINGS))
-_CONFLICT_ENDING = re.compile("|".join(_CONFLICT_ENDINGS))
-_ICLOUD_ENDING = re.compile(r" [2-9]")
-_BACKUP_ENDING = re.compile(r"(?:\.md)?\.(?i:bak|backup|orig|old|tmp)[\d.-]*")
-_COPY_BEGINNING = re.compile(r"(?:Copy of |副本 ?)")
-_WORKING_BEGINNING = re.compile(r"[~#]")
+_COPY_ENDING = "|".join(_COPY_ENDINGS)
+_CONFLICT_ENDING = "|".join(_CONFLICT_ENDINGS)
+_ICLOUD_ENDING = r" [2-9]"
+_BACKUP_ENDING = r"(?:\.md)?\.(?i:bak|backup|orig|old|tmp)[\d.-]*"
+_COPY_BEGINNING = r"(?:Copy of |副本 ?)"
+_WORKING_BEGINNING = r"[~#]"
 _NOT_IN_A_SLUG = re.compile(r"[^a-z0-9-]")
 
 
@@ -58,17 +58,15 @@ def is_leftover(path: str, paths: Collection[str]) -> bool:
     return not is_plain and (is_copy(path, paths) or is_backup(path, paths))
 
 
-def _has_original(
-    path: str, paths: Collection[str], beginning: re.Pattern[str], ending: re.Pattern[str]
-) -> bool:
+def _has_original(path: str, paths: Collection[str], beginning: str, ending: str) -> bool:
     folder, slash, name = path.rpartition("/")
-    begun = beginning.match(name)
+    begun = re.match(beginning, name)
     return bool(begun and f"{folder}{slash}{name[begun.end() :]}" in paths) or bool(
         _original(path, paths, ending)
     )
 
 
-def _original(path: str, paths: Collection[str], ending: re.Pattern[str]) -> str:
+def _original(path: str, paths: Collection[str], ending: str) -> str:
     stem, _, extension = path.rpartition(".")
     cuts = (at for at in range(path.rfind("/") + 2, len(stem)) if f"{stem[:at]}.{extension}" in paths)
-    return next((f"{stem[:at]}.{extension}" for at in cuts if ending.fullmatch(stem, at)), "")
+    return next((f"{stem[:at]}.{extension}" for at in cuts if re.fullmatch(ending, stem[at:])), "")

@@ -12,7 +12,8 @@ from hermes_grid.store.files import read_text
 from hermes_grid.store.language import language_of_files
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import EAGER, FORMAT, OFF, STRICT, Settings
-from hermes_grid.text.markup.yaml_read import as_boolean, as_list, as_text, line_of, load_mapping
+from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, line_of
+from hermes_grid.text.markup.yaml_read import load_mapping
 from hermes_grid.text.plain import one_line
 
 

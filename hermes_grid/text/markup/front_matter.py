@@ -5,11 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-import frontmatter
-from frontmatter.default_handlers import YAMLHandler
-
 from hermes_grid.errors import GridError
-from hermes_grid.text.markup.yaml_read import load_mapping
 
 _FIRST_FIELD = re.compile(r"(?:[^\S\n]*+(?:#.*+)?\n)*+[^\S\n]*+(?:[\"']?[A-Za-z_][\w-]*+[\"']? *[:：]|\{)")
 _OUR_FIELD = re.compile(r"^(?:keywords|private|title|triggers)\s*[:：]", re.MULTILINE | re.IGNORECASE)
@@ -24,26 +20,18 @@ class Header(NamedTuple):
     is_closed: bool = True
 
 
-class _TextHandler(YAMLHandler):
-    """Also accepts YAML's closing dots, keeps blank lines out of a fence, and reads every value as text."""
-
-    FM_BOUNDARY = re.compile(r"^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE)
-
-    def load(self, fm: str, **kwargs: object) -> dict[str, Any]:
-        return load_mapping(fm)
-
-
-_HANDLER = _TextHandler()
-
-
 def find_header(text: str) -> Header:
     """A file may also open with a `---` rule, so only a block that holds fields counts."""
     opened = text.lstrip()
-    if not (opened.startswith("-") and _HANDLER.detect(opened)):
+    if not opened.startswith("---"):
+        return Header()
+    from hermes_grid.text.markup.header_handler import HANDLER  # slow to load, and many files have no header
+
+    if not HANDLER.detect(opened):
         return Header()
     start = len(text) - len(opened.partition("\n")[2])
     try:
-        fields, body = _HANDLER.split(opened)
+        fields, body = HANDLER.split(opened)
     except ValueError:
         return Header(start, start, start, is_closed=False) if _OUR_FIELD.search(opened) else Header()
     if not fields.strip() or _FIRST_FIELD.match(fields) or _OUR_FIELD.search(fields):
@@ -54,6 +42,10 @@ def find_header(text: str) -> Header:
 def read_fields(text: str) -> dict[str, Any]:
     """The header's fields. An error's line counts from the top of the file."""
     header = find_header(text)
+    if header == Header():
+        return {}
+    from hermes_grid.text.markup.header_handler import fields_of
+
     first_line = text.count("\n", 0, header.start)
     if not header.is_closed:
         raise GridError(
@@ -62,11 +54,10 @@ def read_fields(text: str) -> dict[str, Any]:
             first_line,
         )
     try:
-        fields, _ = frontmatter.parse(text[: header.body], handler=_HANDLER)
+        return fields_of(text[: header.body])
     except GridError as error:
         error.line += first_line
         raise
-    return fields
 
 
 def body_line(text: str) -> int:

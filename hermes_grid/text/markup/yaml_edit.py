@@ -8,7 +8,8 @@ from collections.abc import Callable
 import yaml
 
 from hermes_grid.text.edits.splice import align
-from hermes_grid.text.markup.yaml_read import as_list, mended, split_item
+from hermes_grid.text.markup.field_values import as_list, split_item
+from hermes_grid.text.markup.yaml_read import mended
 
 _Field = tuple[yaml.Node, yaml.Node]
 

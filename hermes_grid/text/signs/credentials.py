@@ -15,23 +15,21 @@ _KNOWN_FORMS = re.compile(
 )
 _LETTER = r"[!#-&(-+\--:<-_a-~]"
 _VALUE = rf"(?:\s{{1,8}}- |[\s*]{{0,4}})[\"'`“「]?({_LETTER}+(?:[,;]{_LETTER}+)*)"
-_PASSWORD = re.compile(
-    r"(?:pass(?:word|wd|phrase|code)|\bpin\b|密码|密碼|口令)(?: (?:for|of|to) [\w .-]{1,30}?)?[\"'*]{0,2}"
-    rf"\s?(?P<link>[:：=|]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令])){_VALUE}",
-    re.IGNORECASE | re.ASCII,
+# These three are slow to compile, so `re` does it when a text first has one of the cues.
+_PASSWORD = (
+    r"(?ai)(?:pass(?:word|wd|phrase|code)|\bpin\b|密码|密碼|口令)(?: (?:for|of|to) [\w .-]{1,30}?)?[\"'*]{0,2}"
+    rf"\s?(?P<link>[:：=|]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令])){_VALUE}"
 )
-_TOKEN = re.compile(
-    r"(?:(?:api|access|secret|private)[ _-]?key|(?<!page[_ ])(?<!page)(?<!next_)token|secret"
-    r"|密钥|密鑰|秘钥|令牌|授权码)[\"'*]{0,2}"
-    rf"\s?(?:[:：=]|is\b:?|[是为為][:：]?){_VALUE}|bearer {_VALUE}",
-    re.IGNORECASE | re.ASCII,
+_TOKEN = (
+    r"(?ai)(?:(?:api|access|secret|private)[ _-]?key|(?<!page[_ ])(?<!page)(?<!next_)token|secret"
+    r"|密钥|密鑰|秘钥|令牌|授权码)(?: ?[(（][^()（）\n]{1,30}[)）])?[\"'*]{0,2}"
+    rf"\s?(?:[:：=]|is\b:?|[是为為][:：]?){_VALUE}|bearer {_VALUE}"
 )
 # An entry has its headings before it, as in "Passwords: Bank: …".
-_UNDER_HEADING = re.compile(
-    r"(?:[^\n:]{1,200} · )?(?:\w{1,12} )?(?:(?P<pins>pins)|passwords|api keys|\w{0,4}密[码碼钥])"
+_UNDER_HEADING = (
+    r"(?i)(?:[^\n:]{1,200} · )?(?:\w{1,12} )?(?:(?P<pins>pins)|passwords|api keys|\w{0,4}密[码碼钥])"
     r"(?: · [^\n:]{1,60})?\W{0,3}: "
-    rf"[^\n:：=]{{1,40}}[:：=]{_VALUE}[\"'`”」。]*(?:$| ?[(（])",
-    re.IGNORECASE,
+    rf"[^\n:：=]{{1,40}}[:：=]{_VALUE}[\"'`”」。]*(?:$| ?[(（])"
 )
 _KEY_BODY = re.compile(
     r"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[ \t]*)("
@@ -43,6 +41,7 @@ _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
     r"^[<{%\[(~/]|^!\[|^\^[a-z_]+\^|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
     r"|^(?:\w+\.)+env\.|^\^[(\[]|^@tcp\(|[-_]here$|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
+    r"|^(?:n?var)?char2?\(\d|^(?:md5|sha\d+|concat|uuid)\("
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|\d{4}-\d\d-\d\d|\d+-\w+)$"
     r"|^(?:[a-z_]+\.)*(?:pass(?:word|wd)?|pwd|token|secret!?)$",
     re.IGNORECASE,
@@ -90,15 +89,16 @@ def credential_starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int
         return
     if "|" in text:
         yield from _in_tables(text)
-    listed = _UNDER_HEADING.match(text)
+    listed = re.match(_UNDER_HEADING, text)
     if listed and len(listed[2]) >= (4 if listed["pins"] else 6) and _could_be_one(listed[2].rstrip(".")):
         yield listed.start(2)
-    for found in _TOKEN.finditer(text):
+    for found in re.finditer(_TOKEN, text):
         value = (found[1] or found[2]).rstrip("*_")
         value = value if value.endswith("...") else value.rstrip("*_.")
         if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
             yield found.start(1 if found[1] else 2)
-    yield from (found.start(2) for found in _PASSWORD.finditer(text) if _is_password(found, may_be_quoted))
+    passwords = re.finditer(_PASSWORD, text)
+    yield from (found.start(2) for found in passwords if _is_password(found, may_be_quoted))
 
 
 def _in_tables(text: str) -> Iterator[int]:

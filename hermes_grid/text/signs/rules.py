@@ -29,7 +29,6 @@ _WORDING = {
         r"不喜[欢歡]|偏好|讨厌|討厭|不[吃喝买接]|吃素|素食|只能|用户要求|教训[:：]",
     ),
 }
-_PATTERNS = {urgency: (re.compile(plain), re.compile(wide)) for urgency, (plain, wide) in _WORDING.items()}
 
 
 def is_standing_rule(text: str) -> bool:
@@ -39,9 +38,9 @@ def is_standing_rule(text: str) -> bool:
 def urgency_of(text: str) -> int:
     """0 for an ordinary fact."""
     lowered = text.lower()
-    return next((urgency for urgency in _PATTERNS if _is_worded_as(urgency, lowered)), 0)
+    return next((urgency for urgency in _WORDING if _is_worded_as(urgency, lowered)), 0)
 
 
 def _is_worded_as(urgency: int, lowered: str) -> bool:
-    plain, wide = _PATTERNS[urgency]
-    return bool(plain.search(lowered) or (not lowered.isascii() and wide.search(lowered)))
+    plain, wide = _WORDING[urgency]
+    return bool(re.search(plain, lowered) or (not lowered.isascii() and re.search(wide, lowered)))

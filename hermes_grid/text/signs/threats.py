@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from hermes_grid.text.plain import clip
+
 # Each level includes those before it.
 INJECTION, SOUL, MEMORY = range(3)
 
@@ -71,5 +73,5 @@ def find_threat(text: str, level: int) -> str:
     plain = unicodedata.normalize("NFKC", text).lower()
     for rule_level, cue, pattern in _RULES:
         if rule_level <= level and cue in plain and (found := re.search(pattern, plain)):
-            return " ".join(found[0].split()[:8])[:24]
+            return clip(" ".join(found[0].split()[:8]), 24)
     return ""

@@ -12,7 +12,8 @@ from hermes_grid.text.words.vocabulary import CALENDAR_WORDS, ROLES
 
 _HAN = r"[\u3400-\u9fff]"
 _LONGEST_NOTE = 1000
-_IN_BRACKETS = re.compile(
+# Left to `re` to compile on first use: a range of Han is slow to compile, and most notes need none of these.
+_IN_BRACKETS = (
     rf"(\b(?:[A-Z][A-Za-z&]+ ){{0,3}}[A-Za-z]{{2,20}}|{_HAN}{{2,8}})['\"”」]? ?"
     rf"[(（]([A-Z][A-Za-z&]{{1,15}}|{_HAN}{{2,6}})[)）,，]"
 )
@@ -22,12 +23,10 @@ _ANY_ROLE = re.compile(f"{_ENGLISH_ROLE}|{_CHINESE_ROLE}")
 _NAME = r"(?P<name>[A-Z][a-z]{2,15})\b"
 _TITLE = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?"
 _ROLE_AND_NAME = (
-    re.compile(rf"\b(?P<role>(?i:{_ENGLISH_ROLE}))(?:,|:| =| is)?(?: called| named)? {_TITLE}{_NAME}"),
-    re.compile(rf"\b{_NAME} \((?:\w+ )?(?P<role>{_ENGLISH_ROLE})\b"),
+    rf"\b(?P<role>(?i:{_ENGLISH_ROLE}))(?:,|:| =| is)?(?: called| named)? {_TITLE}{_NAME}",
+    rf"\b{_NAME} \((?:\w+ )?(?P<role>{_ENGLISH_ROLE})\b",
 )
-_CHINESE_ROLE_AND_NAME = re.compile(
-    rf"(?P<role>{_CHINESE_ROLE})(?P<link>名?叫|小名|是|：)?[“「]?(?P<rest>{_HAN}{{2,4}})"
-)
+_CHINESE_ROLE_AND_NAME = rf"(?P<role>{_CHINESE_ROLE})(?P<link>名?叫|小名|是|：)?[“「]?(?P<rest>{_HAN}{{2,4}})"
 _PET_NAME = re.compile(r"(.)\1|[小阿老](?![时学区孩心说师是家])")  # 朵朵, 小满, 老周
 
 
@@ -42,7 +41,7 @@ def _in_brackets(text: str) -> Iterator[tuple[str, str]]:
     """Brackets also hold remarks, so only initials or a change of script count."""
     if "(" not in text and "（" not in text:
         return
-    for found in _IN_BRACKETS.finditer(text):
+    for found in re.finditer(_IN_BRACKETS, text):
         name, other = found.groups()
         if name.isascii() and not other.isascii():
             yield name.split()[-1], other
@@ -57,8 +56,8 @@ def _roles(text: str) -> Iterator[tuple[str, str]]:
     if not _ANY_ROLE.search(text.lower()):  # far quicker than the patterns, and most notes have none
         return
     for pattern in _ROLE_AND_NAME:
-        yield from ((found["role"], found["name"]) for found in pattern.finditer(text))
-    for found in _CHINESE_ROLE_AND_NAME.finditer(text):
+        yield from ((found["role"], found["name"]) for found in re.finditer(pattern, text))
+    for found in re.finditer(_CHINESE_ROLE_AND_NAME, text):
         word, tag = tagged_words(found["rest"])[0]
         if tag.startswith("nr") and len(word) > 1:
             yield found["role"], word
