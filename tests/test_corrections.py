@@ -56,7 +56,9 @@ def test_only_the_named_part_goes_and_the_rest_keeps_its_subject(
     WAYS[way](bare, old, new)
     assert [subject in text for text in live(bare, kept)] == [True]
     assert live(bare, old) == []
-    assert bare.grid.search(old, all=True)[0].superseded
+    # On a Tuesday, that word also finds what was saved today.
+    hits = [hit for hit in bare.grid.search(old, all=True) if old.lower() in hit.text.lower()]
+    assert hits[0].superseded
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_the_saved_file_reports_public_faults_and_no_false_ones(home):
     home.grid.add_domain("art", ["paint"], rules=["Oils."], private=True)
     home.append(NAS, "- See [[party-list]] and [[art]].\n")
     findings = PagedGrid(home.root).saved_parts(with_private=False)["health"]["findings"]
-    assert [finding["message"].split()[0] for finding in findings] == ["[[party-list]]"]
+    assert [finding["message"].split()[0] for finding in findings] == ['"[[party-list]]"']
 
 
 def test_a_duplicate_quotes_both_entries(home):
