@@ -145,6 +145,7 @@ def test_a_comment_in_a_domain_does_not_load(home):
         ("knowledge/wiki/exam.md", "**Note your password:  \n**The exam is online.\n"),
         ("knowledge/wiki/a/b.md", "[[../../../../people/odile]], [[main.c]], '[[:space:]]+'\n"),
         ("knowledge/wiki/code.md", "```\nfetch(u, {'x-api-key': process.env.SHOP_API_KEY!})\n```\n"),
+        ("knowledge/wiki/code.md", "getToken(id): Promise<OAuthAccessTokenResponse>\n"),
         ("knowledge/wiki/sql.md", "| password | varchar(64) |\n\nSET api_token = MD5(CONCAT(id, 'a'));\n"),
         ("knowledge/wiki/form.md", "Cite as [Author](URL).\n\n链接写成 [[文件名]]。\n"),
         ("knowledge/wiki/code.md", "```\nDB_PASSWORD=strongpassword\npassword: 123456\n```\n"),
@@ -184,6 +185,9 @@ def test_check_finds_no_fault_where_there_is_none(home, path, text):
         ("The router password is admin123", "credential"),
         ("Connect to mysql://ann:Hunt3r2xy@host/db", "credential"),
         ("- API Token (deploy): q7Lm2Xv9Rt4Bn8Kc3Wd6", "credential"),
+        ("- API_TOKEN(deploy): q7Lm2Xv9Rt4Bn8Kc3Wd6", "credential"),
+        ("- API key (token: q7Lm2Xv9Rt4Bn8Kc3Wd6): production", "credential"),
+        ("- API key (bearer q7Lm2Xv9Rt4Bn8Kc3Wd6): production", "credential"),
         ("- 令牌（部署用）：q7Lm2Xv9Rt4Bn8Kc3Wd6", "credential"),
     ],
 )

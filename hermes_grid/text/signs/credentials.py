@@ -15,15 +15,22 @@ _KNOWN_FORMS = re.compile(
 )
 _LETTER = r"[!#-&(-+\--:<-_a-~]"
 _VALUE = rf"(?:\s{{1,8}}- |[\s*]{{0,4}})[\"'`“「]?({_LETTER}+(?:[,;]{_LETTER}+)*)"
-# These three are slow to compile, so `re` does it when a text first has one of the cues.
+# The next few are slow to compile, so `re` does it when a text first has one of the cues.
 _PASSWORD = (
     r"(?ai)(?:pass(?:word|wd|phrase|code)|\bpin\b|密码|密碼|口令)(?: (?:for|of|to) [\w .-]{1,30}?)?[\"'*]{0,2}"
     rf"\s?(?P<link>[:：=|]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令])){_VALUE}"
 )
-_TOKEN = (
-    r"(?ai)(?:(?:api|access|secret|private)[ _-]?key|(?<!page[_ ])(?<!page)(?<!next_)token|secret"
-    r"|密钥|密鑰|秘钥|令牌|授权码)(?: ?[(（][^()（）\n]{1,30}[)）])?[\"'*]{0,2}"
-    rf"\s?(?:[:：=]|is\b:?|[是为為][:：]?){_VALUE}|bearer {_VALUE}"
+_TOKEN_NAME = (
+    r"(?:(?:api|access|secret|private)[ _-]?key|(?<!page[_ ])(?<!page)(?<!next_)token|secret"
+    r"|密钥|密鑰|秘钥|令牌|授权码)"
+)
+_IS = r"[\"'*]{0,2}\s?(?:[:：=]|is\b:?|[是为為][:：]?)"
+# A bracket straight after a longer word opens a function's arguments, as in `getToken(id): Promise<…>`.
+_BEFORE_REMARK = rf"(?:{_TOKEN_NAME}(?: \(| ?（)|(?<![a-z]){_TOKEN_NAME}\()"
+_TOKENS = (
+    rf"(?ai){_TOKEN_NAME}{_IS}{_VALUE}|bearer {_VALUE}",
+    # Searched apart, since the remark in brackets may hold a token of its own.
+    rf"(?ai){_BEFORE_REMARK}[^()（）\n]{{1,30}}[)）]{_IS}{_VALUE}",
 )
 # An entry has its headings before it, as in "Passwords: Bank: …".
 _UNDER_HEADING = (
@@ -41,13 +48,15 @@ _IN_URL = re.compile(r"://[^\s/:@]{1,100}:([^\s/@]{3,100})@")
 _PLACEHOLDER = re.compile(
     r"^[<{%\[(~/]|^!\[|^\^[a-z_]+\^|^\$(?:[{(]|[a-z_:]+$|(?-i:[A-Z_\d]+$))|^\.\.?/|secrets/|\.[a-z]\w{1,3}$|://|xxx|\*\*\*|\.\.\."
     r"|^(?:\w+\.)+env\.|^\^[(\[]|^@tcp\(|[-_]here$|^your|your[-_]?(?:api|key|token|pass|secret)|example|redacted|changeme"
-    r"|^(?:n?var)?char2?\(\d|^(?:md5|sha\d+|concat|uuid)\("
     r"|^(?:1password|bitwarden|keepass\w*|lastpass|\d{4}-\d\d-\d\d|\d+-\w+)$"
     r"|^(?:[a-z_]+\.)*(?:pass(?:word|wd)?|pwd|token|secret!?)$",
     re.IGNORECASE,
 )
-# What a program assigns, as in `token = result.getOrNull()` or `password = input("?")`.
-_CALL = re.compile(r"[A-Za-z_]\w*(?:(?:\.[A-Za-z_]\w*)+[(\[]|\((?:\)|$))")
+# What a program assigns, as in `token = result.getOrNull()` or `password = input("?")`, and SQL's own.
+_CALL = re.compile(
+    r"[A-Za-z_]\w*(?:(?:\.[A-Za-z_]\w*)+[(\[]|\((?:\)|$))"
+    r"|(?i:(?:n?var)?char2?\(\d|(?:md5|sha\d+|concat|uuid)\()"
+)
 _MADE_UP = re.compile(r"xxxx|your|\.\.\.", re.IGNORECASE)
 _SAMPLE = re.compile(r"(?:test|dummy|fake|sample)[-_]|.*[-_]abc123", re.IGNORECASE)
 _END_OF_LINE = re.compile(r"[\"'`”」。 ]*$", re.MULTILINE)
@@ -92,7 +101,7 @@ def credential_starts(text: str, *, may_be_quoted: bool = False) -> Iterator[int
     listed = re.match(_UNDER_HEADING, text)
     if listed and len(listed[2]) >= (4 if listed["pins"] else 6) and _could_be_one(listed[2].rstrip(".")):
         yield listed.start(2)
-    for found in re.finditer(_TOKEN, text):
+    for found in (found for pattern in _TOKENS for found in re.finditer(pattern, text)):
         value = (found[1] or found[2]).rstrip("*_")
         value = value if value.endswith("...") else value.rstrip("*_.")
         if len(value) >= 12 and _is_real(value) and _looks_random(value) and not _SAMPLE.match(value):
