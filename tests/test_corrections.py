@@ -41,8 +41,13 @@ WAYS = {
 }
 
 
+def saying(home, words, **options):
+    """On a Tuesday, a search for that word also finds what was saved today."""
+    return [hit for hit in home.grid.search(words, **options) if words.lower() in hit.text.lower()]
+
+
 def live(home, words):
-    return [hit.text for hit in home.grid.search(words) if words.lower() in hit.text.lower()]
+    return [hit.text for hit in saying(home, words)]
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -56,9 +61,7 @@ def test_only_the_named_part_goes_and_the_rest_keeps_its_subject(
     WAYS[way](bare, old, new)
     assert [subject in text for text in live(bare, kept)] == [True]
     assert live(bare, old) == []
-    # On a Tuesday, that word also finds what was saved today.
-    hits = [hit for hit in bare.grid.search(old, all=True) if old.lower() in hit.text.lower()]
-    assert hits[0].superseded
+    assert saying(bare, old, all=True)[0].superseded
 
 
 @pytest.mark.parametrize(
