@@ -149,9 +149,38 @@ def test_a_knowledge_graph_gives_observations_and_relations(home, source):
     assert sorted(stated(home)) == ["Ann works at Ferry Timber", "Ann: Speaks Dutch"]
 
 
-def test_what_the_source_had_deleted_does_not_load(home, source):
-    imported(home, source, json.dumps([{"content": "Drives a Skoda", "state": "deleted"}]))
+@pytest.mark.parametrize("wrap", [lambda record: record, lambda record: {"payload": record}])
+def test_what_the_source_had_deleted_does_not_load(home, source, wrap):
+    imported(home, source, json.dumps([wrap({"content": "Drives a Skoda", "state": "deleted"})]))
     assert [entry.is_superseded for entry in inbox(home)] == [True]
+
+
+def test_a_wrapped_record_keeps_its_last_day(home, source):
+    imported(home, source, json.dumps([{"payload": {"data": "Is in Oslo", "expiration_date": "2099-05-01"}}]))
+    assert [entry.marks.until for entry in inbox(home)] == ["2099-05-01"]
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ({"conversations_memory": "Is 40.", "memory_files": [{"content": "Has hens."}]}, "Has hens."),
+        ({"name": "Ann", "observations": ["Is 40.", {"content": "Has hens."}]}, "Ann: Has hens."),
+    ],
+)
+def test_objects_beside_a_tool_s_own_strings_are_read(home, source, record, expected):
+    imported(home, source, json.dumps([record]))
+    assert expected in stated(home)
+
+
+@pytest.mark.parametrize(
+    ("record", "place"),
+    [
+        ({"conversations_memory": "Is 40.", "memory_files": [{"id": 7}]}, "[1].memory_files[1]"),
+        ({"name": "Ann", "observations": ["Is 40.", {"id": 7}]}, "Ann.observations[2]"),
+    ],
+)
+def test_objects_beside_a_tool_s_own_strings_are_named_if_they_hold_no_text(home, source, record, place):
+    assert imported(home, source, json.dumps([record])).notes[-1].endswith(place)
 
 
 def test_an_object_without_text_is_named(home, source):

@@ -25,7 +25,10 @@ _RELATIONS = (
     ("source", "relationship", "destination"),
     ("from", "relationType", "to"),
 )
-_LISTS = ("memories", "results", "facts", "notes", "items", "entries", "data", "records", "children")
+_LISTS = (
+    *("memories", "results", "facts", "notes", "items", "entries", "data", "records", "children"),
+    "memory_files",  # Claude's
+)
 _LABELS = ("key", "name", "title", "label")
 _ID = re.compile(r"[\d\W]*|.*[\da-f]{8}.*|[a-z]+[-_]\d+", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
@@ -106,8 +109,8 @@ class Export:
             )
         if isinstance(observations := record.get("observations"), list):  # the MCP memory server's
             name, kind = (str(record.get(field) or "") for field in ("name", "entityType"))
-            texts = [text for text in observations if isinstance(text, str)] or [kind]
-            return [entry._replace(headings=(name,)) for text in texts for entry in self._entries(text)]
+            found = self._walk(observations or [kind], f"{name}.observations")
+            return [entry._replace(headings=(name,)) for entry, _ in found]
         if isinstance(summary := record.get("conversations_memory"), str):  # Claude's
             projects = record.get("project_memories")
             summaries = [summary, *(projects.values() if isinstance(projects, dict) else ())]
@@ -129,8 +132,9 @@ class Export:
 
     def _with_fields(self, entry: Entry, record: dict[str, Any]) -> Entry:
         written = next(filter(None, (self._day(record.get(name)) for name in _WRITTEN)), entry.date)
-        entry = entry._replace(date=written, marks=Marks(until=self._day(record.get("expiration_date"))))
-        return entry.retired() if _is_withdrawn(record) else entry
+        until = self._day(record.get("expiration_date")) or entry.marks.until
+        dated = entry._replace(date=written, marks=Marks(until=until))
+        return dated.retired() if _is_withdrawn(record) or entry.is_superseded else dated
 
     def _day(self, value: Any) -> str:
         if not isinstance(value, int | float) or isinstance(value, bool):
