@@ -22,7 +22,7 @@ from hermes_grid.hosts.hook import answer
 from hermes_grid.store import faults
 from hermes_grid.store.jobs import job_file
 from hermes_grid.store.tree import Tree
-from hermes_grid.store.writer import notice_soul_edit
+from hermes_grid.store.writer import changing, notice_soul_edit
 
 Plant = Callable[[Path], object]
 Case = tuple[str, Plant, Plant]  # a rule, its fault, and a twin that must raise nothing
@@ -116,6 +116,18 @@ def soul_edited(*, during_turn: bool) -> Plant:
     )
 
 
+def corrected(left: str, told: str) -> Plant:
+    """A correction as stored trees have it in their history."""
+
+    def plant(home: Path) -> None:
+        notes("Do not unplug it, or move it.")(home)
+        with changing(Tree(HermesLayout(str(home))), "forget") as change:
+            change.write(NAS, (change.read(NAS) or "").replace("Do not unplug it, or move it.", left))
+            change.note(f"{told} {left}", "")
+
+    return plant
+
+
 def mode(path: str, bits: int) -> Plant:
     return lambda home: (home / path).chmod(bits)
 
@@ -157,6 +169,11 @@ _OF_THE_RULES: list[Case] = [
 
 # The rules whose examples are in words, since they need a mode, a clock or a hook.
 _IN_CODE: list[Case] = [
+    (
+        "cut-note",
+        corrected("or move it.", "The rest of that entry still loads:"),
+        corrected("Move it.", "Saved:"),
+    ),
     ("soul-changed", soul_edited(during_turn=True), soul_edited(during_turn=False)),
     ("hermes-cannot-read", foreign_memory(0o600), foreign_memory(0o644)),
     ("plugin-failing", both(good_turn, pause, hook_fault), both(hook_fault, pause, good_turn)),

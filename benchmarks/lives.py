@@ -40,6 +40,10 @@ def flat(text: str) -> str:
     return " ".join(text.split())
 
 
+def unstruck(text: str) -> str:
+    return flat(text).replace("~~", "")
+
+
 class Life:
     def __init__(self, data: Json, mode: str, home: Path) -> None:
         self.data, self.mode, self.home, self.grid = data, mode, home, Grid(home)
@@ -47,6 +51,7 @@ class Life:
         self.labels = data["labels"]["entries"]
         self.corrections = {fact["replaces"]: fact for fact in data["facts"] if "replaces" in fact}
         self.saving: Counter[str] = Counter()
+        self.corrected: set[str] = set()
 
     def play(self, clock: Any) -> None:
         clock.move_to(START)
@@ -73,17 +78,21 @@ class Life:
             if not self.grid.tidy({"domains": domains, "entries": answers}).changed:
                 raise RuntimeError("the tidy task never ends")
 
-    def source_of(self, text: str) -> Json:
-        return next((fact for fact in self.data["facts"] if flat(text) in flat(fact["text"])), {})
+    def facts_in(self, text: str) -> list[Json]:
+        """The oldest first. An amended note holds several."""
+        held = (fact for fact in self.data["facts"] if flat(fact["text"]) in unstruck(text))
+        return sorted(held, key=lambda fact: fact["day"])
 
     def answer(self, text: str, offered: list[Any]) -> Json:
-        if not (fact := self.source_of(text)):
-            return {}
-        label = self.labels[fact["id"]]
-        answer = {key: label[key] for key in ("domain", "cues", "until", "rule") if key in label}
-        if "replaces" in fact and label.get("replaces") == fact["replaces"]:
-            for entry in offered:
-                if fact["old_text"] in entry.text and self.source_of(entry.text).get("id") == fact["replaces"]:
+        facts, answer = self.facts_in(text), Json()
+        for fact in facts:
+            label = self.labels[fact["id"]]
+            answer |= {"domain": label["domain"], "until": label.get("until")}
+            answer["rule"] = bool(label.get("rule") or answer.get("rule"))
+            answer["cues"] = label.get("cues", []) + answer.get("cues", [])
+            old = self.facts.get(label.get("replaces"))
+            for entry in offered if old and old["id"] == fact.get("replaces") and old not in facts else []:
+                if fact["old_text"] in entry.text and old in self.facts_in(entry.text):
                     answer["replaces"] = {"id": entry.id, "text": fact["old_text"]}
         return answer
 
@@ -99,6 +108,7 @@ class Life:
             self.saving["corrections"] += 1
             if self.correct(fact, slug):
                 self.saving["corrected"] += 1
+                self.corrected.add(fact["replaces"])
                 return
         if slug and fact["target"] != "user":
             self.grid.remember(fact["text"], domain=slug)
@@ -123,28 +133,44 @@ class Life:
 
     def arrives(self, name: str, seen: str) -> bool:
         """Word for word. Of a corrected fact, a clause that is still true will do."""
-        text = flat(self.facts[name]["text"])
+        text, seen = flat(self.facts[name]["text"]), unstruck(seen)
         if name not in self.corrections:
             return text in seen
         rest = text.replace(flat(self.corrections[name]["old_text"]), ";")
         clauses = [clause.strip(" ,，.") for clause in CLAUSE_END.split(rest)]
         return text in seen or any(len(clause) > 8 and clause in seen for clause in clauses)
 
+    def latest(self, name: str) -> str:
+        return self.latest(self.corrections[name]["id"]) if name in self.corrections else name
+
+    def is_torn(self, name: str, seen: str) -> bool:
+        """Whether a piece of a corrected fact came without the rest, or without its correction."""
+        text, new = flat(self.facts[name]["text"]), self.corrections[name]
+        if text in seen:
+            return name in self.corrected and not self.arrives(new["id"], seen)
+        around = [part.strip(" ,，.;；。") for part in text.split(flat(new["old_text"]))]
+        pieces = [piece.strip(" ,，.") for part in around for piece in CLAUSE_END.split(part)]
+        others = " ".join(flat(fact["text"]) for fact in self.data["facts"] if fact["id"] != name)
+        has_piece = any(len(piece) > 8 and piece in seen and piece not in others for piece in pieces)
+        has_rest = all(part in unstruck(seen) for part in around)
+        return has_piece and not (has_rest and self.arrives(new["id"], seen))
+
     def ask(self, recall: Recall, always: str) -> Counter[str]:
         count: Counter[str] = Counter()
         seen = previous = ""
+        torn: set[str] = set()
         for question in self.data["questions"]:
             context = recall(question["text"], previous if question["follows"] else "")
             seen = (seen if question["follows"] else always) + flat(context)
             previous = question["text"]
+            torn |= {name for name in self.corrections if self.is_torn(name, seen)}
             if question["want"]:
                 found = all(any(self.arrives(name, seen) for name in names) for names in question["want"])
                 count.update(questions=1, found=found, characters=len(context))
             if stale := [self.corrections[name] for name in question["stale"] if name in self.corrections]:
-                shown = [new for new in stale if flat(new["old_text"]) in seen]
-                count.update(
-                    about_corrections=1, misled=any(not self.arrives(new["id"], seen) for new in shown)
-                )
+                owed = [self.latest(new["id"]) for new in stale if flat(new["old_text"]) in seen]
+                count.update(about_corrections=1, misled=any(not self.arrives(name, seen) for name in owed))
+        count["torn"] = len(torn)
         for message in self.data["unrelated"]:
             context = recall(message, "")
             count.update(unrelated=1, silent=not context, noise=len(context))
@@ -181,6 +207,7 @@ COLUMNS = {
     "Corrected, %": ("corrected", "corrections", 100),
     "In the inbox, %": ("in_inbox", "cold", 100),
     "Misled, %": ("misled", "about_corrections", 100),
+    "Torn": ("torn", "lives", 1),
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from textwrap import indent
 from typing import Any
 
 from hermes_grid.errors import GridError
@@ -14,11 +15,13 @@ from hermes_grid.text.plain import one_line
 
 _ACTIONS: dict[str, Callable[..., Outcome]] = {
     "remember": HostedGrid.remember,
+    "forget": HostedGrid.forget,
     "checkpoint": HostedGrid.checkpoint,
     "close_checkpoint": HostedGrid.close_checkpoint,
     "progress": HostedGrid.progress,
     "name_domain": HostedGrid.name_domain,
     "tidy": HostedGrid.tidy,
+    proposals.CHANGE_OF_RULE: HostedGrid.apply_approved,
     "write_hot": HostedGrid.write_hot,
 }
 
@@ -27,8 +30,10 @@ def write_for_model(grid: HostedGrid, action: str, **arguments: Any) -> list[str
     """Gives what to tell the model."""
     tree = grid.tree()
     if not tree.settings.needs_approval:
-        notes = _ACTIONS[action](grid, **arguments).notes
-        return notes if tree.shows_private else ["Done."]  # where it was filed can betray a private domain
+        done = _ACTIONS[action](grid, **arguments)
+        # Where it was filed can betray a private domain.
+        unplaced = [revised.message(tree.settings.language) for revised in done.revised]
+        return done.notes if tree.shows_private else unplaced or ["Done."]
     # A rehearsal raises now what would otherwise be refused only after approval.
     _run(grid, Proposal("", 0, action, arguments, tree.audience), dry_run=True)
     return [proposals.propose(tree, action, arguments)]
@@ -42,12 +47,16 @@ def pending(grid: HostedGrid) -> Outcome:
         asked = " · ".join(map(one_line, proposal.values))
         if proposal.action == "tidy":
             asked = tree.say("A plan for tidying notes", "一份整理笔记的方案")
+        elif proposal.action == proposals.CHANGE_OF_RULE:
+            asked = tree.say(
+                "Tidying would change a rule or a safety limit", "整理笔记时想改动一条规则或安全禁忌"
+            )
         lines += [f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}"]
         try:
             notes = [tree.say("If you approve:", "批准之后："), *_run(grid, proposal, dry_run=True).notes]
         except GridError as error:
             notes = [error.message(tree.settings.language)]
-        lines += [f"    {note}" for note in notes]
+        lines += [indent(note, "    ") for note in notes]
     advice = tree.say(
         "Answer with `hermes-grid approve ID` or `hermes-grid reject ID`. The ID may be `all`.",
         "请用 `hermes-grid approve 编号` 批准，或 `hermes-grid reject 编号` 拒绝。编号写 `all` 表示全部。",

@@ -108,9 +108,9 @@ class Grid:
         return self._run(lambda view: unlink(view, os.fspath(folder)))
 
     def forget(self, text: str, *, purge: bool = False) -> Outcome:
-        """Supersede the part of an entry that holds the text, or erase the whole entry for good."""
+        """Retire the note that the text or an id names, or erase it for good."""
         from hermes_grid.actions.cold import purge as purging
-        from hermes_grid.actions.cold.forget import forget
+        from hermes_grid.actions.revising.forget import forget
 
         return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text))
 
@@ -244,16 +244,16 @@ class Grid:
         return self._run(lambda view: add(view, text, user))
 
     def memory_replace(self, old: str, new: str, *, user: bool = False) -> Outcome:
-        """Replace the part of an entry that holds `old`, which is kept as superseded."""
+        """Replace the whole entry that holds `old`, which is kept as an earlier version."""
         from hermes_grid.actions.hot.memory import replace
 
         return self._run(lambda view: replace(view, old, new, user))
 
-    def memory_remove(self, text: str, *, user: bool = False) -> Outcome:
-        """Remove the part of an entry that holds the text, which is kept as superseded."""
-        from hermes_grid.actions.hot.memory import replace
+    def memory_remove(self, text: str, *, user: bool = False, why: str = "wrong") -> Outcome:
+        """Retire the whole entry that holds the text. If it only has to make `room`, it is demoted."""
+        from hermes_grid.actions.hot.memory import remove
 
-        return self._run(lambda view: replace(view, text, None, user))
+        return self._run(lambda view: remove(view, text, user, why))
 
     def memory_pin(self, text: str, *, user: bool = False) -> Outcome:
         """Keep an entry from being demoted."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from hermes_grid.errors import GridError
 from hermes_grid.grid import Grid, layout_of
 from hermes_grid.index.cache import between_jobs as between_jobs
 from hermes_grid.index.cache import keep_caches_open as keep_caches_open
@@ -65,6 +67,9 @@ class HostedGrid(Grid):
             return turn
 
         turns.notice_soul_edit(self._tree(), during_turn=False)
+        if own_files.names_in(self.home, places.DISPLACED):  # Hermes does not announce an approved edit
+            with suppress(GridError):
+                HostedGrid(self.home, is_for_agent=True, patience=1).after_memory_tool()
         return self._read(job)
 
     def after_hermes_turn(self, message: str, reply: str, tools: list[str], has_failed: bool) -> None:
@@ -89,11 +94,13 @@ class HostedGrid(Grid):
 
         return self._run(lambda view: write_hot(view, call))
 
-    def after_memory_tool(self, call: str = "") -> None:
-        """Keep what that write displaced, and any that the user has approved since."""
+    def after_memory_tool(self, call: str = "") -> list[str]:
+        """Keep what that write displaced, and any approved since. Gives what to tell the model."""
         from hermes_grid.hermes.displaced import settle
 
-        self._run(lambda view: settle(view, call))
+        return self._run(
+            lambda view: [each.message(view.tree.settings.language) for each in settle(view, call)]
+        )
 
     def guidance(self) -> str:
         """For a system prompt: how to reach our tools, and the rest of the guidance if SOUL.md lacks it."""
@@ -102,6 +109,12 @@ class HostedGrid(Grid):
         is_in_soul = "hermes-grid:begin" in own_files.load_text(self.home, places.SOUL)
         language = self._read(lambda view: view.tree.settings.language)
         return template(language, "tools.md" if is_in_soul else "guidance.md").strip()
+
+    def apply_approved(self, plan: dict[str, Any]) -> Outcome:
+        """The part of a plan that waited for the owner's yes."""
+        from hermes_grid.actions.tidy.apply import tidy
+
+        return self._run(lambda view: tidy(view, plan, is_approved=True))
 
     def decline_plan(self, plan: str) -> None:
         """Keep the background from offering to tidy the same notes again."""

@@ -133,7 +133,8 @@ class Life(RuleBasedStateMachine):
     @rule(pick=PICK, job=st.sampled_from(["memory_remove", "forget"]))
     def forget(self, pick, job):
         tag = self.pick(pick, LIVE)
-        self.retire(self.attempt(lambda: getattr(self.grid, job)(tag), *REFUSALS * (job != "forget")), tag)
+        [name] = [hit.id for hit in self.grid.search(tag) if tag in hit.text] if job == "forget" else [tag]
+        self.retire(self.attempt(lambda: getattr(self.grid, job)(name), *REFUSALS * (job != "forget")), tag)
 
     @precondition(lambda self: {LIVE, RETIRED} & set(self.state.values()))
     @rule(pick=PICK)
@@ -151,16 +152,11 @@ class Life(RuleBasedStateMachine):
     def add_keyword(self, word):
         self.grid.set_domain("nas", keywords=[word], from_inbox=True)
 
-    @rule(domain=st.sampled_from(["nas", "boats"]), replaces=st.booleans())
-    def tidy(self, domain, replaces):
+    @rule(domain=st.sampled_from(["nas", "boats"]))
+    def tidy(self, domain):
         offered = [entry for entry in self.grid.tidy_task().entries if TAG.search(entry.text)]
         answers = [{"id": entry.id, "domain": domain, "cues": ["paddle"]} for entry in offered]
-        tag = TAG.search(offered[0].text)[0] if offered else ""
-        if replaces and offered:
-            answers[-1]["replaces"] = {"id": offered[0].id, "text": tag}
-        outcome = self.grid.tidy({"domains": [{"slug": "boats", "keywords": ["canoe"]}], "entries": answers})
-        if any("is outdated" in note for note in outcome.notes):
-            self.retire(outcome, tag)
+        self.grid.tidy({"domains": [{"slug": "boats", "keywords": ["canoe"]}], "entries": answers})
 
     @rule(pick=PICK)
     def undo(self, pick):

@@ -137,7 +137,7 @@ def test_owner_hears_once_of_what_the_background_retired(tidying):
     old, new = (note["id"] for note in notes_in(errand(tidying)) if "boiler" in note["text"])
     plan = {"entries": [{"id": new, "replaces": {"id": old, "text": "is red"}}]}
     send(tidying, "upkeep-done", answer=json.dumps(plan))
-    assert ["Tidying retired" in opening(tidying) for _ in range(2)] == [True, False]
+    assert ["Tidying corrected" in opening(tidying) for _ in range(2)] == [True, False]
 
 
 def test_background_does_not_repeat_a_tidying_that_was_undone(tidying, clock):

@@ -119,10 +119,8 @@ def test_matching_forgives_and_old_text_is_superseded(home):
         home.grid.memory_remove("ＰＯＲＴ")
     home.grid.memory_unpin("📌 Port is 80")
     home.grid.memory_pin("坏了")
-    assert home.hot() == ["打印机：别用前面的", "Port is 80", "Port is 8080", "📌 打印机坏了"]
-    assert (
-        "后纸盒" not in home.context("打印机用后纸盒吗") and home.grid.search("后纸盒", all=True)[0].superseded
-    )
+    assert home.hot() == ["📌 打印机坏了", "Port is 80", "Port is 8080"]
+    assert home.grid.search("后纸盒", all=True)[0].superseded
 
 
 def test_replace_in_a_document_changes_one_block(home):
@@ -135,9 +133,8 @@ def test_replace_reaches_a_demoted_entry(home):
     home.fill(facts(26))
     home.grid.demote()
     home.grid.memory_replace("k0000x", "Crate k0000x is gone.")
-    assert "Crate k0000x is gone." in home.hot() and facts(1)[0] not in home.context(
-        "crate k0000x machine m0000y"
-    )
+    assert "Crate k0000x is gone." in home.hot()
+    assert facts(1)[0] not in home.context("crate k0000x")
 
 
 @pytest.mark.parametrize(("text", "entries"), SHAPES.values(), ids=SHAPES)

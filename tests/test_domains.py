@@ -104,6 +104,24 @@ def test_rename_keeps_hand_written_rows_working(by_hand):
     assert [by_hand.slugs(word) for word in ("群晖", "星盘")] == [["server"], ["stars"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_mended"),
+    [
+        ("See [[nas]].", True),
+        ("See `knowledge/domains/nas.md`.", True),
+        ("- Disks\n    - See [[nas]].", True),
+        ("See https://example.org/knowledge/domains/nas.md", False),
+        ("Write `[[nas]]` first.", False),
+        ("```toml\n[[nas]]\n```", False),
+        ("- Config:\n  ~~~\n  cat knowledge/domains/nas.md\n  ~~~", False),
+    ],
+)
+def test_rename_mends_links_and_leaves_code_and_addresses(home, text, is_mended):
+    home.write("knowledge/wiki/disks.md", text)
+    home.grid.rename_domain("nas", "box")
+    assert home.read("knowledge/wiki/disks.md") == (text.replace("nas", "box") if is_mended else text)
+
+
 def test_archive_stops_loading_and_loses_nothing(home):
     home.grid.checkpoint("nas", "Fixed", "Verify")
     home.grid.archive_domain("nas")

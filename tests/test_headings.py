@@ -85,11 +85,18 @@ def test_header_row_explains_a_row_that_comes_back_alone(home):
         lambda home: edit_as_hermes(home, "peanuts", "Allergic to peanuts and sesame"),
     ],
 )
-def test_entry_returns_to_a_hot_file_with_its_heading(home, bring_back):
+def test_entry_that_is_restored_or_replaced_keeps_its_heading(home, bring_back):
     home.write(MEMORY, f"## Alice\n- {ALLERGY}\n{FILLER}")
     home.grid.demote()
     bring_back(home)
-    assert "Alice" in line_with(home.read(MEMORY), "peanuts")
+    assert "Alice" in line_with(home.read(MEMORY) + home.context("peanuts"), "peanuts")
+
+
+@pytest.mark.parametrize("heading", ["Memory", "User", "记忆"])
+def test_heading_that_is_called_like_the_file_goes_along(home, heading):
+    home.write(MEMORY, f"# Memory\n## Laptop\n### {heading}\n- It is soldered\n{FILLER}")
+    home.grid.demote()
+    assert f"- Laptop · {heading}: It is soldered" in home.context("is it soldered?")
 
 
 @pytest.mark.parametrize("name", ["C#", "_drafts", "*.log"])

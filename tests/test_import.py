@@ -261,10 +261,10 @@ def test_a_second_run_adds_nothing(home, source, again):
     assert imported(home, source, again).changed == []
 
 
-@pytest.mark.parametrize("retired", ["Ann is a nurse", "Ann is a nurse. She drives a Skoda."])
-def test_what_was_corrected_does_not_come_back(home, source, retired):
+@pytest.mark.parametrize("words", ["a nurse", "Ann is a nurse. She drives a Skoda."])
+def test_what_was_corrected_does_not_come_back(home, source, words):
     imported(home, source, "Ann is a nurse. She drives a Skoda.")
-    home.grid.forget(retired)
+    home.grid.remember("Ann has retired.", replaces=words)
     assert imported(home, source, "Ann is a nurse. She drives a Skoda.").changed == []
 
 

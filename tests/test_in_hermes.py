@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+from hermes_grid.documents.records import Entry
 from hermes_grid.store.locks import locked
 from tests.hermes_host import Host, call
 from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts
@@ -157,13 +158,45 @@ def test_follow_up_is_read_with_the_message_before(plugged, home):
     assert ["in March" in said(request) for request in requests] == [False, True]
 
 
-def test_agent_sees_what_its_own_save_may_replace_and_retires_it(plugged, home):
+def test_entry_that_is_rewritten_fifty_times_keeps_every_version(plugged, home):
+    details = ["The door sticks.", "The tap drips.", "The spare fuse is in the blue tin."]
+    details += [" ".join(f"Tray t{n}x{k} is sown." for k in range(n % 7)) for n in range(48)]
+    texts = [f"Greenhouse, week {number}. {detail}".strip() for number, detail in enumerate(details)]
+    edits = [call("memory", action="replace", old_text="Greenhouse", content=text) for text in texts[1:]]
+    saving = plugged.agent(["hi"], [add(texts[0]), *edits, "done"], enabled_toolsets=["memory"])
+    told = [json.loads(result)["hermes-grid"] for result in saving.tool_results[1:]]
+    assert [note.partition("\n  ")[2] for [note] in told] == texts[:-1]
+    assert Entry(texts[2]).id in told[2][0]
+    assert home.hot() == texts[-1:]
+    questions = [
+        "Where is the spare fuse?",
+        "Is every tray sown, and does the door stick or the tap drip?",
+        "Hi",
+    ]
+    sent = [request["messages"][-1]["content"] for request in plugged.agent(questions).requests]
+    assert f"{texts[-1]}\n  Earlier version" in sent[0]
+    assert texts[2] in sent[0]
+    assert [text.count("Earlier version") for text in sent] == [1, 1, 0]
+
+
+def test_agent_forgets_a_note_and_finds_it_among_the_retired(plugged, home):
+    home.grid.remember("The van is grey.")
+    script = [
+        call("grid_forget", note="The van is grey."),
+        call("grid_search", query="van", retired=True),
+        "ok",
+    ]
+    [hit] = json.loads(plugged.agent(["hi"], script).tool_results[1])["hits"]
+    assert (hit["text"], hit["retired"]) == ("The van is grey.", hit["date"])
+
+
+def test_agent_sees_what_its_own_save_may_replace_and_amends_it(plugged, home):
     home.write(INBOX, "## Demoted\n- The accountant is Marlowe at Birch Partners; VAT is due in May.\n")
     new = "The accountant is Quill at Ferry Books."
     script = [add(new), "saved", call("grid_remember", text=new, replaces="Marlowe")]
     turn = plugged.agent(["note this", "thanks"], script)
     assert "Marlowe" in turn.user
-    assert [text in home.context("accountant, VAT") for text in ("Marlowe", "due in May")] == [False, True]
+    assert "~~Marlowe~~ at Birch Partners; VAT is due in May.\n  Later" in home.context("accountant, VAT")
     assert home.text().count(new) == 1
 
 
@@ -206,7 +239,8 @@ def test_corrections_reach_demoted_entries_and_keep_what_they_displace(plugged, 
         text in superseded and text not in live for text in ("blue heron", "in the hall", "gym opens", "k0022x")
     )
     context = plugged.chat("What is the locker code hint? Is the dentist Dr Okafor?").user
-    assert "the car is a Skoda" in context and "heron" not in context and "in the hall" not in context
+    assert many in context.partition("The router is in the attic.\n  Earlier version")[2]
+    assert "heron" not in context, context
     assert any("k0022x" in note for change in home.grid.log() for note in change.notes)
 
 

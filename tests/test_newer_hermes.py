@@ -54,12 +54,12 @@ def test_room_is_made(home, operations):
     assert [home.text().count(fact) for fact in facts(25)] == [1] * 25
 
 
-def test_patch_keeps_the_clause_that_it_changed_and_no_other(home):
+def test_patch_keeps_the_whole_entry_as_an_earlier_version(home):
     home.fill([CAR])
     before(home, patch("blue Volvo", "red Fiat"))
     hermes_writes(home, lambda entry: entry.replace("blue Volvo", "red Fiat"))
-    assert found(home, "Volvo") == [("The car is a blue Volvo.", True)]
-    assert home.text().count("spare key") == 1
+    assert found(home, "Volvo") == [(CAR, True)]
+    assert "red Fiat. The spare key is with the garage.\n  Earlier version" in home.context("Volvo")
 
 
 def test_patch_reaches_a_demoted_entry(home):

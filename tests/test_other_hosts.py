@@ -16,6 +16,7 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
         ("resume", {}),
         ("check", {}),
         ("tidy", {}),
+        ("forget", {"note": "Lock it."}),
     ]
 
     async def drive():
@@ -39,5 +40,6 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
     assert "Wax" in results["opening"]["text"]
     assert "cues: fuel" in home.read("knowledge/domains/van.md")
     assert "The van takes diesel." in results["tidy"]["task"]
+    assert "Lock it." not in home.context("van")
     assert results["check"] == {"findings": []}
     assert refused.is_error and "Did you mean 'van'" in refused.content[0].text

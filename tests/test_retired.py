@@ -118,10 +118,10 @@ def test_what_the_user_said_goes_with_the_note_of_it(home, said, saved, words, o
     if order == "replaced by Hermes":
         edit_as_hermes(home, words, "That is over.")
     else:
-        home.grid.forget(words, purge=order == "purged")
+        home.grid.forget(words if order == "purged" else saved, purge=order == "purged")
     assert words not in home.cli("distill", "--prompt").stdout
     home.grid.distill()
-    assert words not in home.context(said)
+    assert [hit.text for hit in home.grid.search(words)] == []
 
 
 @pytest.mark.parametrize(
@@ -140,14 +140,14 @@ def test_what_the_user_said_of_someone_else_stays(home, typed, words, other, ord
     said_to_hermes(home, (ago(hours=1), f"Remember that {other}."))
     if order != "retired first":
         home.grid.distill()
-    home.grid.forget(words, purge=order == "purged")
+    home.grid.forget(words if order == "purged" else typed.rpartition("- ")[2], purge=order == "purged")
     home.grid.distill()
     assert other in home.context(other)
 
 
 def test_what_the_user_said_goes_with_a_note_under_a_heading(home):
     home.write(INBOX, "## Mia\n- allergic to peanuts\n")
-    home.grid.forget("peanuts")
+    home.grid.forget("allergic to peanuts")
     said_to_hermes(home, (ago(hours=1), "Remember that Mia is allergic to peanuts."))
     home.grid.distill()
     assert "peanuts" not in home.context("Is Mia allergic to peanuts?")
@@ -161,15 +161,24 @@ def test_appended_note_keeps_a_heading_that_a_retired_entry_has_too(home, typed)
     assert "Staging" in home.context("is it safe to wipe?")
 
 
-def test_distill_keeps_the_new_value_and_the_rest_of_a_message(corrected):
+def test_distill_keeps_the_new_value_and_names_a_message_that_has_the_old_one(corrected):
     said_to_hermes(
         corrected,
         (ago(hours=2), "Remember that the NAS is at 10.0.0.5, and the gate is green."),
         (ago(hours=1), "Remember that the NAS is at 10.0.0.7"),
     )
-    assert "Left out" in corrected.grid.distill().notes[0]
+    assert "10.0.0.5, and the gate is green" in corrected.grid.distill().notes[0]
     context = corrected.context("NAS gate")
-    assert [words in context for words in ("10.0.0.5", "gate is green", "10.0.0.7")] == [False, True, True]
+    assert [words in context for words in ("10.0.0.5", "10.0.0.7")] == [False, True]
+
+
+def test_what_the_user_said_stays_whole_if_it_says_more_than_the_note(home):
+    said = "the NAS is at 10.0.0.5, and the gate is green."
+    said_to_hermes(home, (ago(hours=1), f"Remember that {said}"))
+    home.grid.distill()
+    home.grid.remember(OLD)
+    assert said in home.grid.forget(OLD).notes[-1]
+    assert said in home.context("gate")
 
 
 def test_answer_of_a_model_cannot_bring_back_what_was_retired(corrected):

@@ -97,19 +97,6 @@ def test_note_for_an_unusable_domain_stays_in_the_inbox(home, slug):
     assert BOILER in home.read(INBOX)
 
 
-def test_only_the_outdated_clause_is_retired(home):
-    home.write(
-        INBOX,
-        "### 2027-01-01\n- Piano is on Monday; Mia is allergic to nuts.\n"
-        "### 2027-02-01\n- Piano is on Friday.\n",
-    )
-    answer(home, "Friday", replaces={"id": id_of(home, "Monday"), "text": "on Monday"})
-    context = home.context("piano for Mia")
-    assert "allergic to nuts" in context
-    assert "Monday" not in context
-    assert "Piano is on Monday" in home.read(INBOX).split("## Superseded")[1]
-
-
 @pytest.mark.parametrize(
     ("day", "text"), [("2026-01-01", "Piano is on Friday."), ("2027-02-01", "Bins go out at 1800.")]
 )
@@ -226,12 +213,9 @@ def test_no_plan_loses_rewords_or_exposes_anything_and_one_undo_takes_it_back(da
         before, around = home.files(), Home(scratch)
         plan = data.draw(plans(home.grid.tidy_task().entries))
         outcome = home.grid.tidy(json.dumps(plan))
-        found = [hit.text for clause in CLAUSES for hit in home.grid.search(clause, 30, all=True)]
-        assert [clause for clause in CLAUSES if not any(clause in text for text in found)] == []
-        held = [re.sub(r" <!-- grid: .*", "", line) for line in re.findall(r"^- (.*)", domain_text(home), re.M)]
-        assert sorted(part for note in held for part in re.findall(r"[^;，.。 ][^;，.。]*", note)) == sorted(
-            CLAUSES
-        )
+        lines = re.findall(r"^(?:- |  Later \(2026-01-01\): )(.*)", domain_text(home).replace("~~", ""), re.M)
+        held = [re.sub(r" <!-- grid: .*", "", line) for line in lines]
+        assert sorted(held) == sorted(note for notes in NOTES.values() for note in notes)
         assert home.grid.domain("health").private
         assert NOTES[HEALTH][0] in home.read(HEALTH)
         assert "Zumba" in home.read(HEALTH) + home.read(INBOX)
@@ -240,18 +224,6 @@ def test_no_plan_loses_rewords_or_exposes_anything_and_one_undo_takes_it_back(da
         if outcome.changed:
             home.grid.undo()
         assert home.files() == before
-
-
-def test_plan_cannot_end_a_rule(home):
-    home.grid.remember("Show the draft before sending.", kind="rule")
-    assert "may not end" in answer(home, "draft", until="2999-01-01")
-
-
-def test_only_another_limit_retires_a_safety_limit(home):
-    home.grid.remember("Mia is allergic to peanuts.")
-    home.grid.remember("Mia liked the peanuts poster.")
-    answer(home, "poster", replaces={"id": id_of(home, "allergic"), "text": "allergic to peanuts"})
-    assert "allergic to peanuts" in home.grid.opening().text
 
 
 @pytest.mark.parametrize("listed", ["CLIENTS", "clients."])

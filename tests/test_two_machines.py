@@ -80,10 +80,30 @@ def test_a_merge_can_be_undone(machines):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_what_one_side_retired_stays_retired(machines, order):
-    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget("She drives a Skoda")
+    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget(NURSE)
     home = mended(machines(*sides[::order]))
-    assert [home.context("NAS").count(words) for words in ("Skoda", "nurse", "loft")] == [0, 1, 1]
+    assert [home.context("NAS").count(words) for words in ("Skoda", "nurse", "loft")] == [0, 0, 1]
     assert len(home.grid.search("Skoda", all=True)) == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_one_side_amended_comes_once_with_its_correction(machines, order):
+    sides = remembers("The NAS is in the loft."), remembers("She sold the car.", replaces="a Skoda")
+    context = mended(machines(*sides[::order])).context("NAS")
+    assert [context.count(words) for words in ("nurse", "~~a Skoda~~", "sold", "loft")] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_hot_entry_that_one_side_amended_leaves_the_hot_file(machines, order):
+    sides = lambda h: h.grid.memory_add("Bins go on Monday."), remembers("It was resprayed.", replaces="grey")
+    assert mended(machines(*sides[::order])).hot() == ["Tea is at four.", "Bins go on Monday."]
+
+
+def test_an_earlier_version_comes_through_a_merge(machines):
+    home = machines(
+        remembers("Bins go on Monday."), lambda h: h.grid.memory_replace("grey", "The van is sold.")
+    )
+    assert "The van is sold.\n  Earlier version" in mended(home).context("What was grey?")
 
 
 def test_sections_of_the_users_own_are_kept(machines):
@@ -142,10 +162,11 @@ def test_the_generated_lists_name_the_domains_of_both(machines):
         (edits(MEMORY, "grey", "red"), edits(MEMORY, "grey", "blue"), "red.*blue"),
         (edits(NAS, "[NAS]", "[NAS, RAID]"), edits(NAS, "[NAS]", "[NAS, ZFS]"), r"headers differ \(keywords\)"),
         (
-            lambda h: h.grid.forget("She drives a Skoda"),
-            lambda h: h.grid.forget("Her cat is Pip"),
+            remembers("She sold the car.", replaces="a Skoda"),
+            remembers("The cat has died.", replaces="Pip"),
             "different ways",
         ),
+        (remembers("She sold the car.", replaces="a Skoda"), lambda h: h.grid.forget(NURSE), "different ways"),
     ],
 )
 def test_an_edit_on_both_sides_is_left_for_the_user_to_choose(machines, here, there, choice):
@@ -208,9 +229,9 @@ def test_a_hot_entry_that_was_saved_here_and_corrected_there_does_not_return(hom
 @pytest.mark.parametrize("machines", ["git"], indirect=True)
 @pytest.mark.parametrize("order", [1, -1])
 def test_what_one_side_retired_does_not_load_before_the_merge_is_finished(machines, order):
-    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget("She drives a Skoda")
+    sides = remembers("The NAS is in the loft."), lambda home: home.grid.forget(NURSE)
     context = machines(*sides[::order]).context("NAS")
-    assert [context.count(words) for words in ("Skoda", "nurse", "loft")] == [0, 1, 1]
+    assert [context.count(words) for words in ("Skoda", "nurse", "loft")] == [0, 0, 1]
 
 
 @pytest.mark.parametrize("machines", ["git"], indirect=True)

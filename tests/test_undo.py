@@ -11,7 +11,7 @@ JOBS = {
     "add": lambda grid: grid.add_domain("car", ["tyre"], projects=["garage"]),
     "rename": lambda grid: grid.rename_domain("nas", "box"),
     "archive": lambda grid: grid.archive_domain("nas"),
-    "forget": lambda grid: grid.forget("snapshot before"),
+    "forget": lambda grid: grid.forget("Snapshot before changing permissions."),
     "checkpoint": lambda grid: grid.checkpoint("nas", "a", "b"),
     "fix": lambda grid: grid.check(fix=True),
 }

@@ -32,6 +32,7 @@ def outcome(change: Change, *advice: str) -> Outcome:
         [tree.absolute(step.path) for step in record.steps],
         record.id or None,
         tree.dry_run,
+        change.revised,
     )
 
 

@@ -7,29 +7,28 @@ from contextlib import contextmanager
 
 from hermes_grid.actions.by_id import Seen, find_seen
 from hermes_grid.actions.cold.filing import file_one, rewrite, take_out
-from hermes_grid.actions.cold.forget import not_ours_to_edit, retire_from_soul
 from hermes_grid.actions.cold.remember import checked_marks, named_domain
-from hermes_grid.actions.cold.supersede import keep_superseded, retire_echoes, supersede_cold
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room
-from hermes_grid.actions.hot.file import HotFile, Part, take_out_hot
-from hermes_grid.actions.hot.memory import acceptable_entry, is_private_entry, pin_part, replace_part
+from hermes_grid.actions.hot.file import HotFile, hot_file_at, take_out_hot
+from hermes_grid.actions.hot.memory import pin_part
+from hermes_grid.actions.hot.saving import acceptable_entry
+from hermes_grid.actions.revising.choose import Found
+from hermes_grid.actions.revising.revise import not_ours_to_edit, revise
+from hermes_grid.actions.revising.revision import Revision
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.masking import masked_text, unmasked
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import PINS, Entry, without_pin
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
-from hermes_grid.outcome import Outcome
-from hermes_grid.recall.destination import private_home
+from hermes_grid.outcome import RETIRED, Outcome
+from hermes_grid.recall.destination import is_private_entry, private_home
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.clauses import clauses
-from hermes_grid.text.division import Division
 from hermes_grid.text.plain import preview
-from hermes_grid.text.words.sameness import loosely
 
 
 def edits_for(view: View, file: File) -> list[str]:
@@ -42,7 +41,7 @@ def edits_for(view: View, file: File) -> list[str]:
 
 
 def correct(view: View, seen: Seen, text: str) -> Outcome:
-    """The entry keeps its place. Each clause that the new text lacks is kept as superseded."""
+    """The entry keeps its place. Its old text is retired whole."""
     text = checked_text(text)
     with _edit_of(view, seen, "correct") as (change, entry):
         text = unmasked(text, entry)
@@ -51,35 +50,18 @@ def correct(view: View, seen: Seen, text: str) -> Outcome:
                 "This is a row of a table. Keep it on one line, with a | before each cell.",
                 "这是表格里的一行。请保持在一行里，每一格前面都要有 |。",
             )
-        outdated = "".join(clause for clause in clauses(entry.text) if loosely(clause) not in loosely(text))
-        if seen.path in view.tree.layout.entry_files:
-            file, part = _hot_part(change, seen.path, entry)
-            replace_part(view, file, part, part.text, acceptable_entry(view.tree, text))
-            file.save()
-        elif seen.path == places.SOUL:
-            retire_from_soul(change, entry, Division(outdated.strip(), acceptable_entry(view.tree, text)))
-        else:
-            rewrite(change, seen.path, {entry: entry._replace(text=text)})
-            if outdated:
-                keep_superseded(change, seen.path, entry._replace(text=outdated.strip()))
-                retire_echoes(view, change, entry, outdated)
-        if seen.path not in view.tree.layout.entry_files:
-            words = _quoted(entry._replace(text=text))
-            change.note(f"It now says: {words}", f"现在写的是：{words}")
+        if seen.path in (*view.tree.layout.entry_files, places.SOUL):
+            text = acceptable_entry(view.tree, text)
+        if text != entry.text:
+            revise(
+                view, change, Found.at(view, seen.path, entry), Revision(RETIRED, Entry(text), keeps_place=True)
+            )
     return outcome(change)
 
 
 def forget(view: View, seen: Seen) -> Outcome:
     with _edit_of(view, seen, "forget") as (change, entry):
-        if seen.path in view.tree.layout.entry_files:
-            file, part = _hot_part(change, seen.path, entry)
-            replace_part(view, file, part, part.text, None)
-            file.save()
-        elif seen.path == places.SOUL:
-            retire_from_soul(change, entry, Division(entry.text, ""))
-        else:
-            supersede_cold(change, [(seen.path, entry)], Division(entry.text, ""))
-            retire_echoes(view, change, entry, entry.text)
+        revise(view, change, Found.at(view, seen.path, entry), Revision(RETIRED))
     return outcome(change)
 
 
@@ -88,8 +70,8 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
     with _edit_of(view, seen, "move") as (change, entry):
         path = named_domain(view, change, domain)
         if is_hot := seen.path in view.tree.layout.entry_files:
-            moved = take_out_hot(change, seen.path, entry)[0].under(records.DEMOTED)
-            moved = moved._replace(text=hot.without_pin(moved.text))
+            moved = take_out_hot(change, seen.path, [entry])[0].under(records.DEMOTED)
+            moved = moved._replace(text=without_pin(moved.text))
         else:
             take_out(change, seen.path, [entry])
             moved = (
@@ -107,7 +89,8 @@ def pin(view: View, seen: Seen, is_pinned: bool) -> Outcome:
     """Only a hot entry can be pinned, so another is brought to MEMORY.md first."""
     with _edit_of(view, seen, "pin") as (change, entry):
         if seen.path in view.tree.layout.entry_files:
-            pin_part(view, *_hot_part(change, seen.path, entry), is_pinned)
+            file = hot_file_at(change, seen.path)
+            pin_part(view, file, file.part_for(entry), is_pinned)
         elif is_pinned:
             _bring_back_pinned(view, change, seen.path, entry)
     return outcome(change)
@@ -141,7 +124,7 @@ def _edit_of(view: View, seen: Seen, name: str) -> Iterator[tuple[Change, Entry]
     with editing(view, name) as change:
         entry, file = find_seen(view, seen), view.file_at(seen.path)
         if file is None or name not in edits_for(view, file):
-            raise not_ours_to_edit(view, seen.path, entry)
+            raise not_ours_to_edit(view.tree, seen.path, entry)
         yield change, entry
         if entry.section in (records.RULES, records.LINKS):
             sync_blocks(view, change, only_existing=True)
@@ -151,13 +134,6 @@ def _quoted(entry: Entry) -> str:
     return preview(masked_text(entry))
 
 
-def _hot_part(change: Change, path: str, entry: Entry) -> tuple[HotFile, Part]:
-    file = HotFile(change, user=path == change.tree.layout.user_file)
-    if part := next((part for part in file.parts() if part.block.id == entry.id), None):
-        return file, part
-    raise GridError("it was edited just now. Try again.", "它刚刚被修改过，请再试一次。").at(path)
-
-
 def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> None:
     if is_private_entry(view, path, entry):
         raise GridError(
@@ -165,7 +141,7 @@ def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> N
             "这条笔记是私密的，而群聊也会收到 MEMORY.md。请改为把它标成规则。",
         )
     file = HotFile(change, user=entry.is_from_user_file)
-    text = acceptable_entry(view.tree, f"{hot.PINS[0]} {hot.without_pin(hot.under_topic(entry))}")
+    text = acceptable_entry(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
     take_out(change, path, [entry])
     if not add_with_room(view, file, text, entry):
         raise GridError(

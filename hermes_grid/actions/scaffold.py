@@ -9,11 +9,12 @@ from hermes_grid.actions.domains.edit import create_domain
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile
-from hermes_grid.actions.hot.memory import acceptable_entry, save_entry
+from hermes_grid.actions.hot.saving import acceptable_entry, add_entry
 from hermes_grid.actions.importing.offer import offer_to_link
 from hermes_grid.documents import generated, hot
 from hermes_grid.documents.generated import GeneratedBlock
 from hermes_grid.documents.manifest import Manifest, read_manifest
+from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about, explain
 from hermes_grid.index import kinds
 from hermes_grid.index.cache import with_view
@@ -135,7 +136,7 @@ def _add_profile(view: View, change: Change, profile: list[str]) -> None:
     known = {entry.text for _, entry in view.all_entries(kinds.DOMAIN, with_retired=True)}
     for entry in (hot.as_entry(text) for text in profile):
         if entry not in known and entry not in file.entries:
-            save_entry(view, file, entry)
+            add_entry(view, file, Entry(entry))
     file.save()
 
 

@@ -57,7 +57,7 @@ def undo(view: View, number: int | None) -> Outcome:
         is_exact = True
         for step in reversed(record.steps):
             try:
-                is_exact &= _reverse(change, step)
+                is_exact &= _reverse(change, step, record.command)
             except ConflictError:
                 archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
                 raise GridError(
@@ -104,7 +104,7 @@ def _choose(tree: Tree, number: int | None) -> Record:
     return record
 
 
-def _reverse(change: Change, step: Step) -> bool:
+def _reverse(change: Change, step: Step, command: str) -> bool:
     """True if the file got its exact bytes back, False if later edits had to be kept."""
     step.make_whole(change.original(step.path))
     current, is_untouched = change.read(step.path), change.original(step.path) == step.after
@@ -116,10 +116,11 @@ def _reverse(change: Change, step: Step) -> bool:
     if is_untouched:
         change.write_bytes(path, step.before)
         return True
-    if current is None or step.after is None or (step.before is None and path != places.INBOX):
+    # The inbox, or a domain that tidying started, was made for some notes, and later ones need it still.
+    may_stay = path == places.INBOX or (command == "tidy" and path.startswith(places.DOMAINS))
+    if current is None or step.after is None or (step.before is None and not may_stay):
         raise ConflictError
     after = Decoded(step.after).text
-    # The inbox is made by whichever note first needs it, and later ones need it still.
     before = _emptied(after) if step.before is None else Decoded(step.before).text
     texts = after, before, current
     change.write(

@@ -33,16 +33,22 @@ def add(session: Session, text: str, user: bool) -> None:
 @click.argument("new")
 @_user
 def replace(session: Session, old: str, new: str, user: bool) -> None:
-    """Replace the clause that holds OLD. The rest of its entry stays."""
+    """Replace the whole entry that holds OLD, which is kept as an earlier version."""
     session.report(session.grid.memory_replace(old, new, user=user))
 
 
 @command("remove", 'memory remove "away until"', writes=True)
 @_text
 @_user
-def remove(session: Session, text: str, user: bool) -> None:
-    """Remove the clause that holds TEXT, which is kept as superseded."""
-    session.report(session.grid.memory_remove(text, user=user))
+@click.option(
+    "--why",
+    type=click.Choice(["wrong", "room"]),
+    default="wrong",
+    help="With room, it is still true, and is only demoted.",
+)
+def remove(session: Session, text: str, user: bool, why: str) -> None:
+    """Retire the whole entry that holds TEXT."""
+    session.report(session.grid.memory_remove(text, user=user, why=why))
 
 
 @command("pin", 'memory pin "allergic to"', writes=True)

@@ -9,7 +9,7 @@ import click
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command, shared_option
 from hermes_grid.store import places
-from hermes_grid.text.plain import preview
+from hermes_grid.text.amended import in_one_line
 
 
 @command("route", 'route --explain "Is the NAS backup done?"')
@@ -40,7 +40,7 @@ def route(
     "--limit", type=click.IntRange(1), default=10, show_default=True, help="The most entries to show."
 )
 @click.option("--all", "everything", is_flag=True, help="Include superseded and archived text.")
-@click.option("--explain", is_flag=True, help="Show each entry's score and the words it shares.")
+@click.option("--explain", is_flag=True, help="Show each entry's score, the words it shares and its id.")
 def search(session: Session, query: tuple[str, ...], limit: int, everything: bool, explain: bool) -> None:
     """Find entries anywhere in the tree, by their words or by a day such as "last Friday"."""
     hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
@@ -48,15 +48,18 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
         mark = f"[{hit.date}] " if hit.date else ""
         if hit.superseded:
             mark += session.say("[superseded] ", "[已取代] ")
+        if hit.retired:
+            kind = ("an earlier version, replaced", "旧版本，替换于") if hit.current else ("retired", "停用于")
+            mark += f"[{session.say(*kind)} {hit.retired}] "
         if hit.past:
             mark += session.say("[past] ", "[已过期] ")
         if not hit.words:
             mark += session.say("[beside a match] ", "[紧邻命中处] ")
         lines.append(
-            f"{places.as_shown(session.grid.home, hit.path)}:{hit.line}: {mark}{preview(hit.text, 300)}"
+            f"{places.as_shown(session.grid.home, hit.path)}:{hit.line}: {mark}{in_one_line(hit.text, 300)}"
         )
         if explain:
-            lines.append(f"    {hit.score:.2f} {', '.join(hit.words)}".rstrip())
+            lines.append(f"    {hit.score:.2f} {', '.join(hit.words)}".rstrip() + f" (id {hit.id})")
     if not hits and not session.as_json:
         print(session.say("Nothing found.", "没有找到。"), file=sys.stderr)
     session.show({"hits": hits}, lines)

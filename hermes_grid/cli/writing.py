@@ -20,7 +20,7 @@ from hermes_grid.cli.common import Session, command, complete_domain
 )
 @click.option("--lesson", is_flag=True, help="It is a lesson, and loads as a warning.")
 @click.option(
-    "--replaces", metavar="TEXT", help="The outdated words that this corrects. Only their clause is retired."
+    "--replaces", metavar="TEXT|ID", help="The outdated words of a note, or its id to replace all of it."
 )
 @click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable.")
 @click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads.")
@@ -67,7 +67,7 @@ def import_notes(session: Session, path: str, domain: str | None, link: bool, un
 @click.option("--purge", is_flag=True, help="Erase the whole entry for good, from the undo history too.")
 @click.option("--yes", is_flag=True, help="With --purge: do not ask first. Only a terminal is asked.")
 def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
-    """Stop the clause that holds TEXT from ever loading again. The rest of its entry stays."""
+    """Stop a whole note from loading. TEXT is its words or its id."""
     is_asked = (
         sys.stdin.isatty() and sys.stdout.isatty() and not (yes or session.as_json or session.grid.dry_run)
     )

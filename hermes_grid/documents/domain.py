@@ -10,6 +10,7 @@ from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.store import places
 from hermes_grid.store.files import read_text
+from hermes_grid.text.amended import is_amended
 from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, line_of
 from hermes_grid.text.markup.front_matter import read_fields
 from hermes_grid.text.markup.wikilinks import wikilink_targets
@@ -55,7 +56,7 @@ def read_domain(path: str, notes: Notes) -> Subject:
     signposts = (entry.text for entry in notes.entries if entry.section == records.LINKS)
     domain.own["links"] = wikilink_targets("\n".join(signposts))
     rules = [entry.shown().text for entry in notes.entries if entry.section == records.RULES]
-    domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1]]
+    domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1] if not is_amended(rule)]
     return domain
 
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 
 from hermes_grid.documents.checkpoint import find_checkpoints
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import PINS, Entry, without_pin
+from hermes_grid.text.amended import is_later_line
 from hermes_grid.text.edits.splice import cut_lines
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.entry_list import SEPARATOR, numbered_entries
 from hermes_grid.text.signs import rules
 
 _LONG_ENTRY = 700
-_FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)  # says nothing about the notes below
-PINS = ("📌", "[pin]")
+_FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)
 _IDENTITY = re.compile(
     r"\b(?:name|time ?zone|language|allerg)|名字|姓名|称呼|用户叫|时区|语言|过敏", re.IGNORECASE
 )
@@ -38,11 +38,6 @@ def is_pinned(text: str) -> bool:
     return text[:5].lower().startswith(PINS)
 
 
-def without_pin(text: str) -> str:
-    mark = next((pin for pin in PINS if text[:5].lower().startswith(pin)), "")
-    return text[len(mark) :].lstrip("\ufe0f").lstrip()
-
-
 def is_standing_rule(text: str) -> bool:
     return rules.is_standing_rule(text)
 
@@ -55,6 +50,8 @@ def is_identity(text: str) -> bool:
 def blocks_of(entry: str) -> list[Entry]:
     """The separate notes inside one entry, each with the headings above it. Headings are not notes."""
     original, lines = entry.split("\n"), entry.split("\n")
+    if any(is_later_line(line) for line in lines if not line[:1].isspace()):  # it corrects all above it
+        return [whole_entry(entry)]
     blocks = []
     for _, start, end in find_checkpoints(entry):
         blocks.append(Entry("\n".join(lines[start:end]).strip(), start=start, end=end))
@@ -64,7 +61,8 @@ def blocks_of(entry: str) -> list[Entry]:
         spans = []
         if block.kind == markdown.HEADING:
             above = {level: name for level, name in above.items() if level < block.level}
-            above[block.level] = block.text
+            is_title = block.level == 1 and block.start == 0 and _FILE_TITLE.fullmatch(block.text)
+            above[block.level] = "" if is_title else block.text
         elif block.kind == markdown.CODE:  # a checkpoint inside it is only an example
             blocks = [other for other in blocks if not block.start <= other.start < block.end]
             spans = [("\n".join(original[block.start : block.end]).strip(), block.start, block.end)]
@@ -74,7 +72,7 @@ def blocks_of(entry: str) -> list[Entry]:
             is_plain_bullet = block.kind == markdown.ITEM and not lines[block.start].lstrip()[0].isdigit()
             text = block.text if is_plain_bullet else "\n".join(lines[block.start : block.end]).strip()
             spans = [(text, block.start, block.end)]
-        headings = tuple(name for name in above.values() if name and not _FILE_TITLE.fullmatch(name))
+        headings = tuple(filter(None, above.values()))
         blocks += [
             Entry(text, headings=headings + block.labels, start=start, end=end) for text, start, end in spans
         ]
@@ -84,7 +82,7 @@ def blocks_of(entry: str) -> list[Entry]:
 def parts_of(entry: str, *, is_alone: bool) -> list[Entry]:
     """The entry's blocks if it is really a document with no § in it, or else the entry whole."""
     whole = [whole_entry(entry)]
-    blocks = blocks_of(entry) if "\n" in entry and not is_pinned(entry) else whole
+    blocks = whole if "\n" not in entry or is_pinned(entry) else blocks_of(entry)
     if len(blocks) < 2:
         return whole
     is_labelled_list = entry.partition("\n")[0].rstrip().endswith((":", "："))
@@ -121,9 +119,10 @@ def under_topic(part: Entry) -> str:
     return f"{pin}{part.topic}: {without_pin(part.text)}" if part.topic else part.text
 
 
-def corrected(old: Entry, new: str) -> str:
-    """A correction that is saved apart from the headings of the old entry must still say whom it is about."""
-    return under_topic(Entry(new, headings=tuple(name for name in old.headings if name not in new)))
+def keys_of(entry: Entry) -> tuple[str, ...]:
+    """A long entry may be read and demoted in parts, and its earlier versions must still find it."""
+    parts = [] if entry.headings else parts_of(entry.text, is_alone=True)
+    return tuple(dict.fromkeys(each.key for each in [entry, *parts]))
 
 
 def without_blocks(entry: str, blocks: list[Entry]) -> str:

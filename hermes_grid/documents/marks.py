@@ -8,6 +8,7 @@ from hermes_grid.documents.records import FLAGS, Entry, Marks
 from hermes_grid.text.dates import split_date
 
 _COMMENT = re.compile(r"<!--[^\S\n]*grid[:：]([^<>\n]*)-->[^\S\n]*$", re.MULTILINE)
+_EARLIER = "earlier version of"
 _FIELD_SEPARATOR = re.compile(r"[;；]")
 _CUE_SEPARATOR = re.compile(r"[,，、;；<>\n]|--+")
 
@@ -27,8 +28,12 @@ def read_marks(entry: Entry) -> Entry:
             marks = marks._replace(until=day)
         elif name == "written" and day:
             date = day
+        elif name == "superseded" and day:
+            marks = marks._replace(is_superseded=True, retired_on=day)
+        elif name == _EARLIER:
+            marks = marks._replace(is_superseded=True, successors=clean_cues([value]))
         elif name in FLAGS and not value:
-            marks = Marks.of(marks.cues, marks.until, [*marks.flags, name])
+            marks = marks.with_flags([*marks.flags, name])
         else:
             return entry
     return entry._replace(text=text, marks=marks, date=date)
@@ -37,7 +42,7 @@ def read_marks(entry: Entry) -> Entry:
 def with_marks(text: str, marks: Marks, written: str = "") -> str:
     """`written` is for an entry whose date no heading gives."""
     fields = [f"{name}: {value}" for name, value in _valued(marks, written).items() if value]
-    fields += marks.flags
+    fields += [flag for flag in marks.flags if not (flag == "superseded" and marks.retired_on)]
     # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
     if not fields and _split(text)[1] is None:
         return text
@@ -69,7 +74,8 @@ def clean_cues(given: list[str]) -> tuple[str, ...]:
 
 
 def _valued(marks: Marks, written: str) -> dict[str, str]:
-    return {"written": written, "cues": ", ".join(marks.cues), "until": marks.until}
+    retired = {"superseded": marks.retired_on, _EARLIER: ", ".join(marks.successors)}
+    return {"written": written, "cues": ", ".join(marks.cues), "until": marks.until} | retired
 
 
 def _split(text: str) -> tuple[str, str | None]:

@@ -1,9 +1,10 @@
 """What the files hold."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hermes_grid.store import places
+from hermes_grid.text.amended import STRIKE, last_amended, saved_texts
 from hermes_grid.text.markup.hidden import as_shown
 
 OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
@@ -23,15 +24,9 @@ HEADINGS = {
 }
 LIST_FIELDS = ("keywords", "not", "skills", "projects", "links", "rule")
 FROM_USER = "USER.md"
-FLAGS = (
-    "rule",
-    "superseded",
-    "tidied",
-    "unshared",
-    "private",
-    "guest",
-)  # in the order of their fields in Marks
+FLAGS = ("rule", "superseded", "tidied", "unshared", "private", "guest", "settled")
 HEADING_SEPARATOR = " · "
+PINS = ("📌", "[pin]")
 
 
 class Marks(NamedTuple):
@@ -45,6 +40,9 @@ class Marks(NamedTuple):
     is_unshared: bool = False  # it left the inbox by a guess, so strangers still may not see it
     is_private: bool = False  # it is on a private subject, and could not go to that domain
     is_guest: bool = False  # someone other than the owner had it saved
+    is_settled: bool = False  # an earlier version that no longer loads, and still leads to its successor
+    retired_on: str = ""
+    successors: tuple[str, ...] = ()  # of an earlier version: the keys of the text that took its place
 
     @property
     def flags(self) -> list[str]:
@@ -56,9 +54,10 @@ class Marks(NamedTuple):
         """Those that say who may see the entry and who wrote it. No part of it may lose them."""
         return Marks(is_unshared=self.is_unshared, is_private=self.is_private, is_guest=self.is_guest)
 
-    @staticmethod
-    def of(cues: tuple[str, ...], until: str, flags: Collection[str]) -> "Marks":
-        return Marks(cues, until, *(name in flags for name in FLAGS))
+    def with_flags(self, flags: Collection[str]) -> "Marks":
+        """These on, and the others off."""
+        switches: dict[str, Any] = {f"is_{name}": name in flags for name in FLAGS}
+        return self._replace(**switches)
 
 
 class Entry(NamedTuple):
@@ -80,6 +79,21 @@ class Entry(NamedTuple):
         import hashlib  # a warm route needs no ids
 
         return hashlib.blake2b("\n".join([*self.headings, self.text]).encode(), digest_size=5).hexdigest()
+
+    @property
+    def name(self) -> str:
+        """Its id, but a retired text must not be taken for the same words saved again."""
+        return Entry(self.text, headings=(SUPERSEDED, *self.headings)).id if self.is_superseded else self.id
+
+    @property
+    def key(self) -> str:
+        """What its earlier versions know it by. That outlasts a move, a pin and an amendment."""
+        first = without_pin(saved_texts(self.text)[0]).replace(STRIKE, "")
+        return Entry(f"{self.topic}: {first}" if self.headings else first).id
+
+    @property
+    def latest_date(self) -> str:
+        return max(self.date, last_amended(self.text))
 
     @property
     def line(self) -> int:
@@ -110,10 +124,11 @@ class Entry(NamedTuple):
 
     def marked(self, *flags: str, without: Collection[str] = ()) -> "Entry":
         kept = {*self.marks.flags, *flags}.difference(without)
-        return self._replace(marks=Marks.of(self.marks.cues, self.marks.until, kept))
+        return self._replace(marks=self.marks.with_flags(kept))
 
-    def retired(self) -> "Entry":
-        return self._replace(section=SUPERSEDED, marks=self.marks.of_audience._replace(is_superseded=True))
+    def retired(self, day: str = "", successors: tuple[str, ...] = ()) -> "Entry":
+        marks = self.marks.of_audience._replace(is_superseded=True, retired_on=day, successors=successors)
+        return self._replace(section=SUPERSEDED, marks=marks)
 
     def out_of_inbox(self) -> "Entry":
         """As a domain holds it. A rule of the inbox opens every conversation, and must go on doing so."""
@@ -153,6 +168,14 @@ class Checkpoint(NamedTuple):
     def names(self) -> list[str]:
         """What may name its domain."""
         return [path.strip() for path in self.paths.split(",")] if self.is_line else [self.label]
+
+
+Placed = tuple[str, Entry]  # with the path of its file
+
+
+def without_pin(text: str) -> str:
+    mark = next((pin for pin in PINS if text[:5].lower().startswith(pin)), "")
+    return text[len(mark) :].lstrip("\ufe0f").lstrip()
 
 
 def is_set_aside(path: str, entry: Entry) -> bool:

@@ -1,39 +1,37 @@
-"""Compare entries by what they state, since a correction leaves an entry in two pieces."""
+"""Compare entries by the texts that were saved in them. A plain note has one, and an amended one several."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from hermes_grid.documents.records import Entry
-from hermes_grid.text.clauses import clauses
+from hermes_grid.text.amended import STRIKE, saved_texts
 from hermes_grid.text.dates import DATE
-from hermes_grid.text.words.sameness import loosely, wording
+from hermes_grid.text.words.sameness import plainly, wording
 
-_PRONOUN = re.compile(r"^(?:she|her|his|he|their|they|its|it|[他她它]们?的?)(?=.)")
+_AROUND_A_HEADING = " \t*[]()·:-—"
 
-Statement = tuple[str, str]  # a topic and a clause
+Statement = tuple[str, str]  # a topic and a text
 
 
 def statements_made(entries: Iterable[Entry]) -> set[Statement]:
     return {
-        (topic_key(entry), wording(clause.strip().removeprefix("and ").removeprefix("but ")))
+        (topic_key(entry), wording(text.replace(STRIKE, "")))
         for entry in entries
-        for clause in clauses(entry.text)
+        for text in saved_texts(entry.text)
     }
+
+
+def outdated_statements(entry: Entry) -> set[Statement]:
+    """Those that must not come back by themselves: a retired entry's, or any that a Later line corrects."""
+    if entry.is_superseded:
+        return statements_made([entry])
+    return statements_made(entry._replace(text=text) for text in saved_texts(entry.text)[:-1])
 
 
 def topic_key(entry: Entry) -> str:
     """The same before it is written into a heading and after it is read from one."""
     if not entry.headings:
         return ""
-    return "".join(filter(str.isalnum, loosely(DATE.sub("", entry.topic).replace("&lt;", "<"))))
-
-
-def are_among(made: set[Statement], known: set[Statement]) -> bool:
-    """What is left of a corrected entry names the subject for which a pronoun stood."""
-    for topic, clause in made - known:
-        rest = _PRONOUN.sub("", clause)
-        if rest == clause or not any(topic == other and said.endswith(rest) for other, said in known):
-            return False
-    return True
+    names = plainly(DATE.sub("", entry.topic).replace("&lt;", "<")).split("·")
+    return "·".join(filter(None, (name.strip(_AROUND_A_HEADING) for name in names)))

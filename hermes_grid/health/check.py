@@ -17,6 +17,7 @@ from hermes_grid.health.rules import (
     blocks,
     conflicts,
     consistency,
+    cut_notes,
     dates,
     domains,
     encodings,
@@ -37,7 +38,7 @@ from hermes_grid.index.view import View
 
 _SUBJECTS = (
     # Fixes run in this order: a file is made readable, whole, tidy and short, and blocks follow from the rest.
-    *(encodings, conflicts, hot_entries, fullness, blocks),
+    *(encodings, conflicts, cut_notes, hot_entries, fullness, blocks),
     *(soul, files, names, withheld, linked, safety, domains, links, consistency),
     *(dates, upkeep, opening, advice),
 )

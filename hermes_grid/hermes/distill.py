@@ -20,11 +20,12 @@ from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.requests import corrections, things_to_remember
-from hermes_grid.text.signs.restating import statements_of, without_restated
+from hermes_grid.text.signs.restating import restates, statements_of
 from hermes_grid.text.words.sameness import CORRECTED, SAID, wording
 
 MOST_KEPT = {records.HISTORY: 5, records.LESSONS: 2}
@@ -44,28 +45,31 @@ class Known:
         view.refresh_pages()
         retired = [e for _, e in view.all_entries(kinds.PAGE, with_retired=True) if e.is_superseded]
         retired += [entry for entry in entries if entry.is_superseded]
-        self._live = {wording(entry.in_full) for entry in entries if not entry.is_superseded}
+        # An amended note holds its first words only together with their correction.
+        retired += [e._replace(text=text) for e in entries for text in saved_texts(e.text)[:-1]]
+        live = (e._replace(text=saved_texts(e.text)[-1]) for e in entries if not e.is_superseded)
+        self._live = {wording(entry.in_full) for entry in live}
         self._retired_wordings = {wording(entry.text) for entry in retired}
         self._retired = [each for entry in retired for each in statements_of(entry.text, entry.topic)]
 
     def has(self, text: str) -> bool:
         return wording(text) in self._live
 
-    def without_retired(self, text: str) -> str:
-        return "" if wording(text) in self._retired_wordings else without_restated(text, self._retired)
+    def is_outdated(self, text: str) -> bool:
+        return wording(text) in self._retired_wordings or restates(text, self._retired)
 
     def keep(self, view: View, change: Change, entry: Entry) -> bool:
         """False if nothing new was saved."""
         if self.has(entry.text):
             return False
-        text = self.without_retired(entry.text)
-        if text != entry.text:
-            change.note(
-                f"Left out what was corrected or forgotten, from: {preview(entry.text)}",
-                f"已略去其中被更正或忘掉的内容：{preview(entry.text)}",
-            )
         self._live.add(wording(entry.text))
-        return bool(text) and keep(view, change, entry._replace(text=text))
+        if self.is_outdated(entry.text):
+            change.note(
+                f"Left out, since it repeats what was corrected or forgotten: {preview(entry.text, 300)}",
+                f"这句话重复了已被更正或忘掉的内容，没有记下：{preview(entry.text, 300)}",
+            )
+            return False
+        return keep(view, change, entry)
 
 
 def distill(view: View) -> Outcome:

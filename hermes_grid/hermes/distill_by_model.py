@@ -92,9 +92,9 @@ def _save(view: View, entries: list[Entry], mark: float) -> None:
 
 
 def _propose(tree: Tree, known: Known, entry: Entry) -> None:
-    if not known.has(entry.text) and (text := known.without_retired(entry.text)):
+    if not (known.has(entry.text) or known.is_outdated(entry.text)):
         kind = "lesson" if entry.section == records.LESSONS else "fact"
-        propose(tree, "remember", {"text": text, "kind": kind, "cues": list(entry.marks.cues)})
+        propose(tree, "remember", {"text": entry.text, "kind": kind, "cues": list(entry.marks.cues)})
 
 
 def _entry(item: Mapping[str, Any], days: list[str]) -> Entry:
@@ -120,10 +120,11 @@ def _message_lines(view: View, may_be_sent: Callable[[str], bool]) -> tuple[list
     tree, known = view.tree, Known(view)
     lines, mark, room = [], 0.0, _PROMPT_ROOM
     for time, day, said in new_messages(tree):
-        text = known.without_retired(clip(one_line(said), _LONGEST_MESSAGE))
+        text = clip(one_line(said), _LONGEST_MESSAGE)
         line = f"- [{day}] {text}"
         if (
             text
+            and not known.is_outdated(text)
             and not holds_credential(said)
             and tree.layout.is_safe(line, threats.MEMORY)
             and may_be_sent(said)

@@ -17,6 +17,7 @@ class Operation(NamedTuple):
     action: str
     content: str
     old_text: str
+    why: str = ""
 
 
 class Call(NamedTuple):
@@ -30,7 +31,7 @@ def read_call(arguments: dict[str, Any]) -> Call | None:
     is_well_formed = isinstance(listed, list) and all(isinstance(i, dict) and i.get("action") for i in listed)
     if target not in ("memory", "user") or not is_well_formed:
         return None
-    return Call(target == "user", list(map(_operation, listed)))
+    return Call(target == "user", [_operation({"why": arguments.get("why")} | item) for item in listed])
 
 
 def staged_calls(home: str) -> list[Call]:
@@ -69,4 +70,4 @@ def _operation(item: dict[str, Any]) -> Operation:
     content = str(item.get("content") or item.get("new_text") or "")
     if action == PATCH:  # the space around a span is part of it
         return Operation(action, content, old_text)
-    return Operation(action, content.strip(), old_text.strip())
+    return Operation(action, content.strip(), old_text.strip(), str(item["why"] or ""))

@@ -8,12 +8,14 @@ from hermes_grid.actions.cold.filing import by_file, take_out
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.demote import can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile
-from hermes_grid.actions.hot.memory import is_private_entry, save_entry
 from hermes_grid.actions.hot.overwritten import Displaced, expect, path_for
+from hermes_grid.actions.hot.saving import add_entry
+from hermes_grid.actions.revising.choose import Found, demoted_copies, listing
+from hermes_grid.actions.revising.revise import revise
 from hermes_grid.documents import hot
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.displaced import keep_displaced, settle
+from hermes_grid.hermes.displaced import revision_for, settle
 from hermes_grid.hermes.memory_calls import (
     ADD,
     KNOWN_ACTIONS,
@@ -30,6 +32,7 @@ from hermes_grid.hermes.memory_calls import (
 from hermes_grid.hermes.turns import note_saved
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
+from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.proposals import propose
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import preview
@@ -89,15 +92,20 @@ def _prepare(write: _Write, call_id: str) -> str:
         write.require_acceptable()
         if tree.settings.needs_approval:
             raise _UnapprovedError
+        already = len(file.change.record.notes)
         write.make()
-        details = " ".join(file.change.record.notes[-len(write.written) :]) if tree.shows_private else ""
-        return f"Not an error: hermes-grid has made this change for you, so do not repeat it. {details}".strip()
+        unplaced = [revised.message(tree.settings.language) for revised in file.change.revised]
+        done = file.change.record.notes[already:] if tree.shows_private else unplaced
+        return "\n".join(
+            ["Not an error: hermes-grid has made this change for you, so do not repeat it.", *done]
+        )
     if not file.change.record.notes:
         english = f"Put {file.name} into the form that Hermes can edit."
         file.change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
     file.save(tidy=True)
+    earlier = {item.new: file.leaving(Entry(item.old)).marks._replace(until="") for item in write.displaced}
     for entry in write.written:
-        file.note_arrival(entry)
+        file.note_arrival(entry, Entry(entry, date=tree.today(), marks=earlier.get(entry, Marks())))
     if write.is_known and not tree.settings.needs_approval:
         note_saved(tree, write.written)
     at_risk = [] if write.is_known else [Displaced(entry, "", "") for entry in file.notes]
@@ -124,9 +132,10 @@ class _Write:
         if not self.is_known:
             return is_private
         loses_headings = any(
-            hot.corrected(self.homes[item.old][1], item.new) != item.new
+            name not in item.new
             for item in self.displaced
             if item.new and item.old in self.homes
+            for name in self.homes[item.old][1].headings
         )
         is_too_large = any(len(item.old) > self.file.limit for item in self.displaced)
         fits = can_hold(self.file, self.written + self._staged(), among=self.result)
@@ -147,15 +156,16 @@ class _Write:
 
     def make(self) -> None:
         self.require_acceptable()
-        view, file = self.view, self.file
+        view, file, change = self.view, self.file, self.file.change
         file.entries = [entry for entry in self.result if entry not in self.written]
-        for item in self.displaced:
-            keep_displaced(view, file, item)
-        corrected = {item.new: self.homes.get(item.old) for item in self.displaced}
-        for entry in self.written:
-            old = corrected.get(entry)
-            save_entry(view, file, hot.as_entry(hot.corrected(old[1], entry) if old else entry), corrects=old)
         file.save()
+        for item in self.displaced:
+            path, old = self.homes.get(item.old, (file.path, Entry(item.old)))
+            twins = [] if item.old in self.homes else demoted_copies(view, old)
+            revise(view, change, Found(path, old, twins), revision_for(file, item))
+        for text in self.written:
+            if not any(item.new == text for item in self.displaced):
+                add_entry(view, HotFile(change, user=file.is_user), Entry(hot.as_entry(text)))
         note_saved(view.tree, self.written)
 
     def _staged(self) -> list[str]:
@@ -167,7 +177,7 @@ class _Write:
     def _bring_back(self) -> None:
         """Return the demoted entries that operations name, so that Hermes finds them."""
         file = self.file
-        for number, (action, _, named) in enumerate(self.operations):
+        for number, (action, _, named, _) in enumerate(self.operations):
             earlier = [operation.content for operation in self.operations[:number]]
             if action not in (REPLACE, PATCH, REMOVE) or entries_named(file.entries + earlier, named):
                 continue
@@ -177,8 +187,8 @@ class _Write:
             found = [pair for pair in found if pair[1].is_from_user_file == file.is_user] or found
             texts = list(dict.fromkeys(hot.under_topic(entry) for _, entry in found))
             if len(texts) > 1:
-                listed = "; ".join(preview(text) for text in texts[:5])
-                raise _RefusedError(f"Several older entries match '{named}', so be more specific: {listed}")
+                listed = listing(self.view.tree, found)
+                raise _RefusedError(f"Several older entries match '{named}', so be more specific:{listed}")
             for path, entries in by_file(found).items():
                 take_out(file.change, path, entries)
             for text in map(hot.as_entry, texts):
@@ -193,7 +203,7 @@ class _Write:
         self.result = list(self.file.entries)
         self.displaced: list[Displaced] = []
         for operation in self.operations:
-            action, content, words = operation
+            action, content, words, _ = operation
             matches = entries_named(self.result, words) if action != ADD else []
             if action == ADD and content:
                 self.result += [] if content in self.result else [content]
@@ -218,7 +228,7 @@ class _Write:
         self.displaced = [item._replace(new=new) if item.new == old else item for item in self.displaced]
         if old in self.file.notes and old != new:
             home = self.homes[old][0] if old in self.homes else ""
-            self.displaced.append(Displaced(old, new, span, home, is_patch))
+            self.displaced.append(Displaced(old, new, span, home, operation.why))
 
     def _guess(self, operation: Operation, matches: list[str]) -> None:
         """An action that we do not know may add all of its text, and may correct the entry that it names."""

@@ -83,7 +83,7 @@ def _described(name: str) -> Json:
         "outputSchema": {"type": "object"},
         "annotations": {
             "readOnlyHint": name in tools.READ_ONLY,
-            "destructiveHint": False,
+            "destructiveHint": name == "forget",
             "openWorldHint": False,
         },
     }

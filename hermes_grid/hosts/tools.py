@@ -5,18 +5,23 @@ from __future__ import annotations
 import dataclasses
 import inspect
 import json
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints
 
 from hermes_grid.approval import write_for_model
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.text.amended import HOW_TO_READ, is_amended, shortened
+
+if TYPE_CHECKING:
+    from hermes_grid.recall.search import Hit
 
 Json = dict[str, Any]
 
 READ_ONLY = ("route", "search", "opening", "resume", "check")
-ALL = (*READ_ONLY, "remember", "checkpoint", "progress", "domain_add", "tidy")
-_FOR_PLUGINS = ("search", "remember", "checkpoint", "domain_add", "progress", "tidy")  # hooks do the rest
-_LONGEST_HIT = 1500
+ALL = (*READ_ONLY, "remember", "forget", "checkpoint", "progress", "domain_add", "tidy")
+# Hooks do the rest.
+_FOR_PLUGINS = ("search", "remember", "forget", "checkpoint", "domain_add", "progress", "tidy")
+_LONGEST_HIT = 2500  # any entry of MEMORY.md comes whole
 _MOST_HITS = 30
 _NO_WORDS: list[str] = []
 
@@ -35,16 +40,16 @@ class Tools:
         """Call first: the user's standing rules, the subjects that are kept, and unfinished work."""
         return dataclasses.asdict(self._grid.opening())
 
-    def search(self, query: str, limit: int = 10) -> Json:
-        """Search all of the user's long-term notes, in Chinese or English, by words or by a day."""
-        hits = self._grid.search(query, min(limit, _MOST_HITS))
-        fields = ("path", "line", "score", "date", "past")
-        return {
-            "hits": [
-                {"text": hit.text[:_LONGEST_HIT]} | {name: getattr(hit, name) for name in fields}
-                for hit in hits
-            ]
-        }
+    def search(self, query: str, limit: int = 10, retired: bool = False) -> Json:
+        """Search all of the user's long-term notes, in Chinese or English, by words or by a day.
+        `retired` adds what was forgotten or replaced.
+        """
+        tree = self._grid.tree()
+        hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired and tree.shows_unasked)
+        found: Json = {"hits": list(map(_for_model, hits))}
+        if any(is_amended(hit.text) for hit in hits):
+            found["note"] = tree.say(*HOW_TO_READ)
+        return found
 
     def resume(self) -> Json:
         """List unfinished work left by earlier conversations."""
@@ -68,10 +73,14 @@ class Tools:
 
         `cues`: always give 4 to 8 words that the user might say when it matters and that the text lacks:
         synonyms, nicknames, situations, their other language. `until`: its last day as YYYY-MM-DD, if it ends.
-        `replaces`: the outdated words of an older entry; only their clause is retired.
+        `replaces`: an older note's outdated words, to amend it; or its id, to replace all of it.
         """
         optional = {"domain": domain or None, "replaces": replaces or None, "until": until or None}
         return self._write("remember", text=text, kind=kind, cues=cues, **optional)
+
+    def forget(self, note: str) -> Json:
+        """Retire a whole note that is wrong or unwanted. Give its id, or all of its text."""
+        return self._write("forget", text=note)
 
     def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:
         """Bookmark unfinished work: what is `done` and what comes `next`. `close` when it is finished."""
@@ -115,6 +124,15 @@ class Tools:
     def _require_owner(self, verb: str) -> None:
         if not self._grid.tree().shows_private:
             raise GridError(f"only the owner may {verb}, and not in a group.")
+
+
+def _for_model(hit: Hit) -> Json:
+    fields = {name: getattr(hit, name) for name in ("id", "path", "line", "score", "date", "past")}
+    if hit.superseded:
+        fields["retired"] = hit.retired or True
+    if hit.current:
+        fields["current"] = shortened(hit.current, _LONGEST_HIT)
+    return {"text": shortened(hit.text, _LONGEST_HIT)} | fields
 
 
 def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:

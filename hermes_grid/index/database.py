@@ -13,11 +13,13 @@ from hermes_grid.index import kinds, schema
 from hermes_grid.index.order import Order
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.amended import last_amended
 
 _MOST_PARAMETERS = 900
 _BATCH = 250
 _ENTRY_COLUMNS = (
-    "id, text, section, date, headings, cues, until, flags, is_from_user_file, start, end, is_suspect"
+    "id, text, section, date, headings, cues, until, flags, retired_on, successors, "
+    "is_from_user_file, start, end, is_suspect"
 )
 _NO_MARKS = Marks()
 _Item = TypeVar("_Item")
@@ -151,13 +153,16 @@ class Database:
     ) -> None:
         """`names` are further words by which an entry is found."""
         rows = [
-            (*_row(number, entry), urgencies.get(number, 0), int(number in untidied), names.get(number, ""))
+            (
+                *_row(number, entry),
+                *(urgencies.get(number, 0), int(number in untidied), names.get(number, "")),
+                *(entry.key, last_amended(entry.text)),
+            )
             for number, entry in entries.items()
         ]
         slots = ", ".join("?" * len(rows[0]))
-        self.execute_many(
-            f"INSERT INTO entries ({_ENTRY_COLUMNS}, urgency, is_untidied, names) VALUES ({slots})", rows
-        )
+        columns = f"{_ENTRY_COLUMNS}, urgency, is_untidied, names, key, amended_on"
+        self.execute_many(f"INSERT INTO entries ({columns}) VALUES ({slots})", rows)
 
 
 def _row(number: int, entry: Entry) -> tuple[object, ...]:
@@ -171,6 +176,8 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
         date,
         "\n".join(headings),
         *written,
+        marks.retired_on,
+        "\n".join(marks.successors),
         int(is_users),
         start,
         end,
@@ -179,8 +186,12 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
 
 
 def _entry(row: tuple[Any, ...], lines: tuple[int, int] | None) -> Entry:
-    _, text, section, date, headings, cues, until, flags, is_users, start, end, is_suspect = row
-    marks = Marks.of(_lines(cues), until, flags.split()) if cues or until or flags else _NO_MARKS
+    _, text, section, date, headings, cues, until, flags, retired_on, successors = row[:10]
+    is_users, start, end, is_suspect = row[10:]
+    marks = _NO_MARKS
+    if cues or until or flags:
+        marks = Marks(_lines(cues), until, retired_on=retired_on, successors=_lines(successors))
+        marks = marks.with_flags(flags.split())
     start, end = lines or (start, end)
     return Entry(text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect))
 

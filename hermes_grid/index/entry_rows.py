@@ -12,10 +12,11 @@ from hermes_grid.index import kinds, order, schema, term_tables
 from hermes_grid.index.database import Database
 from hermes_grid.index.parsed import Parsed
 from hermes_grid.store import places
+from hermes_grid.text.amended import writers_words
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
-from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, SAFETY
+from hermes_grid.text.signs.urgency import EARLIER_SAFETY, MARKED, PREFERENCE, SAFETY
 from hermes_grid.text.words.aliases import alias_pairs
 from hermes_grid.text.words.phrases import keyword_keys
 
@@ -133,7 +134,7 @@ def _screened(entry: Entry) -> Entry:
 def _alias_rows(entries: dict[int, Entry]) -> Iterable[tuple[str, int, str, str]]:
     for number, entry in entries.items():
         if entry.end and not (entry.is_superseded or entry.marks.is_private):
-            for pair in alias_pairs(entry.text):
+            for pair in alias_pairs(writers_words(entry.text)):
                 for name, other in (pair, pair[::-1]):
                     yield from ((key, number, name, other) for key in keyword_keys(name))
 
@@ -150,10 +151,11 @@ def _waits_for_tidying(entry: Entry) -> bool:
 
 def _urgency(path: str, kind: str, entry: Entry) -> int:
     """The entry's grade as a standing rule, or 0. A saved article may say "never" without meaning the agent."""
-    if kind not in (kinds.DOMAIN, kinds.PAGE) or entry.is_superseded or entry.is_suspect or not entry.end:
+    if kind not in (kinds.DOMAIN, kinds.PAGE) or entry.marks.is_guest or entry.is_suspect or not entry.end:
         return 0
-    if entry.marks.is_guest:
-        return 0
+    if entry.is_superseded:
+        may_load = entry.marks.successors and not entry.marks.is_settled
+        return EARLIER_SAFETY if may_load and urgency_of(entry.in_full) == SAFETY else 0
     if entry.marks.is_rule or (path == places.INBOX and entry.section == records.RULES):
         return SAFETY if urgency_of(entry.in_full) == SAFETY else MARKED
     waits_for_domain = entry.section in (records.RULES, records.OPEN, records.LINKS) or path == places.STARTER

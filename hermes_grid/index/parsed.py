@@ -12,7 +12,7 @@ from hermes_grid.documents.page import Page, read_page
 from hermes_grid.documents.pointer import is_pointer
 from hermes_grid.documents.records import Checkpoint, Entry, Subject
 from hermes_grid.documents.skill import read_skill, skill_folder
-from hermes_grid.documents.statements import Statement, are_among, statements_made
+from hermes_grid.documents.statements import Statement, statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.store import places
@@ -91,7 +91,10 @@ def _retired_on_either_side(notes: Notes) -> list[Entry]:
     for entry in filter(lambda entry: entry.is_superseded, notes.entries):
         retired.setdefault(entry.date, set()).update(statements_made([entry]))
     disputed = {e: statements_made([e]) for e in notes.entries if e.start in lines and not e.is_superseded}
-    taken = {entry: made & retired.get(entry.date, set()) for entry, made in disputed.items()}
-    remains = {statement for entry, made in disputed.items() if not taken[entry] for statement in made}
-    outdated = {e for e, made in disputed.items() if taken[e] and are_among(made - taken[e], remains)}
+    amended = [made for made in disputed.values() if len(made) > 1]
+    outdated = {
+        entry
+        for entry, made in disputed.items()
+        if made <= retired.get(entry.date, set()) or any(made < longer for longer in amended)
+    }
     return [entry.retired() if entry in outdated else entry for entry in notes.entries]

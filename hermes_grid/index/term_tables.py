@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from hermes_grid.index import kinds, schema
 from hermes_grid.index.database import Database
+from hermes_grid.text.amended import writers_words
 from hermes_grid.text.markup.hidden import as_shown
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.terms import PREFIX, as_tokens, tokens_to_index
@@ -41,10 +42,22 @@ def remove(db: Database, table: str, first: int, last: int) -> None:
     db.execute_many(delete, _rows(_texts(db, first, last)))
 
 
-def holders(db: Database, table: str, expression: str, most: int = -1) -> list[int]:
-    """The ids of the entries that match."""
-    rows = db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ? LIMIT ?", (expression, most))
-    return [number for (number,) in rows]
+def holders(db: Database, table: str, expression: str) -> list[int]:
+    """The ids of the entries that match, retired ones too."""
+    return [
+        number for (number,) in db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ?", (expression,))
+    ]
+
+
+def live_holders(db: Database, table: str, expression: str, most: int) -> list[int]:
+    return [number for (number,) in db.execute(_live(table), (expression, most))]
+
+
+def versions_holding(db: Database, table: str, expression: str) -> list[int]:
+    """The ids of the earlier versions that match."""
+    sql = f"""SELECT id FROM {table} CROSS JOIN entries ON id = {table}.rowid
+        WHERE {table} MATCH ? AND {table}.rowid & {schema.RETIRED} AND successors != ''"""
+    return [number for (number,) in db.execute(sql, (expression,))]
 
 
 def last_holders(db: Database, table: str, expression: str, file: int, most: int) -> list[int]:
@@ -57,8 +70,12 @@ def last_holders(db: Database, table: str, expression: str, file: int, most: int
 
 
 def count(db: Database, table: str, expression: str, most: int) -> int:
-    sql = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT ?)"
-    return int(db.execute(sql, (expression, most)).fetchone()[0])
+    return int(db.execute(f"SELECT count(*) FROM ({_live(table)})", (expression, most)).fetchone()[0])
+
+
+def _live(table: str) -> str:
+    """The many versions of one note must not make its words look common."""
+    return f"SELECT rowid FROM {table} WHERE {table} MATCH ? AND NOT rowid & {schema.RETIRED} LIMIT ?"
 
 
 def matching(all_of: Iterable[str], any_of: Iterable[str] = ()) -> str:
@@ -96,6 +113,6 @@ def _texts(db: Database, first: int, last: int) -> list[tuple[int, str, str]]:
     """Each entry's id, all the text by which it is found, and its cues."""
     sql = "SELECT id, names, headings, text, cues FROM entries WHERE id BETWEEN ? AND ?"
     return [
-        (number, "\n".join(filter(None, [names, headings, as_shown(text)])), cues)
+        (number, "\n".join(filter(None, [names, headings, writers_words(as_shown(text))])), cues)
         for number, names, headings, text, cues in db.execute(sql, (first, last))
     ]

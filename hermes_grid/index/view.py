@@ -134,6 +134,11 @@ class View:
         files = map(self._admit, self._db.among(f"{_FILE} WHERE kind", wanted))
         return sorted(filter(None, files), key=lambda file: file.path)
 
+    def files_with_retired(self, kind: str) -> list[File]:
+        sql = f"SELECT DISTINCT id >> {schema.FILE_SHIFT} FROM entries WHERE id & {schema.RETIRED}"
+        files = self._numbered({number for (number,) in self._db.execute(sql)}).values()
+        return sorted((file for file in files if file.kind == kind), key=lambda file: file.path)
+
     def totals(self, *wanted: str) -> tuple[int, int]:
         """How many files of these kinds have entries, and how many entries they have."""
         sql = "SELECT count(*), coalesce(sum(size), 0) FROM files WHERE size AND is_private <= {} AND kind"
@@ -243,7 +248,7 @@ class View:
         ]
 
     def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
-        """For entries that were found by their words. What was set aside is not for strangers to find."""
+        """For entries that were found by their words. What was set aside or retired is not for strangers."""
         by_number = {self._id_of(posting): posting for posting in postings if posting.position > 0}
         found = {by_number[number]: entry for number, entry in self._db.entries_numbered(by_number).items()}
         if self.shows_private:
@@ -251,7 +256,8 @@ class View:
         return {
             posting: entry
             for posting, entry in found.items()
-            if self._may_see(entry) and (self.shows_unasked or not is_set_aside(posting.file.path, entry))
+            if self._may_see(entry)
+            and (self.shows_unasked or not (posting.is_retired or is_set_aside(posting.file.path, entry)))
         }
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
@@ -322,7 +328,8 @@ class View:
         return [(posting.file.path, found[posting]) for posting in sorted(found, key=Posting.order)]
 
     def postings_dated(self, first: str, last: str) -> list[Posting]:
-        rows = self._db.execute("SELECT id FROM entries WHERE date BETWEEN ? AND ?", (first, last))
+        sql = "SELECT id FROM entries WHERE date BETWEEN ?1 AND ?2 OR amended_on BETWEEN ?1 AND ?2"
+        rows = self._db.execute(sql, (first, last))
         return self._postings([number for (number,) in rows])
 
     def note_count(self, term: str, most: int) -> int:
@@ -332,12 +339,26 @@ class View:
     def note_postings(self, *terms: str, with_any_of: Iterable[str] = (), most: int = -1) -> list[Posting]:
         """The live entries of domains, pages and hot files that hold all these terms."""
         expression, table = term_tables.matching(terms, with_any_of), self._table(term_tables.NOTES)
-        numbers = term_tables.holders(self._db, table, expression, most)
+        numbers = term_tables.live_holders(self._db, table, expression, most)
         if len(numbers) == most and self._db.order_of(file := numbers[-1] >> schema.FILE_SHIFT):
             # A large file's newest notes have its last slots, though they stand first.
             newest = term_tables.last_holders(self._db, table, expression, file, most // 2)
             numbers = list(dict.fromkeys(newest + numbers))[:most]
-        return self._postings([number for number in numbers if not number & schema.RETIRED])
+        return self._postings(numbers)
+
+    def earlier_versions(self) -> list[tuple[str, Entry]]:
+        return self._placed(self._db.execute("SELECT id FROM entries WHERE successors != ''"))
+
+    def versions_holding(self, term: str) -> list[Posting]:
+        """The earlier versions that hold a term."""
+        if not self._db.execute("SELECT 1 FROM entries WHERE successors != '' LIMIT 1").fetchone():
+            return []
+        table = self._table(term_tables.NOTES)
+        return self._postings(term_tables.versions_holding(self._db, table, term_tables.matching([term])))
+
+    def entries_keyed(self, key: str) -> list[tuple[str, Entry]]:
+        """The notes that have this key, retired ones too."""
+        return self._placed(self._db.execute("SELECT id FROM entries WHERE key = ?", (key,)))
 
     def all_postings(self, term: str) -> list[Posting]:
         """The entries of any file that hold a term, retired ones too."""
@@ -379,6 +400,11 @@ class View:
             for number in numbers
             if (file := files.get(number >> schema.FILE_SHIFT))
         ]
+
+    def _placed(self, rows: Iterable[tuple[int]]) -> list[tuple[str, Entry]]:
+        postings = self._postings([number for (number,) in rows])
+        found = self.entries_at(posting for posting in postings if posting.file.kind in kinds.NOTES)
+        return [(posting.file.path, found[posting]) for posting in sorted(found, key=Posting.order)]
 
     def _entries(self, file: File, with_retired: bool) -> list[Entry]:
         first, last = schema.id_range(file._number)

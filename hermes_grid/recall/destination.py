@@ -66,6 +66,11 @@ def private_home(view: View, entry: Entry) -> str:
     return path or _first_said(query, _guessed_keywords(view))
 
 
+def is_private_entry(view: View, path: str, entry: Entry) -> bool:
+    file = view.for_owner().file_at(path)
+    return entry.marks.is_private or (file is not None and file.is_private)
+
+
 def _query(entry: Entry) -> Query:
     return Query("\n".join([*entry.headings, entry.text]))
 

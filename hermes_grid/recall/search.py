@@ -9,6 +9,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.hits import Ranking
+from hermes_grid.recall.versions import Versions
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Hit:
     words: list[str]  # that it shares with the query, and its date if that was named; none beside a match
     superseded: bool
     past: bool  # its `until` day has gone by
+    id: str
+    retired: str  # the day, if it is known
+    current: str  # the text of which it is an earlier version
 
 
 def search(view: View, text: str, limit: int = 10, *, everything: bool = False) -> list[Hit]:
@@ -31,6 +35,7 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
     if everything:
         view.refresh_copies()
     ranking = Ranking(view, query, with_retired=everything)
+    versions = Versions(view)
     found = [hit for hit in ranking.best(limit) if not (hit[1].is_suspect and view.tree.is_for_agent)]
     return [
         Hit(
@@ -43,6 +48,9 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
             + ([entry.date] if ranking.is_of_those_days(entry) else []),
             superseded=entry.is_superseded if posting.file.kind == kinds.COPY else posting.is_retired,
             past=entry.is_past(view.tree.today),
+            id=entry.name,
+            retired=entry.marks.retired_on,
+            current="\n".join(now.shown().in_full for _, now in versions.current(entry) if not now.is_suspect),
         )
         for posting, entry, score in found[:limit]
     ]

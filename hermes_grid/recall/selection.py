@@ -8,6 +8,7 @@ from hermes_grid.recall.match import Match, find_matches
 from hermes_grid.recall.projects import latest_progress
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.domains import DomainFit, best_first
+from hermes_grid.recall.rank.earlier import version_asked_for
 from hermes_grid.recall.rank.notes import ChosenNotes, hot_entries_used
 from hermes_grid.recall.rank.overlap import overlap_with_notes
 from hermes_grid.store.usage import Usage
@@ -32,6 +33,7 @@ class Selection:
         self.progress = latest_progress(view, query)
         earlier = Query(without_blocks(previous)) if previous and query.is_follow_up else None
         self.notes = ChosenNotes(view, query, self.overlap, earlier)
+        self.version = version_asked_for(view, query, self.overlap)
 
     def record_use(self) -> None:
         """So that what is being talked about is demoted last."""

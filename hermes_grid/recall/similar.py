@@ -12,14 +12,14 @@ from hermes_grid.recall.rank.related import WORD, related_fits
 from hermes_grid.recall.wording.note_list import note_line
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import clip, one_line, preview
+from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.words.sameness import wording
 
 _MOST = 3
 # What an older entry must score, against the weight of all the new one's words, and against the best.
 _SHARE_OF_WORDS, _SHARE_OF_BEST = 0.12, 0.5
-_LONGEST_LINE = 300
+_LONGEST_OFFERED = 1000
 _NOTICE_ROOM = 1200
 _NOT_STATEMENTS = (records.LINKS, records.OPEN)
 
@@ -45,6 +45,7 @@ def older_entries(
 
 def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[str]:
     """Lines for the result of a save."""
+    older = [pair for pair in older if len(pair[1].text) <= _LONGEST_OFFERED]
     if not older:
         return []
     if tree.is_for_agent:
@@ -54,12 +55,13 @@ def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[str]:
         )
     else:
         how = tree.say(
-            'run: hermes-grid forget "the outdated words"', '请运行：hermes-grid forget "过时的那几个字"'
+            'run: hermes-grid remember "the new fact" --replaces "the outdated words"',
+            '请运行：hermes-grid remember "新的事实" --replaces "过时的那几个字"',
         )
     lead = tree.say(
         f"If this makes one of these older entries wrong, {how}", f"如果下面哪条旧记忆因此过时了，{how}"
     )
-    return [lead, *(_line(path, entry) for path, entry in older)]
+    return [lead, *(note_line(path, entry) for path, entry in older)]
 
 
 def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
@@ -69,7 +71,7 @@ def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
     for text in saved:
         older = [(path, entry) for path, entry in older_entries(view, text) if entry.text not in saved]
         block = [tree.say(f'You saved "{preview(text)}". Before it:', f"你刚记下「{preview(text)}」。此前有：")]
-        block += [_line(path, entry) for path, entry in older]
+        block += [note_line(path, entry) for path, entry in older]
         if older and len("\n".join(lines + block)) <= _NOTICE_ROOM:
             lines += block
     lead = tree.say(
@@ -79,10 +81,6 @@ def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
         "如果过时了，请调用 grid_remember 写下新的事实，并在 `replaces` 里填上过时的那几个字。",
     )
     return "\n".join([lead, *lines]) if lines else ""
-
-
-def _line(path: str, entry: Entry) -> str:
-    return clip(one_line(note_line(path, entry)), _LONGEST_LINE)
 
 
 def _may_be_quoted(entry: Entry) -> bool:

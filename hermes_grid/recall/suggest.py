@@ -9,6 +9,7 @@ from hermes_grid.documents.records import Subject
 from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
 from hermes_grid.store import places
+from hermes_grid.text.amended import writers_words
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.words.candidates import recurring_words
 from hermes_grid.text.words.phrases import Message
@@ -61,7 +62,7 @@ class _Chooser:
     def choose(self, path: str, present: list[str]) -> list[tuple[str, int]]:
         """Greedily take the word that reaches the most entries not reached yet. Counts are of those entries."""
         entries = (entry for entry in self.view.entries_of(path) if entry.section != records.LINKS)
-        texts = [entry.text for entry in entries if not holds_credential(entry.text)]
+        texts = [writers_words(entry.text) for entry in entries if not holds_credential(entry.text)]
         self._messages.clear()
         words = recurring_words(texts)
         if path == places.INBOX:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 from hermes_grid.index.view import View
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.context import Context
+from hermes_grid.recall.wording.note_list import how_to_read
 from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.text import envelope
+from hermes_grid.text.plain import without_last_item
 
 
 class Conversation(NamedTuple):
@@ -63,12 +65,12 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
     sent, parts, passages = Sent(conversation.seen), [], []
     if conversation.needs_rules:
         from hermes_grid.recall.wording.notices import take_notices
-        from hermes_grid.recall.wording.opening import map_of_notes, standing_rules
+        from hermes_grid.recall.wording.opening import earlier_limits, map_of_notes, standing_rules
 
-        rules = standing_rules(view, sent)
+        rules, earlier = standing_rules(view, sent), earlier_limits(view, sent)
         notices = take_notices(view, is_chat=conversation.is_chat) if conversation.needs_open_work else ""
-        parts += [rules.text, map_of_notes(view, sent, room_taken=len(notices)), notices]
-        passages += rules.passages
+        parts += [rules.text, earlier.text, map_of_notes(view, sent, room_taken=len(notices)), notices]
+        passages += rules.passages + earlier.passages
     if conversation.needs_open_work:
         from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
 
@@ -78,13 +80,14 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
 
         parts.append(notice_of_older(view, conversation.just_saved))
     text = "\n".join(filter(None, parts))
+    text = "\n".join(filter(None, [how_to_read(view.tree, text, sent), text]))
     passages += [Passage(line) for line in text.splitlines()]
     if conversation.needs_hot_files and conversation.cap:
         from hermes_grid.recall.wording.hot_layer import hot_layer
 
         room = conversation.cap * 3 // 4 if shares_room else conversation.cap
         while len(text.encode()) > room * 2 // 3:  # Chinese takes three bytes a character
-            text = text.rpartition("\n")[0]
+            text = without_last_item(text)
         hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()))
         text = "\n".join(filter(None, [hot_files, text]))
     return text, passages

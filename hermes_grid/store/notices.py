@@ -26,21 +26,21 @@ def take_findings(tree: Tree) -> list[str]:
     return list(map(str, state["new"].values())) if is_told else []
 
 
-def take_tidy_reminder(tree: Tree) -> bool:
+def take_weekly_turn(tree: Tree, reminder: str) -> bool:
     """True at most once a week."""
-    last = load_state(tree.home, places.TIDY_REMINDER, time=float).get("time", 0)
+    last = load_state(tree.home, reminder, time=float).get("time", 0)
     is_due = abs(time.time() - last) >= _WEEK
-    return is_due and (tree.dry_run or save_state(tree.home, places.TIDY_REMINDER, {"time": time.time()}))
+    return is_due and (tree.dry_run or save_state(tree.home, reminder, {"time": time.time()}))
 
 
-def note_tidied_away(tree: Tree, number: int) -> None:
-    """Count the notes that tidying retired, or gave a last day, while nobody was looking."""
-    if number:
-        earlier = load_state(tree.home, places.TIDIED_AWAY, notes=int).get("notes", 0)
-        save_state(tree.home, places.TIDIED_AWAY, {"notes": earlier + number})
+def add_to_count(tree: Tree, counter: str, number: int) -> None:
+    """Of the notes that were changed while nobody was looking."""
+    if number and not tree.dry_run:
+        earlier = load_state(tree.home, counter, notes=int).get("notes", 0)
+        save_state(tree.home, counter, {"notes": earlier + number})
 
 
-def take_tidied_away(tree: Tree) -> int:
-    number: int = load_state(tree.home, places.TIDIED_AWAY, notes=int).get("notes", 0)
-    is_told = number and (tree.dry_run or save_state(tree.home, places.TIDIED_AWAY, {}))
+def take_count(tree: Tree, counter: str) -> int:
+    number: int = load_state(tree.home, counter, notes=int).get("notes", 0)
+    is_told = number and (tree.dry_run or save_state(tree.home, counter, {}))
     return number if is_told else 0

@@ -13,6 +13,8 @@ from hermes_grid.store.audience import Audience
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
 
+CHANGE_OF_RULE = "change_of_rule"  # by a plan; it waits whatever the settings say
+
 
 class Proposal(NamedTuple):
     id: str  # made from the content, so it can never come to mean another write

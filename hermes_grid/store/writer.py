@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
 from hermes_grid.errors import GridError, about, explain
+from hermes_grid.outcome import Revised
 from hermes_grid.store import backlog, history, own_files, places
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
@@ -28,6 +29,7 @@ class Change:
     def __init__(self, tree: Tree, command: str, locks: ExitStack) -> None:
         self.tree = tree
         self.record = Record(command, [], [])
+        self.revised: list[Revised] = []
         self._locks = locks
         self._locked: set[str] = set()
         self._steps: dict[str, Step] = {}

@@ -42,6 +42,14 @@ def bullet(text: str) -> str:
     return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
 
 
+def without_last_item(text: str) -> str:
+    """Less its last line, or all the lines of the bullet that it ends in."""
+    lines = text.split("\n")
+    while len(lines) > 1 and not lines[-1][:1].strip():
+        lines.pop()
+    return "\n".join(lines[:-1])
+
+
 def inert(text: str) -> str:
     """One line that cannot open a comment or a tag, and so cannot fake a marker."""
     return one_line(text).replace("<", "&lt;")

@@ -14,6 +14,8 @@ from hermes_grid.errors import GridError, about
 from hermes_grid.store import places
 from hermes_grid.store.templates import template
 from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import is_amended
+from hermes_grid.text.plain import preview
 
 # A change often looks at one file several times, and a large one is slow to parse.
 _LAST_READ = WeakKeyDictionary[Change, dict[str, Notes]]()
@@ -53,6 +55,14 @@ def file_one(change: Change, path: str, entry: Entry) -> None:
     filing.save()
 
 
+def note_filed(change: Change, path: str, entry: Entry) -> None:
+    (english, chinese), words = records.HEADINGS[entry.section], preview(entry.text)
+    if is_amended(entry.text):  # it has been shown whole
+        change.note(f"Saved in {path}, under {english}.", f"已存入 {path} 的“{chinese}”。")
+    else:
+        change.note(f"Saved in {path}, under {english}: {words}", f"已存入 {path} 的“{chinese}”：{words}")
+
+
 def file_for_owner(change: Change, entry: Entry) -> None:
     """What a guest says on a private subject waits in the inbox. They are told what anyone would be."""
     file_one(change, places.INBOX, entry.under(records.HISTORY).marked("private", "guest"))
@@ -61,7 +71,8 @@ def file_for_owner(change: Change, entry: Entry) -> None:
 def _identity(entry: Entry) -> tuple[object, ...]:
     """The same thing may happen on two days; anywhere else a second copy says nothing new."""
     day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) else ""
-    return day, entry.is_from_user_file, entry.is_superseded, entry.marks.is_guest, entry.topic, entry.text
+    retired = entry.is_superseded, entry.marks.retired_on, entry.marks.successors
+    return day, entry.is_from_user_file, retired, entry.marks.is_guest, entry.topic, entry.text
 
 
 def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
@@ -97,8 +108,9 @@ def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) 
     return found
 
 
-def _place(entry: Entry) -> tuple[str, bool, str, str]:
-    return entry.section, entry.is_superseded, entry.topic, entry.text
+def _place(entry: Entry) -> tuple[object, ...]:
+    retired = entry.is_superseded, entry.marks.retired_on, entry.marks.successors
+    return entry.section, retired, entry.topic, entry.text
 
 
 def editable_notes(change: Change, path: str) -> Notes:

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.choose import NoMatchError, choose_entry, editable_entries, nothing_holds
-from hermes_grid.actions.cold.filing import by_file, editable_notes, take_out
-from hermes_grid.actions.cold.forget import NOT_EDITED, not_ours_to_edit
+from hermes_grid.actions.cold.filing import by_file, editable_notes, rewrite, take_out
 from hermes_grid.actions.cold.traces import Traces
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
 from hermes_grid.actions.hot.pointer import unname_in_pointers
+from hermes_grid.actions.revising.choose import (
+    NoMatchError,
+    editable_entries,
+    has_id,
+    matching,
+    nothing_holds,
+    several_fit,
+)
+from hermes_grid.actions.revising.forget import NOT_EDITED
+from hermes_grid.actions.revising.revise import not_ours_to_edit
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
+from hermes_grid.recall.versions import versions_before
 from hermes_grid.store import history
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import count, preview
@@ -40,6 +49,7 @@ def purge(view: View, words: str) -> Outcome:
     with editing(view, "forget --purge") as change:
         doomed = _doomed(view, words)
         traces = Traces(tree, words, [entry for _, entry in doomed])
+        _bridge(view, change, doomed)
         _erase(change, doomed, words)
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in doomed)]))
         sync_blocks(view, change, only_existing=True)
@@ -68,24 +78,30 @@ def purge(view: View, words: str) -> Outcome:
 
 
 def _doomed(view: View, words: str) -> list[tuple[str, Entry]]:
-    """The one live entry that holds the words, with its copies, and retired ones that hold them."""
+    """The one live entry that holds the words, its copies and earlier versions, and retired ones with them."""
     view.refresh_pages()
     everything = editable_entries(view, kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED, with_retired=True)
-    holding = [pair for pair in everything if holds_whole(pair[1].in_full, words)]
+    holding = [pair for pair in everything if has_id(*pair, words) or holds_whole(pair[1].in_full, words)]
     retired = [pair for pair in holding if pair[1].is_superseded]
     if live := [pair for pair in holding if not pair[1].is_superseded]:
-        chosen = choose_entry(words, live)[0][1]
-        return list(dict.fromkeys(_versions_of(chosen, everything) + retired))
+        found = matching(words, live)
+        if len({(entry.topic, wording(entry.text)) for _, entry in found}) > 1:
+            raise several_fit(view.tree, found)
+        doomed = [*_copies_of(found[0][1], everything), *versions_before(view, found[0][1]), *retired]
+        return list(dict.fromkeys(doomed))
+    # A note that was forgotten first takes its versions along. A version in the middle goes alone.
+    ends = [entry for _, entry in retired if not entry.marks.successors]
+    retired = list(dict.fromkeys(retired + [pair for entry in ends for pair in versions_before(view, entry)]))
     # It may have been deleted by hand, or undone.
     if retired or Traces(view.tree, words, []).in_history():
         return retired
     for path, entry in view.all_entries(*NOT_EDITED):
         if holds_whole(entry.text, words):
-            raise not_ours_to_edit(view, path, entry)
+            raise not_ours_to_edit(view.tree, path, entry)
     raise _no_whole_match(words, everything)
 
 
-def _versions_of(chosen: Entry, everything: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
+def _copies_of(chosen: Entry, everything: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
     same, statements = wording(chosen.text), statements_of(chosen.text, chosen.topic)
     return [
         (path, entry)
@@ -110,11 +126,25 @@ def _described(placed: tuple[str, Entry]) -> str:
     return f"  {path}:{entry.line}: {preview(masked(entry.in_full), 200)}"
 
 
+def _bridge(view: View, change: Change, doomed: list[tuple[str, Entry]]) -> None:
+    """The versions before an erased one lead past it."""
+    beyond = {entry.key: entry.marks.successors for _, entry in doomed if entry.marks.successors}
+    staying = [pair for pair in view.earlier_versions() if pair not in doomed] if beyond else []
+    for path, entries in by_file(staying).items():
+        changes = {}
+        for entry in entries:
+            keys = list(entry.marks.successors)
+            for key in keys:
+                keys += [later for later in beyond.get(key, ()) if later not in keys]
+            if (left := tuple(key for key in keys if key not in beyond)) != entry.marks.successors:
+                changes[entry] = entry._replace(marks=entry.marks._replace(successors=left))
+        rewrite(change, path, changes)
+
+
 def _erase(change: Change, doomed: list[tuple[str, Entry]], words: str) -> None:
     for path, entries in by_file(doomed).items():
         if path in change.tree.layout.entry_files:
-            for entry in entries:
-                take_out_hot(change, path, entry)
+            take_out_hot(change, path, entries)
         else:
             take_out(change, path, entries)
             notes = editable_notes(change, path)

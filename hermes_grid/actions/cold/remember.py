@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold.filing import editable_notes, file_one, rewrite
-from hermes_grid.actions.cold.forget import retire
+from hermes_grid.actions.cold.filing import editable_notes, file_one, note_filed, rewrite
 from hermes_grid.actions.domains.edit import start_if_new
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
-from hermes_grid.actions.hot.memory import is_private_entry
+from hermes_grid.actions.revising.choose import Found, find_note
+from hermes_grid.actions.revising.revise import require_owner, revise
+from hermes_grid.actions.revising.revision import Revision
 from hermes_grid.documents import records
 from hermes_grid.documents.marks import clean_cues
-from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.documents.records import Entry, Marks, Placed
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.outcome import Outcome
+from hermes_grid.outcome import AMENDED, RETIRED, Outcome
 from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import is_amended, saved_texts, writers_words
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
-from hermes_grid.text.words.sameness import as_given, wording
+from hermes_grid.text.striking import struck
+from hermes_grid.text.words.sameness import as_given, keeps_other_words, wording
 
 SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
 _LONG_LIST = 5
@@ -43,24 +46,14 @@ def remember(
         path = named_domain(view, change, domain) if domain else None
         # A rule that was given no domain is meant everywhere, wherever its words happen to file it.
         marks = marks._replace(is_rule=kind == "rule" and path is None)
-        entry, older, sections = Entry(text, SECTIONS[kind], tree.today(), marks=marks), [], {SECTIONS[kind]}
+        entry, older = Entry(text, SECTIONS[kind], tree.today(), marks=marks), []
         if replaces is None:
             older = older_entries(view, text)
-        else:
-            old_path, old = retire(view, change, checked_text(replaces), text)
-            entry = _in_place_of(old, entry, old_path)
-            if not path:
-                path, entry = _placed_like(view, old, entry, old_path)
-            if old.marks.until and not marks.until:
-                change.note(
-                    f"The old entry was to end on {old.marks.until}. This one has no last day.",
-                    f"旧的那条原定 {old.marks.until} 到期，新的这条没有期限。",
-                )
-            sections.add(old.section)
-        if replaces is None or not _is_hot(view, change, entry):
             keep(view, change, entry, path)
+        else:
+            entry = _correct(view, change, checked_text(replaces), entry, path or "")
         _warn(change, entry)
-        if records.RULES in sections:
+        if entry.section == records.RULES:
             sync_blocks(view, change, only_existing=True)
     return outcome(change, *may_replace(tree, older), *_advice_on_a_list(view, text))
 
@@ -92,11 +85,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
         _add_marks(change, *known[0], entry.marks)
         return False
     file_one(change, chosen, entry)
-    english, chinese = records.HEADINGS[entry.section]
-    change.note(
-        f"Saved in {chosen}, under {english}: {preview(entry.text)}",
-        f"已存入 {chosen} 的“{chinese}”：{preview(entry.text)}",
-    )
+    note_filed(change, chosen, entry)
     if (
         not path
         and entry.marks.is_private
@@ -128,7 +117,7 @@ def _placed(view: View, entry: Entry, path: str | None) -> tuple[str, Entry]:
 def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
-    marks = Marks.of(clean_cues([*old.marks.cues, *new.cues]), until, old.marks.flags + new.flags)
+    marks = Marks(clean_cues([*old.marks.cues, *new.cues]), until).with_flags(old.marks.flags + new.flags)
     marks = marks._replace(is_guest=old.marks.is_guest and new.is_guest)  # the owner has now said it too
     if marks == old.marks or not change.tree.shows_unasked:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
@@ -140,32 +129,42 @@ def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
         )
 
 
-def _in_place_of(old: Entry, new: Entry, old_path: str) -> Entry:
-    """A correction takes the section, the headings and the cues of what it corrects."""
-    is_fact = new.section == records.HISTORY
-    marks = Marks.of(new.marks.cues or old.marks.cues, new.marks.until, old.marks.flags + new.marks.flags)
-    marks = marks._replace(is_tidied=False, is_guest=False)
-    if old.section == records.RULES and old_path != places.INBOX:  # a domain's rule stays that domain's
-        marks = marks._replace(is_rule=old.marks.is_rule)
-    section = old.section if is_fact and old.section in SECTIONS.values() else new.section
-    return new._replace(section=section, headings=old.headings, marks=marks)
+def _correct(view: View, change: Change, words: str, new: Entry, domain: str) -> Entry:
+    """Gives the note that now holds the new text."""
+    require_owner(view.tree)
+    found = find_note(view, words, domain=domain, new=new.text)
+    old, is_whole = found.entry, found.is_named_whole(words)
+    is_repeat = is_amended(old.text) and new.text == saved_texts(old.text)[-1]
+    if new.text == old.text or (is_repeat and not is_whole and struck(old.text, words) == old.text):
+        is_hot = found.path in view.tree.layout.entry_files
+        _add_marks(change, found.path, old, Marks() if is_hot else new.marks)
+        return new
+    is_retired = is_whole or keeps_other_words(new.text, writers_words(old.text), words)
+    is_plain = new.marks == Marks() and new.section == records.HISTORY  # else a twin lacks what is stated now
+    twins = _twins(view, found, new.text, domain) if is_plain or not is_retired else []
+    revision = Revision(RETIRED if is_retired else AMENDED, new, words, place=domain, saved_in=twins)
+    _, entry = revise(view, change, found, revision) or ("", new)
+    if (day := old.marks.until or new.marks.until) and not entry.marks.until:
+        change.note(
+            f"Only a part was to end on {day}, so this note has no last day."
+            if revision.fate == AMENDED
+            else f"The old entry was to end on {day}. This one has no last day.",
+            f"只有一部分在 {day} 到期，所以这条笔记不设期限。"
+            if revision.fate == AMENDED
+            else f"旧的那条原定 {day} 到期，新的这条没有期限。",
+        )
+    return entry
 
 
-def _placed_like(view: View, old: Entry, new: Entry, old_path: str) -> tuple[str | None, Entry]:
-    """A correction stays in the domain of what it corrects, unless it turns to a private subject."""
-    was_private = is_private_entry(view, old_path, old)
-    if old_path.startswith(places.DOMAINS) and (was_private or not private_home(view, new)):
-        return old_path, new
-    return None, new.marked("private") if was_private else new
-
-
-def _is_hot(view: View, change: Change, entry: Entry) -> bool:
-    """The host's own tool may have saved the correction already, so that only the retiring was left."""
-    for path, old in view.all_entries(kinds.HOT):
-        if wording(old.in_full) == wording(entry.in_full) and entry.marks == Marks():
-            change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
-            return True
-    return False
+def _twins(view: View, found: Found, text: str, domain: str) -> list[Placed]:
+    """The host's own tool may have saved the correction already. A rule, or a guest's note, stays apart."""
+    homes = (found.path, domain, places.INBOX, *view.tree.layout.entry_files)
+    return [
+        (path, twin)
+        for path, twin in view.holding_all_of(text)
+        if path in homes and twin.text == text and twin.headings in ((), found.entry.headings)
+        if not (twin.marks.is_rule or twin.marks.is_guest or twin.section == records.RULES)
+    ]
 
 
 def _warn(change: Change, entry: Entry) -> None:

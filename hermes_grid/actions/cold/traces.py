@@ -15,9 +15,9 @@ from hermes_grid.store import history, own_files, places, proposals
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import changing
+from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.division import bare_clauses
-from hermes_grid.text.signs.restating import restated_in, statements_of
+from hermes_grid.text.signs.restating import restates, statements_of
 from hermes_grid.text.words.sameness import as_given, loosely
 from hermes_grid.text.words.whole import holds_whole
 
@@ -27,9 +27,8 @@ _ENOUGH = 100  # characters to know a text by; the index quotes only the start o
 class Traces:
     def __init__(self, tree: Tree, words: str, entries: list[Entry]) -> None:
         self._tree, self._words, self._entries = tree, words, entries
-        texts = [as_given(entry.text) for entry in entries]
-        clauses = [clause for text in texts for clause in bare_clauses(text, words)]
-        self._sought = list(dict.fromkeys([words, *clauses, *texts]))
+        texts = [as_given(text) for entry in entries for text in saved_texts(entry.text)]
+        self._sought = list(dict.fromkeys([words, *texts]))
         self._statements = [each for entry in entries for each in statements_of(entry.text, entry.topic)]
 
     def are_in(self, text: str) -> bool:
@@ -40,7 +39,7 @@ class Traces:
         return any(len(sought) > _ENOUGH or is_held(sought) for sought in present)
 
     def are_in_message(self, message: str) -> bool:
-        return self.are_in(message) or bool(restated_in(message, self._statements))
+        return self.are_in(message) or restates(message, self._statements)
 
     def in_history(self) -> list[int]:
         """A damaged record may hold anything, so it counts, unless that would be the only sign of the words."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from hermes_grid.actions.cold.filing import Filing, editable_notes
 from hermes_grid.actions.cold.overflow import move_older_pages
@@ -24,6 +25,7 @@ from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.store import places
 from hermes_grid.store.slugs import require_slug
 from hermes_grid.store.writer import Change
+from hermes_grid.text.markup.prose import with_prose_edited
 from hermes_grid.text.markup.wikilinks import WIKILINK
 from hermes_grid.text.markup.yaml_edit import scalar
 from hermes_grid.text.plain import count
@@ -126,7 +128,9 @@ def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> 
         text = None if path in broken else change.read(path)
         if not text or domain.slug.lower() not in text.lower():
             continue
-        new = _with_new_name(text, path, domain, slug)
+        new = with_prose_edited(
+            text, partial(_with_new_name, holder=path, domain=domain, slug=slug), _is_a_path
+        )
         if (
             path in BLOCKS and GeneratedBlock(text, BLOCKS[path]).exists
         ):  # `sync` rewrites the block, with its checksum
@@ -144,6 +148,10 @@ def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> 
         change.write(path, new)
         mended += new != text
     return mended
+
+
+def _is_a_path(code: str) -> bool:
+    return code.endswith(".md") and " " not in code and "://" not in code
 
 
 def _with_new_name(text: str, holder: str, domain: Subject, slug: str) -> str:

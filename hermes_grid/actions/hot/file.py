@@ -10,6 +10,7 @@ from hermes_grid.actions.hot.overwritten import release
 from hermes_grid.actions.hot.own_pointer import is_own_pointer, note_pointer
 from hermes_grid.documents import hot
 from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError
 from hermes_grid.store.writer import Change
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
@@ -71,6 +72,11 @@ class HotFile:
             Part(entry, block) for entry in notes for block in hot.parts_of(entry, is_alone=len(notes) == 1)
         ]
 
+    def part_for(self, entry: Entry) -> Part:
+        if part := next((part for part in self.parts() if part.block.id == entry.id), None):
+            return part
+        raise GridError("it was edited just now. Try again.", "它刚刚被修改过，请再试一次。").at(self.path)
+
     def leaving(self, block: Entry) -> Entry:
         """An entry of this file with all that must go with it, and that the file has no place for."""
         date = next(filter(None, (split_date(heading)[0] for heading in reversed(block.headings))), "")
@@ -82,7 +88,10 @@ class HotFile:
 
     def note_arrival(self, text: str, earlier: Entry | None = None) -> None:
         """Remember when an entry was written: now, or when the entry that it continues was."""
-        first_written = time.time() if earlier is None else self.change.tree.noon_of(earlier.date)
+        tree = self.change.tree
+        first_written = (
+            time.time() if earlier is None or earlier.date == tree.today() else tree.noon_of(earlier.date)
+        )
         for each in {text, *(part.text for part in hot.parts_of(text, is_alone=False))}:
             self.change.usage.write_entry(each, first_written)
         if earlier and not self.change.tree.dry_run:
@@ -105,16 +114,6 @@ class HotFile:
         edited = "\n".join([*lines[:start], lead + text, *lines[end:]])
         self.entries[self.entries.index(part.whole)] = hot.as_entry(edited)
 
-    def cut_down(self, part: Part, rest: str) -> None:
-        """Leave only this much of a part, with its pin and its date."""
-        if not rest:
-            self.remove([part])
-            return
-        if hot.is_pinned(part.text) and not hot.is_pinned(rest):
-            rest = f"{hot.PINS[0]} {rest}"
-        self.note_arrival(rest, self.leaving(part.block))
-        self.replace(part, rest)
-
     def save(self, *, tidy: bool = False) -> None:
         """`tidy` writes Hermes' exact form even if no entry changed; Hermes refuses to edit any other."""
         text = SEPARATOR.join(dict.fromkeys(self.entries))
@@ -126,17 +125,18 @@ class HotFile:
             self._saved = list(self.entries)
 
 
+def hot_file_at(change: Change, path: str) -> HotFile:
+    return HotFile(change, user=path == change.tree.layout.user_file)
+
+
 def hot_files(change: Change) -> list[HotFile]:
-    layout = change.tree.layout
-    return [HotFile(change, user=path == layout.user_file) for path in layout.entry_files]
+    return [hot_file_at(change, path) for path in change.tree.layout.entry_files]
 
 
-def take_out_hot(change: Change, path: str, entry: Entry, rest: str = "") -> list[Entry]:
-    """Remove every copy of an entry that the index found in a hot file, all but `rest`. Returns them."""
-    file = HotFile(change, user=path == change.tree.layout.user_file)
-    parts = [part for part in file.parts() if part.block.id == entry.id]
-    if rest and parts:
-        file.cut_down(parts[0], rest)
-    file.remove([part for part in file.parts() if part.block.id == entry.id])
+def take_out_hot(change: Change, path: str, entries: list[Entry]) -> list[Entry]:
+    """Remove every copy of entries that the index found in a hot file. Returns them."""
+    file, ids = hot_file_at(change, path), {entry.id for entry in entries}
+    parts = [part for part in file.parts() if part.block.id in ids]
+    file.remove(parts)
     file.save()
     return [file.leaving(part.block) for part in parts]

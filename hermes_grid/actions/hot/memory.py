@@ -4,30 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hermes_grid.actions.choose import NoMatchError, choose_entry
-from hermes_grid.actions.cold.filing import file_one, take_out
-from hermes_grid.actions.cold.supersede import (
-    note_rest,
-    rest_to_keep_hot,
-    retire_echoes,
-    supersede_cold,
-    supersede_hot,
-)
+from hermes_grid.actions.cold.filing import take_out
 from hermes_grid.actions.editing import checked_text, editing, outcome
-from hermes_grid.actions.hot.demote import add_with_room, can_hold, make_room
+from hermes_grid.actions.hot.demote import add_with_room, make_room
 from hermes_grid.actions.hot.file import HotFile, Part
-from hermes_grid.documents import hot, records
-from hermes_grid.documents.records import Entry
+from hermes_grid.actions.hot.saving import acceptable_entry, add_entry
+from hermes_grid.actions.revising.choose import Found, NoMatchError, choose_entry
+from hermes_grid.actions.revising.revise import revise
+from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.documents import hot
+from hermes_grid.documents.records import PINS, Entry, without_pin
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
-from hermes_grid.outcome import Outcome
-from hermes_grid.recall.destination import Destinations
+from hermes_grid.outcome import DEMOTED, EARLIER_VERSION, RETIRED, Outcome
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.division import Division, divide, divide_rewritten
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs import threats
 
 
 @dataclass(frozen=True)
@@ -56,33 +49,41 @@ def add(view: View, text: str, user: bool) -> Outcome:
         if entry in file.entries:
             change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
         else:
-            save_entry(view, file, entry)
+            add_entry(view, file, Entry(entry))
             older = older_entries(view, entry)
         file.save()
     return outcome(change, *may_replace(view.tree, older))
 
 
-def replace(view: View, old: str, new: str | None, user: bool) -> Outcome:
-    """With no new text, remove. Either way the part that `old` names is kept as superseded."""
-    old = checked_text(old)
-    entry = None if new is None else acceptable_entry(view.tree, new)
-    with editing(view, "memory replace" if entry else "memory remove") as change:
+def replace(view: View, words: str, text: str, user: bool) -> Outcome:
+    """As in Hermes, the words only say which entry is meant."""
+    words, new = checked_text(words), Entry(acceptable_entry(view.tree, text), date=view.tree.today())
+    with editing(view, "memory replace") as change:
         file = HotFile(change, user=user)
-        try:
-            part = _choose_part(file, old)
-        except NoMatchError:
-            copies = choose_entry(old, view.set_aside_entries())
-            division = _divide(copies[0][1].text, old, entry)
-            supersede_cold(change, copies, division)
-            retire_echoes(view, change, copies[0][1], division.named)
-            note_rest(change, division)
-            if entry:
-                entry = hot.corrected(copies[0][1], entry)
-                save_entry(view, file, entry, corrects=copies[0])
+        found = _found(view, file, words)
+        if without_pin(found.entry.text) == new.text or found.entry.text == new.text:
+            change.note("The entry already says that.", "这一条本来就是这样写的。")
         else:
-            replace_part(view, file, part, old, entry)
-        file.save()
+            revision = Revision(EARLIER_VERSION, new, place=file.path, keeps_place=found.path == file.path)
+            revise(view, change, found, revision)
     return outcome(change)
+
+
+def remove(view: View, words: str, user: bool, why: str) -> Outcome:
+    words = checked_text(words)
+    with editing(view, "memory remove") as change:
+        found = _found(view, HotFile(change, user=user), words)
+        revise(view, change, found, Revision(DEMOTED if why == "room" else RETIRED))
+    return outcome(change)
+
+
+def _found(view: View, file: HotFile, words: str) -> Found:
+    """In the file, or demoted from it."""
+    try:
+        entry = _choose_part(file, words).block
+    except NoMatchError:
+        return Found.among(view.tree, choose_entry(view.tree, words, view.set_aside_entries()))
+    return Found.at(view, file.path, entry)
 
 
 def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
@@ -92,7 +93,7 @@ def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
         try:
             part = _choose_part(file, words)
         except NoMatchError:
-            path = choose_entry(words, view.set_aside_entries())[0][0]
+            path = choose_entry(view.tree, words, view.set_aside_entries())[0][0]
             raise GridError(
                 f"that entry has been demoted to {path}. Bring it back first, "
                 "with `hermes-grid memory restore`.",
@@ -103,9 +104,9 @@ def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
 
 
 def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
-    bare = hot.without_pin(part.text)
+    bare = without_pin(part.text)
     if hot.is_pinned(part.text) != pinned and bare:
-        text = f"{hot.PINS[0]} {bare}" if pinned else bare
+        text = f"{PINS[0]} {bare}" if pinned else bare
         file.replace(part, text)
         file.note_arrival(text, file.leaving(part.block))
         if file.size > file.limit:
@@ -122,7 +123,7 @@ def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
 def restore(view: View, words: str, user: bool) -> Outcome:
     words = checked_text(words)
     with editing(view, "memory restore") as change:
-        path, demoted = choose_entry(words, view.set_aside_entries())[0]
+        path, demoted = choose_entry(view.tree, words, view.set_aside_entries())[0]
         entry = hot.as_entry(hot.under_topic(demoted))
         file = HotFile(change, user=user or demoted.is_from_user_file)
         take_out(change, path, [demoted])
@@ -161,78 +162,15 @@ def split(view: View, user: bool) -> Outcome:
     return outcome(change)
 
 
-def acceptable_entry(tree: Tree, text: str) -> str:
-    entry = hot.as_entry(checked_text(text))
-    if objection := tree.layout.objection(entry, threats.MEMORY):
-        raise GridError(
-            f'Hermes would hide this entry because of "{objection}". Reword it, or use `hermes-grid remember`.',
-            f"这一条含有「{objection}」，会被 Hermes 屏蔽。请换个说法，或改用 `hermes-grid remember`。",
-        )
-    return entry
-
-
-def save_entry(view: View, file: HotFile, entry: str, *, corrects: tuple[str, Entry] | None = None) -> None:
-    """Into the hot file, or the cold layer if it can never fit or corrects an entry of a private domain."""
-    is_private = corrects is not None and is_private_entry(view, *corrects)
-    if not is_private and add_with_room(view, file, entry):
-        file.change.note(f"Added to {file.name}: {preview(entry)}", f"已写入 {file.name}：{preview(entry)}")
-        return
-    cold = Entry(entry, records.DEMOTED, view.tree.today(), is_from_user_file=file.is_user)
-    destinations = Destinations(view)
-    if corrects and is_private:
-        path, cold = corrects[0], cold._replace(marks=corrects[1].marks.of_audience)
-    else:
-        path, cold = destinations.of(cold)
-    if view.tree.is_guest:
-        path, cold = destinations.for_guest(path, cold)
-    file_one(file.change, path, cold)
-    why = ("is private", "是私密内容") if is_private else (f"cannot fit in {file.name}", f"放不进 {file.name}")
-    file.change.note(
-        f"The entry {why[0]}, so it was saved in {view.tree.absolute(path)}. "
-        "It comes back when its subject does.",
-        f"这一条{why[1]}，已存到 {view.tree.absolute(path)}。提到相关内容时它会自动回来。",
-    )
-
-
-def is_private_entry(view: View, path: str, entry: Entry) -> bool:
-    file = view.for_owner().file_at(path)
-    return entry.marks.is_private or (file is not None and file.is_private)
-
-
 def _choose_part(file: HotFile, words: str) -> Part:
     parts = file.parts()
     try:
-        chosen = choose_entry(words, ((file.name, part.block) for part in parts))[0][1]
+        chosen = choose_entry(file.change.tree, words, ((file.path, part.block) for part in parts))[0][1]
         return next(part for part in parts if part.block is chosen)
     except NoMatchError:
         other = HotFile(file.change, user=not file.is_user)
-        choose_entry(words, ((other.name, part.block) for part in other.parts()))
+        choose_entry(file.change.tree, words, ((other.path, part.block) for part in other.parts()))
     english, chinese = ("Leave out", "去掉") if file.is_user else ("Add", "加上")
     raise GridError(
         f"that entry is in {other.name}. {english} --user.", f"这一条在 {other.name} 里，请{chinese} --user。"
     )
-
-
-def _divide(text: str, words: str, entry: str | None) -> Division:
-    return divide_rewritten(text, words, entry) if entry else divide(text, words)
-
-
-def replace_part(view: View, file: HotFile, part: Part, words: str, entry: str | None) -> None:
-    if entry and hot.is_pinned(part.text) and not hot.is_pinned(entry):
-        entry = f"{hot.PINS[0]} {entry}"
-    if entry == part.text:
-        file.change.note("The entry already says that.", "这一条本来就是这样写的。")
-        return
-    division = _divide(part.text, words, entry)
-    supersede_hot(view, file.change, file.leaving(part.block), division)
-    retire_echoes(view, file.change, part.block, division.named)
-    note_rest(file.change, division)
-    if entry and not division.rest and can_hold(file, [entry]):
-        file.replace(part, entry)
-        file.note_arrival(entry)
-        make_room(view, file, spare=[entry])
-        file.change.note(f"{file.name} now says: {preview(entry)}", f"{file.name} 现在写的是：{preview(entry)}")
-        return
-    file.cut_down(part, rest_to_keep_hot(view, file.change, file.leaving(part.block), division))
-    if entry:
-        save_entry(view, file, hot.corrected(part.block, entry))

@@ -15,7 +15,7 @@ class Displaced(NamedTuple):
     new: str
     named: str  # the words by which the model found it; none if the entry merely may be lost
     home: str = ""  # the domain that it was brought back from
-    is_patch: bool = False
+    why: str = ""  # it was removed
 
 
 class Expected(NamedTuple):
@@ -50,7 +50,9 @@ def all_expected(home: str) -> list[Expected]:
     found = []
     for path in (f"{places.DISPLACED}/{name}" for name in own_files.names_in(home, places.DISPLACED)):
         state = load_state(home, path, time=float, user=bool, items=list)
-        items = [Displaced(**item) for item in state.get("items", [])]
+        items = [
+            Displaced(*(item.get(name, "") for name in Displaced._fields)) for item in state.get("items", [])
+        ]
         progress = state.get("sought", []), state.get("returned", False)
         found.append(Expected(path, state.get("time", 0), state.get("user", False), items, *progress))
     return sorted(found, key=lambda expected: -expected.time)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from hermes_grid.documents.records import Entry
-from hermes_grid.documents.statements import Statement, are_among, statements_made, topic_key
+from hermes_grid.documents.statements import Statement, outdated_statements, statements_made, topic_key
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.sameness import wording
 
@@ -24,8 +25,9 @@ class Known:
         self._entries = [entry for _, entry in view.all_entries(*wanted, with_retired=True)]
         self._by_wording: dict[str, list[Entry]] = {}
         for entry in self._entries:
-            self._by_wording.setdefault(wording(entry.text), []).append(entry)
-        self._retired = statements_made([entry for entry in self._entries if entry.is_superseded])
+            for text in dict.fromkeys([entry.text, *saved_texts(entry.text)]):
+                self._by_wording.setdefault(wording(text), []).append(entry)
+        self._retired = {made for entry in self._entries for made in outdated_statements(entry)}
         self._brought: set[tuple[str, str, str, bool]] = set()
 
     def has(self, entry: Entry, *, exactly: bool = False) -> bool:
@@ -34,11 +36,7 @@ class Known:
         if topic_key(entry) in topics or (topics and not entry.headings and not exactly):
             return True
         # Assistants group their list anew each time.
-        if entry.headings and statements_made([entry._replace(headings=())]) & self._retired:
-            entry = entry._replace(headings=())
-        # A correction leaves an entry in two pieces, and the outdated one must not come back.
-        pieces = statements_made([entry]) if self._retired else set()
-        return not pieces.isdisjoint(self._retired) and are_among(pieces, self._all_statements)
+        return bool(entry.headings) and statements_made([entry._replace(headings=())]) <= self._retired
 
     def has_only_on_other_days(self, entry: Entry) -> bool:
         twins = [twin for twin in self._worded_like(entry) if topic_key(twin) == topic_key(entry)]

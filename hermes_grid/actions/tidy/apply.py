@@ -10,25 +10,25 @@ from hermes_grid.actions.cold.filing import Filing, rewrite, take_out
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.pointer import unname_in_pointers
+from hermes_grid.actions.revising.choose import Found
+from hermes_grid.actions.revising.report import quoted
+from hermes_grid.actions.revising.revise import NeedsOwnerError, RefusedError, revise
 from hermes_grid.actions.tidy.domains import PlannedDomains
+from hermes_grid.actions.tidy.joining import end_alike, joined, may_correct
 from hermes_grid.actions.tidy.plan import Answer, Plan, read_plan
 from hermes_grid.documents import records
+from hermes_grid.documents.lasting import is_rule_or_limit
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.outcome import Outcome
+from hermes_grid.outcome import AMENDED, Outcome
 from hermes_grid.recall.destination import can_take, private_home
-from hermes_grid.store import places
-from hermes_grid.store.notices import note_tidied_away
+from hermes_grid.store import places, proposals
+from hermes_grid.store.notices import add_to_count
 from hermes_grid.store.writer import Change
-from hermes_grid.text.division import divide
-from hermes_grid.text.plain import count, preview
-from hermes_grid.text.signs.rules import urgency_of
-from hermes_grid.text.signs.urgency import SAFETY
-from hermes_grid.text.words.sameness import loosely
-from hermes_grid.text.words.terms import distinctive_terms
+from hermes_grid.text.plain import count
 
 _MOST_SKIPS_NAMED = 20
 
@@ -38,30 +38,37 @@ class _Placed(NamedTuple):
     entry: Entry
 
 
-def tidy(view: View, given: Mapping[str, Any] | str, *, is_background: bool = False) -> Outcome:
+def tidy(
+    view: View, given: Mapping[str, Any] | str, *, is_background: bool = False, is_approved: bool = False
+) -> Outcome:
+    """`is_approved` is for the part of a plan that has waited for the owner's yes."""
+    tree = view.tree
     if not view.shows_private:
         raise GridError("only the owner may tidy, and not in a group.", "只有主人能整理，而且不能在群聊里。")
     plan = read_plan(given)
     with editing(view, "tidy") as change:
-        tidying = _Tidying(view.without_private() if is_background else view, change, plan)
+        tidying = _Tidying(view.without_private() if is_background else view, change, plan, is_approved)
         for answer in plan.answers.values():
             tidying.answer(answer)
         tidying.save()
-        sync_blocks(view, change)
         tidying.report()
+        tidying.join()
+        sync_blocks(view, change)
     if is_background:
-        note_tidied_away(view.tree, len(tidying.retired) + len(tidying.ended))
-    skipped = [view.tree.say(*both) for both in dict.fromkeys(plan.skipped)]
+        add_to_count(tree, places.TIDIED_AWAY, len(change.revised) + len(tidying.ended))
+    for item in [] if tree.dry_run else tidying.waiting:
+        proposals.propose(tree, proposals.CHANGE_OF_RULE, {"plan": {"entries": [item]}})
+    skipped = [tree.say(*both) for both in dict.fromkeys(plan.skipped)]
     if (more := len(skipped) - _MOST_SKIPS_NAMED) > 0:
-        skipped[_MOST_SKIPS_NAMED:] = [view.tree.say(f"Skipped {more} more.", f"另有 {more} 项被跳过。")]
+        skipped[_MOST_SKIPS_NAMED:] = [tree.say(f"Skipped {more} more.", f"另有 {more} 项被跳过。")]
     return outcome(change, *skipped)
 
 
 class _Tidying:
     """It works out what each entry becomes and where it goes, and then edits each file once."""
 
-    def __init__(self, view: View, change: Change, plan: Plan) -> None:
-        self.view, self.change, self.plan = view, change, plan
+    def __init__(self, view: View, change: Change, plan: Plan, is_approved: bool) -> None:
+        self.view, self.change, self.plan, self.is_approved = view, change, plan, is_approved
         self.domains = PlannedDomains(view, change, plan)
         self.copies: dict[str, list[_Placed]] = {}
         self.broken = view.for_owner().problems()
@@ -72,70 +79,73 @@ class _Tidying:
                 and entry.section not in (records.LINKS, records.OPEN)
             ):
                 self.copies.setdefault(entry.id, []).append(_Placed(path, entry))
-        self.becomes: dict[_Placed, Entry | None] = {}  # None when all of it is retired
+        self.becomes: dict[_Placed, Entry] = {}
         self.moves: dict[_Placed, str] = {}
-        self.retired: list[_Placed] = []
-        self.answered = 0
+        self.answered: list[Answer] = []
+        self.waiting: list[dict[str, Any]] = []  # for the owner's yes
 
     def answer(self, answer: Answer) -> None:
         if answer.id not in self.copies:
             self.plan.skip(answer.id, "no note has this id now", "现在没有这个 id 的笔记")
             return
-        self.answered += 1
+        self.answered.append(answer)
         for placed in self.copies[answer.id]:
-            if entry := self._current(placed):
-                marks = self._marks(entry, answer)
-                if (path := self._destination(placed, answer)) != placed.path:
-                    self.moves[placed] = path
-                    marks = marks._replace(is_unshared=True)
-                self.becomes[placed] = entry._replace(marks=marks)
-        if answer.replaced_id or answer.replaced_words:
-            self._replace(self.copies[answer.id][0], answer)
+            entry = placed.entry._replace(marks=self._marks(placed.entry, answer))
+            if (path := self._destination(placed, answer)) != placed.path:
+                self.moves[placed] = path
+                entry = entry.marked("unshared").out_of_inbox()
+            self.becomes[placed] = entry
 
     def save(self) -> None:
         filing = Filing(self.change)
         for path in dict.fromkeys(placed.path for placed in self.becomes):
             own = {placed: new for placed, new in self.becomes.items() if placed.path == path}
-            leaving = [placed for placed, new in own.items() if new is None or placed in self.moves]
-            take_out(self.change, path, [placed.entry for placed in leaving])
-            rewrite(self.change, path, {p.entry: new for p, new in own.items() if new and p not in self.moves})
+            take_out(self.change, path, [placed.entry for placed in own if placed in self.moves])
+            rewrite(self.change, path, {p.entry: new for p, new in own.items() if p not in self.moves})
         for placed, path in self.moves.items():
-            if entry := self.becomes[placed]:
-                filing.add(path, entry.out_of_inbox())
-        for path, entry in self.retired:
-            filing.add(path, entry)
+            filing.add(path, self.becomes[placed])
         filing.save()
         if self.moves:
             unname_in_pointers(self.change, "\n".join(placed.entry.in_full for placed in self.moves))
 
+    def join(self) -> None:
+        """The oldest correction first, since a later one may correct it in turn."""
+        now: dict[_Placed, _Placed | None] = {
+            first: _Placed(self.moves.get(first, first.path), entry) for first, entry in self.becomes.items()
+        }
+        first = {answer: self.copies[answer.id][0].entry for answer in self.answered}
+        for answer in sorted(first, key=lambda answer: (first[answer].date, first[answer].start)):
+            if answer.replaced_id or answer.replaced_words:
+                self._join(answer, now)
+
     def report(self) -> None:
-        note = self.change.note
-        note(f"Tidied {count(self.answered, 'note')}.", f"整理了 {self.answered} 条笔记。")
-        for path, entry in self.retired:
-            text = preview(entry.text, 50)
-            note(
-                f'"{text}" is outdated, and is kept under Superseded in {path}.',
-                f"「{text}」已过时，原文保留在 {path} 的“已取代”一节。",
-            )
+        note, number = self.change.note, len(self.answered)
+        note(f"Tidied {count(number, 'note')}.", f"整理了 {number} 条笔记。")
+        self.change.record.notes += [
+            f"  {n} → {path}" for path, n in Counter(self.moves.values()).most_common()
+        ]
         for entry in self.ended:
-            text, day = preview(entry.text, 50), entry.marks.until
-            note(f'"{text}" loads until {day}.', f"「{text}」加载到 {day} 为止。")
-        totals = Counter(path for placed, path in self.moves.items() if self.becomes[placed])
-        self.change.record.notes += [f"  {total} → {path}" for path, total in totals.most_common()]
+            text, day = quoted(self.view.tree, entry), entry.marks.until
+            note(f"Note {entry.id} loads until {day}:\n{text}", f"笔记 {entry.id} 加载到 {day} 为止：\n{text}")
+        for old, new in self.becomes.items():
+            if new.marks.is_rule and not (old.entry.marks.is_rule or old.entry.section == records.RULES):
+                text = quoted(self.view.tree, new)
+                note(
+                    f"Note {new.id} is now a standing rule:\n{text}", f"笔记 {new.id} 已设为长期规则：\n{text}"
+                )
 
     @property
     def ended(self) -> list[Entry]:
         """Those that the plan gave a last day."""
-        return [new for old, new in self.becomes.items() if new and new.marks.until != old.entry.marks.until]
-
-    def _current(self, placed: _Placed) -> Entry | None:
-        return self.becomes.get(placed, placed.entry)
+        return [new for old, new in self.becomes.items() if new.marks.until != old.entry.marks.until]
 
     def _marks(self, entry: Entry, answer: Answer) -> Marks:
-        old, until = entry.marks, answer.until
-        is_lasting = old.is_rule or entry.section == records.RULES or urgency_of(entry.in_full) == SAFETY
-        if until and not old.until and (until < entry.date or is_lasting):
+        old, until = entry.marks, "" if entry.marks.until else answer.until
+        if until and until < entry.latest_date:
             self.plan.skip(until, f"note {answer.id} may not end then", f"笔记 {answer.id} 不能在这一天到期")
+            until = ""
+        elif until and is_rule_or_limit(entry) and not self.is_approved:
+            self._wait(entry, {"id": entry.id, "until": until})
             until = ""
         return old._replace(
             cues=clean_cues([*old.cues, *answer.cues]),
@@ -166,28 +176,40 @@ class _Tidying:
         text = "".join([placed.entry.in_full, *answer.cues])
         return path if path not in self.broken and can_take(file, text) else placed.path
 
-    def _replace(self, new: _Placed, answer: Answer) -> None:
-        words = answer.replaced_words
-        older = [old for old in self.copies.get(answer.replaced_id, []) if self._may_replace(new, old, words)]
-        if not older:
-            english = f"note {answer.id} may replace only words of an older note on the same thing"
+    def _join(self, answer: Answer, now: dict[_Placed, _Placed | None]) -> None:
+        newer, words = self.copies[answer.id][0], answer.replaced_words
+        older = [old for old in self.copies.get(answer.replaced_id, []) if may_correct(newer, old, words)]
+        if len({old.path for old in older}) > 1:  # the same words in another domain are another note
+            older = [old for old in older if old.path in (newer.path, self.moves.get(newer))]
+        new, copies = now[newer], list(filter(None, (now.get(old, old) for old in older)))
+        if not (new and copies) or new.entry.id == copies[0].entry.id:
+            english = f"note {answer.id} may correct only words of an older note on the same thing"
+            chinese = f"笔记 {answer.id} 只能更正同一件事的旧笔记里的文字"
+            self.plan.skip(words or answer.replaced_id, english, chinese)
+            return
+        if not end_alike(new.entry, copies[0].entry):
             self.plan.skip(
-                words or answer.replaced_id, english, f"笔记 {answer.id} 只能取代同一件事的旧笔记里的文字"
+                answer.replaced_id, "only one of the two notes has a last day", "两条笔记只有一条设了期限"
             )
-        for old in older:
-            if entry := self._current(old):
-                named, rest = divide(entry.text, words, new="")
-                self.becomes[old] = entry._replace(text=rest) if rest else None
-                self.retired.append(_Placed(old.path, entry._replace(text=named).retired()))
+            return
+        revision = joined(new, copies[0], words, is_approved=self.is_approved)
+        try:
+            result = revise(self.view, self.change, Found(*copies[0], list(copies)), revision)
+        except NeedsOwnerError:
+            self._wait(
+                copies[0].entry, {"id": new.entry.id, "replaces": {"id": copies[0].entry.id, "text": words}}
+            )
+        except RefusedError as refusal:
+            self.plan.skip(answer.replaced_id, refusal.english.rstrip("."), refusal.chinese.rstrip("。"))
+        else:
+            gone = [*copies, new] if revision.fate == AMENDED else copies
+            became = _Placed(*result) if result and revision.fate == AMENDED else None
+            now |= {first: became for first in [*now, *older] if now.get(first, first) in gone}
 
-    def _may_replace(self, new: _Placed, old: _Placed, words: str) -> bool:
-        """Two notes cannot retire each other: one that has lost a part retires nothing."""
-        newer, older = self._current(new), self._current(old)
-        if not (words and newer and older) or newer.text != new.entry.text or new.entry.id == old.entry.id:
-            return False
-        is_limit = urgency_of(divide(older.text, words, new="").named) == SAFETY
-        if newer.marks.is_guest or (is_limit and urgency_of(newer.in_full) != SAFETY):
-            return False
-        shared = distinctive_terms(newer.in_full) & distinctive_terms(older.in_full)
-        is_on_same_thing = any(not term[0].isdigit() for term in shared)
-        return is_on_same_thing and older.date <= newer.date and loosely(words) in loosely(older.text)
+    def _wait(self, entry: Entry, answer: dict[str, Any]) -> None:
+        self.waiting.append(answer)
+        self.plan.skip(
+            entry.text,
+            "a rule or a safety limit changes only when the owner agrees. `hermes-grid pending` shows how",
+            "规则和安全禁忌要主人同意才能改，详见 `hermes-grid pending`",
+        )

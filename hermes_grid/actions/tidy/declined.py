@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from hermes_grid.documents.notes import Notes
 from hermes_grid.store import places
 from hermes_grid.store.history import Record
@@ -12,8 +14,11 @@ _MOST_KEPT = 2000
 
 
 def decline(home: str, undone: Record) -> None:
-    before = _tidied([step.before for step in undone.steps])
-    add_declined(home, sorted(_tidied([step.after for step in undone.steps]) - before))
+    """Those that it answered, or joined to another."""
+    before, after = (
+        _untidied(files) for files in zip(*((s.before, s.after) for s in undone.steps), strict=True)
+    )
+    add_declined(home, sorted(before - after))
 
 
 def add_declined(home: str, ids: list[str]) -> None:
@@ -24,6 +29,6 @@ def declined_ids(home: str) -> list[str]:
     return list(map(str, load_state(home, places.DECLINED, ids=list).get("ids", [])))
 
 
-def _tidied(files: list[bytes | None]) -> set[str]:
+def _untidied(files: Iterable[bytes | None]) -> set[str]:
     entries = (entry for data in files if data for entry in Notes(Decoded(data).text).entries)
-    return {entry.id for entry in entries if entry.marks.is_tidied}
+    return {entry.id for entry in entries if not entry.marks.is_tidied}

@@ -14,7 +14,7 @@ from hermes_grid.recall.similar import older_entries
 from hermes_grid.store import places
 from hermes_grid.store.templates import template
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import clip
+from hermes_grid.text.amended import shortened
 
 _MOST_ENTRIES = 40
 _MOST_DOMAINS = 100
@@ -104,14 +104,15 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
             {"slug": d.slug, "title": d.title, "keywords": d.keywords[:_MOST_KEYWORDS_SHOWN]} for d in domains
         ],
         tree.say("Older notes, only for comparison:", "旧笔记（仅供对照，不用回答）："): [
-            {"id": old.id, "date": old.date, "text": clip(old.text, _LONGEST_OLDER)} for old in older.values()
+            {"id": old.id, "date": old.date, "text": shortened(old.text, _LONGEST_OLDER)}
+            for old in older.values()
         ],
         tree.say(f"The {len(entries)} notes to answer:", f"要回答的 {len(entries)} 条笔记："): [
             {
                 "id": task.id,
                 "date": task.date,
                 "in": task.domain,
-                "text": clip(entry.shown().in_full, _LONGEST_NOTE),
+                "text": shortened(entry.shown().in_full, _LONGEST_NOTE),
                 "older": [old.id for old in task.similar],
             }
             for task, entry in entries

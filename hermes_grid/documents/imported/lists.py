@@ -11,7 +11,7 @@ from hermes_grid.documents.imported.bullets import one_fact_a_line, unwrapped, w
 from hermes_grid.documents.imported.titles import is_mere_name, names_a_list, says_nothing
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.pointer import is_pointer
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, without_pin
 from hermes_grid.text.dates import DATE, split_date
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.front_matter import body_line
@@ -60,7 +60,7 @@ def _separated_entries(lines: list[str]) -> Iterator[Entry]:
     wholes = hot.read_entries("\n".join(line if line.strip() != "§" else "§" for line in lines).strip("§"))
     for whole in wholes:
         for part in [] if is_pointer(whole.text) else hot.parts_of(whole.text, is_alone=False):
-            text = hot.without_pin(part.text)
+            text = without_pin(part.text)
             yield part._replace(text=text, section=records.HISTORY, start=whole.start + part.start)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid.documents import hot
 from hermes_grid.documents.merging.settle import Base, Merged, Moved, Side, outdated
 from hermes_grid.documents.pointer import is_pointer
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, without_pin
 from hermes_grid.documents.statements import Statement, statements_made
 from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
 from hermes_grid.text.markup.merge_markers import Sides
@@ -42,7 +42,7 @@ def is_one_document(text: str) -> bool:
 
 def _notes_in(text: str) -> dict[str, str]:
     """Each as it is written, by its text without a pin."""
-    return {hot.without_pin(entry): entry for entry in _entries_in(text) if not is_pointer(entry)}
+    return {without_pin(entry): entry for entry in _entries_in(text) if not is_pointer(entry)}
 
 
 def _pointers_in(text: str) -> list[str]:

@@ -89,7 +89,9 @@ def _both(ours: Marks, theirs: Marks) -> Marks:
     if ours == theirs:
         return ours
     cues, until = clean_cues([*ours.cues, *theirs.cues]), max(ours.until, theirs.until)
-    return Marks.of(cues, until, ours.flags + theirs.flags)._replace(is_guest=ours.is_guest and theirs.is_guest)
+    successors = tuple(dict.fromkeys(ours.successors + theirs.successors))
+    both = Marks(cues, until, retired_on=max(ours.retired_on, theirs.retired_on), successors=successors)
+    return both.with_flags(ours.flags + theirs.flags)._replace(is_guest=ours.is_guest and theirs.is_guest)
 
 
 def _require_same_frame(ours: Notes, theirs: Notes) -> None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.records import Entry
-from hermes_grid.documents.statements import Statement, are_among, statements_made
+from hermes_grid.documents.statements import Statement, statements_made
 from hermes_grid.errors import GridError
+from hermes_grid.text.amended import is_amended
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.claims import claim_of
 from hermes_grid.text.signs.credentials import masked
@@ -56,7 +57,7 @@ def outdated(ours: Side, theirs: Side, moved: Moved, base: Base | None) -> tuple
     kept = _less(ours.own, gone[0]), _less(theirs.own, gone[1])
     safe = {*moved.statements, *ours.retired, *theirs.retired, *statements_made(kept[0] + kept[1])}
     for entry in gone[0] + gone[1]:
-        if not are_among(statements_made([entry]), safe):
+        if not statements_made([entry]) <= safe:
             raise _changed_twice(entry)
     for entries, other in ((kept[0], theirs), (kept[1], ours)):
         for entry in entries:
@@ -64,6 +65,10 @@ def outdated(ours: Side, theirs: Side, moved: Moved, base: Base | None) -> tuple
                 raise _edited(entry)
             if (not base or base.vanished) and other.retired & statements_made([entry]):
                 raise _changed_twice(entry)
+    amended = statements_made(entry for entry in kept[1] if is_amended(entry.text))
+    for entry in kept[0]:
+        if is_amended(entry.text) and amended & statements_made([entry]):
+            raise _changed_twice(entry)
     if rivals := next(_rewritten(*kept, base.vanished) if base else _alike(*kept), None):
         raise either_or(*rivals)
     return gone
@@ -82,13 +87,13 @@ def quoted(text: str) -> str:
 
 
 def _overtaken(side: Side, other: Side, moved: Moved, base: Base | None) -> list[Entry]:
-    remains, overtaken = statements_made(other.own), []
+    """Those that the other side retired, moved, or amended further."""
+    amended = [statements_made([entry]) for entry in other.own if is_amended(entry.text)]
+    overtaken = []
     for entry in (entry for entry in side.own if not base or base.has(entry)):
         made = statements_made([entry])
-        taken = made & other.retired
-        if not moved.is_saved_anew(entry):
-            taken |= {statement for statement in made if statement in moved.statements}
-        if taken and are_among(made - taken, remains):
+        has_moved = made <= moved.statements and not moved.is_saved_anew(entry)
+        if made <= other.retired or has_moved or any(made < longer for longer in amended):
             overtaken.append(entry)
     return overtaken
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hermes_grid.documents import hot
 from hermes_grid.documents.checkpoint import find_checkpoints
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, without_pin
 from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE
 from hermes_grid.health.rule import Problem, rule
@@ -31,7 +31,7 @@ _STEP = re.compile(r"^\s*(?:\d+[.)、]|[-*+] |```|#+ *(?:step|第.步|步骤))",
 def _wordings(survey: Survey) -> list[tuple[str, Entry, str]]:
     """Each hot entry that is no checkpoint, with its words outside quotation marks."""
     return [
-        (path, entry, _QUOTED.sub("", hot.without_pin(entry.text)))
+        (path, entry, _QUOTED.sub("", without_pin(entry.text)))
         for path, entry in survey.entries
         if path in survey.hot_files and not find_checkpoints(entry.text)
     ]

@@ -13,6 +13,7 @@ from hermes_grid.health.finding import ADVICE
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts.hermes.chat_advice import for_chat
 from hermes_grid.outcome import Outcome
+from hermes_grid.text.amended import in_one_line
 from hermes_grid.text.plain import count, preview
 from hermes_grid.text.words.fold import fold
 
@@ -80,7 +81,7 @@ def _search(grid: HostedGrid, words: str) -> list[str]:
         label = " · ".join(
             filter(None, [hit.date, os.path.basename(hit.path), say("past", "已过期") * hit.past])
         )
-        lines.append(f"- [{label}] {preview(hit.text, 300)}")
+        lines.append(f"- [{label}] {in_one_line(hit.text, 300)}")
     return lines or [say("Nothing found.", "没有找到。")]
 
 
@@ -117,6 +118,11 @@ def _forget(grid: HostedGrid, words: str) -> list[str]:
         return _told(grid.forget(_unquoted(rest.lstrip().removeprefix("--yes").strip()), purge=True))
     again = grid.tree().say("It cannot be undone. To go ahead, send:", "抹掉后无法恢复。确定的话，请发送：")
     return [*grid.to_be_purged(_unquoted(rest.strip())), again, f"/grid forget --purge --yes {rest.strip()}"]
+
+
+def _remember(grid: HostedGrid, words: str) -> list[str]:
+    text, *replaces = re.split(r"\s(?:--|[—–]+)replaces\s+", words, maxsplit=1)
+    return _told(grid.remember(_unquoted(text.strip()), replaces=_unquoted(replaces[0]) if replaces else None))
 
 
 def _is_in_profile(grid: HostedGrid, words: str) -> bool:
@@ -162,9 +168,12 @@ _COMMANDS = {
     "why": _Command(_why, _ANYONE, ("why [MESSAGE]: why notes load", "why [一句话]：笔记为什么加载")),
     "domains": _Command(_domains, _ANYONE, ("domains: list the subjects", "domains：列出所有的域")),
     "remember": _Command(
-        lambda grid, words: _told(grid.remember(words)),
+        _remember,
         _OWNER_IN_PRIVATE,
-        ("remember TEXT: save a note", "remember 内容：记一条笔记"),
+        (
+            "remember TEXT [--replaces WORDS|ID]: save or correct a note",
+            "remember 内容 [--replaces 旧词|编号]：记一条笔记，或更正旧的",
+        ),
         True,
     ),
     "keep": _Command(
@@ -176,7 +185,7 @@ _COMMANDS = {
     "forget": _Command(
         _forget,
         _OWNER,
-        ("forget WORDS: stop loading what says them", "forget 词语：含这些字的内容不再加载"),
+        ("forget WORDS|ID: stop a whole note from loading", "forget 词语|编号：整条笔记不再加载"),
         True,
     ),
     "pin": _Command(

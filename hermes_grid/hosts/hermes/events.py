@@ -82,8 +82,8 @@ def _memory(grid: HostedGrid, event: Json) -> Json:
 
 
 def _memory_done(grid: HostedGrid, event: Json) -> Json:
-    grid.after_memory_tool(event.get("call", ""))
-    return {}
+    notes = grid.after_memory_tool(event.get("call", ""))
+    return {"notes": notes} if notes else {}
 
 
 def _tool(grid: HostedGrid, event: Json) -> Json:

@@ -68,7 +68,9 @@ class Ranking:
         return sorted(found, key=lambda hit: (-hit[2], hit[0].order()))
 
     def is_of_those_days(self, entry: Entry) -> bool:
-        return self.days is not None and self.days.first <= entry.date <= self.days.last
+        return self.days is not None and any(
+            self.days.first <= day <= self.days.last for day in (entry.date, entry.latest_date)
+        )
 
     def _of_those_days(self) -> list[Posting]:
         """Every entry of the days that were named, unless the query's other words say what is wanted."""
@@ -105,7 +107,7 @@ class Ranking:
         if posting in self._by_other_words:
             score *= _OTHER_WORD_FACTOR
         if self.days and entry.date:
-            score += _DATE_BONUS * _nearness(self.days, entry.date)
+            score += _DATE_BONUS * max(_nearness(self.days, day) for day in (entry.date, entry.latest_date))
         if posting in self._asked_by_day:
             score += _FULL_SCORE
         return score

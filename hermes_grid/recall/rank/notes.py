@@ -69,7 +69,7 @@ class ChosenNotes:
         """Of notes that fit equally well, the newest comes first."""
         scored = sorted(filter(self._score, self._entries), key=Posting.order)
         return sorted(
-            scored, key=lambda posting: (self._score(posting), self._entries[posting].date), reverse=True
+            scored, key=lambda posting: (self._score(posting), self._entries[posting].latest_date), reverse=True
         )
 
     def _strong_enough(self, ranked: list[Posting]) -> list[Posting]:

@@ -36,7 +36,7 @@ def related_fits(
     entries, fits = view.entries_at(best), {}
     for posting, real_words in view.words_at(entries).items():
         shared, others = own.shared.get(posting, set()), found_as.get(posting, {})
-        telling = {term for term in shared if _is_telling(term, real_words)} | _shortened(query, real_words)
+        telling = {term for term in shared if is_telling(term, real_words)} | _shortened(query, real_words)
         # A note names its subject first, and one about a word fits better than one that mentions it.
         opening = entries[posting].in_full[:_OPENING].lower()
         leading = [term for term in telling if term.removesuffix(PREFIX) in opening] + [
@@ -71,7 +71,7 @@ def _widened(view: View, query: Query, own: Overlap) -> tuple[Overlap, dict[Post
     return Overlap(holders, own.total, counts), found_as
 
 
-def _is_telling(term: str, real_words: list[str]) -> bool:
+def is_telling(term: str, real_words: list[str]) -> bool:
     """Two Chinese characters may only happen to stand together, so they must lie inside a word of the note."""
     if term in CALENDAR_WORDS:
         return False

@@ -11,8 +11,9 @@ from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.budget import fair_shares
 from hermes_grid.recall.wording.domain_text import DomainText
-from hermes_grid.recall.wording.note_list import NoteList
+from hermes_grid.recall.wording.note_list import NoteList, how_to_read
 from hermes_grid.recall.wording.sent import Passage, Sent
+from hermes_grid.recall.wording.versions import beneath_current
 from hermes_grid.text import envelope
 from hermes_grid.text.plain import bullet, clip
 
@@ -32,18 +33,21 @@ class Context:
         self.tree = selection.view.tree
         self.selection = selection
         self.sent = sent
-        self.passages: list[Passage] = []
-        self.clear: list[Note] = []
-        self.related: list[Note] = []
-        self.left_out: list[Note] = []  # for lack of room
-        self.withheld = list(selection.notes.withheld)
-        self._loaded: set[tuple[str, str]] = set()  # topic and text of all that the agent now has
         self.text = self._write(budget)
+        if how := how_to_read(self.tree, self.text, sent):
+            self.text = self._write(budget, how)
 
     def has(self, note: Note) -> bool:
         return (note.entry.topic, note.entry.shown().text) in self._loaded
 
-    def _write(self, budget: int) -> str:
+    def _write(self, budget: int, how: str = "") -> str:
+        self.passages: list[Passage] = []
+        self.clear: list[Note] = []
+        self.related: list[Note] = []
+        self.left_out: list[Note] = []  # for lack of room
+        self.withheld = list(self.selection.notes.withheld)
+        self.has_version = False
+        self._loaded: set[tuple[str, str]] = set()  # topic and text of all that the agent now has
         tree = self.tree
         lead = tree.say(
             "From the user's memory files, for this message:", "用户记忆文件里与这条消息有关的内容："
@@ -52,6 +56,7 @@ class Context:
             lead = tree.say(
                 "The memory index is still being built, so this is partial:", "记忆索引还在建立，以下内容不全："
             )
+        lead = "\n".join(filter(None, [lead, how]))
         room = budget - _FRAME - len(lead)
         hints = [line for line in map(self._skill_line, self.selection.skills) if not self.sent.has_lines(line)]
         hints = [clip("\n".join(hints), room // 4)] if hints and room > 0 else []
@@ -59,7 +64,9 @@ class Context:
         loaded = {match.file.path for match in self.selection.domains}
         notes = [*self.selection.progress, *self.selection.notes.clear, *self.selection.notes.related]
         needed = sum(len(note.entry.in_full) + _NOTE_OVERHEAD for note in notes if note.path not in loaded)
-        parts = self._domains(self.selection.domains, room, min(needed, room // 4)) + hints
+        version = self._version(room // 2 if loaded else room)
+        room -= sum(len(part) + 1 for part in version)
+        parts = self._domains(self.selection.domains, room, min(needed, room // 4)) + hints + version
         room = budget - _FRAME - len(lead) - sum(len(part) + 1 for part in parts)
         parts += self._notes(min(room, _NOTES_ROOM - _FRAME - len(lead)))
         return envelope.wrap("\n".join([lead, *parts])) if parts or self.view.is_partial else ""
@@ -106,19 +113,38 @@ class Context:
             names = clip(names + listed, room - 1) if len(names + listed) < room else clip(listed, room - 1)
         return [] if room < 2 or self.sent.has_lines(names) else [names]
 
+    def _version(self, room: int) -> list[str]:
+        version = self.selection.version
+        if version is None:
+            return []
+        heading = self.tree.say(
+            "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)",
+            "## 改写过的笔记（以前面的现行内容为准；它只是没提的，可能仍然有效）",
+        )
+        listed = NoteList(heading, [beneath_current(self.tree, version)], room, self.sent)
+        self.passages += listed.passages
+        if listed.shown:
+            self.has_version = True
+            self._loaded.update((entry.topic, entry.shown().text) for _, entry in version.current)
+        return [listed.text] if listed.text else []
+
     def _notes(self, room: int) -> list[str]:
         say, chosen = self.tree.say, self.selection.notes
-        room -= _MORE_ROOM
+        may_tell, room = room >= _MORE_ROOM, room - _MORE_ROOM
         notes = self._unloaded([*self.selection.progress, *chosen.clear])
-        clear = NoteList(say("## Older notes", "## 较早的记忆"), notes, room, self.sent)
+        clear = NoteList(say("## Older notes", "## 较早的记忆"), notes, room, self.sent, may_cut=True)
         notes, room = self._unloaded(chosen.related), min(room - clear.size, _RELATED_ROOM)
-        related = NoteList(say("## Possibly related", "## 可能相关"), notes, room, self.sent)
+        related = NoteList(say("## Possibly related", "## 可能相关"), notes, room, self.sent, may_cut=True)
         self.clear, self.related = clear.shown, related.shown
         self.left_out = clear.left_out + related.left_out
         self.passages += clear.passages + related.passages
         parts = [text for text in (clear.text, related.text) if text]
-        if parts and (more := len(self.left_out)):
-            parts.append(say(f"({more} more: search for them.)", f"（还有 {more} 条，可搜索。）"))
+        more = say(
+            f"({len(self.left_out)} more: search for them.)", f"（还有 {len(self.left_out)} 条，可搜索。）"
+        )
+        is_all_too_long = clear.left_out and not clear.shown and may_tell and not self.sent.has_lines(more)
+        if self.left_out and (parts or is_all_too_long):
+            parts.append(more)
         return parts
 
     def _unloaded(self, notes: list[Note]) -> list[Note]:

@@ -9,6 +9,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import Placed
 from hermes_grid.recall.match import Match
 from hermes_grid.recall.rank.overlap import Overlap
+from hermes_grid.recall.wording.note_list import may_be_cut
 from hermes_grid.recall.wording.sent import Sent, revision_mark
 from hermes_grid.store.projects import project_path
 from hermes_grid.text.plain import bullet, clip, count
@@ -76,7 +77,7 @@ class DomainText:
 
     def _choose(self, room: int) -> list[Entry]:
         """Rules and lessons, then the entries that best fit the message, then the newest."""
-        newest_first = sorted(self.entries, key=lambda entry: (entry.date, entry.start), reverse=True)
+        newest_first = sorted(self.entries, key=lambda entry: (entry.latest_date, entry.start), reverse=True)
         rest = sorted(
             (e for e in newest_first if e.section not in _FIRST), key=lambda entry: -self._fits(entry)
         )
@@ -89,7 +90,8 @@ class DomainText:
             label = self._label(entry)
             overhead = 1 + (0 if label in labels else len(label) + 1)
             if len(bullet(entry.text)) + overhead > room:
-                if room - overhead < _SHORTEST_EXCERPT or not (self._fits(entry) or not chosen):
+                is_wanted = self._fits(entry) or not chosen
+                if room - overhead < _SHORTEST_EXCERPT or not (is_wanted and may_be_cut(entry)):
                     continue
                 entry = excerpt(entry, room - overhead)
             chosen.append(entry)

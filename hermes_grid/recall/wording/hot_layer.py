@@ -10,7 +10,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.first_dates import dated_hot_entries
 from hermes_grid.recall.wording.budget import fair_shares
 from hermes_grid.store import places
-from hermes_grid.text.plain import bullet
+from hermes_grid.text.plain import bullet, without_last_item
 
 # Another agent is reading, and has a name of its own.
 _NAMES_HERMES = re.compile(r"(?:You are|You're|Your name is|你是|你叫) ?Hermes(?![a-z])[^.。\n]*[.。]? ?")
@@ -47,7 +47,10 @@ def hot_layer(view: View, room: int) -> str:
 
 
 def _cut(part: bytes, size: int) -> str:
-    return part.decode() if len(part) <= size else part[: max(size - 3, 0)].decode("utf-8", "ignore") + "…"
+    """After a whole entry. Its heading names the file, which has the rest."""
+    if len(part) <= size:
+        return part.decode()
+    return without_last_item(part[: max(size - 4, 0)].decode("utf-8", "ignore")) + "\n…"
 
 
 def _lines(entries: list[Entry]) -> str:

@@ -7,17 +7,27 @@ from hermes_grid.documents.records import Entry
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.store import places
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.amended import HOW_TO_READ, is_amended
 from hermes_grid.text.plain import bullet, clip
 
 _LONGEST_TOPIC = 120
 _SHORTEST_EXCERPT = 100
+_LONGEST_NEVER_CUT = 1000
 
 
 class NoteList:
     """As many of the notes as fit under a heading. The best are chosen, and the newest shown first."""
 
     def __init__(
-        self, heading: str, notes: list[Note], room: int, sent: Sent, *, is_newest_first: bool = True
+        self,
+        heading: str,
+        notes: list[Note],
+        room: int,
+        sent: Sent,
+        *,
+        is_newest_first: bool = True,
+        may_cut: bool = False,
     ) -> None:
         self.shown: list[Note] = []
         self.left_out: list[Note] = []
@@ -25,7 +35,7 @@ class NoteList:
         lines = {}
         for note in notes:
             line = note_line(note.path, note.entry)
-            if self.size + len(line) >= room and not self.shown and room - self.size > _SHORTEST_EXCERPT:
+            if may_cut and may_be_cut(note.entry) and not self.shown and room - self.size > _SHORTEST_EXCERPT:
                 line = clip(line, room - self.size - 1)
             if self.size + len(line) >= room:
                 self.left_out.append(note)
@@ -36,12 +46,25 @@ class NoteList:
             if not (sent.has_entry(note.entry) or sent.has_lines(line)):
                 lines[line] = note.entry
         ordered = (
-            sorted(lines, key=lambda line: lines[line].date, reverse=True) if is_newest_first else list(lines)
+            sorted(lines, key=lambda line: lines[line].latest_date, reverse=True)
+            if is_newest_first
+            else list(lines)
         )
         self.passages = [Passage(line, lines[line].section == records.DEMOTED) for line in ordered]
         self.text = "\n".join([heading, *ordered]) if lines else ""
         if not self.shown:
             self.size = 0
+
+
+def how_to_read(tree: Tree, text: str, sent: Sent) -> str:
+    """A line that a conversation gets once, with its first amended note."""
+    line = tree.say(*HOW_TO_READ)
+    return line if is_amended(text) and not sent.has_lines(line) else ""
+
+
+def may_be_cut(entry: Entry) -> bool:
+    """Any other comes whole or not at all. The beginning of a long text shows that it is worth reading."""
+    return len(entry.text) > _LONGEST_NEVER_CUT and not is_amended(entry.text)
 
 
 def note_line(path: str, entry: Entry) -> str:

@@ -7,15 +7,18 @@ from itertools import chain, zip_longest
 
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.recall.rank.earlier import limits_left_behind
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.wording.note_list import NoteList, note_line
 from hermes_grid.recall.wording.sent import Sent
+from hermes_grid.recall.wording.versions import beneath_current
 from hermes_grid.store import places
 from hermes_grid.store.linked import linked_folders
 from hermes_grid.text.plain import clip, count, one_line
 from hermes_grid.text.signs.urgency import MARKED, PREFERENCE, RULE, SAFETY
 
 RULES_ROOM = 1800
+_EARLIER_ROOM = 2400
 _MAP_ROOM = 700
 _MOST_RULES = 60  # of each grade; more would never fit
 _LONG_RULE = 600
@@ -33,12 +36,25 @@ def standing_rules(view: View, sent: Sent) -> NoteList:
     return NoteList(heading, notes, RULES_ROOM, sent, is_newest_first=False)
 
 
+def earlier_limits(view: View, sent: Sent) -> NoteList:
+    tree = view.tree
+    heading = tree.say(
+        "## Safety limits that a rewrite may have left out\n"
+        "Respect the limit in the earlier version, unless the text above it says otherwise. "
+        "To settle it, save what still holds, and grid_forget the version's id.",
+        "## 改写时可能漏掉的安全禁忌\n"
+        "旧版本里的禁忌仍要遵守，除非它上面的现行内容另有说法。"
+        "确认后，把仍然有效的另存一条，再用 grid_forget 停用旧版本的编号。",
+    )
+    notes = [beneath_current(tree, version) for version in limits_left_behind(view)]
+    return NoteList(heading, notes, _EARLIER_ROOM, sent, is_newest_first=False)
+
+
 def rules_left_out(view: View) -> list[Note]:
     """Those that a conversation does not get whole. A mere preference may wait for its subject."""
-    text = standing_rules(view, Sent("")).text
-    return [
-        note for note in _graded(view, -1, SAFETY, MARKED, RULE) if note_line(note.path, note.entry) not in text
-    ]
+    text, rules = standing_rules(view, Sent("")).text, _graded(view, -1, SAFETY, MARKED, RULE)
+    left_out = [note for note in rules if note_line(note.path, note.entry) not in text]
+    return left_out + earlier_limits(view, Sent("")).left_out
 
 
 def _graded(view: View, most: int, *grades: int) -> list[Note]:

@@ -56,6 +56,10 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
     for note in context.related:
         reason = _about(tree, note, naming, ("Possibly related", "可能相关"), _shared(tree, note))
         found.append(reason._replace(loads=True))
+    if context.has_version and (version := selection.version):
+        note, words = Note(version.path, version.entry, version.words), ", ".join(version.words)
+        why = tree.say(f"only it has {words}", f"只有它提到了 {words}")
+        found.append(_about(tree, note, naming, ("Earlier version", "旧版本"), why)._replace(loads=True))
     withheld = {(note.path, note.entry.line): note for note in context.withheld}
     found += [_withheld(tree, note, naming) for note in withheld.values()]
     if not found:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import re
 
-from hermes_grid.text.clauses import clauses
 from hermes_grid.text.dates import date_mentioned
 from hermes_grid.text.plain import sentences
 
@@ -15,6 +14,9 @@ _AHEAD = re.compile(
     r"|截止(?![到至]?\s?\d)|到期|预约|约在|定在|定于|将于|将在|之前|下次",
     re.IGNORECASE,
 )
+_COMMA = re.compile(
+    r", (?!\d{4}\b|(?:at|in|on|by|until)\b)|，"
+)  # past one, a day may be that of something else
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _BEHIND_OR_RECURRING = re.compile(
     r"\b(?:was|were|had|since|every|each|yearly|annual(?:ly)?|birthday|anniversary)\b|每|已经|生日|纪念日|^\[\d"
@@ -28,7 +30,7 @@ def last_coming_day(text: str, written: str) -> str:
     if not (any(map(str.isdigit, text)) and _AHEAD.search(text)):
         return ""
     ahead = (each for each in sentences(text) if not _BEHIND_OR_RECURRING.search(each))
-    days = (_day_in(clause, written) for each in ahead for clause in clauses(each) if _AHEAD.search(clause))
+    days = (_day_in(part, written) for each in ahead for part in _COMMA.split(each) if _AHEAD.search(part))
     last = max((day for day in days if day >= written), default="")
     return "" if any(year > last[:4] for year in _YEAR.findall(text)) else last
 

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.text.amended import writers_words
+from hermes_grid.text.plain import sentences
 from hermes_grid.text.signs.urgency import PREFERENCE, RULE, SAFETY
+from hermes_grid.text.words.terms import is_distinctive, units_in_order
 
+_STEM = 6  # letters, so that "allergy" is "allergic"
 # For each grade, a pattern for any text in lower case, and one that only text beyond ASCII can match.
 _WORDING = {
     SAFETY: (
@@ -32,13 +36,23 @@ _WORDING = {
 
 
 def is_standing_rule(text: str) -> bool:
-    return _is_worded_as(RULE, text.lower())
+    return _is_worded_as(RULE, writers_words(text).lower())
 
 
 def urgency_of(text: str) -> int:
     """0 for an ordinary fact."""
-    lowered = text.lower()
+    lowered = writers_words(text).lower()
     return next((urgency for urgency in _WORDING if _is_worded_as(urgency, lowered)), 0)
+
+
+def limits_in(text: str) -> list[list[str]]:
+    """The telling words of each sentence that is worded as a safety limit, less any dose."""
+    limits = (each for each in sentences(writers_words(text)) if urgency_of(each) == SAFETY)
+    return [[word[:_STEM] for word in units_in_order(each) if _tells(word)] for each in limits]
+
+
+def _tells(word: str) -> bool:
+    return not word[0].isdigit() and (is_distinctive(word) or not word.isascii())
 
 
 def _is_worded_as(urgency: int, lowered: str) -> bool:

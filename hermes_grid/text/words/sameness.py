@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
+from hermes_grid.text.amended import STRIKE
 from hermes_grid.text.words.fold import composed, fold
 
-_FORGIVEN = re.compile(r"[\s\"'`*_()\[\]「」『』《》【】、。!?;·…—]|[.,:](?!\d)|(?<!\d)[.,:]|-(?!\d)")
+_FORGIVEN = re.compile(
+    r"[\s\"'`*_()\[\]「」『』《》【】、。!?;·…—]|~(?=~)|(?<=~)~|[.,:](?!\d)|(?<!\d)[.,:]|-(?!\d)"
+)
 _CASE_MATTERS = re.compile(r"(?<=[/\\])[A-Za-z]+|(?<=\d)[KMGT][Bb]|(?<=\d )[KMGT][Bb]")
 
+_OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
+# A word with its inner joiners, a Chinese character, or a symbol. Stops, quotes and brackets are none.
+_LETTERS = r"[^\W\u3040-\u9fff]+"
+_WORD = re.compile(rf"{_LETTERS}(?:[-.'’/:]{_LETTERS}|,\d+)*|[^\s.,;:!?\"'‘’“”()、。「」]")
 _PIN = re.compile(r"^(?:📌\ufe0f?|\[pin\])\s*", re.IGNORECASE)
 # How `distill` leads what it keeps, in English and in Chinese.
 SAID, CORRECTED = ("The user said: ", "用户说："), ("The user corrected this: ", "用户纠正过：")
@@ -26,14 +34,41 @@ def as_given(text: str) -> str:
 
 
 def wording(text: str) -> str:
-    """Equal for two entries that say the same. Case counts only in paths and units, as in /Data or 10 Mb."""
+    """Equal for the same fact. Case counts only in paths and units, as in /Data or 10 Mb."""
     text = as_given(text)
-    exact = _CASE_MATTERS.findall(composed(text))
-    return "".join([loosely(text), *exact])
+    return "\n".join([plainly(text), *_CASE_MATTERS.findall(_narrow(text))])
+
+
+def plainly(text: str) -> str:
+    """Forgives only letter case, width, runs of spaces and a final full stop."""
+    return " ".join(_narrow(text).lower().split()).removesuffix(".").removesuffix("。").rstrip()
+
+
+def is_all_of(words: str, text: str) -> bool:
+    """Whoever quotes an amended note may leave our strike marks out."""
+    return plainly(as_given(words).replace(STRIKE, "")) == plainly(as_given(text).replace(STRIKE, ""))
+
+
+def keeps_other_words(new: str, old: str, outdated: str) -> bool:
+    """Whether the new text has, in order, all the words of the old one but the outdated ones."""
+    had, gone, has = (_WORD.findall(plainly(as_given(text))) for text in (old, outdated, new))
+    spaced, named = f" {' '.join(had)} ", f" {' '.join(gone)} "
+    for before, _, after in (spaced.partition(named), spaced.rpartition(named)):
+        remaining = iter(has)
+        if all(word in remaining for word in f"{before} {after}".split()):
+            return True
+    return False
+
+
+def _narrow(text: str) -> str:
+    """NFKC on all of it would also make 10² of 102."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _OTHER_WIDTH.sub(lambda found: composed(found[0]), text))
 
 
 def loosely(text: str) -> str:
-    """Forgives width, case, spacing and punctuation. Symbols count, or 1.5 would match 15, and C# C++."""
+    """For finding a note. Forgives width, case, spacing and punctuation. Symbols count: 1.5 is not 15."""
     folded = fold(text)
     return _FORGIVEN.sub("", folded) or "".join(folded.split())
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from hermes_grid.text.amended import writers_words
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.words.chinese import tagged_words
@@ -25,7 +26,7 @@ _NAME, _FIRST_WORD, _OTHER_WORD = 1.0, 1.0, 0.25
 
 def main_subjects(notes: list[str], most: int) -> list[str]:
     """Names, and the words with which notes open. Each is chosen for the notes that no earlier one covers."""
-    quotable = (note[:300] for note in notes[:MOST_NOTES])
+    quotable = (writers_words(note)[:300] for note in notes[:MOST_NOTES])
     mentions: dict[str, dict[int, float]] = {}
     spellings: dict[str, Counter[str]] = {}
     for number, note in enumerate(quotable):

@@ -10,7 +10,8 @@ from hermes_grid.text.words.fold import fold, is_han, is_unspaced, is_word_chara
 from hermes_grid.text.words.sameness import loose_spans, loosely
 
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d[.,:])\d|(?<=\d)[.,:]\d")
-_INSIDE_A_COMPOUND = re.compile(r"(?<=[a-z])(?:-|['’](?!s\b))[a-z]|(?<=[a-z][-'’])[a-z]")  # don't, Ann-Marie
+# As in don't and Ann-Marie.
+_INSIDE_A_COMPOUND = re.compile(r"(?<=[a-z])(?:-|['’](?!s\b))[a-z]|(?<=[a-z][-'’])[a-z]", re.IGNORECASE)
 _LETTERS = re.compile(r"[a-z]+")
 _UNMISTAKABLE = 4  # so many Chinese characters in a row are not there by chance
 _CONTEXT = 20
@@ -24,6 +25,10 @@ def holds_whole(text: str, words: str, *, is_strict: bool = True) -> bool:
         and (not is_strict or _is_spelt(folded, span, words))
         for span in loose_spans(folded, words)
     )
+
+
+def is_word_boundary(text: str, at: int) -> bool:
+    return _is_boundary(text, at, asks_dictionary=False) and not _INSIDE_A_COMPOUND.match(text, at)
 
 
 def _is_spelt(folded: str, span: tuple[int, int], words: str) -> bool:

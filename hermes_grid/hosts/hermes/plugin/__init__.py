@@ -46,6 +46,7 @@ def _register_tools(ctx: Any) -> None:
     ctx.register_command("grid", commands.run_command, description=summary)
     if hasattr(ctx, "register_middleware"):
         ctx.register_middleware("llm_request", _never_raising(conflicts.before_request))
+        ctx.register_middleware("tool_execution", tools.around_tool)  # a tool's own error must pass through
     if hasattr(ctx, "register_system_prompt_section"):
         ctx.register_system_prompt_section("hermes-grid", turns.guidance)
 

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from . import internals
@@ -15,6 +16,7 @@ _PATCHED_FILE = re.compile(
     r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
 )
 _unsettled: set[str] = set()
+_awaited: dict[str, list[str]] = {}  # by call: what to add to its result
 
 
 def handler(name: str) -> Callable[..., str]:
@@ -22,7 +24,11 @@ def handler(name: str) -> Callable[..., str]:
         answer = ask("tool", call.get("session_id") or "", name=name, args=args)
         result = answer.get("result") or {"error": f"hermes-grid is not working: {answer.get('fault')}"}
         if "hits" in result:
-            result["hits"] = [hit for hit in result["hits"] if not internals.is_injection(hit["text"], "all")]
+            result["hits"] = [
+                hit
+                for hit in result["hits"]
+                if not internals.is_injection(f"{hit['text']}\n{hit.get('current', '')}", "all")
+            ]
         return json.dumps(result, ensure_ascii=False)
 
     return handle
@@ -43,9 +49,32 @@ def before_tool(**hook: Any) -> Json | None:
 
 
 def after_tool(**hook: Any) -> None:
-    if hook.get("tool_name") == "memory" and (call := _call_id(hook)) in _unsettled:
+    if hook.get("tool_name") == "memory":
+        _settle(hook)
+
+
+def around_tool(args: Json, next_call: Callable[[Json], Any], **hook: Any) -> Any:
+    """Hermes' result does not say what an edit overwrote, so the whole old note is added to it."""
+    if hook.get("tool_name") != "memory":
+        return next_call(args)
+    call = _call_id(hook)
+    notes = _awaited[call] = []
+    try:
+        result = next_call(args)
+        _settle(hook)  # Hermes calls `after_tool` sometimes before this, and sometimes after
+    finally:
+        del _awaited[call]
+    notes = [note for note in notes if not internals.is_injection(note, "strict")]
+    with suppress(ValueError, TypeError):
+        return json.dumps(json.loads(result) | {"hermes-grid": notes}, ensure_ascii=False) if notes else result
+    return result
+
+
+def _settle(hook: Json) -> None:
+    if (call := _call_id(hook)) in _unsettled:
         _unsettled.discard(call)
-        ask("memory-done", hook.get("session_id") or "", call=call)
+        answer = ask("memory-done", hook.get("session_id") or "", call=call)
+        _awaited.get(call, []).extend(answer.get("notes", []))
 
 
 def _targets(args: Json) -> list[str]:

@@ -1,0 +1,1 @@
+"""Correcting and forgetting. No code here cuts a note, and `revise` is the only one that changes it."""

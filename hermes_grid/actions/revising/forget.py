@@ -1,0 +1,86 @@
+"""Retire a whole note, unless the words may mean only a part of it."""
+
+from __future__ import annotations
+
+from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.revising.choose import (
+    Found,
+    NoMatchError,
+    choose_entry,
+    find_note,
+    matching,
+    several_fit,
+)
+from hermes_grid.actions.revising.report import quoted
+from hermes_grid.actions.revising.revise import not_ours_to_edit, require_owner, revise
+from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.documents.lasting import is_rule_or_limit
+from hermes_grid.documents.records import Placed
+from hermes_grid.errors import GridError
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.outcome import RETIRED, Outcome
+from hermes_grid.recall.versions import versions_before
+from hermes_grid.store import places
+from hermes_grid.store.tree import Tree
+from hermes_grid.text.signs.scope import may_say_several_things
+
+NOT_EDITED = (kinds.SOUL, kinds.SKILL, kinds.HOT, kinds.LINKED)  # for the most part
+
+
+def forget(view: View, words: str) -> Outcome:
+    words = checked_text(words)
+    with editing(view, "forget") as change:
+        require_owner(view.tree)
+        found = _meant(view, words)
+        is_more = is_rule_or_limit(found.entry) or may_say_several_things(found.entry.text)
+        if is_more and not found.is_named_whole(words):
+            raise _only_a_part(view.tree, found)
+        revise(view, change, found, Revision(RETIRED))
+    return outcome(change)
+
+
+def _meant(view: View, words: str) -> Found:
+    """A live note, else an earlier version, else a line of SOUL.md."""
+    tree = view.tree
+    try:
+        return find_note(view, words)
+    except NoMatchError:
+        if versions := matching(
+            words, (pair for pair in view.earlier_versions() if not pair[1].marks.is_settled)
+        ):
+            return _newest(view, versions)
+    path, entry = choose_entry(tree, words, view.all_entries(*NOT_EDITED))[0]
+    if path != places.SOUL:
+        raise not_ours_to_edit(tree, path, entry)
+    return Found(path, entry, [(path, entry)])
+
+
+def _newest(view: View, versions: list[Placed]) -> Found:
+    """Several versions of one note are no rivals, and all of them are meant."""
+    for path, entry in sorted(
+        versions, key=lambda pair: (pair[1].marks.retired_on, pair[1].start), reverse=True
+    ):
+        if set(versions) <= {(path, entry), *versions_before(view, entry)}:
+            return Found(path, entry, [(path, entry), *versions])
+    raise several_fit(view.tree, versions)
+
+
+def _only_a_part(tree: Tree, found: Found) -> GridError:
+    name, text = found.entry.name, quoted(tree, found.entry)
+    whole, part = f"hermes-grid forget {name}", f'hermes-grid remember "{{}}" --replaces {name}'
+    english, chinese = part.format("what stays"), part.format("要保留的内容")
+    if found.entry.is_superseded or found.path == places.SOUL:
+        english, chinese = "save what stays, and then forget all of it", "先把要保留的内容另存一条，再整条忘掉"
+    elif tree.is_for_agent:
+        english, chinese = (
+            f"remember what stays, with `replaces` set to {name}",
+            f"用 remember 写下要保留的内容，`replaces` 填 {name}",
+        )
+    if tree.is_for_agent:
+        whole = tree.say(f"call this tool with {name}", f"用 {name} 再调用一次本工具")
+    return GridError(
+        f"those words are only a part of note {name}, so nothing was changed:\n{text}\n"
+        f"To forget all of it: {whole}\nTo keep some of it: {english}",
+        f"这些字只是笔记 {name} 的一部分，所以没有改动：\n{text}\n整条忘掉：{whole}\n保留一部分：{chinese}",
+    )

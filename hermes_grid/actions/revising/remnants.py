@@ -1,0 +1,75 @@
+"""Make a remnant whole again: the note as it was saved, with a Later line for each cut."""
+
+from __future__ import annotations
+
+from hermes_grid.actions.cold.filing import editable_notes, take_out
+from hermes_grid.actions.hot.file import hot_file_at
+from hermes_grid.actions.revising.choose import Found
+from hermes_grid.actions.revising.report import quoted
+from hermes_grid.actions.revising.revise import revise
+from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.documents import hot, records
+from hermes_grid.documents.records import Entry, without_pin
+from hermes_grid.index.view import View
+from hermes_grid.outcome import RETIRED
+from hermes_grid.recall.destination import is_private_entry
+from hermes_grid.recall.remnants import LEAD, Cut, Remnant
+from hermes_grid.store import places
+from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import is_amended, later_lines, with_later_line
+from hermes_grid.text.striking import struck
+
+
+def restore(view: View, change: Change, remnant: Remnant) -> None:
+    path, old = remnant.path, remnant.entry
+    new, keeps_place = Entry(_amended(view, remnant) + later_lines(old.text)), True
+    if path in view.tree.layout.entry_files and not hot.is_pinned(old.text):
+        left = hot_file_at(change, path).leaving(old)
+        new, keeps_place = left._replace(text=new.text, section=records.DEMOTED), False
+    revise(view, change, Found(path, old, [(path, old)]), Revision(RETIRED, new, keeps_place=keeps_place))
+    for cut in remnant.cuts:
+        _take_out_twin(view, change, cut)
+    text = quoted(view.tree, new)
+    change.note(f"In place of that piece stands:\n{text}", f"这段残片已换成：\n{text}")
+
+
+def _take_out_twin(view: View, change: Change, cut: Cut) -> None:
+    """The correction is a Later line now. A second copy could be corrected without it."""
+    for path, twin in view.entries_keyed(cut.correction.key) if cut.correction else []:
+        is_plain = twin.section == records.HISTORY and not (is_amended(twin.text) or twin.marks.is_rule)
+        if is_plain and path.startswith(places.DOMAINS) and not is_private_entry(view, path, twin):
+            take_out(change, path, [e for e in editable_notes(change, path).entries if e[:5] == twin[:5]])
+
+
+def _amended(view: View, remnant: Remnant) -> str:
+    tree, language = view.tree, view.tree.settings.language
+    text = without_pin(remnant.original)
+    if not text:  # to join them would be to guess what the note said
+        first = remnant.cuts[0].withdrawn
+        doubt = tree.say(
+            f'This may be only a piece of a note. Beside it was retired: "{first}" Ask the user.',
+            f"这可能只是一条笔记的残片。同时有这段文字被停用：「{first}」请问问用户。",
+        )
+        return with_later_line(remnant.entry.text, tree.today(), doubt, language)
+    # The withdrawn clause of a rule may hold the "not" that governs the others.
+    for cut in (cut for cut in remnant.cuts if not (cut.is_rewrite or remnant.is_rule_or_limit)):
+        words = cut.withdrawn.rstrip(".。")
+        text = struck(text, words if words in text else LEAD.sub("", words, count=1))
+    for cut in remnant.cuts:
+        text = with_later_line(text, cut.day, _what_changed(view, cut), language)
+    return text
+
+
+def _what_changed(view: View, cut: Cut) -> str:
+    say, copies = view.tree.say, view.entries_keyed(cut.correction.key) if cut.correction else []
+    if cut.correction and any(
+        not (new.is_superseded or is_private_entry(view, path, new)) for path, new in copies
+    ):
+        lead = say("Rewritten as: ", "已整条改写为：") if cut.is_rewrite else ""
+        return lead + without_pin(cut.correction.text)
+    if cut.correction or not cut.withdrawn:
+        return say(
+            "This note was rewritten, so any of it may be outdated.",
+            "这条笔记被改写过，其中任何内容都可能已过时。",
+        )
+    return say(f'This part was withdrawn: "{cut.withdrawn}"', f"这一部分已撤回：「{cut.withdrawn}」")

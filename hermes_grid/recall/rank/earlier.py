@@ -1,0 +1,102 @@
+"""An earlier version comes for words that only it holds, or for a safety limit that a rewrite left out."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hermes_grid.documents.records import Entry, Placed
+from hermes_grid.index import kinds
+from hermes_grid.index.view import Posting, View
+from hermes_grid.recall.query import Query
+from hermes_grid.recall.rank.overlap import Overlap
+from hermes_grid.recall.rank.related import is_telling
+from hermes_grid.recall.versions import Versions
+from hermes_grid.store.settings import OFF
+from hermes_grid.text.signs.urgency import EARLIER_SAFETY, SAFETY
+from hermes_grid.text.words.terms import all_terms, is_distinctive, stands_for, word_count
+
+_SHARE_NEEDED = 0.15  # of the message's telling words; a long one shares a word with some version by chance
+_MOST_LIVE_HOLDERS = 100  # a commoner word tells nothing about one version
+_MOST_TRIED = 30
+
+
+class Earlier(NamedTuple):
+    path: str
+    entry: Entry
+    current: list[Placed]
+    words: list[str]  # of the message, which the current text lacks
+
+
+def version_asked_for(view: View, query: Query, overlap: Overlap) -> Earlier | None:
+    """The one that shares most with the message, and of equals the newest."""
+    if view.tree.settings.revival == OFF or not view.shows_unasked:
+        return None
+    telling = frozenset(filter(is_distinctive, query.terms))
+    shared: dict[Posting, set[str]] = {}
+    for term in telling:
+        for posting in view.versions_holding(term) if overlap.counts[term] <= _MOST_LIVE_HOLDERS else []:
+            shared.setdefault(posting, set()).add(term)
+    entries, versions = view.entries_at(shared), Versions(view)
+    for posting, real_words in view.words_at(entries).items():
+        shared[posting] = {term for term in shared[posting] if is_telling(term, real_words)}
+    live = {frozenset(terms) for terms in overlap.shared.values()}
+    wanted = [
+        p
+        for p, entry in entries.items()
+        if not (entry.marks.is_settled or any(shared[p] <= terms for terms in live))
+    ]
+    ranked = sorted(
+        wanted, key=lambda p: (overlap.weight(shared[p]), *_age(entries[p]), p.order()), reverse=True
+    )
+    for posting in ranked[:_MOST_TRIED]:
+        current = _current(view, versions, entries[posting])
+        now = all_terms("\n".join(entry.in_full for _, entry in current))
+        own = {term for term in shared[posting] if not any(stands_for(term, other) for other in now)}
+        if current and own and _is_enough(query, telling, own):
+            return Earlier(posting.file.path, entries[posting], current, query.words(own))
+    return None
+
+
+def limits_left_behind(view: View) -> list[Earlier]:
+    """The newest first. A limit is settled once a live note has its words, or the version is forgotten."""
+    candidates = view.standing_entries(EARLIER_SAFETY)
+    if not candidates:
+        return []
+    from hermes_grid.text.signs.rules import limits_in  # few trees need its patterns on every turn
+
+    live = [*view.all_entries(kinds.HOT), *view.standing_entries(SAFETY)]
+    known = [limit for _, entry in live for limit in limits_in(entry.in_full)]
+    found, versions = [], Versions(view)
+    for path, entry in sorted(candidates, key=lambda pair: _age(pair[1]), reverse=True):
+        # Another note must open with the same word, or it may be about another person.
+        limits = [
+            own for own in limits_in(entry.in_full) if not is_among(own, (k for k in known if k[:1] == own[:1]))
+        ]
+        if limits and (current := _current(view, versions, entry)):
+            known += limits
+            now = [limit for _, each in current for limit in limits_in(each.in_full)]
+            if not all(is_among(limit, now) for limit in limits):
+                found.append(Earlier(path, entry, current, []))
+    return found
+
+
+def is_among(limit: list[str], others: Iterable[list[str]]) -> bool:
+    return any(set(limit) <= set(other) for other in others)
+
+
+def _current(view: View, versions: Versions, entry: Entry) -> list[Placed]:
+    """A version loads only beneath a text that does."""
+    current = [] if entry.is_suspect else versions.current(entry)
+    return [] if any(each.is_suspect or each.is_past(view.tree.today) for _, each in current) else current
+
+
+def _is_enough(query: Query, telling: frozenset[str], own: set[str]) -> bool:
+    if word_count(frozenset(own)) >= _SHARE_NEEDED * word_count(telling):
+        return True
+    in_sentences = (
+        (word_count(frozenset(own & terms)), word_count(telling & terms)) for terms in query.sentences
+    )
+    return any(shared >= max(2, total / 2) for shared, total in in_sentences)
+
+
+def _age(entry: Entry) -> tuple[str, str, int]:
+    return entry.marks.retired_on, entry.date, entry.start
