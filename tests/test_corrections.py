@@ -204,6 +204,16 @@ def test_our_label_is_no_word_of_the_note(home):
     assert home.grid.search("later") == []
 
 
+def test_check_finds_no_fault_in_what_a_later_line_has_corrected(home):
+    home.append(
+        NAS, "\n## Mine\n- The licence expires on 2021-03-05, says Ann.\n- The web port is 8080. It is open.\n"
+    )
+    home.grid.remember("It now expires on 2121-03-05.", replaces="2021-03-05")
+    home.grid.remember("It moved to 9090.", replaces="8080")
+    home.grid.memory_add("The web port is 9090.")
+    assert home.rules() == []
+
+
 def test_struck_dose_is_still_a_safety_limit(home):
     home.grid.remember("Gran takes warfarin 5 mg, at night.")
     home.grid.remember("It is now three.", replaces="5 mg")

@@ -60,6 +60,11 @@ def test_one_version_comes_of_many_and_it_is_the_newest_that_fits(home, rewrite)
     assert "green tin" in home.context(ASKED)
 
 
+def test_no_break_spaces_in_its_mark_do_not_revive_a_version(rewritten):
+    rewritten.write(INBOX, rewritten.read(INBOX).replace("earlier version of", "earlier\u00a0version\u00a0of"))
+    assert "blue tin" not in rewritten.context("greenhouse vents")
+
+
 def test_version_stays_away_when_a_live_note_has_the_words(rewritten):
     rewritten.grid.remember("The spare fuse is in the drawer.")
     assert "blue tin" not in rewritten.context(ASKED)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 import click
@@ -134,7 +135,7 @@ def log(session: Session, limit: int) -> None:
         lines.append(
             f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}  {files}".rstrip()
         )
-        lines += [f"    {note}" for note in change.notes]
+        lines += [indent(note, "    ") for note in change.notes]
     session.show(
         {"changes": changes}, lines or [session.say("Nothing has been changed yet.", "还没有任何改动。")]
     )

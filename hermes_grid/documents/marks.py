@@ -21,7 +21,7 @@ def read_marks(entry: Entry) -> Entry:
     marks, date = Marks(), entry.date
     for field in filter(str.strip, _FIELD_SEPARATOR.split(comment)):
         name, _, value = field.replace("：", ":", 1).partition(":")
-        name, day = name.strip().lower(), split_date(value)[0]
+        name, day = " ".join(name.lower().split()), split_date(value)[0]
         if name == "cues":
             marks = marks._replace(cues=clean_cues([*marks.cues, value]))
         elif name == "until" and day:

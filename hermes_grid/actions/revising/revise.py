@@ -161,4 +161,6 @@ def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:
     for path, kept in [(path, entry) for path in cold] or [destinations.of(entry)]:
         file_one(change, path, kept)
         english, chinese = records.HEADINGS[kept.section]
-        change.note(f"It is kept under {english} in {path}.", f"原文保留在 {path} 的“{chinese}”一节。")
+        change.note(
+            f"The old text is kept under {english} in {path}.", f"原文保留在 {path} 的“{chinese}”一节。"
+        )

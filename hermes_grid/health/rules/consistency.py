@@ -14,6 +14,7 @@ from hermes_grid.health.finding import WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.store import places
+from hermes_grid.text.amended import is_amended
 from hermes_grid.text.signs.claims import claim_of, is_negated, is_owned, numbers_in, statements_in
 from hermes_grid.text.words.terms import units
 
@@ -75,7 +76,9 @@ def _statements(survey: Survey) -> list[_Statement]:
     return [
         _Statement(path, entry)
         for path, entry in survey.entries
-        if not entry.is_past(survey.tree.today)
+        if not (
+            entry.is_past(survey.tree.today) or is_amended(entry.text)
+        )  # it holds outdated words on purpose
         if entry.section not in (records.LINKS, records.OPEN) and not _NOT_A_STATEMENT.match(entry.text)
     ]
 

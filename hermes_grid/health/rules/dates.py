@@ -9,6 +9,7 @@ from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.signs.coming_days import last_coming_day
 
 
@@ -24,7 +25,7 @@ def passed_date(survey: Survey) -> Iterator[Problem]:
     for path, entry in survey.entries:
         if entry.marks.until or entry.section in (records.TIMELINE, records.OPEN, records.LINKS):
             continue
-        day = last_coming_day(entry.text, entry.date)
+        day = last_coming_day(saved_texts(entry.text)[-1], entry.latest_date)
         if day and day < today:
             english = f"This looks forward to {day}, which has passed. If it is over, use `hermes-grid forget`."
             chinese = f"这一条说的 {day} 已经过去了。如果事情已了，请用 `hermes-grid forget` 撤下。"
