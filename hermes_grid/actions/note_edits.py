@@ -25,7 +25,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.outcome import RETIRED, Outcome
-from hermes_grid.recall.destination import is_private_entry, private_home
+from hermes_grid.recall.destination import is_private_entry, is_private_file, private_home
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import preview
@@ -78,7 +78,7 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
                 entry.out_of_inbox() if seen.path == places.INBOX or entry.section == records.OTHER else entry
             )
         is_private = is_private_entry(view, seen.path, entry) or (is_hot and private_home(view, entry))
-        if is_private and not is_private_entry(view, path, Entry("")):
+        if is_private and not is_private_file(view, path):
             moved = moved.marked("private")
         file_one(change, path, moved)
         change.note(f"Moved to {path}: {_quoted(entry)}", f"已移到 {path}：{_quoted(entry)}")

@@ -137,7 +137,6 @@ def _add_profile(view: View, change: Change, profile: list[str]) -> None:
     for entry in (hot.as_entry(text) for text in profile):
         if entry not in known and entry not in file.entries:
             add_entry(view, file, Entry(entry))
-    file.save()
 
 
 def _create_folders(tree: Tree) -> None:

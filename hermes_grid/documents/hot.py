@@ -13,7 +13,7 @@ from hermes_grid.text.markup.entry_list import SEPARATOR, numbered_entries
 from hermes_grid.text.signs import rules
 
 _LONG_ENTRY = 700
-_FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)
+_FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)  # says nothing about the notes below
 _IDENTITY = re.compile(
     r"\b(?:name|time ?zone|language|allerg)|名字|姓名|称呼|用户叫|时区|语言|过敏", re.IGNORECASE
 )
@@ -82,7 +82,7 @@ def blocks_of(entry: str) -> list[Entry]:
 def parts_of(entry: str, *, is_alone: bool) -> list[Entry]:
     """The entry's blocks if it is really a document with no § in it, or else the entry whole."""
     whole = [whole_entry(entry)]
-    blocks = whole if "\n" not in entry or is_pinned(entry) else blocks_of(entry)
+    blocks = blocks_of(entry) if "\n" in entry and not is_pinned(entry) else whole
     if len(blocks) < 2:
         return whole
     is_labelled_list = entry.partition("\n")[0].rstrip().endswith((":", "："))

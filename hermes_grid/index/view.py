@@ -349,10 +349,11 @@ class View:
     def earlier_versions(self) -> list[tuple[str, Entry]]:
         return self._placed(self._db.execute("SELECT id FROM entries WHERE successors != ''"))
 
+    def has_earlier_versions(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM entries WHERE successors != '' LIMIT 1").fetchone())
+
     def versions_holding(self, term: str) -> list[Posting]:
         """The earlier versions that hold a term."""
-        if not self._db.execute("SELECT 1 FROM entries WHERE successors != '' LIMIT 1").fetchone():
-            return []
         table = self._table(term_tables.NOTES)
         return self._postings(term_tables.versions_holding(self._db, table, term_tables.matching([term])))
 

@@ -66,9 +66,13 @@ def private_home(view: View, entry: Entry) -> str:
     return path or _first_said(query, _guessed_keywords(view))
 
 
-def is_private_entry(view: View, path: str, entry: Entry) -> bool:
+def is_private_file(view: View, path: str) -> bool:
     file = view.for_owner().file_at(path)
-    return entry.marks.is_private or (file is not None and file.is_private)
+    return file is not None and file.is_private
+
+
+def is_private_entry(view: View, path: str, entry: Entry) -> bool:
+    return entry.marks.is_private or is_private_file(view, path)
 
 
 def _query(entry: Entry) -> Query:

@@ -145,14 +145,16 @@ def _correct(view: View, change: Change, words: str, new: Entry, domain: str) ->
     revision = Revision(RETIRED if is_retired else AMENDED, new, words, place=domain, saved_in=twins)
     _, entry = revise(view, change, found, revision) or ("", new)
     if (day := old.marks.until or new.marks.until) and not entry.marks.until:
-        change.note(
-            f"Only a part was to end on {day}, so this note has no last day."
-            if revision.fate == AMENDED
-            else f"The old entry was to end on {day}. This one has no last day.",
-            f"只有一部分在 {day} 到期，所以这条笔记不设期限。"
-            if revision.fate == AMENDED
-            else f"旧的那条原定 {day} 到期，新的这条没有期限。",
-        )
+        if is_retired:
+            change.note(
+                f"The old entry was to end on {day}. This one has no last day.",
+                f"旧的那条原定 {day} 到期，新的这条没有期限。",
+            )
+        else:
+            change.note(
+                f"Only a part was to end on {day}, so this note has no last day.",
+                f"只有一部分在 {day} 到期，所以这条笔记不设期限。",
+            )
     return entry
 
 

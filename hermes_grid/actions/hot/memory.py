@@ -51,7 +51,6 @@ def add(view: View, text: str, user: bool) -> Outcome:
         else:
             add_entry(view, file, Entry(entry))
             older = older_entries(view, entry)
-        file.save()
     return outcome(change, *may_replace(view.tree, older))
 
 

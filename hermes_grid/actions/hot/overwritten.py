@@ -15,7 +15,7 @@ class Displaced(NamedTuple):
     new: str
     named: str  # the words by which the model found it; none if the entry merely may be lost
     home: str = ""  # the domain that it was brought back from
-    why: str = ""  # it was removed
+    why: str = ""  # the reason that the model gave for removing it
 
 
 class Expected(NamedTuple):

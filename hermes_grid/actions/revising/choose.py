@@ -115,9 +115,11 @@ def find_note(view: View, words: str, *, domain: str = "", new: str = "") -> Fou
     view.refresh_pages()
     notes, pages = editable_entries(view, kinds.DOMAIN), list(view.all_entries(kinds.PAGE))
     # The new text may be saved already, and may well repeat the words that it corrects.
-    if matching(words, (pair for pair in notes + pages if pair[1].text != new)):
-        notes, pages = ([pair for pair in placed if pair[1].text != new] for placed in (notes, pages))
-    found = matching(words, notes + pages)
+    others = [pair for pair in notes if pair[1].text != new]
+    if found := matching(words, others + [pair for pair in pages if pair[1].text != new]):
+        notes = others
+    else:
+        found = matching(words, notes + pages)
     if len(found) > 1:  # a long page holds many words by chance, so a note comes first
         found = [pair for pair in found if pair not in pages] or found
     if domain and found and not has_id(*found[0], words):

@@ -81,8 +81,9 @@ def _require_leave(tree: Tree, found: Found, revision: Revision) -> None:
     if revision.new and revision.new.marks.is_guest:
         raise RefusedError("a guest's note corrects no other.", "访客的笔记不能更正别的笔记。")
     old, new = found.entry, revision.new if revision.fate == AMENDED else None
-    name, text = old.id, quoted(tree, old)
+    name = old.id
     if new and old.marks.is_guest:  # one note cannot have two sources
+        text = quoted(tree, old)
         raise RefusedError(
             f"note {name} is a guest's, so it can only be replaced whole, by that id:\n{text}",
             f"笔记 {name} 来自访客，只能按编号整条替换：\n{text}",
@@ -156,9 +157,9 @@ def _as_kept(tree: Tree, old: Entry, fate: str, new: Placed | None) -> Entry:
 
 def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:
     """In each file that had it. Every chat receives the hot files, so their text is kept elsewhere."""
-    hot_files, destinations = (*view.tree.layout.entry_files, places.SOUL), Destinations(view)
+    hot_files = (*view.tree.layout.entry_files, places.SOUL)
     cold = [path for path in dict.fromkeys([found.path, *by_file(found.copies)]) if path not in hot_files]
-    for path, kept in [(path, entry) for path in cold] or [destinations.of(entry)]:
+    for path, kept in [(path, entry) for path in cold] or [Destinations(view).of(entry)]:
         file_one(change, path, kept)
         english, chinese = records.HEADINGS[kept.section]
         change.note(

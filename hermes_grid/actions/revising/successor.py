@@ -8,7 +8,7 @@ from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import PINS, Entry, Marks, Placed, without_pin
 from hermes_grid.index.view import View
 from hermes_grid.outcome import AMENDED
-from hermes_grid.recall.destination import Destinations, is_private_entry, private_home
+from hermes_grid.recall.destination import Destinations, is_private_entry, is_private_file, private_home
 from hermes_grid.store import places
 from hermes_grid.text.amended import is_amended, with_later_line
 from hermes_grid.text.striking import struck
@@ -29,7 +29,7 @@ def successor(view: View, path: str, old: Entry, new: Entry, revision: Revision)
     if not revision.place:
         return _beside(view, path, old, entry)
     if revision.place not in entry_files:
-        is_exposed = is_private_entry(view, path, old) and not is_private_entry(view, revision.place, Entry(""))
+        is_exposed = is_private_entry(view, path, old) and not is_private_file(view, revision.place)
         return revision.place, entry.marked("private") if is_exposed else entry
     # Every chat gets a hot file, and it has no place for the headings that say whom the text is about.
     is_cold = is_private_entry(view, path, old) or any(name not in new.text for name in old.headings)
@@ -79,7 +79,7 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
 def _as_closed_as(view: View, source: str, part: Entry, target: str, entry: Entry) -> Entry:
     """`part` of the entry comes from another file, whose readers may have been fewer."""
     is_private = is_private_entry(view, source, part) or private_home(view, part)
-    if is_private and not is_private_entry(view, target, Entry("")):
+    if is_private and not is_private_file(view, target):
         return entry.marked("private")
     return entry.marked("unshared") if source == places.INBOX else entry
 

@@ -15,9 +15,8 @@ _MOST_KEPT = 2000
 
 def decline(home: str, undone: Record) -> None:
     """Those that it answered, or joined to another."""
-    before, after = (
-        _untidied(files) for files in zip(*((s.before, s.after) for s in undone.steps), strict=True)
-    )
+    before = _untidied(step.before for step in undone.steps)
+    after = _untidied(step.after for step in undone.steps)
     add_declined(home, sorted(before - after))
 
 

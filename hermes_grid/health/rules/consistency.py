@@ -76,9 +76,8 @@ def _statements(survey: Survey) -> list[_Statement]:
     return [
         _Statement(path, entry)
         for path, entry in survey.entries
-        if not (
-            entry.is_past(survey.tree.today) or is_amended(entry.text)
-        )  # it holds outdated words on purpose
+        if not entry.is_past(survey.tree.today)
+        if not is_amended(entry.text)  # it holds outdated words on purpose
         if entry.section not in (records.LINKS, records.OPEN) and not _NOT_A_STATEMENT.match(entry.text)
     ]
 

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 
+_PARSER = MarkdownIt("commonmark", {"html": False})
 _SPAN_OR_ADDRESS = re.compile(
     r"(?P<ticks>`+)(?P<code>[^\n]+?)(?P=ticks)|\b[a-z][a-z+]{1,15}://[!-'*-;=?-~]+", re.ASCII
 )
@@ -15,11 +16,7 @@ _SPAN_OR_ADDRESS = re.compile(
 
 def with_prose_edited(text: str, edit: Callable[[str], str], is_link: Callable[[str], bool]) -> str:
     """People also put a path between backticks. `is_link` tells such a span from code."""
-    blocks = (
-        token.map
-        for token in MarkdownIt("commonmark", {"html": False}).parse(text)
-        if token.type in ("fence", "code_block")
-    )
+    blocks = (token.map for token in _PARSER.parse(text) if token.type in ("fence", "code_block"))
     in_code = {number for span in blocks if span for number in range(*span)}
     runs = groupby(enumerate(text.split("\n")), key=lambda line: line[0] in in_code)
     pieces = (("\n".join(line for _, line in lines), is_code) for is_code, lines in runs)

@@ -14,9 +14,8 @@ _AHEAD = re.compile(
     r"|截止(?![到至]?\s?\d)|到期|预约|约在|定在|定于|将于|将在|之前|下次",
     re.IGNORECASE,
 )
-_COMMA = re.compile(
-    r", (?!\d{4}\b|(?:at|in|on|by|until)\b)|，"
-)  # past one, a day may be that of something else
+# Past a comma, a day may be that of something else.
+_COMMA = re.compile(r", (?!\d{4}\b|(?:at|in|on|by|until)\b)|，")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _BEHIND_OR_RECURRING = re.compile(
     r"\b(?:was|were|had|since|every|each|yearly|annual(?:ly)?|birthday|anniversary)\b|每|已经|生日|纪念日|^\[\d"
