@@ -25,7 +25,7 @@ from hermes_grid.text.markup.yaml_edit import scalar
 from hermes_grid.text.plain import one_line, sentences
 from hermes_grid.text.signs.claims import claim_of
 from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.requests import corrections, things_to_remember
+from hermes_grid.text.signs.requests import after_request
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.phrases import Message, keyword_keys
 from hermes_grid.text.words.terms import all_terms
@@ -197,7 +197,7 @@ def matching(text: str) -> None:
         assert keyword_keys(keyword) & Message(message).keys()
     assert "".join(sentences(message)) == message
     assert all(all_terms(message))
-    for reader in (holds_credential, date_mentioned, corrections, things_to_remember):
+    for reader in (holds_credential, date_mentioned, after_request):
         reader(message)
     claim_of(message, is_diary=False)
 

@@ -3,6 +3,7 @@
 plain    Every fact goes through the host's memory tool. Nobody organises anything.
 filed    The life's domains exist from the start, and every fact is saved into one, with no cues.
 tidied   As plain, and a scripted model answers `tidy` with the life's labels every week.
+stated   As plain, and each write states its kind, domain, cues and last day. Nothing is tidied.
 
 The scripted model corrects an old fact only when it can see it; otherwise it adds the new one.
 """
@@ -31,7 +32,7 @@ Recall = Callable[[str, str], str]  # from a message and the one before, to the 
 OUR_LIVES = Path(__file__).parent / "life-stories"
 START = datetime(2027, 1, 4, 12)
 LAST_DAY = 88
-MODES = ["plain", "filed", "tidied"]
+MODES = ["plain", "filed", "tidied", "stated"]
 MINILM_NOTES = 8
 CLAUSE_END = re.compile(r"[;；。]|\.\s")
 
@@ -88,7 +89,7 @@ class Life:
         for fact in facts:
             label = self.labels[fact["id"]]
             answer |= {"domain": label["domain"], "until": label.get("until")}
-            answer["rule"] = bool(label.get("rule") or answer.get("rule"))
+            answer |= {name: bool(label.get(name) or answer.get(name)) for name in ("rule", "safety")}
             answer["cues"] = label.get("cues", []) + answer.get("cues", [])
             old = self.facts.get(label.get("replaces"))
             for entry in offered if old and old["id"] == fact.get("replaces") and old not in facts else []:
@@ -100,6 +101,12 @@ class Life:
         return flat(
             " ".join((self.home / "memories" / name).read_text("utf-8") for name in ("MEMORY.md", "USER.md"))
         )
+
+    def stated(self, fact: Json) -> Json:
+        label = self.labels[fact["id"]]
+        kind = next((kind for kind in ("safety", "rule") if label.get(kind)), "fact")
+        fields = {name: label[name] for name in ("domain", "cues", "until") if label.get(name)}
+        return {"kind": kind} | fields if self.mode == "stated" else {}
 
     def save(self, fact: Json) -> None:
         slug = self.labels[fact["id"]]["domain"] if self.mode == "filed" else None
@@ -114,17 +121,17 @@ class Life:
             self.grid.remember(fact["text"], domain=slug)
             return
         try:
-            self.grid.memory_add(fact["text"], user=fact["target"] == "user")
+            self.grid.memory_add(fact["text"], user=fact["target"] == "user", **self.stated(fact))
         except GridError:  # Hermes' scanner would refuse it
-            self.grid.remember(fact["text"])
+            self.grid.remember(fact["text"], **self.stated(fact) | {"domain": None})
 
     def correct(self, fact: Json, slug: str | None) -> bool:
         old, words = self.facts[fact["replaces"]], fact["old_text"]
         try:
             if flat(old["text"]) in self.hot():
-                self.grid.memory_replace(words, fact["text"], user=old["target"] == "user")
+                self.grid.memory_replace(words, fact["text"], user=old["target"] == "user", **self.stated(fact))
             elif flat(old["text"]) in flat(self.grid.opening().text + self.grid.route(fact["said"]).context):
-                self.grid.remember(fact["text"], domain=slug, replaces=words)
+                self.grid.remember(fact["text"], replaces=words, **self.stated(fact) | {"domain": slug})
             else:
                 return False
         except GridError:
@@ -183,6 +190,9 @@ class Life:
         )
         sizes = {domain.slug: domain.entries for domain in self.grid.domains() if domain.slug != "memory-grid"}
         count.update(opening=len(opening), lives=1, in_inbox=sizes.get("inbox", 0), cold=sum(sizes.values()))
+        limits = [name for name, label in self.labels.items() if label.get("safety")]
+        present = sum(self.arrives(name, self.hot() + flat(opening)) for name in limits)
+        count.update(limits=len(limits), limits_present=present)
         return count + self.saving
 
     def ask_minilm(self) -> Counter[str]:
@@ -204,6 +214,7 @@ COLUMNS = {
     "Unrelated: silent, %": ("silent", "unrelated", 100),
     "Unrelated: characters": ("noise", "unrelated", 1),
     "Opening": ("opening", "lives", 1),
+    "Safety limits at the start, %": ("limits_present", "limits", 100),
     "Corrected, %": ("corrected", "corrections", 100),
     "In the inbox, %": ("in_inbox", "cold", 100),
     "Misled, %": ("misled", "about_corrections", 100),

@@ -118,11 +118,12 @@ def checks_page() -> str:
 
 def pages() -> dict[str, str]:
     commands = "\n".join(describe(app, click.Context(app, info_name="hermes-grid")))
+    offered = {"tools": tools.plugin_schemas(has_memory_tool=True), "memory": tools.memory_fields()}
     return {
         "docs/commands.md": f"{NOTICE}\n{COMMANDS}{commands}\n",
         "docs/checks.md": f"{NOTICE}\n{checks_page()}",
         # The plugin's folder must work when Hermes installs it straight from the repository.
-        "hermes_grid/hosts/hermes/plugin/tools.json": json.dumps(tools.plugin_schemas(), indent=1) + "\n",
+        "hermes_grid/hosts/hermes/plugin/tools.json": json.dumps(offered, indent=1) + "\n",
     }
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from hermes_grid.hermes.home import find_home
 from hermes_grid.hermes.layout import HermesLayout
@@ -34,6 +34,14 @@ if TYPE_CHECKING:
     from hermes_grid.recall.suggest import Suggestions
 
 Result = TypeVar("Result")
+
+
+class Stated(TypedDict, total=False):
+    kind: str | None
+    domain: str | None
+    cues: Sequence[str]
+    until: str | None
+    private: bool
 
 
 class Grid:
@@ -78,16 +86,29 @@ class Grid:
         text: str,
         *,
         domain: str | None = None,
-        kind: str = "fact",
+        kind: str | None = None,
         replaces: str | None = None,
         cues: Sequence[str] = (),
         until: str | None = None,
+        private: bool = False,
     ) -> Outcome:
-        """File a fact, rule or lesson in the cold layer. Cues are other words for which it matters."""
-        from hermes_grid.actions.cold.remember import checked_marks, remember
+        """File a note in the cold layer. Cues are other words for which it matters."""
+        from hermes_grid.actions.cold.remember import remember
 
-        marks = checked_marks(_listed(cues), until)
-        return self._run(lambda view: remember(view, text, domain, kind, replaces, marks))
+        stated = {"kind": kind, "domain": domain, "cues": cues, "until": until, "private": private}
+        return self._run(lambda view: remember(view, text, replaces, stated))
+
+    def mark(self, text: str, kind: str) -> Outcome:
+        """Say, as the owner, that the note which the text or an id names is a fact, rule or safety limit."""
+        from hermes_grid.actions.verdicts import mark
+
+        return self._run(lambda view: mark(view, text, kind))
+
+    def release(self, text: str | None = None) -> Outcome:
+        """Let a note load though it reads like an attack. With no text or id, list such notes."""
+        from hermes_grid.actions.verdicts import list_held_back, release
+
+        return self._run(lambda view: release(view, text) if text else list_held_back(view))
 
     def import_notes(self, path: str | os.PathLike[str], *, domain: str | None = None) -> Outcome:
         """Bring in the facts of a list, an export or another tool's folder, less those that are known."""
@@ -107,12 +128,12 @@ class Grid:
 
         return self._run(lambda view: unlink(view, os.fspath(folder)))
 
-    def forget(self, text: str, *, purge: bool = False) -> Outcome:
+    def forget(self, text: str, *, purge: bool = False, why: str = "wrong") -> Outcome:
         """Retire the note that the text or an id names, or erase it for good."""
         from hermes_grid.actions.cold import purge as purging
         from hermes_grid.actions.revising.forget import forget
 
-        return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text))
+        return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text, why))
 
     def checkpoint(
         self, domain: str, done: str, next: str = "", *, paths: Sequence[str] = (), line: bool = False
@@ -237,17 +258,17 @@ class Grid:
 
         return self._run(lambda view: list_entries(view.tree, user))
 
-    def memory_add(self, text: str, *, user: bool = False) -> Outcome:
-        """Add a hot entry, making room first."""
+    def memory_add(self, text: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
+        """Add a hot entry, making room first. What is stated about it goes with it when it is demoted."""
         from hermes_grid.actions.hot.memory import add
 
-        return self._run(lambda view: add(view, text, user))
+        return self._run(lambda view: add(view, text, user, _known(stated)))
 
-    def memory_replace(self, old: str, new: str, *, user: bool = False) -> Outcome:
+    def memory_replace(self, old: str, new: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
         """Replace the whole entry that holds `old`, which is kept as an earlier version."""
         from hermes_grid.actions.hot.memory import replace
 
-        return self._run(lambda view: replace(view, old, new, user))
+        return self._run(lambda view: replace(view, old, new, user, _known(stated)))
 
     def memory_remove(self, text: str, *, user: bool = False, why: str = "wrong") -> Outcome:
         """Retire the whole entry that holds the text. If it only has to make `room`, it is demoted."""
@@ -316,7 +337,7 @@ class Grid:
         return self._run(lambda view: undo(view, id))
 
     def distill(self) -> Outcome:
-        """Keep what the user asked to have remembered in new conversations, and their corrections."""
+        """Keep what the user asked to have remembered in new conversations, word for word."""
         from hermes_grid.hermes.distill import distill
 
         return self._run(distill)
@@ -340,6 +361,13 @@ class Grid:
 
 def layout_of(home: str) -> Layout:
     return OpenClawLayout(home) if is_workspace(home) else HermesLayout(home)
+
+
+def _known(stated: Stated) -> Stated:
+    """A misspelt `private` must not pass in silence."""
+    for name in stated.keys() - Stated.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument '{name}'")
+    return stated
 
 
 def _listed(values: Sequence[str]) -> list[str]:

@@ -57,12 +57,14 @@ class HostedGrid(Grid):
         """As `route`, but it does not count as a use of any entry."""
         return self._read(lambda view: Route(take_turn(view, message, Conversation(), is_trial=True).context))
 
-    def hermes_turn(self, message: str, conversation: Conversation) -> Turn:
+    def hermes_turn(self, message: str, conversation: Conversation, *, is_first: bool) -> Turn:
         from hermes_grid.hermes import turns
 
         def job(view: View) -> Turn:
             with view.reading():
-                turn = take_turn(view, message, conversation._replace(just_saved=turns.take_saved(view.tree)))
+                rules = turns.hot_rules_at_start(view, conversation.session, is_first=is_first)
+                known = conversation._replace(just_saved=turns.take_saved(view.tree), hot_rules=rules)
+                turn = take_turn(view, message, known)
             turns.record_turn(view.tree, turn)
             return turn
 
@@ -154,10 +156,10 @@ class HostedGrid(Grid):
 
         self._run(lambda view: check(view, ["merge-markers"], is_unattended=True))
 
-    def finish_errand(self, distills_to: float, answer: str, error: str) -> bool:
+    def finish_errand(self, distills_to: float, answer: str, error: str, tokens: int) -> bool:
         from hermes_grid.hermes.background import finish_errand
 
-        return self._run(lambda view: finish_errand(view, distills_to, answer, error))
+        return self._run(lambda view: finish_errand(view, distills_to, answer, error, tokens))
 
     def name_domain(self, name: str, keywords: list[str], title: str, rule: str, from_inbox: bool) -> Outcome:
         """Add to the domain of this name, or start it."""

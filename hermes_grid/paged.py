@@ -38,8 +38,8 @@ class PagedGrid(HostedGrid):
     def pin_note(self, seen: Seen, is_pinned: bool) -> Outcome:
         return self._run(lambda view: note_edits.pin(view, seen, is_pinned))
 
-    def mark_note(self, seen: Seen, cues: list[str], until: str, is_rule: bool, is_private: bool) -> Outcome:
-        return self._run(lambda view: note_edits.mark(view, seen, cues, until, is_rule, is_private))
+    def mark_note(self, seen: Seen, cues: list[str], until: str, kind: str, is_private: bool) -> Outcome:
+        return self._run(lambda view: note_edits.mark(view, seen, cues, until, kind, is_private))
 
     def add_cue(self, seen: Seen, cue: str) -> Outcome:
         return self._run(lambda view: note_edits.add_cue(view, seen, cue))

@@ -1,5 +1,6 @@
 """Real trees in temporary folders, and the real command."""
 
+import datetime
 import json
 import os
 import sqlite3
@@ -61,6 +62,10 @@ class Home:
 
     def hot(self, path=MEMORY):
         return self.read(path).split("\n§\n")
+
+    @property
+    def today(self):
+        return datetime.date.today().isoformat()
 
     def slugs(self, message):
         return [domain.slug for domain in self.grid.route(message).domains]
@@ -129,6 +134,28 @@ def edit_as_hermes(home, old_text, content):
         home.fill([content if old_text in entry else entry for entry in home.hot()])
         home.hook("hermes", event="memory-done", platform="cli", call="1")
     return instead
+
+
+def save_as_hermes(home, who=None, **arguments):
+    """The plugin's two events around Hermes' `memory` tool, and between them Hermes' own edit."""
+    call = {"call": "1", **(who or {})}
+    arguments = arguments if "operations" in arguments else {"action": "add"} | arguments
+    instead = send(home, "memory", args=arguments, **call)["instead"]
+    path = USER if arguments.get("target") == "user" else MEMORY
+    for edit in [] if instead else arguments.get("operations", [arguments]):
+        others = [entry for entry in home.hot(path) if entry and edit.get("old_text", "\0") not in entry]
+        home.fill(dict.fromkeys([*others, edit["content"]]), path)
+    send(home, "memory-done", **call)
+    return instead
+
+
+def overfill(home):
+    """Demote all that MEMORY.md holds now, by filling it with pinned entries for a moment."""
+    before = [entry for entry in home.hot() if entry and "→" not in entry]
+    home.fill([*before, *(f"📌 {fact}" for fact in facts(21))])
+    demotion = home.grid.demote()
+    home.fill(entry for entry in home.hot() if "📌 Crate" not in entry)
+    return demotion
 
 
 def said_to_hermes(home, *messages):

@@ -37,14 +37,41 @@ def fill_inbox(home, count, start=0):
     home.append(INBOX, "".join(f"- {fact}\n" for fact in facts(count, start)))
 
 
-def test_nothing_is_asked_of_the_model_until_the_owner_says_so(home):
+def test_nothing_is_asked_of_the_model_while_tidying_is_off(home):
     fill_inbox(home, 30)
     assert errand(home) == ""
+
+
+def test_a_few_notes_wait_for_more(tidying):
+    asked = []
+    for number in range(8):
+        fill_inbox(tidying, 1, number)
+        asked.append(len(notes_in(errand(tidying))))
+    assert asked == [0, 0, 0, 0, 0, 0, 8, 0]  # the rule of `nas` waits too
+
+
+def test_a_few_notes_wait_no_longer_than_a_day(tidying, clock):
+    assert errand(tidying) == ""
+    clock.shift(timedelta(1))
+    prompt = errand(tidying)
+    assert "Snapshot" in prompt
+    send(tidying, "upkeep-done", answer=plan_for(prompt))
+    fill_inbox(tidying, 1)
+    assert errand(tidying) == ""
+
+
+def test_status_shows_the_calls_and_tokens_used(tidying, clock):
+    for day in range(2):
+        fill_inbox(tidying, 8, 8 * day)
+        send(tidying, "upkeep-done", answer=plan_for(errand(tidying)), tokens=1500)
+        clock.shift(timedelta(2))
+    assert "in all 2 calls and 3,000 tokens" in tidying.grid.status().text
 
 
 def test_private_notes_are_not_sent(tidying):
     tidying.domain("health", ["knee"], "- The inhaler brand is Ventolin.\n", "private: true\n")
     tidying.append(INBOX, "- My knee hurts.\n- The boiler is old.\n")
+    fill_inbox(tidying, 8)
     prompt = errand(tidying)
     assert "boiler" in prompt
     assert [word for word in ("Ventolin", "knee") if word in prompt] == []
@@ -64,6 +91,7 @@ def test_calls_stop_at_the_daily_limit_and_go_on_the_next_day(tidying, clock):
 
 @pytest.mark.parametrize("result", [{"error": "429"}, {"answer": "Sorry."}, {"answer": '{"entries": []}'}])
 def test_failure_shows_in_status_and_is_tried_again_later(tidying, clock, result):
+    fill_inbox(tidying, 8)
     errand(tidying)
     send(tidying, "upkeep-done", **result)
     assert "failed" in tidying.grid.status().text
@@ -75,6 +103,7 @@ def test_failure_shows_in_status_and_is_tried_again_later(tidying, clock, result
 
 
 def test_two_processes_do_not_ask_at_once_and_a_dead_one_is_outlived(tidying, clock):
+    fill_inbox(tidying, 8)
     assert errand(tidying)
     assert errand(tidying) == ""
     clock.shift(timedelta(minutes=16))
@@ -134,6 +163,7 @@ def test_weekly_check_waits_a_week(home, clock):
 
 def test_owner_hears_once_of_what_the_background_retired(tidying):
     tidying.append(INBOX, "- The boiler is red.\n- The boiler is blue.\n")
+    fill_inbox(tidying, 8)
     old, new = (note["id"] for note in notes_in(errand(tidying)) if "boiler" in note["text"])
     plan = {"entries": [{"id": new, "replaces": {"id": old, "text": "is red"}}]}
     send(tidying, "upkeep-done", answer=json.dumps(plan))
@@ -142,6 +172,7 @@ def test_owner_hears_once_of_what_the_background_retired(tidying):
 
 def test_background_does_not_repeat_a_tidying_that_was_undone(tidying, clock):
     tidying.append(INBOX, "- The boiler is old.\n")
+    fill_inbox(tidying, 8)
     send(tidying, "upkeep-done", answer=plan_for(errand(tidying)))
     tidying.grid.undo()
     clock.shift(timedelta(2))

@@ -391,7 +391,7 @@ def test_a_part_of_an_openclaw_workspace_stays_private_too(home, source, part):
     for name in ("MEMORY.md", "memory/2025-05-02.md"):
         source.write(name, "- The NAS is in the loft.\n")
     home.grid.import_notes(source / part, domain="nas")
-    assert "loft. <!-- grid: private -->" in home.read(NAS)
+    assert "loft. <!-- grid: private; imported -->" in home.read(NAS)
 
 
 def test_what_another_home_retired_and_this_one_believes_is_named(home, other_home):
@@ -545,7 +545,8 @@ def test_an_import_that_made_the_inbox_can_be_undone_after_later_notes(home, sou
 def test_short_items_under_a_long_heading_do_not_crowd_out_a_rule(home, source):
     moves = "".join(f"- `{number}.md`\n" for number in range(70))
     heading = "Files to move to the new folder next spring, and do not delete any"
-    imported(home, source, f"- Never book a flight before seven.\n\n## {heading}\n{moves}")
+    home.grid.remember("Never book a flight before seven.")
+    imported(home, source, f"## {heading}\n{moves}")
     assert "before seven" in home.grid.opening().text
 
 

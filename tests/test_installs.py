@@ -219,3 +219,24 @@ def test_stranger_in_a_group_cannot_retire_an_entry(home):
     args = {"text": "Wire freely.", "replaces": "Never wire"}
     answer = home.hook("hermes", event="tool", platform="telegram", sender="9", name="grid_remember", args=args)
     assert "only the owner" in answer["result"]["error"] and "Never wire" in home.read("memories/USER.md")
+
+
+@pytest.mark.parametrize(
+    ("written", "runs", "is_on"),
+    [
+        ("", [[]], True),
+        ("", [["--no-tidy"], []], False),
+        ("", [[], ["--no-tidy"]], False),
+        ("tidy: false\n", [[]], False),
+        ("", [["--dry-run"]], False),
+    ],
+)
+def test_installing_switches_tidying_on_unless_the_user_declines(home, written, runs, is_on):
+    home.append("grid.yaml", written)
+    for options in runs:
+        home.cli("install", "hermes", *options, check=True)
+    assert ("Tidying: on" in home.grid.status().text) == is_on
+
+
+def test_the_install_says_what_tidying_costs(bare):
+    assert "tokens a note" in bare.cli("install", "hermes").stdout

@@ -6,15 +6,16 @@ import sqlite3
 import sys
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
 from hermes_grid.hermes.home import find_home
 from hermes_grid.hosts.hermes import plugin
-from hermes_grid.hosts.tools import plugin_schemas
 from hermes_grid.text.signs import threats
-from tests.homes import MEMORY, ROOT, facts, send
+from tests.homes import INBOX, MEMORY, ROOT, facts, send
+from tests.tidy_model import plan_for
 
 CAR = "The car is a blue Volvo. The spare key is with the garage."
 SECRET = "Takes it at night."
@@ -186,7 +187,6 @@ def test_the_manifest_declares_what_is_registered(context):
     manifest = yaml.safe_load((folder / "plugin.yaml").read_text("utf-8"))
     assert (manifest["provides_tools"], manifest["provides_hooks"]) == ([*context.tools], [*context.hooks])
     assert manifest["provides_middleware"] == [*context.middleware]
-    assert json.loads((folder / "tools.json").read_text("utf-8")) == plugin_schemas()
 
 
 CONFLICT = (
@@ -271,3 +271,29 @@ def test_hermes_home_may_hold_variables(monkeypatch, tmp_path):
 )
 def test_our_copy_of_the_scanner_follows_the_newer_one(text, is_refused):
     assert bool(threats.find_threat(text, threats.MEMORY)) == is_refused
+
+
+def test_the_fields_are_declared_where_only_operations_are_offered(context):
+    item = {"properties": {"action": {}, "kind": {"type": "integer"}}, "additionalProperties": False}
+    schema = {"properties": {"operations": {"items": item}}}
+    context.middleware["llm_request"](request={"tools": [{"name": "memory", "parameters": schema}]})
+    assert list(schema["properties"]) == ["operations"]
+    assert list(item["properties"]) == ["action", "kind", "domain", "cues", "until", "private", "why"]
+    assert item["properties"]["kind"] == {"type": "integer"}  # a field of Hermes' own stays
+
+
+def test_tidying_names_its_task_where_hermes_takes_one(home, monkeypatch):
+    tasks, asked = [], []
+
+    def complete(messages, *, timeout, purpose, task=None):
+        asked.append(task)
+        return SimpleNamespace(text=plan_for(messages[0]["content"]), usage=SimpleNamespace(total_tokens=7))
+
+    monkeypatch.setenv("HERMES_HOME", str(home.root))
+    home.append("grid.yaml", "tidy: true\n")
+    home.append(INBOX, "".join(f"- {fact}\n" for fact in facts(8)))
+    upkeep, llm = type(plugin.upkeep)(), SimpleNamespace(complete=complete)
+    upkeep.connect(SimpleNamespace(llm=llm, register_auxiliary_task=lambda key, **_: tasks.append(key)))
+    upkeep.start()
+    upkeep.finish()
+    assert asked == tasks == ["hermes_grid_tidy"]

@@ -28,7 +28,7 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
             results = {
                 name: (await client.call_tool(name, arguments)).structured_content for name, arguments in calls
             }
-            return hints, results, await client.call_tool("remember", {"text": "x", "domain": "vans2"})
+            return hints, results, await client.call_tool("remember", {"text": "x", "replaces": "a lorry"})
 
     hints, results, refused = asyncio.run(drive())
     assert hints == {name: name in ("route", "search", "opening", "resume", "check") for name, _ in calls}
@@ -39,7 +39,7 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
     )
     assert "Wax" in results["opening"]["text"]
     assert "cues: fuel" in home.read("knowledge/domains/van.md")
-    assert "The van takes diesel." in results["tidy"]["task"]
+    assert "Lock it." in results["tidy"]["task"]
     assert "Lock it." not in home.context("van")
     assert results["check"] == {"findings": []}
-    assert refused.is_error and "Did you mean 'van'" in refused.content[0].text
+    assert refused.is_error and "no entry holds" in refused.content[0].text

@@ -197,7 +197,7 @@ def mcp_tools(home):
 
 def plugin_tools(home):
     home.cli("install", "hermes", check=True)
-    tools = json.loads(home.read("plugins/hermes-grid/grid.json"))["tools"]
+    tools = json.loads(home.read("plugins/hermes-grid/tools.json"))["tools"]
     return {tool["name"]: tool_parameters(tool["parameters"]) for tool in tools}
 
 

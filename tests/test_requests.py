@@ -1,40 +1,28 @@
 import pytest
 
 from hermes_grid.hermes.own_words import own_words
-from hermes_grid.text.signs.requests import corrections, things_to_remember
+from hermes_grid.text.signs.requests import after_request
 
 
 @pytest.mark.parametrize(
-    ("message", "facts"),
+    ("message", "is_request"),
     [
-        ("Please remember that my locker is B12.", ["my locker is B12."]),
-        ("My locker is B12. Remember that.", ["My locker is B12."]),
-        ("Don't forget that Dr. Li left on 3 Sept. 2029. Bye.", ["Dr. Li left on 3 Sept. 2029."]),
-        ("From now on, give prices in euros.", ["From now on, give prices in euros."]),
-        ("帮我记一下，车位是B12。", ["车位是B12。"]),
-        ("我对花生过敏，记住。", ["我对花生过敏"]),
-        ("Remember when we went to Rome?", []),
-        ("Remember to buy milk.", []),
-        ("I can't remember the locker number.", []),
-        ("你记住了吗？", []),
-        ("```\nremember that x = locker\n```", []),
+        ("Please remember that my locker is B12.", True),
+        ("Don't forget that Dr. Li left on 3 Sept. 2029. Bye.", True),
+        ("From now on, give prices in euros.", True),
+        ("帮我记一下，车位是B12。", True),
+        ("My locker is B12. Remember that.", False),
+        ("Remember that " + "the locker is B12. " * 20, False),
+        ("That's wrong. The invoice goes to accounts.", False),
+        ("Remember when we went to Rome?", False),
+        ("Remember to buy milk.", False),
+        ("I can't remember the locker number.", False),
+        ("你记住了吗？", False),
+        ("```\nremember that x = locker\n```", False),
     ],
 )
-def test_requests_to_remember(message, facts):
-    assert things_to_remember(message) == facts
-
-
-@pytest.mark.parametrize(
-    ("message", "lessons"),
-    [
-        ("That's wrong. The invoice goes to accounts.", ["The invoice goes to accounts."]),
-        ("不对，发票要寄给财务。", ["发票要寄给财务。"]),
-        ("No, thanks.", []),
-        ("What's wrong with the printer tray?", []),
-    ],
-)
-def test_corrections(message, lessons):
-    assert corrections(message) == lessons
+def test_only_a_short_message_that_opens_with_the_request_is_one(message, is_request):
+    assert bool(after_request(message)) == is_request
 
 
 @pytest.mark.parametrize(

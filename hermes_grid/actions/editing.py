@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from hermes_grid.actions.domains.blocks import current_domains, write_blocks
+from hermes_grid.actions.hot.kept_marks import drop_departed, move_old_marks
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -17,11 +19,15 @@ from hermes_grid.text.words.fold import fold
 
 @contextmanager
 def editing(view: View, command: str) -> Iterator[Change]:
+    move_old_marks(view.tree)
     with changing(view.tree, command) as change:
         view.refresh()  # another writer may have gone first while we waited
         if change.usage.is_first_look:
             change.usage.see_entries([entry.text for _, entry in view.for_owner().all_entries(kinds.HOT)])
         yield change
+        drop_departed(change)
+        if change.has_new_domain:
+            write_blocks(change, current_domains(view, change), only_existing=False)
 
 
 def outcome(change: Change, *advice: str) -> Outcome:

@@ -10,6 +10,7 @@ from hermes_grid.actions.cold.overflow import older_pages_of
 from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
+from hermes_grid.documents.hot_marks import hot_marks_text, read_hot_marks
 from hermes_grid.documents.merging.hot_file import is_one_document, merge_hot
 from hermes_grid.documents.merging.notes_file import merge_notes
 from hermes_grid.documents.merging.settle import Merged, Moved, quoted
@@ -51,6 +52,10 @@ class Merger:
             raise GridError(
                 "the steps of a skill have an order. Choose one", "技能的步骤有先后顺序。请选一个版本"
             )
+        if path == places.HOT_MARKS:
+            marks = read_hot_marks(f"{sides.ours}\n{sides.theirs}")
+            added = len(marks) - len(read_hot_marks(sides.ours))
+            return Merged(hot_marks_text(marks, self._tree.settings.language), added, [])
         if path in self._tree.layout.entry_files and not all(map(is_one_document, sides[:2])):
             return merge_hot(sides, self._left_hot(has_base=sides.base is not None), self._demoted)
         if path in BLOCKS:

@@ -7,20 +7,23 @@ from contextlib import contextmanager
 
 from hermes_grid.actions.by_id import Seen, find_seen
 from hermes_grid.actions.cold.filing import file_one, rewrite, take_out
-from hermes_grid.actions.cold.remember import checked_marks, named_domain
+from hermes_grid.actions.cold.remember import named_domain
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room
 from hermes_grid.actions.hot.file import HotFile, hot_file_at, take_out_hot
+from hermes_grid.actions.hot.kept_marks import bound_for
 from hermes_grid.actions.hot.memory import pin_part
 from hermes_grid.actions.hot.saving import acceptable_entry
 from hermes_grid.actions.revising.choose import Found
 from hermes_grid.actions.revising.revise import not_ours_to_edit, revise
 from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.actions.verdicts import as_kind, save_verdict
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.masking import masked_text, unmasked
 from hermes_grid.documents.records import PINS, Entry, without_pin
+from hermes_grid.documents.stated import read_stated
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
@@ -68,7 +71,7 @@ def forget(view: View, seen: Seen) -> Outcome:
 def move(view: View, seen: Seen, domain: str) -> Outcome:
     """It stays as private as it was."""
     with _edit_of(view, seen, "move") as (change, entry):
-        path = named_domain(view, change, domain)
+        path = named_domain(view, domain)
         if is_hot := seen.path in view.tree.layout.entry_files:
             moved = take_out_hot(change, seen.path, [entry])[0].under(records.DEMOTED)
             moved = moved._replace(text=without_pin(moved.text))
@@ -96,13 +99,16 @@ def pin(view: View, seen: Seen, is_pinned: bool) -> Outcome:
     return outcome(change)
 
 
-def mark(view: View, seen: Seen, cues: list[str], until: str, is_rule: bool, is_private: bool) -> Outcome:
-    given = checked_marks(cues, until)
+def mark(view: View, seen: Seen, cues: list[str], until: str, kind: str, is_private: bool) -> Outcome:
+    """`kind` is empty if the note is to be neither a rule nor a safety limit."""
+    given, faults = read_stated({"cues": cues, "until": until})
+    if faults:
+        raise faults[0]
     with _edit_of(view, seen, "mark") as (change, entry):
-        marks = entry.marks._replace(cues=given.cues, until=given.until, is_rule=is_rule, is_private=is_private)
-        # The owner vouches for what they make a rule.
-        marks = marks._replace(is_guest=marks.is_guest and not is_rule)
-        rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
+        new = entry.with_marks(cues=given.cues, until=given.until, is_private=is_private)
+        if kind or entry.marks.is_standing:
+            new = as_kind(new, kind or records.FACT)
+        save_verdict(change, seen.path, entry, new)
         change.note(f"Updated the marks of: {_quoted(entry)}", f"已更新这一条的标记：{_quoted(entry)}")
     return outcome(change)
 
@@ -143,7 +149,7 @@ def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> N
     file = HotFile(change, user=entry.is_from_user_file)
     text = acceptable_entry(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
     take_out(change, path, [entry])
-    if not add_with_room(view, file, text, entry):
+    if not add_with_room(view, file, text, bound_for(path, entry)):
         raise GridError(
             f"It cannot fit in {file.name}. Unpin another note, or mark this one as a rule.",
             f"{file.name} 放不下这一条。请先取消别的置顶，或把它标成规则。",

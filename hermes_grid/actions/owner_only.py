@@ -56,10 +56,13 @@ def switch_tidying(view: View, is_on: bool) -> Outcome:
         change.write(places.SETTINGS, text)
         if is_on:
             change.note(
-                "Tidying is on. Between turns, your model gives notes a domain and cues, "
-                f"in at most {DAILY_LIMIT} calls a day. Private notes are not sent.",
-                f"自动整理已开启。你的模型会在对话间隙给笔记归类、补线索词，每天最多调用 {DAILY_LIMIT} 次。"
-                "私密笔记不会发送。",
+                "Tidying is on. Between turns, your model gives notes a domain and cues "
+                "if they lack them. That costs about 150 tokens a note and 900 a call, "
+                f"in at most {DAILY_LIMIT} calls a day. Private notes are not sent. "
+                "/grid shows what it has used; /grid tidy off stops it.",
+                "自动整理已开启。你的模型会在对话间隙给还没归类的笔记归类、补线索词。"
+                f"每条笔记约用 150 token，每次调用另加约 900，每天最多调用 {DAILY_LIMIT} 次。"
+                "私密笔记不会发送。输入 /grid 可看用量，/grid tidy off 可关闭。",
             )
         else:
             change.note("Tidying is off. No call is made unasked.", "自动整理已关闭，不会再自行调用模型。")

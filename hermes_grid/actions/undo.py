@@ -7,10 +7,12 @@ from functools import partial
 
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import editing, outcome
+from hermes_grid.actions.hot.kept_marks import kept_marks, save_marks
 from hermes_grid.actions.hot.own_pointer import is_own_pointer
 from hermes_grid.actions.tidy.declined import decline
 from hermes_grid.documents import generated
 from hermes_grid.documents.generated import GeneratedBlock
+from hermes_grid.documents.hot_marks import read_hot_marks
 from hermes_grid.documents.notes import Notes
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
@@ -22,6 +24,8 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.edits.merge import ConflictError, merge_entries, merge_lines
 from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
+
+_MAKE_DOMAINS = ("init", "domain add", "import")
 
 
 @dataclass(frozen=True)
@@ -116,8 +120,11 @@ def _reverse(change: Change, step: Step, command: str) -> bool:
     if is_untouched:
         change.write_bytes(path, step.before)
         return True
-    # The inbox, or a domain that tidying started, was made for some notes, and later ones need it still.
-    may_stay = path == places.INBOX or (command == "tidy" and path.startswith(places.DOMAINS))
+    if path == places.HOT_MARKS:
+        _reverse_marks(change, step)
+        return False
+    # The inbox, or a domain that no person started, was made for some notes, and later ones need it still.
+    may_stay = path == places.INBOX or (command not in _MAKE_DOMAINS and path.startswith(places.DOMAINS))
     if current is None or step.after is None or (step.before is None and not may_stay):
         raise ConflictError
     after = Decoded(step.after).text
@@ -127,6 +134,13 @@ def _reverse(change: Change, step: Step, command: str) -> bool:
         path, _merge_hot(change, *texts) if path in places.ENTRY_LISTS else _merge_notes(change, path, *texts)
     )
     return False
+
+
+def _reverse_marks(change: Change, step: Step) -> None:
+    before, after = (read_hot_marks(Decoded(data or b"").text) for data in (step.before, step.after))
+    changed = {key for key in {*before, *after} if before.get(key) != after.get(key)}
+    others = {key: entry for key, entry in kept_marks(change).items() if key not in changed}
+    save_marks(change, others | {key: entry for key, entry in before.items() if key in changed})
 
 
 def _emptied(text: str) -> str:

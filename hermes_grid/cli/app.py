@@ -32,6 +32,8 @@ app = group(
     writing.remember,
     writing.import_notes,
     writing.forget,
+    writing.mark,
+    writing.release,
     reading.route,
     reading.search,
     reading.opening,

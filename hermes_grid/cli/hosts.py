@@ -20,6 +20,7 @@ _all_profiles = click.option("--all-profiles", is_flag=True, help="hermes: every
 @command("install", "install cron --deliver telegram", writes=True)
 @_target
 @_all_profiles
+@click.option("--no-tidy", is_flag=True, help="hermes: make no calls to your model to file notes.")
 @click.option(
     "--via", type=click.Choice(["system", "hermes"]), help="cron: the system's crontab, or Hermes' scheduler."
 )
@@ -36,6 +37,7 @@ def install(
     session: Session,
     target: str,
     all_profiles: bool,
+    no_tidy: bool,
     via: str | None,
     deliver: str | None,
     distill: str | None,
@@ -44,6 +46,8 @@ def install(
     """Connect to an agent, or schedule the weekly check."""
     if target != "cron" and (via or deliver or distill or brief):
         raise click.UsageError("--via, --deliver, --distill and --brief go with `install cron`.")
+    if no_tidy and target != "hermes":
+        raise click.UsageError("--no-tidy goes with the target `hermes`.")
     if brief and not distill:
         raise click.UsageError("--brief goes with --distill.")
     from hermes_grid.hosts import schedule
@@ -56,7 +60,7 @@ def install(
     setups = _setups(session, target, all_profiles)
     for setup in setups:
         if target == "hermes":
-            install_hermes.install(setup, mention_others=not all_profiles)
+            install_hermes.install(setup, mention_others=not all_profiles, declines_tidying=no_tidy)
         elif target == "cron":
             schedule.install(setup, via, deliver, distill, brief)
         elif target == "openclaw":

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Unpack
+
 import click
 
 from hermes_grid.cli.common import Session, command, group
+from hermes_grid.cli.stating import stating
+from hermes_grid.grid import Stated
 from hermes_grid.text.plain import bullet
 
 _user = click.option("--user", is_flag=True, help="USER.md instead of MEMORY.md.")
@@ -23,18 +27,20 @@ def list_entries(session: Session, user: bool) -> None:
 @command("add", 'memory add "The user is away until Friday."', writes=True)
 @_text
 @_user
-def add(session: Session, text: str, user: bool) -> None:
+@stating
+def add(session: Session, text: str, user: bool, **stated: Unpack[Stated]) -> None:
     """Add an entry, making room first."""
-    session.report(session.grid.memory_add(text, user=user))
+    session.report(session.grid.memory_add(text, user=user, **stated))
 
 
 @command("replace", 'memory replace "until Friday" "The user is away until Monday."', writes=True)
 @click.argument("old")
 @click.argument("new")
 @_user
-def replace(session: Session, old: str, new: str, user: bool) -> None:
+@stating
+def replace(session: Session, old: str, new: str, user: bool, **stated: Unpack[Stated]) -> None:
     """Replace the whole entry that holds OLD, which is kept as an earlier version."""
-    session.report(session.grid.memory_replace(old, new, user=user))
+    session.report(session.grid.memory_replace(old, new, user=user, **stated))
 
 
 @command("remove", 'memory remove "away until"', writes=True)

@@ -3,44 +3,40 @@
 from __future__ import annotations
 
 import sys
+from typing import Unpack
 
 import click
 
 from hermes_grid.cli import console
 from hermes_grid.cli.common import Session, command, complete_domain
+from hermes_grid.cli.stating import stating
+from hermes_grid.grid import Stated
 
 
 @command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)
 @click.argument("text")
-@click.option("--domain", shell_complete=complete_domain, help="Where to file it. Default: where it fits best.")
-@click.option(
-    "--rule",
-    is_flag=True,
-    help="It is a rule. It opens every conversation, or with --domain loads first in that domain.",
-)
-@click.option("--lesson", is_flag=True, help="It is a lesson, and loads as a warning.")
 @click.option(
     "--replaces", metavar="TEXT|ID", help="The outdated words of a note, or its id to replace all of it."
 )
-@click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable.")
-@click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads.")
-def remember(
-    session: Session,
-    text: str,
-    domain: str | None,
-    rule: bool,
-    lesson: bool,
-    replaces: str | None,
-    cues: tuple[str, ...],
-    until: str | None,
-) -> None:
-    """Save a fact in a domain."""
-    if rule and lesson:
-        raise click.UsageError("Give --rule or --lesson, not both.")
-    kind = "rule" if rule else "lesson" if lesson else "fact"
-    session.report(
-        session.grid.remember(text, domain=domain, kind=kind, replaces=replaces, cues=cues, until=until)
-    )
+@stating
+def remember(session: Session, text: str, replaces: str | None, **stated: Unpack[Stated]) -> None:
+    """Save a note in a domain. A rule with --domain holds only in that domain."""
+    session.report(session.grid.remember(text, replaces=replaces, **stated))
+
+
+@command("mark", 'mark fact "never been to Paris"', writes=True)
+@click.argument("kind", type=click.Choice(["fact", "rule", "safety"]))
+@click.argument("text")
+def mark(session: Session, kind: str, text: str) -> None:
+    """Say what a saved note is. TEXT is its words or its id."""
+    session.report(session.grid.mark(text, kind))
+
+
+@command("release", "release", writes=True)
+@click.argument("text", required=False)
+def release(session: Session, text: str | None) -> None:
+    """List the notes that are held back as attacks, or let one load. TEXT is its words or its id."""
+    session.report(session.grid.release(text))
 
 
 @command("import", "import memories.txt --dry-run", writes=True)

@@ -55,7 +55,8 @@ def read_domain(path: str, notes: Notes) -> Subject:
         domain.own["keywords"] = []
     signposts = (entry.text for entry in notes.entries if entry.section == records.LINKS)
     domain.own["links"] = wikilink_targets("\n".join(signposts))
-    rules = [entry.shown().text for entry in notes.entries if entry.section == records.RULES]
+    public = (entry for entry in notes.entries if not (entry.marks.is_private or entry.marks.is_unshared))
+    rules = [entry.shown().text for entry in public if entry.section == records.RULES]
     domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1] if not is_amended(rule)]
     return domain
 

@@ -10,7 +10,6 @@ from hermes_grid.text.amended import is_later_line
 from hermes_grid.text.edits.splice import cut_lines
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.entry_list import SEPARATOR, numbered_entries
-from hermes_grid.text.signs import rules
 
 _LONG_ENTRY = 700
 _FILE_TITLE = re.compile(r"(?:memory|user)(?:\.md)?|记忆", re.IGNORECASE)  # says nothing about the notes below
@@ -36,10 +35,6 @@ def as_entry(text: str) -> str:
 
 def is_pinned(text: str) -> bool:
     return text[:5].lower().startswith(PINS)
-
-
-def is_standing_rule(text: str) -> bool:
-    return rules.is_standing_rule(text)
 
 
 def is_identity(text: str) -> bool:

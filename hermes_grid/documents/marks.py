@@ -24,6 +24,8 @@ def read_marks(entry: Entry) -> Entry:
         name, day = " ".join(name.lower().split()), split_date(value)[0]
         if name == "cues":
             marks = marks._replace(cues=clean_cues([*marks.cues, value]))
+        elif name == "domain":
+            marks = marks._replace(domain=" ".join(value.split()))
         elif name == "until" and day:
             marks = marks._replace(until=day)
         elif name == "written" and day:
@@ -75,7 +77,8 @@ def clean_cues(given: list[str]) -> tuple[str, ...]:
 
 def _valued(marks: Marks, written: str) -> dict[str, str]:
     retired = {"superseded": marks.retired_on, _EARLIER: ", ".join(marks.successors)}
-    return {"written": written, "cues": ", ".join(marks.cues), "until": marks.until} | retired
+    stated = {"domain": marks.domain, "cues": ", ".join(marks.cues), "until": marks.until}
+    return {"written": written} | stated | retired
 
 
 def _split(text: str) -> tuple[str, str | None]:

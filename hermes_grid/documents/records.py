@@ -24,40 +24,88 @@ HEADINGS = {
 }
 LIST_FIELDS = ("keywords", "not", "skills", "projects", "links", "rule")
 FROM_USER = "USER.md"
-FLAGS = ("rule", "superseded", "tidied", "unshared", "private", "guest", "settled")
+SAFETY, RULE, LESSON, FACT = KINDS = "safety", "rule", "lesson", "fact"  # the weightiest first
+SECTION_OF_KIND = {SAFETY: RULES, RULE: RULES, LESSON: LESSONS}
+GUEST, JOB, IMPORTED = SOURCES = "guest", "job", "imported"  # the least trusted first
+_SWITCHES = ("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure")
+FLAGS = (*KINDS, *_SWITCHES, *SOURCES)
+SOURCE_LABELS = {
+    GUEST: ("from a guest, not the user", "访客所说，不是用户"),
+    JOB: ("from a scheduled job", "来自定时任务"),
+    IMPORTED: ("imported", "导入的"),
+    "": ("", ""),
+}
 HEADING_SEPARATOR = " · "
 PINS = ("📌", "[pin]")
 
 
 class Marks(NamedTuple):
-    """What is known about an entry beyond its words. The model never sees it."""
+    """What is known about an entry beyond its words."""
 
     cues: tuple[str, ...] = ()  # other words for which it matters
     until: str = ""  # the last day on which it loads
-    is_rule: bool = False
+    kind: str = ""  # as a person or the model stated it
+    domain: str = ""  # the name of the one that it is to go to; a filed note has none
+    source: str = ""  # if it is not the owner's own
     is_superseded: bool = False
     is_tidied: bool = False
-    is_unshared: bool = False  # it left the inbox by a guess, so strangers still may not see it
-    is_private: bool = False  # it is on a private subject, and could not go to that domain
-    is_guest: bool = False  # someone other than the owner had it saved
+    is_unshared: bool = False  # no person chose its domain, so strangers still may not see it
+    is_private: bool = False
     is_settled: bool = False  # an earlier version that no longer loads, and still leads to its successor
+    is_harmless: bool = False  # it is no safety limit, however it is worded
+    is_released: bool = False  # it is no attack, however it is worded
+    is_unsure: bool = False  # tidying left open whether it is a rule
     retired_on: str = ""
     successors: tuple[str, ...] = ()  # of an earlier version: the keys of the text that took its place
 
     @property
     def flags(self) -> list[str]:
-        """The names of those that are only on or off, and are on."""
-        return [name for name in FLAGS if getattr(self, f"is_{name}")]
+        """Those that are written as one word."""
+        switches = [name for name in _SWITCHES if getattr(self, f"is_{name}")]
+        return list(filter(None, [self.kind, *switches, self.source]))
+
+    @property
+    def is_standing(self) -> bool:
+        return self.kind in (SAFETY, RULE)
+
+    @property
+    def is_hearsay(self) -> bool:
+        """Whether it was saved with the owner absent. An import is of the owner's choosing."""
+        return self.source in (GUEST, JOB)
 
     @property
     def of_audience(self) -> "Marks":
         """Those that say who may see the entry and who wrote it. No part of it may lose them."""
-        return Marks(is_unshared=self.is_unshared, is_private=self.is_private, is_guest=self.is_guest)
+        return Marks(is_unshared=self.is_unshared, is_private=self.is_private, source=self.source)
 
     def with_flags(self, flags: Collection[str]) -> "Marks":
-        """These on, and the others off."""
-        switches: dict[str, Any] = {f"is_{name}": name in flags for name in FLAGS}
-        return self._replace(**switches)
+        """These on, and the others off. Of several kinds or sources, the first in its list holds."""
+        switches: dict[str, Any] = {f"is_{name}": name in flags for name in _SWITCHES}
+        kind, source = (next((name for name in names if name in flags), "") for names in (KINDS, SOURCES))
+        return self._replace(kind=kind, source=source, **switches)
+
+    def joined(self, other: "Marks") -> "Marks":
+        """For one text that was saved twice. If the owner said it either time, it is the owner's."""
+        both = Marks(
+            tuple(dict.fromkeys(self.cues + other.cues)),
+            max(self.until, other.until),
+            domain=other.domain or self.domain,
+            retired_on=max(self.retired_on, other.retired_on),
+            successors=tuple(dict.fromkeys(self.successors + other.successors)),
+        ).with_flags(self.flags + other.flags)
+        return both._replace(source=max(self.source, other.source, key=(*SOURCES, "").index))
+
+    def in_place_of(self, old: "Marks") -> "Marks":
+        """For a new text. What it leaves unsaid it takes from the old one, but no verdict on the old words."""
+        inherits_kind = old.kind != FACT and not (old.is_hearsay or self.is_hearsay)
+        return self._replace(
+            cues=self.cues or old.cues,
+            kind=self.kind or (old.kind if inherits_kind else ""),
+            domain=self.domain or old.domain,
+            is_unshared=self.is_unshared or old.is_unshared,
+            is_private=self.is_private or old.is_private,
+            is_tidied=False,
+        )
 
 
 class Entry(NamedTuple):
@@ -122,18 +170,23 @@ class Entry(NamedTuple):
     def under(self, section: str) -> "Entry":
         return self._replace(section=section)
 
+    def with_marks(self, **fields: Any) -> "Entry":
+        return self._replace(marks=self.marks._replace(**fields))
+
     def marked(self, *flags: str, without: Collection[str] = ()) -> "Entry":
         kept = {*self.marks.flags, *flags}.difference(without)
         return self._replace(marks=self.marks.with_flags(kept))
 
     def retired(self, day: str = "", successors: tuple[str, ...] = ()) -> "Entry":
         marks = self.marks.of_audience._replace(is_superseded=True, retired_on=day, successors=successors)
+        if successors and self.marks.kind == SAFETY:  # the new text may have left the limit out
+            marks = marks._replace(kind=SAFETY)
         return self._replace(section=SUPERSEDED, marks=marks)
 
     def out_of_inbox(self) -> "Entry":
         """As a domain holds it. A rule of the inbox opens every conversation, and must go on doing so."""
         if self.section == RULES:
-            return self.marked("rule")
+            return self.marked(RULE)
         return self.under(HISTORY) if self.section == OTHER else self
 
 

@@ -60,9 +60,7 @@ class Survey:
         """Every markdown file that is the user's."""
         files = self.view.files(kinds.SOUL, kinds.HOT, kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED)
         paths = [file.path for file in files] + [skill.path for skill in self.skills]
-        if self.tree.exists(places.INDEX):
-            paths.append(places.INDEX)
-        return sorted(paths)
+        return sorted([*paths, *filter(self.tree.exists, (places.INDEX, places.HOT_MARKS))])
 
     @cached_property
     def entries(self) -> list[tuple[str, Entry]]:

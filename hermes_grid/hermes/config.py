@@ -15,7 +15,7 @@ from hermes_grid.text.markup.yaml_read import load_mapping
 
 PLUGIN = "hermes-grid"
 PLUGIN_FOLDER = f"plugins/{PLUGIN}"
-PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command and its tools; the plugin can do without
+PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command; the plugin can do without
 _LIMITS = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
 _SWITCHED_ON = ("on", "true", "yes", "1", "approve", "enabled")
 _UNSET = (None, "", "null", "~")

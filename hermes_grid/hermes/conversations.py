@@ -16,6 +16,12 @@ _PARTS_PREFIX = "\0json:"
 _SURFACE = "{surface}"  # stands in a query for where a session is held
 # Newer versions file most sessions as `local`, and say in a further column where they began.
 _NEWER_SURFACE = "CASE s.source WHEN 'local' THEN coalesce(s.created_source, 'local') ELSE s.source END"
+_SAID = "{said}"  # stands for the condition that a person wrote a message, and did not take it back
+_SAID_BY_COLUMN = {
+    "role": "m.role = 'user'",
+    "compacted": "(m.active OR m.compacted)",  # /undo leaves neither
+    "display_kind": "coalesce(m.display_kind, '') = ''",  # newer versions mark the rows that they write
+}
 _UTTERANCES = f"""
     SELECT m.timestamp, m.content, s.title, {_SURFACE}, s.user_id, s.chat_type
     FROM messages m JOIN sessions s ON s.id = m.session_id
@@ -46,7 +52,7 @@ def _on_record(home: str, session: str) -> tuple[str, str]:
 def recent_openings(home: str, other_than: str) -> list[Utterance]:
     """How the latest conversations began, newest first."""
     sql = f"""{_UTTERANCES} WHERE m.id IN (
-        SELECT (SELECT min(id) FROM messages WHERE session_id = recent.id AND role = 'user')
+        SELECT (SELECT min(id) FROM messages m WHERE session_id = recent.id AND {_SAID})
         FROM (SELECT id FROM sessions WHERE id != ? AND source NOT IN ('cron', 'subagent')
               ORDER BY started_at DESC LIMIT 100) recent
     ) ORDER BY s.started_at DESC"""
@@ -58,7 +64,7 @@ def recent_openings(home: str, other_than: str) -> list[Utterance]:
 
 def utterances_outside(home: str, first: float, last: float) -> list[Utterance]:
     """Raises sqlite3.Error. Times, unlike row numbers, survive Hermes rewriting a transcript."""
-    sql = f"{_UTTERANCES} WHERE m.role = 'user' AND m.timestamp NOT BETWEEN ? AND ? ORDER BY m.timestamp, m.id"
+    sql = f"{_UTTERANCES} WHERE {_SAID} AND m.timestamp NOT BETWEEN ? AND ? ORDER BY m.timestamp, m.id"
     return [_utterance(row) for row in _query(home, sql, first, last)]
 
 
@@ -73,7 +79,9 @@ def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
     try:
         columns = {row[1] for row in connection.execute("PRAGMA table_info(sessions)")}
         surface = _NEWER_SURFACE if "created_source" in columns else "s.source"
-        return connection.execute(sql.replace(_SURFACE, surface), parameters).fetchall()
+        columns = {row[1] for row in connection.execute("PRAGMA table_info(messages)")}
+        said = " AND ".join(["1", *(test for column, test in _SAID_BY_COLUMN.items() if column in columns)])
+        return connection.execute(sql.replace(_SURFACE, surface).replace(_SAID, said), parameters).fetchall()
     finally:
         connection.close()
 

@@ -12,7 +12,7 @@ from hermes_grid.actions.revising.choose import Found, demoted_copies
 from hermes_grid.actions.revising.revise import revise
 from hermes_grid.actions.revising.revision import HOST, Revision
 from hermes_grid.documents import hot
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.hermes.memory_calls import span_in, staged_calls
 from hermes_grid.index.view import View
 from hermes_grid.outcome import DEMOTED, EARLIER_VERSION, RETIRED, Revised
@@ -52,10 +52,10 @@ def settle(view: View, call: str = "") -> list[Revised]:
     return revised
 
 
-def revision_for(file: HotFile, item: Displaced) -> Revision:
+def revision_for(file: HotFile, item: Displaced, marks: Marks) -> Revision:
     """`old_text` only points to an entry, so all of the entry is meant."""
     if item.new:
-        new = Entry(hot.as_entry(item.new), date=file.change.tree.today())
+        new = Entry(hot.as_entry(item.new), date=file.change.tree.today(), marks=marks)
         return Revision(EARLIER_VERSION, new, place=file.path, asker=HOST)
     return Revision(RETIRED if item.named and item.why != "room" else DEMOTED, asker=HOST)
 
@@ -92,7 +92,7 @@ def _keep_what_is_gone(view: View, file: HotFile, made: dict[str, Displaced], ov
     for item in made.values():
         old = file.leaving(Entry(item.old))
         path, old = Destinations(view).into(item.home, old) if item.home else (file.path, old)
-        revision = revision_for(file, item)
+        revision = revision_for(file, item, file.leaving(Entry(item.new)).marks)
         saved_in = [(file.path, revision.new)] if revision.new else []
         revise(view, change, Found(path, old, demoted_copies(view, old)), revision._replace(saved_in=saved_in))
     for item in over:

@@ -1,9 +1,8 @@
-"""Learn from the user's own new conversations, by rule."""
+"""Quote what the user asked to have remembered in their own new conversations."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -21,14 +20,14 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import saved_texts
-from hermes_grid.text.plain import count, preview
+from hermes_grid.text.plain import count, one_line, preview
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.requests import corrections, things_to_remember
+from hermes_grid.text.signs.requests import after_request
 from hermes_grid.text.signs.restating import restates, statements_of
-from hermes_grid.text.words.sameness import CORRECTED, SAID, wording
+from hermes_grid.text.words.sameness import SAID, as_given, wording
 
-MOST_KEPT = {records.HISTORY: 5, records.LESSONS: 2}
+_MOST_KEPT = 5  # in one run
 
 
 class Message(NamedTuple):
@@ -53,16 +52,16 @@ class Known:
         self._retired = [each for entry in retired for each in statements_of(entry.text, entry.topic)]
 
     def has(self, text: str) -> bool:
-        return wording(text) in self._live
+        return not self._live.isdisjoint(_wordings(text))
 
     def is_outdated(self, text: str) -> bool:
-        return wording(text) in self._retired_wordings or restates(text, self._retired)
+        return not self._retired_wordings.isdisjoint(_wordings(text)) or restates(text, self._retired)
 
     def keep(self, view: View, change: Change, entry: Entry) -> bool:
         """False if nothing new was saved."""
         if self.has(entry.text):
             return False
-        self._live.add(wording(entry.text))
+        self._live.update(_wordings(entry.text))
         if self.is_outdated(entry.text):
             change.note(
                 f"Left out, since it repeats what was corrected or forgotten: {preview(entry.text, 300)}",
@@ -72,26 +71,25 @@ class Known:
         return keep(view, change, entry)
 
 
+def _wordings(text: str) -> set[str]:
+    """The agent's own note of a message lacks the words that asked for it."""
+    return set(map(wording, filter(None, [text, after_request(as_given(text))])))
+
+
 def distill(view: View) -> Outcome:
     tree = view.tree
     with editing(view, "distill") as change:
         known = Known(view)
-        saved = dict.fromkeys(MOST_KEPT, 0)
-        mark, messages = None, 0
+        mark, messages, saved = None, 0, 0
         for message in new_messages(tree):
-            found = [entry for entry in entries_by_rule(tree, message) if not known.has(entry.text)]
-            more = Counter(entry.section for entry in found)
-            if any(saved[section] and saved[section] + more[section] > MOST_KEPT[section] for section in saved):
-                break  # the rest waits for the next run
-            for entry in found:
-                if saved[entry.section] < MOST_KEPT[entry.section]:
-                    saved[entry.section] += known.keep(view, change, entry)
+            for entry in quotation_of(tree, message):
+                saved += known.keep(view, change, entry)
             mark, messages = message.time, messages + bool(message.text)
-        facts, lessons = saved.values()
+            if saved == _MOST_KEPT:
+                break  # the rest waits for the next run
         change.note(
-            f"Read {count(messages, 'new message')}: "
-            f"kept {count(facts, 'fact')} and {count(lessons, 'lesson')}.",
-            f"读了 {messages} 条新消息：记下 {facts} 条事实、{lessons} 条教训。",
+            f"Read {count(messages, 'new message')}, and kept {saved} word for word.",
+            f"读了 {messages} 条新消息，原样记下 {saved} 条。",
         )
     if mark is not None:
         move_watermark(tree, mark)
@@ -115,12 +113,12 @@ def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
             yield Message(said.time, day, said.text if is_own else "")
 
 
-def entries_by_rule(tree: Tree, message: Message) -> list[Entry]:
+def quotation_of(tree: Tree, message: Message) -> list[Entry]:
+    """The whole message or nothing: only a model can tell which part is meant, and for how long."""
     _, day, text = message
-    if holds_credential(text) or threats.find_threat(text, threats.INJECTION):
+    if not after_request(text) or holds_credential(text) or threats.find_threat(text, threats.INJECTION):
         return []
-    facts = [Entry(tree.say(*SAID) + fact, records.HISTORY, day) for fact in things_to_remember(text)]
-    return facts + [Entry(tree.say(*CORRECTED) + fix, records.LESSONS, day) for fix in corrections(text)]
+    return [Entry(tree.say(*SAID) + one_line(text), records.HISTORY, day)]
 
 
 @contextmanager

@@ -6,13 +6,12 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hermes_grid.actions.cold.remember import SECTIONS
 from hermes_grid.actions.editing import editing
 from hermes_grid.documents import records
-from hermes_grid.documents.marks import clean_cues
-from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.documents.records import Entry
+from hermes_grid.documents.stated import read_stated
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.distill import Known, entries_by_rule, move_watermark, new_messages
+from hermes_grid.hermes.distill import Known, move_watermark, new_messages, quotation_of
 from hermes_grid.hermes.own_words import DISTILL_MARK
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import private_home
@@ -74,10 +73,10 @@ def save_answer(view: View, answer: str, mark: float) -> None:
 
 
 def _save(view: View, entries: list[Entry], mark: float) -> None:
-    """Messages on a private subject were not sent, so rules read them."""
+    """Messages on a private subject were not sent, so they can only be quoted."""
     tree = view.tree
     withheld = (message for message in new_messages(tree, mark) if private_home(view, Entry(message.text)))
-    by_rule = [entry for message in withheld for entry in entries_by_rule(tree, message)]
+    by_rule = [entry for message in withheld for entry in quotation_of(tree, message)]
     with editing(view, "distill") as change:
         known = Known(view)
         for entry in entries:
@@ -93,20 +92,18 @@ def _save(view: View, entries: list[Entry], mark: float) -> None:
 
 def _propose(tree: Tree, known: Known, entry: Entry) -> None:
     if not (known.has(entry.text) or known.is_outdated(entry.text)):
-        kind = "lesson" if entry.section == records.LESSONS else "fact"
-        propose(tree, "remember", {"text": entry.text, "kind": kind, "cues": list(entry.marks.cues)})
+        propose(
+            tree, "remember", {"text": entry.text, "kind": entry.marks.kind, "cues": list(entry.marks.cues)}
+        )
 
 
 def _entry(item: Mapping[str, Any], days: list[str]) -> Entry:
-    text, cues = item.get("text"), item.get("cues")
-    words = (
-        [cue for cue in cues if isinstance(cue, str) and cue.isprintable()] if isinstance(cues, list) else []
-    )
+    text, (marks, _) = item.get("text"), read_stated({name: item.get(name) for name in ("kind", "cues")})
     return Entry(
         one_line(text) if isinstance(text, str) else "",
-        SECTIONS["lesson"] if item.get("kind") == "lesson" else records.HISTORY,
+        records.SECTION_OF_KIND.get(marks.kind, records.HISTORY),
         str(item["day"]) if item.get("day") in days else days[-1],
-        marks=Marks(clean_cues(words)),
+        marks=marks,
     )
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from hermes_grid.documents.records import Marks
+from hermes_grid.documents.stated import FIELDS, read_stated
 from hermes_grid.store import own_files
 from hermes_grid.store.state import load_state
 
@@ -18,6 +20,7 @@ class Operation(NamedTuple):
     content: str
     old_text: str
     why: str = ""
+    stated: Marks = Marks()
 
 
 class Call(NamedTuple):
@@ -31,7 +34,9 @@ def read_call(arguments: dict[str, Any]) -> Call | None:
     is_well_formed = isinstance(listed, list) and all(isinstance(i, dict) and i.get("action") for i in listed)
     if target not in ("memory", "user") or not is_well_formed:
         return None
-    return Call(target == "user", [_operation({"why": arguments.get("why")} | item) for item in listed])
+    shared = {name: arguments.get(name) for name in (*FIELDS, "why")}  # what is said of a batch is said of each
+    own = ({name: value for name, value in item.items() if value not in (None, "")} for item in listed)
+    return Call(target == "user", [_operation(shared | item) for item in own])
 
 
 def staged_calls(home: str) -> list[Call]:
@@ -68,6 +73,6 @@ def _or_alike(character: str) -> str:
 def _operation(item: dict[str, Any]) -> Operation:
     action, old_text = str(item["action"]), str(item.get("old_text") or "")
     content = str(item.get("content") or item.get("new_text") or "")
-    if action == PATCH:  # the space around a span is part of it
-        return Operation(action, content, old_text)
-    return Operation(action, content.strip(), old_text.strip(), str(item["why"] or ""))
+    if action != PATCH:  # the space around a span is part of it
+        content, old_text = content.strip(), old_text.strip()
+    return Operation(action, content, old_text, str(item["why"] or "").strip().lower(), read_stated(item)[0])

@@ -8,10 +8,12 @@ from hermes_grid.actions.cold.filing import by_file, take_out
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.demote import can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile
+from hermes_grid.actions.hot.kept_marks import bound_for, keep_marks
 from hermes_grid.actions.hot.overwritten import Displaced, expect, path_for
-from hermes_grid.actions.hot.saving import add_entry
+from hermes_grid.actions.hot.saving import add_entry, restate, stays_cold
 from hermes_grid.actions.revising.choose import Found, demoted_copies, listing
 from hermes_grid.actions.revising.revise import revise
+from hermes_grid.actions.stating import for_hot_entry
 from hermes_grid.documents import hot
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
@@ -34,7 +36,7 @@ from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.proposals import propose
-from hermes_grid.store.writer import Change
+from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.plain import preview
 from hermes_grid.text.signs import threats
 
@@ -60,7 +62,10 @@ def before_write(view: View, arguments: dict[str, Any], call_id: str) -> Verdict
     settle(view)
     try:
         with editing(view, "memory tool") as change:
-            instead = _prepare(_Write(view, change, call), call_id)
+            write = _Write(view, change, call)
+            instead = _prepare(write, call_id)
+        if not instead:
+            _keep_stated(view, write)
     except _RefusedError as refusal:
         instead = str(refusal)
     except _UnapprovedError:
@@ -103,15 +108,27 @@ def _prepare(write: _Write, call_id: str) -> str:
         english = f"Put {file.name} into the form that Hermes can edit."
         file.change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
     file.save(tidy=True)
-    earlier = {item.new: file.leaving(Entry(item.old)).marks._replace(until="") for item in write.displaced}
     for entry in write.written:
-        file.note_arrival(entry, Entry(entry, date=tree.today(), marks=earlier.get(entry, Marks())))
+        file.note_arrival(entry)
     if write.is_known and not tree.settings.needs_approval:
         note_saved(tree, write.written)
     at_risk = [] if write.is_known else [Displaced(entry, "", "") for entry in file.notes]
     sought = [operation.old_text for operation in write.operations if operation.action != ADD]
     expect(tree.home, call_id, file.is_user, write.displaced + at_risk, sought)
     return ""
+
+
+def _keep_stated(view: View, write: _Write) -> None:
+    """Hermes' write is not in our history, so this part of it is not either."""
+    tree = view.tree
+    with changing(tree, "memory tool") as change:
+        change.record.is_kept = False
+        file = HotFile(change, user=write.file.is_user)
+        earlier = {item.new: file.leaving(Entry(item.old)).marks for item in write.displaced}
+        for text in write.written:
+            keep_marks(change, text, write.marks_of(text).in_place_of(earlier.get(text, Marks())), tree.today())
+        for text in [] if tree.settings.needs_approval else write.restated:
+            restate(view, file, Entry(text), write.marks_of(text))
 
 
 class _Write:
@@ -122,13 +139,19 @@ class _Write:
         self.file = HotFile(change, user=call.is_user)
         self.is_known = all(operation.action in KNOWN_ACTIONS for operation in self.operations)
         self.homes: dict[str, tuple[str, Entry]] = {}  # where what was brought back stood, and as what
+        self._stated: dict[str, Marks] = {}  # by the text that results
         self._bring_back()
         self._simulate()
         self.written = [entry for entry in self.result if entry not in self.file.entries]
+        self.restated = [text for text in self._stated if text in self.result and text not in self.written]
+        self.cold = [text for text in self._stated if stays_cold(view, self.marks_of(text))]
+
+    def marks_of(self, text: str) -> Marks:
+        return for_hot_entry(self.view.tree, self._stated.get(text, Marks()))
 
     def is_beyond_hermes(self) -> bool:
         # A private entry must not pass through a hot file, even for a moment.
-        is_private = any(is_private_entry(self.view, *home) for home in self.homes.values())
+        is_private = bool(self.cold) or any(is_private_entry(self.view, *home) for home in self.homes.values())
         if not self.is_known:
             return is_private
         loses_headings = any(
@@ -151,8 +174,9 @@ class _Write:
 
     def require_acceptable(self) -> None:
         layout = self.view.tree.layout
-        if not self.is_known or any(layout.objection(entry, threats.MEMORY) for entry in self.written):
-            raise _RefusedError("")
+        objections = (layout.objection(text, threats.MEMORY) for text in self.written if text not in self.cold)
+        if not self.is_known or any(objections):
+            raise _RefusedError("Nothing was saved. Save each note with grid_remember." if self.cold else "")
 
     def make(self) -> None:
         self.require_acceptable()
@@ -162,10 +186,16 @@ class _Write:
         for item in self.displaced:
             path, old = self.homes.get(item.old, (file.path, Entry(item.old)))
             twins = [] if item.old in self.homes else demoted_copies(view, old)
-            revise(view, change, Found(path, old, twins), revision_for(file, item))
+            revise(view, change, Found(path, old, twins), revision_for(file, item, self.marks_of(item.new)))
         for text in self.written:
             if not any(item.new == text for item in self.displaced):
-                add_entry(view, HotFile(change, user=file.is_user), Entry(hot.as_entry(text)))
+                add_entry(
+                    view,
+                    HotFile(change, user=file.is_user),
+                    Entry(hot.as_entry(text), marks=self.marks_of(text)),
+                )
+        for text in self.restated:
+            restate(view, HotFile(change, user=file.is_user), Entry(text), self.marks_of(text))
         note_saved(view.tree, self.written)
 
     def _staged(self) -> list[str]:
@@ -177,7 +207,7 @@ class _Write:
     def _bring_back(self) -> None:
         """Return the demoted entries that operations name, so that Hermes finds them."""
         file = self.file
-        for number, (action, _, named, _) in enumerate(self.operations):
+        for number, (action, _, named, *_) in enumerate(self.operations):
             earlier = [operation.content for operation in self.operations[:number]]
             if action not in (REPLACE, PATCH, REMOVE) or entries_named(file.entries + earlier, named):
                 continue
@@ -193,7 +223,7 @@ class _Write:
                 take_out(file.change, path, entries)
             for text in map(hot.as_entry, texts):
                 file.entries.append(text)
-                file.note_arrival(text, found[0][1])
+                file.note_arrival(text, bound_for(*found[0]))
                 self.homes[text] = found[0]
                 file.change.note(
                     f"Brought back to be corrected: {preview(text)}", f"已取回以便修改：{preview(text)}"
@@ -203,10 +233,11 @@ class _Write:
         self.result = list(self.file.entries)
         self.displaced: list[Displaced] = []
         for operation in self.operations:
-            action, content, words, _ = operation
+            action, content, words, *_ = operation
             matches = entries_named(self.result, words) if action != ADD else []
             if action == ADD and content:
                 self.result += [] if content in self.result else [content]
+                self._stated[content] = operation.stated
             elif action not in KNOWN_ACTIONS:
                 self._guess(operation, matches)
             elif len(matches) == 1 and (content.strip() or action == REMOVE):
@@ -222,7 +253,9 @@ class _Write:
         new = old.replace(span, new).strip() if is_patch else new
         at = self.result.index(old)
         self.result[at : at + 1] = [new] if new else []
-        if old == new and old in self.homes:
+        if new:
+            self._stated[new] = operation.stated
+        if old == new and old in self.homes and operation.stated == Marks():
             raise _RefusedError("Not an error: the older entry already says exactly that.")
         # An entry that one call edits twice ends as the second edit leaves it.
         self.displaced = [item._replace(new=new) if item.new == old else item for item in self.displaced]
@@ -234,6 +267,7 @@ class _Write:
         """An action that we do not know may add all of its text, and may correct the entry that it names."""
         if operation.content:
             self.result.append(operation.content)
+            self._stated[operation.content] = operation.stated
             self.displaced += [
                 Displaced(old, operation.content, span_in(old, operation.old_text)) for old in matches[:1]
             ]

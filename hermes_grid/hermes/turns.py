@@ -5,6 +5,9 @@ from __future__ import annotations
 import json
 import time
 
+from hermes_grid.documents import records
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
 from hermes_grid.recall.turn import Turn
 from hermes_grid.recall.wording.reasons import public_reasons, reasons
 from hermes_grid.store import backlog, own_files, places
@@ -13,6 +16,7 @@ from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
 
 _MOST_SAVED = 8
+_MOST_CONVERSATIONS = 30
 
 
 def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
@@ -38,6 +42,22 @@ def last_reasons(tree: Tree) -> list[str]:
     """Why the last context loaded, as far as this audience may know."""
     last = load_state(tree.home, places.LAST_TURN, reasons=list, public=list)
     return (tree.audience.is_local and last.get("reasons")) or last.get("public") or []
+
+
+def hot_rules_at_start(view: View, session: str, *, is_first: bool) -> tuple[str, ...]:
+    """Hermes gives a conversation the hot files once, and never says that they have changed."""
+    home = view.tree.home
+    known = load_state(home, places.HOT_RULES)
+    rules = known.pop(session, [])
+    if is_first:
+        entries = view.all_entries(kinds.HOT)
+        now = [entry.in_full for _, entry in entries if entry.marks.kind == records.RULE]
+        if now != rules:
+            save_state(
+                home, places.HOT_RULES, dict(list(known.items())[-_MOST_CONVERSATIONS:]) | {session: now}
+            )
+        return tuple(now)
+    return tuple(map(str, rules)) if isinstance(rules, list) else ()
 
 
 def note_saved(tree: Tree, texts: list[str]) -> None:

@@ -75,7 +75,9 @@ def _result(grid: HostedGrid, method: str, params: Json) -> Json | None:
 def _described(name: str) -> Json:
     schema = tools.schema_of(name)
     for parameter, default in tools.defaults_of(name).items():
-        schema["parameters"]["properties"][parameter]["default"] = default
+        field = schema["parameters"]["properties"][parameter]
+        if default in field.get("enum", [default]):
+            field["default"] = default
     return {
         "name": name,
         "description": schema["description"],

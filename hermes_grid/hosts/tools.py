@@ -8,6 +8,8 @@ import json
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints
 
 from hermes_grid.approval import write_for_model
+from hermes_grid.documents.records import SOURCE_LABELS
+from hermes_grid.documents.stated import FIELDS
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.text.amended import HOW_TO_READ, is_amended, shortened
@@ -16,14 +18,22 @@ if TYPE_CHECKING:
     from hermes_grid.recall.search import Hit
 
 Json = dict[str, Any]
+Kind = Literal["", "fact", "rule", "safety", "lesson"]
 
 READ_ONLY = ("route", "search", "opening", "resume", "check")
 ALL = (*READ_ONLY, "remember", "forget", "checkpoint", "progress", "domain_add", "tidy")
 # Hooks do the rest.
 _FOR_PLUGINS = ("search", "remember", "forget", "checkpoint", "domain_add", "progress", "tidy")
+_STATED = (*FIELDS, "why")
 _LONGEST_HIT = 2500  # any entry of MEMORY.md comes whole
 _MOST_HITS = 30
 _NO_WORDS: list[str] = []
+_ABOUT_FIELDS = (
+    "Always give kind (safety: ignoring it could harm a body; rule: the user's lasting order to you), "
+    "domain (a broad subject; reuse names) and cues (4-8 other words the user may say when it matters). "
+    "until: last day, YYYY-MM-DD. private: only if asked."
+)
+_AS_MEMORY = "Like memory, for any amount. replaces: a note's outdated words, or id. A domain limits a rule."
 
 
 class Tools:
@@ -41,9 +51,7 @@ class Tools:
         return dataclasses.asdict(self._grid.opening())
 
     def search(self, query: str, limit: int = 10, retired: bool = False) -> Json:
-        """Search all of the user's long-term notes, in Chinese or English, by words or by a day.
-        `retired` adds what was forgotten or replaced.
-        """
+        """Search the user's long-term notes."""
         tree = self._grid.tree()
         hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired and tree.shows_unasked)
         found: Json = {"hits": list(map(_for_model, hits))}
@@ -64,32 +72,30 @@ class Tools:
         self,
         text: str,
         domain: str = "",
-        kind: Literal["fact", "rule", "lesson"] = "fact",
+        kind: Kind = "",
         replaces: str = "",
         cues: list[str] = _NO_WORDS,
         until: str = "",
+        private: bool = False,
     ) -> Json:
-        """Save one lasting fact, rule or lesson, in the user's language.
-
-        `cues`: always give 4 to 8 words that the user might say when it matters and that the text lacks:
-        synonyms, nicknames, situations, their other language. `until`: its last day as YYYY-MM-DD, if it ends.
-        `replaces`: an older note's outdated words, to amend it; or its id, to replace all of it.
+        """Save one lasting note, in the user's language. A rule with a domain holds only there.
+        replaces: an older note's outdated words, to amend it; or its id, to replace all of it.
         """
         optional = {"domain": domain or None, "replaces": replaces or None, "until": until or None}
-        return self._write("remember", text=text, kind=kind, cues=cues, **optional)
+        return self._write("remember", text=text, kind=kind, cues=cues, private=private, **optional)
 
-    def forget(self, note: str) -> Json:
-        """Retire a whole note that is wrong or unwanted. Give its id, or all of its text."""
-        return self._write("forget", text=note)
+    def forget(self, note: str, why: str = "") -> Json:
+        """Retire a wrong note, by its id."""
+        return self._write("forget", text=note, **({"why": why} if why == "room" else {}))
 
     def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:
-        """Bookmark unfinished work: what is `done` and what comes `next`. `close` when it is finished."""
+        """Bookmark unfinished work whenever you stop."""
         if close and not done:
             return self._write("close_checkpoint", domain=domain)
         return self._write("checkpoint", domain=domain, done=done, next="" if close else next)
 
     def progress(self, project: str, text: str) -> Json:
-        """Add a dated line to a project's timeline."""
+        """Log project progress."""
         return self._write("progress", project=project, text=text)
 
     def domain_add(
@@ -100,16 +106,13 @@ class Tools:
         rule: str = "",
         from_inbox: bool = False,
     ) -> Json:
-        """Start a notes file for a subject, or add keywords to one. It loads when a message has one.
-
-        `from_inbox` brings along the unfiled notes that have them.
-        """
+        """Start a domain, or add keywords."""
         return self._write(
             "name_domain", name=slug, keywords=keywords, title=title, rule=rule, from_inbox=from_inbox
         )
 
     def tidy(self, plan: str = "") -> Json:
-        """When the user agrees to tidy their notes: call with nothing to get a task, then with its `plan`."""
+        """Call bare for a task, if asked."""
         self._require_owner("tidy")
         notes = write_for_model(self._grid, "tidy", plan=plan) if plan.strip() else []
         task = self._grid.tidy_task()
@@ -130,6 +133,9 @@ def _for_model(hit: Hit) -> Json:
     fields = {name: getattr(hit, name) for name in ("id", "path", "line", "score", "date", "past")}
     if hit.superseded:
         fields["retired"] = hit.retired or True
+    fields |= {name: True for name in ("held_back", "released") if getattr(hit, name)}
+    if hit.source:
+        fields["source"] = SOURCE_LABELS[hit.source][0]
     if hit.current:
         fields["current"] = shortened(hit.current, _LONGEST_HIT)
     return {"text": shortened(hit.text, _LONGEST_HIT)} | fields
@@ -141,7 +147,10 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     parameters = schema_of(name)["parameters"]
     types = parameters["properties"]
     given = {key: _as_meant(value, types.get(key, {})) for key, value in arguments.items() if value is not None}
+    if name in ("remember", "forget"):  # what is stated about a note may be wrong, and must not fail the write
+        given = {key: value for key, value in given.items() if key in types or key not in _STATED}
     wrong = [key for key, value in given.items() if not _fits(value, types.get(key, {}))]
+    wrong = [key for key in wrong if key not in _STATED or name not in ("remember", "forget")]
     if wrong := wrong + [key for key in parameters["required"] if key not in given]:
         raise GridError(
             f"the argument '{wrong[0]}' is missing, unknown or of the wrong type. Expected: {parameters}"
@@ -150,8 +159,21 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     return result
 
 
-def plugin_schemas() -> list[Json]:
-    return [schema_of(name) | {"name": f"grid_{name}"} for name in _FOR_PLUGINS]
+def plugin_schemas(*, has_memory_tool: bool = False) -> list[Json]:
+    """Beside Hermes' `memory` tool, the fields are explained there alone."""
+    schemas = {name: schema_of(name) | {"name": f"grid_{name}"} for name in _FOR_PLUGINS}
+    if has_memory_tool:
+        schemas["remember"]["description"] = _AS_MEMORY
+    return list(schemas.values())
+
+
+def memory_fields() -> Json:
+    """What the plugin adds to Hermes' `memory` tool."""
+    own = schema_of("remember")["parameters"]["properties"]
+    return {
+        "description": f"{_ABOUT_FIELDS} why=room if what you remove is still true.",
+        "fields": {name: own[name] for name in FIELDS} | {"why": _json_type(str)},
+    }
 
 
 def schema_of(name: str) -> Json:
@@ -159,7 +181,9 @@ def schema_of(name: str) -> Json:
     hints, parameters = get_type_hints(method), list(inspect.signature(method).parameters.values())[1:]
     return {
         "name": name,
-        "description": inspect.getdoc(method),
+        "description": f"{inspect.getdoc(method)}\n{_ABOUT_FIELDS}"
+        if name == "remember"
+        else inspect.getdoc(method),
         "parameters": {
             "type": "object",
             "properties": {parameter.name: _json_type(hints[parameter.name]) for parameter in parameters},
@@ -175,7 +199,7 @@ def defaults_of(name: str) -> Json:
 
 def _json_type(hint: Any) -> Json:
     if get_origin(hint) is Literal:
-        return {"type": "string", "enum": list(get_args(hint))}
+        return {"type": "string", "enum": list(filter(None, get_args(hint)))}
     if get_origin(hint) is list:
         return {"type": "array", "items": {"type": "string"}}
     return {"type": {str: "string", int: "integer", bool: "boolean"}[hint]}

@@ -18,7 +18,7 @@ from hermes_grid.text.amended import last_amended
 _MOST_PARAMETERS = 900
 _BATCH = 250
 _ENTRY_COLUMNS = (
-    "id, text, section, date, headings, cues, until, flags, retired_on, successors, "
+    "id, text, section, date, headings, cues, until, flags, retired_on, successors, domain, "
     "is_from_user_file, start, end, is_suspect"
 )
 _NO_MARKS = Marks()
@@ -178,6 +178,7 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
         *written,
         marks.retired_on,
         "\n".join(marks.successors),
+        marks.domain,
         int(is_users),
         start,
         end,
@@ -186,11 +187,11 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
 
 
 def _entry(row: tuple[Any, ...], lines: tuple[int, int] | None) -> Entry:
-    _, text, section, date, headings, cues, until, flags, retired_on, successors = row[:10]
-    is_users, start, end, is_suspect = row[10:]
+    _, text, section, date, headings, cues, until, flags, retired_on, successors, domain = row[:11]
+    is_users, start, end, is_suspect = row[11:]
     marks = _NO_MARKS
-    if cues or until or flags:
-        marks = Marks(_lines(cues), until, retired_on=retired_on, successors=_lines(successors))
+    if cues or until or flags or domain:
+        marks = Marks(_lines(cues), until, domain=domain, retired_on=retired_on, successors=_lines(successors))
         marks = marks.with_flags(flags.split())
     start, end = lines or (start, end)
     return Entry(text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect))

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Iterable
 
 from hermes_grid.documents import records
+from hermes_grid.documents.lasting import grade_of
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds, order, schema, term_tables
 from hermes_grid.index.database import Database
@@ -14,14 +15,14 @@ from hermes_grid.index.parsed import Parsed
 from hermes_grid.store import places
 from hermes_grid.text.amended import writers_words
 from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
-from hermes_grid.text.signs.urgency import EARLIER_SAFETY, MARKED, PREFERENCE, SAFETY
+from hermes_grid.text.signs.urgency import EARLIER_SAFETY, GUESSES, HELD_BACK, SAFETY, STATED_SAFETY
 from hermes_grid.text.words.aliases import alias_pairs
 from hermes_grid.text.words.phrases import keyword_keys
 
 LARGE = 100  # entries
 _BATCH = 500
+_NOT_NOTES = (records.LINKS, records.OPEN)
 
 
 def remove_rows(db: Database, first: int, last: int, table: str) -> None:
@@ -120,14 +121,20 @@ class EntryRows:
         if find_threat("\n".join(f"{entry.topic}\n{entry.text}" for entry in entries.values()), INJECTION):
             entries = {number: _screened(entry) for number, entry in entries.items()}
         urgencies = {number: _urgency(path, kind, entry) for number, entry in entries.items()}
-        untidied = {n for n, entry in entries.items() if self._is_tidied_here and _waits_for_tidying(entry)}
+        untidied = {
+            n
+            for n, entry in entries.items()
+            if self._is_tidied_here and _waits_for_tidying(path, entry, urgencies[n])
+        }
         self._db.add_entries(entries, urgencies, untidied, {n: self._names(p) for n, p in positions.items()})
         if kind in kinds.NOTES:
             self._db.execute_many("INSERT INTO aliases VALUES (?, ?, ?, ?)", _alias_rows(entries))
 
 
 def _screened(entry: Entry) -> Entry:
-    is_threat = entry.end and find_threat(f"{entry.topic}\n{entry.text}", INJECTION)
+    is_threat = (
+        entry.end and not entry.marks.is_released and find_threat(f"{entry.topic}\n{entry.text}", INJECTION)
+    )
     return entry._replace(is_suspect=True) if is_threat else entry
 
 
@@ -139,27 +146,24 @@ def _alias_rows(entries: dict[int, Entry]) -> Iterable[tuple[str, int, str, str]
                     yield from ((key, number, name, other) for key in keyword_keys(name))
 
 
-def _waits_for_tidying(entry: Entry) -> bool:
+def _waits_for_tidying(path: str, entry: Entry, urgency: int) -> bool:
     is_note = (
-        entry.end > 0
-        and entry.section not in (records.LINKS, records.OPEN)
-        and not entry.text.startswith(("|", "```", "~~~"))
+        entry.end > 0 and entry.section not in _NOT_NOTES and not entry.text.startswith(("|", "```", "~~~"))
     )
-    is_done = entry.marks.is_tidied or entry.is_superseded
+    is_stated = entry.marks.kind and entry.marks.cues and path != places.INBOX and urgency != SAFETY
+    is_done = is_stated or entry.marks.is_tidied or entry.is_superseded
     return is_note and not (is_done or entry.is_suspect or holds_credential(entry.in_full))
 
 
 def _urgency(path: str, kind: str, entry: Entry) -> int:
-    """The entry's grade as a standing rule, or 0. A saved article may say "never" without meaning the agent."""
-    if kind not in (kinds.DOMAIN, kinds.PAGE) or entry.marks.is_guest or entry.is_suspect or not entry.end:
+    if kind not in (kinds.DOMAIN, kinds.PAGE, kinds.HOT) or not entry.end:
         return 0
     if entry.is_superseded:
-        may_load = entry.marks.successors and not entry.marks.is_settled
-        return EARLIER_SAFETY if may_load and urgency_of(entry.in_full) == SAFETY else 0
-    if entry.marks.is_rule or (path == places.INBOX and entry.section == records.RULES):
-        return SAFETY if urgency_of(entry.in_full) == SAFETY else MARKED
-    waits_for_domain = entry.section in (records.RULES, records.OPEN, records.LINKS) or path == places.STARTER
-    if kind == kinds.PAGE or waits_for_domain or entry.text.startswith(("```", "|")):
+        may_load = entry.marks.successors and not (entry.marks.is_settled or entry.is_suspect)
+        return EARLIER_SAFETY if may_load and grade_of(entry) in (STATED_SAFETY, SAFETY) else 0
+    grade = grade_of(entry.out_of_inbox() if path == places.INBOX else entry)
+    # A saved article may say "never" without meaning the agent.
+    is_note = kind == kinds.DOMAIN and path != places.STARTER and entry.section not in _NOT_NOTES
+    if grade in GUESSES and (not is_note or entry.text.startswith(("```", "|"))):
         return 0
-    # What was in the profile was meant for every conversation.
-    return urgency_of(entry.in_full) or (PREFERENCE if entry.is_from_user_file else 0)
+    return HELD_BACK if grade and entry.is_suspect else grade

@@ -32,6 +32,7 @@ class Listing:
             singles = [places.SETTINGS, *tree.layout.config_files, places.SOUL, places.INDEX, *outside_domains]
             for path in (*singles, tree.layout.memory_file, tree.layout.user_file):
                 self._add_file(path)
+            self._add_hot_marks()
             for folder in (places.DOMAINS, *tree.layout.note_folders):
                 self._add_folder(folder)
             self._add_skills(places.SKILLS)
@@ -77,6 +78,13 @@ class Listing:
                 return False
             self.stamps[path] = -1  # listed, so that reading it can say what is wrong
         return True
+
+    def _add_hot_marks(self) -> None:
+        """They are read as a part of the hot files."""
+        if self._add_file(places.HOT_MARKS):
+            stamp = self.stamps.pop(places.HOT_MARKS)
+            for path in filter(self.stamps.__contains__, self.tree.layout.entry_files):
+                self.stamps[path] = hash((self.stamps[path], stamp)) or 1
 
     def _add_folder(self, folder: str) -> None:
         for item in self._items(folder):

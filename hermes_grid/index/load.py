@@ -17,11 +17,15 @@ from hermes_grid.text.dates import split_date
 from hermes_grid.text.words.phrases import keyword_keys
 
 
-def load_file(db: Database, path: str, facts: tuple[str, str, int, int], data: bytes | GridError) -> None:
+def load_file(
+    db: Database, path: str, facts: tuple[str, str, int, int], data: bytes | GridError, hot_marks: bytes
+) -> None:
     """`facts` are the file's scope, kind, stamp and revision."""
     kind = facts[1]
     layout, top = db.tree.layout, path.partition("/")[0]
     parsed = Parsed(path, kind, data, path in layout.entry_files or (kind == kinds.COPY and top == "memories"))
+    if hot_marks:
+        parsed.add_marks(hot_marks)
     if top in layout.note_folders:
         day = split_date(path.rpartition("/")[2])[0]
         parsed.entries = [entry._replace(date=entry.date or day) for entry in parsed.entries]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.domain import read_domain
 from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
+from hermes_grid.documents.hot_marks import read_hot_marks
 from hermes_grid.documents.linked_note import read_linked_note
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.page import Page, read_page
@@ -56,6 +59,12 @@ class Parsed:
     def is_private(self) -> bool:
         """A header that cannot be read may have said so."""
         return bool(self.problem or (self.subject and self.subject.is_private))
+
+    def add_marks(self, data: bytes) -> None:
+        with suppress(GridError):  # `check` reports it
+            kept = read_hot_marks(Decoded(data).text)
+            stated = ((entry, kept.get(entry.key, entry)) for entry in self.entries)
+            self.entries = [entry._replace(date=own.date, marks=own.marks) for entry, own in stated]
 
     def _read_hot(self) -> None:
         self.checkpoints = [(checkpoint, start + 1) for checkpoint, start, _ in find_checkpoints(self.text)]

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from hermes_grid.errors import GridError
 from hermes_grid.index.database import Database
 from hermes_grid.index.listing import UNKNOWN, Listing
-from hermes_grid.store import places
+from hermes_grid.store import own_files, places
 from hermes_grid.store.copies import is_copy, is_leftover
 from hermes_grid.store.files import read_bytes
 
@@ -53,9 +53,11 @@ def _refresh_file(db: Database, listing: Listing, path: str) -> None:
         data = None
     if not _counts(path, listing.stamps):  # its original has come back
         data = None
-    revision = zlib.crc32(data if isinstance(data, bytes) else ascii(data).encode())
+    marks = own_files.load(db.tree.home, places.HOT_MARKS) if path in db.tree.layout.entry_files else b""
+    revision = zlib.crc32(data + marks if isinstance(data, bytes) else ascii(data).encode())
     stamp = listing.stamps.get(path, UNKNOWN)
-    if isinstance(data, GridError) or _may_change_unseen(db.tree.absolute(path)):
+    sources = [path, places.HOT_MARKS] if marks else [path]
+    if isinstance(data, GridError) or any(_may_change_unseen(db.tree.absolute(each)) for each in sources):
         stamp = UNKNOWN  # what cannot be read now may be readable next time, or by another user
     kind = listing.kind_of(path)
     same = "UPDATE files SET stamp = ? WHERE path = ? AND revision = ? AND kind = ?"
@@ -65,7 +67,7 @@ def _refresh_file(db: Database, listing: Listing, path: str) -> None:
         if data is None:
             forget_file(db, path)
         else:
-            load_file(db, path, (listing.scope, kind, stamp, revision), data)
+            load_file(db, path, (listing.scope, kind, stamp, revision), data, marks)
 
 
 def _derive(db: Database) -> None:

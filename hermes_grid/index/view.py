@@ -213,6 +213,19 @@ class View:
             Posting(file, self._db.position_of(n)): entry for n, entry in found.items() if self._may_see(entry)
         }
 
+    def core_rules(self, path: str) -> list[Entry]:
+        return self._live_where(self.file_at(path), f"section = '{records.RULES}'")
+
+    def suspects_in(self, file: File) -> list[Entry]:
+        return self._live_where(file, "is_suspect")
+
+    def _live_where(self, file: File | None, condition: str) -> list[Entry]:
+        if file is None:
+            return []
+        first = self._id_of(Posting(file, 0))
+        found = self._db.entries_where(f"{condition} AND id > ? AND id <= ?", first, first + schema.POSITION)
+        return list(filter(self._may_see, found.values()))
+
     def entry_on(self, file: File, line: int) -> Entry | None:
         first = self._id_of(Posting(file, 0))
         if order := self._db.order_of(file._number):

@@ -38,6 +38,8 @@ class Status:
     checkpoints: int
     plugin: str
     last_runs: dict[str, str | None]  # by scheduled job
+    tidy_calls: int  # to the host's model, in all
+    tidy_tokens: int
     faults: list[str]
     text: str
 
@@ -52,7 +54,7 @@ def status(view: View) -> Status:
     plugin = tree.layout.plugin_state()
     jobs = {job: record for job in JOB_DAYS if (record := job_record(tree.home, job))}
     last_runs = {job: tree.minute_of(record["ran"]) if record["ran"] else None for job, record in jobs.items()}
-    troubles = _troubles(survey)
+    troubles, calls = _troubles(survey), ModelCalls(tree.home)
     counts = tree.say(
         f"{count(domains, 'domain')}, {count(entries, 'entry', 'entries')} ({demoted:,} demoted), "
         f"{count(checkpoints, 'open checkpoint')}",
@@ -63,7 +65,6 @@ def status(view: View) -> Status:
         lines.append(_plugin_line(tree, plugin))
     lines += [_job_line(tree, job, last_runs[job], record["findings"]) for job, record in jobs.items()]
     if tree.layout.has_plugin:
-        calls = ModelCalls(tree.home)
         lines.append(_tidy_line(view, calls))
         last_runs |= {"tidy": tree.minute_of(calls.ran)} if calls.ran else {}
     if "check" not in jobs and plugin == "on":
@@ -96,6 +97,8 @@ def status(view: View) -> Status:
         checkpoints,
         plugin,
         last_runs,
+        calls.total,
+        calls.tokens,
         troubles,
         text,
     )
@@ -164,6 +167,8 @@ def _tidy_line(view: View, calls: ModelCalls) -> str:
         parts.append(
             tree.say(f"last run {when}, {used} calls in 24 hours", f"上次运行 {when}，24 小时内调用 {used} 次")
         )
+        english = f"in all {count(calls.total, 'call')} and {count(calls.tokens, 'token')}"
+        parts.append(tree.say(english, f"累计调用 {calls.total:,} 次、{calls.tokens:,} token"))
     if calls.error and tree.settings.tidy and view.shows_private:
         parts.append(tree.say(f"it failed and will retry: {calls.error}", f"上次失败，稍后重试：{calls.error}"))
     return tree.say("Tidying: ", "自动整理：") + tree.say(", ", "，").join(parts)

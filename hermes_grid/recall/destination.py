@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from hermes_grid.documents.domain import private_keywords_in_broken
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, Marks, Subject
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.recall.match import find_matches
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.domains import DomainFit, best_first
 from hermes_grid.store import places
+from hermes_grid.store.slugs import is_usable_slug, slugify
+from hermes_grid.text.signs.credentials import holds_credential
+from hermes_grid.text.signs.threats import SOUL
+from hermes_grid.text.words.terms import terms
 
 
 class Destinations:
@@ -22,17 +26,36 @@ class Destinations:
         self._guessed = _guessed_keywords(self._view)
 
     def of(self, entry: Entry) -> tuple[str, Entry]:
-        """Where its keywords or else its words point, or the inbox; and the entry as it goes there."""
+        """The stated domain, else where its words point, else the inbox; and the entry as it goes there."""
         query = _query(entry)
         named = [m for m in find_matches(self._view, query) if m.keywords and m.file.kind == kinds.DOMAIN]
         private = [match for match in named if match.file.is_private]
         if not private and (broken := _first_said(query, self._guessed)):
             return self.into(broken, entry)
+        if not private and (stated := self.stated(entry.marks)):
+            entry = entry.marked("unshared") if stated != places.INBOX else entry
+            return self.into(stated, entry) if self._view.tree.exists(stated) else (stated, entry)
         named = private or named
         if len(named) > 1:
             named = best_first(named, self._fit.overlap(query))
         chosen = named[0] if named else self._fit.best(query)
         return self.into(chosen.file.path if chosen else places.INBOX, entry)
+
+    def stated(self, marks: Marks) -> str:
+        """The path of the domain that the writer named, which filing makes if it is new. Or nothing."""
+        name, view = marks.domain, self._view
+        if not name:
+            return ""
+        if domain := view.subject_named(name) or self._with_keyword(name):
+            return "" if domain.path == places.STARTER else domain.path
+        # The name of a new domain goes into SOUL.md, which every chat receives.
+        is_secret = marks.is_private or holds_credential(name) or not view.tree.layout.is_safe(name, SOUL)
+        return "" if is_secret or not is_usable_slug(slugify(name)) else places.domain_path(slugify(name))
+
+    def _with_keyword(self, name: str) -> Subject | None:
+        said = terms(name)
+        matches = (match for match in find_matches(self._view, Query(name)) if match.file.kind == kinds.DOMAIN)
+        return next((m.subject for m in matches if any(terms(word) == said for word in m.keywords)), None)
 
     def into(self, path: str, entry: Entry) -> tuple[str, Entry]:
         file = self._view.file_at(path)
@@ -45,8 +68,7 @@ class Destinations:
 
     def for_guest(self, path: str, entry: Entry) -> tuple[str, Entry]:
         """A guest writes to no private domain."""
-        guests = entry.marked("guest")
-        return self.instead_of(path, guests) if self.is_private(path) else (path, guests)
+        return self.instead_of(path, entry) if self.is_private(path) else (path, entry)
 
     def is_private(self, path: str) -> bool:
         file = self._view.file_at(path)

@@ -87,7 +87,11 @@ def _lead(tree: Tree) -> str:
 
 
 def _text(tree: Tree, lines: list[str], session: str) -> str:
-    lines = [line for line in lines if not find_threat(line, INJECTION)]
+    held_back = tree.say(
+        "One is held back, since it reads like an attack. Ask the user where that work stands.",
+        "有一个像是恶意指令，不予显示。请问问用户那件事做到哪了。",
+    )
+    lines = [held_back if find_threat(line, INJECTION) else line for line in lines]
     if not lines:
         return ""
     extras = clip("\n".join(_conversations(tree, session) + _todays_files(tree)), _EXTRAS_ROOM)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.recall.held_back import held_back_line, is_held_back
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.hits import Ranking
 from hermes_grid.recall.versions import Versions
+from hermes_grid.store.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Hit:
     id: str
     retired: str  # the day, if it is known
     current: str  # the text of which it is an earlier version
+    source: str  # guest, job or imported, if it is not the owner's own
+    held_back: bool  # so the agent gets a notice in place of the text
+    released: bool  # the owner has let it load, though it reads like an attack
 
 
 def search(view: View, text: str, limit: int = 10, *, everything: bool = False) -> list[Hit]:
@@ -36,10 +42,12 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
         view.refresh_copies()
     ranking = Ranking(view, query, with_retired=everything)
     versions = Versions(view)
-    found = [hit for hit in ranking.best(limit) if not (hit[1].is_suspect and view.tree.is_for_agent)]
+    found = ranking.best(limit)
+    if view.tree.is_for_agent:
+        found = [hit for hit in found if not hit[1].is_suspect or is_held_back(hit[0].file.path, hit[1])]
     return [
         Hit(
-            text=entry.shown().text,
+            text=_text(view.tree, entry),
             path=view.tree.absolute(posting.file.path),
             line=entry.line,
             score=score,
@@ -51,6 +59,15 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
             id=entry.name,
             retired=entry.marks.retired_on,
             current="\n".join(now.shown().in_full for _, now in versions.current(entry) if not now.is_suspect),
+            source=entry.marks.source,
+            held_back=entry.is_suspect,
+            released=entry.marks.is_released,
         )
         for posting, entry, score in found[:limit]
     ]
+
+
+def _text(tree: Tree, entry: Entry) -> str:
+    if entry.is_suspect and tree.is_for_agent:
+        return held_back_line(tree, [entry], is_chat=False)
+    return entry.shown().text

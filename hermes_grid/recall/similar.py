@@ -61,7 +61,7 @@ def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[str]:
     lead = tree.say(
         f"If this makes one of these older entries wrong, {how}", f"如果下面哪条旧记忆因此过时了，{how}"
     )
-    return [lead, *(note_line(path, entry) for path, entry in older)]
+    return [lead, *(note_line(tree, path, entry) for path, entry in older)]
 
 
 def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
@@ -71,7 +71,7 @@ def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
     for text in saved:
         older = [(path, entry) for path, entry in older_entries(view, text) if entry.text not in saved]
         block = [tree.say(f'You saved "{preview(text)}". Before it:', f"你刚记下「{preview(text)}」。此前有：")]
-        block += [note_line(path, entry) for path, entry in older]
+        block += [note_line(tree, path, entry) for path, entry in older]
         if older and len("\n".join(lines + block)) <= _NOTICE_ROOM:
             lines += block
     lead = tree.say(

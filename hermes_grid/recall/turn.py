@@ -7,8 +7,11 @@ from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.context import Context
 from hermes_grid.recall.wording.note_list import how_to_read
 from hermes_grid.recall.wording.sent import Passage, Sent
+from hermes_grid.store.tree import Tree
 from hermes_grid.text import envelope
 from hermes_grid.text.plain import without_last_item
+
+_SPARE = 800  # of a host's cap, for the frame and our own lines
 
 
 class Conversation(NamedTuple):
@@ -18,6 +21,7 @@ class Conversation(NamedTuple):
     seen: str = ""  # the text of our blocks that are still in it
     previous: str = ""  # the user's message before this one
     just_saved: tuple[str, ...] = ()  # by the host's own tool, since the last turn
+    hot_rules: tuple[str, ...] = ()  # the stated rules in the hot files that the host began it with
     needs_rules: bool = False  # and the map, as far as `seen` lacks them
     needs_open_work: bool = False
     needs_hot_files: bool = False
@@ -43,11 +47,13 @@ def take_turn(
     selection = Selection(view, message, conversation.previous)
     opening, passages = _opening(view, conversation, shares_room=bool(message))
     sent = Sent(conversation.seen).with_added(opening)
-    context = Context(selection, sent, budget or view.tree.settings.budget)
+    context = Context(selection, sent, budget or view.tree.settings.budget, is_chat=conversation.is_chat)
     if conversation.cap:
         room = conversation.cap - conversation.size_of(opening) - 1
         while (size := conversation.size_of(context.text)) > room and context.text:
-            context = Context(selection, sent, len(context.text) * room // size - 1)
+            context = Context(
+                selection, sent, len(context.text) * room // size - 1, is_chat=conversation.is_chat
+            )
     if not (is_trial or view.tree.dry_run):
         selection.record_use()
     passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
@@ -62,15 +68,16 @@ def opening_text(view: View) -> str:
 
 def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tuple[str, list[Passage]]:
     """All that comes before the message's own context, and the passages in it."""
-    sent, parts, passages = Sent(conversation.seen), [], []
+    sent, safety, rules, parts, passages = Sent(conversation.seen), "", "", [], []
     if conversation.needs_rules:
+        from hermes_grid.recall.wording.map_of_notes import domains_to_come, map_of_notes
         from hermes_grid.recall.wording.notices import take_notices
-        from hermes_grid.recall.wording.opening import earlier_limits, map_of_notes, standing_rules
+        from hermes_grid.recall.wording.standing import Standing
 
-        rules, earlier = standing_rules(view, sent), earlier_limits(view, sent)
+        standing = Standing(view, sent, conversation.hot_rules, is_chat=conversation.is_chat)
+        safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
         notices = take_notices(view, is_chat=conversation.is_chat) if conversation.needs_open_work else ""
-        parts += [rules.text, earlier.text, map_of_notes(view, sent, room_taken=len(notices)), notices]
-        passages += rules.passages + earlier.passages
+        parts += [map_of_notes(view, sent, room_taken=len(notices)), domains_to_come(view, sent), notices]
     if conversation.needs_open_work:
         from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
 
@@ -79,15 +86,30 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         from hermes_grid.recall.similar import notice_of_older
 
         parts.append(notice_of_older(view, conversation.just_saved))
-    text = "\n".join(filter(None, parts))
-    text = "\n".join(filter(None, [how_to_read(view.tree, text, sent), text]))
-    passages += [Passage(line) for line in text.splitlines()]
-    if conversation.needs_hot_files and conversation.cap:
+    passages += [Passage(line) for part in parts for line in part.splitlines()]
+    how = how_to_read(view.tree, "\n".join([safety, rules, *parts]), sent)
+    safety = "\n".join(filter(None, [how, safety]))
+    text = "\n".join(filter(None, [safety, rules, *parts]))
+    if not conversation.cap:
+        return text, passages
+    room = conversation.cap * 3 // 4 if shares_room else conversation.cap - _SPARE
+    text = _within(
+        view.tree, conversation, text, safety, room * 2 // 3 if conversation.needs_hot_files else room
+    )
+    if conversation.needs_hot_files:
         from hermes_grid.recall.wording.hot_layer import hot_layer
 
-        room = conversation.cap * 3 // 4 if shares_room else conversation.cap
-        while len(text.encode()) > room * 2 // 3:  # Chinese takes three bytes a character
-            text = without_last_item(text)
-        hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()))
+        hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()), sent.with_added(text))
         text = "\n".join(filter(None, [hot_files, text]))
     return text, passages
+
+
+def _within(tree: Tree, conversation: Conversation, text: str, safety: str, room: int) -> str:
+    """The safety limits give way only to the host's own cap. What is cut off comes with the next turn."""
+    size_of = conversation.size_of
+    room = min(max(room, size_of(safety)), (conversation.cap or room) - _SPARE)
+    while size_of(text) > room:
+        text = without_last_item(text)
+    english = "(There are more safety limits. Run `hermes-grid opening` before you answer.)"
+    more = tree.say(english, "（安全禁忌没有列完。回答前请先运行 `hermes-grid opening`。）")
+    return text if text.startswith(safety) else f"{text}\n{more}"

@@ -24,6 +24,9 @@ class ModelCalls:
         self.recent = [call for call in calls if abs(self._now - call) < _DAY]
         self.ran: float = state.get("ran", 0.0)
         self.error: str = state.get("error", "")
+        totals = load_state(home, _FILE, total=int, tokens=int)
+        self.total: int = totals.get("total", len(self.recent))  # calls ever made
+        self.tokens: int = totals.get("tokens", 0)  # as the provider counted them
         self._failures: int = state.get("failures", 0)
         self._resume: float = state.get("resume", 0.0)
 
@@ -35,16 +38,19 @@ class ModelCalls:
     def begin(self) -> bool:
         """False if the call could not be counted, and so must not be made."""
         self.recent.append(self._now)
+        self.total += 1
         self._resume = self._now + _LONGEST_CALL
         return self._save()
 
-    def end(self, error: str = "") -> None:
+    def end(self, error: str = "", tokens: int = 0) -> None:
         """Each failure in a row doubles the wait."""
         self._failures = min(self._failures + 1, 10) if error else 0
         wait = min(_FIRST_RETRY * 2 ** (self._failures - 1), _DAY) if error else 0
+        self.tokens += tokens
         self.ran, self.error, self._resume = self._now, error, self._now + wait
         self._save()
 
     def _save(self) -> bool:
         state = {"calls": self.recent, "resume": self._resume, "failures": self._failures}
-        return save_state(self._home, _FILE, state | {"ran": self.ran, "error": self.error})
+        used = {"ran": self.ran, "error": self.error, "total": self.total, "tokens": self.tokens}
+        return save_state(self._home, _FILE, state | used)

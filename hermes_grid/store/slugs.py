@@ -21,10 +21,13 @@ def slugify(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower()))[:_LONGEST].strip("-")
 
 
+def is_usable_slug(name: str) -> bool:
+    return is_slug(name) and len(name) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(name)
+
+
 def require_slug(name: str) -> None:
-    is_usable = len(name) <= _LONGEST and not _WINDOWS_DEVICE.fullmatch(name)
-    if not (is_slug(name) and is_usable):
-        example = slugify(name) if is_usable and slugify(name) else "home-lab"
+    if not is_usable_slug(name):
+        example = slugify(name) if len(name) <= _LONGEST and is_usable_slug(slugify(name)) else "home-lab"
         raise GridError(
             f"'{preview(name)}' cannot be a name. Use up to {_LONGEST} lower-case letters, digits and hyphens, "
             f"such as '{example}'.",

@@ -30,6 +30,7 @@ class Change:
         self.tree = tree
         self.record = Record(command, [], [])
         self.revised: list[Revised] = []
+        self.has_new_domain = False  # which the generated blocks have yet to list
         self._locks = locks
         self._locked: set[str] = set()
         self._steps: dict[str, Step] = {}

@@ -6,30 +6,66 @@ import json
 import re
 from typing import Any
 
+import json5
+
 from hermes_grid.errors import GridError
 from hermes_grid.text.limit import require_within_limit
+from hermes_grid.text.plain import preview
 
-_OPENING = re.compile(r'\{\s*"')
+_OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'“]|\w+\s*:)""")
 _MOST_TRIES = 500
+_LONGEST_LENIENT = 200_000  # characters in all; json5 is slow
 
 
 def object_in(answer: str, *fields: str) -> dict[str, Any]:
-    """The last object that has one of the fields: a model may quote the example before it answers."""
+    """The last object that has one of the fields, since a model may quote the example before it answers.
+
+    A bare list stands for the first field. Nothing is repaired: a cut or garbled value would be believed.
+    """
     require_within_limit(answer)
-    text, found, position = answer.rpartition("</think>")[2], None, 0
+    text, position, allowance = answer.rpartition("</think>")[2], 0, _LONGEST_LENIENT
+    found: dict[str, Any] | None = None
+    fault: GridError | None = None
     for _ in range(_MOST_TRIES):
         if not (opening := _OPENING.search(text, position)):
             break
-        try:
-            value, position = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            position = opening.end()
-            continue
-        if any(field in value for field in fields):
-            found = value
-    if found is None:
-        raise GridError(
-            f'the answer has no whole JSON object with "{fields[0]}" in it. It may be cut off: ask again.',
-            f'回答里没有带 "{fields[0]}" 的完整 JSON 对象，可能被截断了。请再问一次。',
+        start = opening.start()
+        value, position = _value_at(text, start, is_lenient=len(text) - start <= allowance)
+        allowance -= position - start
+        if isinstance(value, dict) and any(field in value for field in fields):
+            found, fault = value, None
+        elif isinstance(value, list) and not (found or fault):  # after a fault, it is a part of that
+            found = {fields[0]: value}
+        elif value is None and (text[start] == "[" or any(f in text[start : position + 20] for f in fields)):
+            fault = fault or _fault_at(text, position)
+    if fault or found is None:
+        raise fault or GridError(
+            f'the answer has no JSON object with "{fields[0]}" in it. Ask again.',
+            f'回答里没有带 "{fields[0]}" 的 JSON 对象。请再问一次。',
         )
-    return dict(found)
+    return found
+
+
+def _value_at(text: str, start: int, *, is_lenient: bool) -> tuple[Any, int]:
+    """And where it ends. None if it is broken, and then where."""
+    try:
+        if not is_lenient:
+            return json.JSONDecoder(strict=False).raw_decode(text, start)
+        value, _, end = json5.parse(text, strict=False, consume_trailing=False, start=start)
+        return value, max(end, start + 1)
+    except json.JSONDecodeError as error:
+        return None, max(error.pos, start + 1)
+    except (ValueError, RecursionError):
+        return None, start + 1
+
+
+def _fault_at(text: str, position: int) -> GridError:
+    if not text[position:].strip(" \n`"):
+        return GridError(
+            "the answer is cut off in the middle of its JSON. Ask again.", "回答的 JSON 被截断了。请再问一次。"
+        )
+    line, words = text.count("\n", 0, position) + 1, preview(text[max(position - 15, 0) :], 40)
+    return GridError(
+        f"the answer's JSON is broken on line {line}, at: {words} Mend that, or ask again.",
+        f"回答的 JSON 在第 {line} 行有格式错误：{words} 请改正，或再问一次。",
+    )

@@ -22,13 +22,14 @@ def apply_edit(grid: PagedGrid, asked: dict[str, Any]) -> Outcome:
 
     seen = Seen(field("path", ""), field("id", ""), field("seen", ""), field("line", 0))
     text, domain = field("text", ""), places.slug_of(field("domain", ""))
+    kind = "safety" if field("safety", False) else "rule" if field("rule", False) else ""
     edits: dict[str, Callable[[], Outcome]] = {
         "correct": lambda: grid.correct_note(seen, text),
         "forget": lambda: grid.forget_note(seen),
         "move": lambda: grid.move_note(seen, domain),
         "pin": lambda: grid.pin_note(seen, field("pinned", True)),
         "mark": lambda: grid.mark_note(
-            seen, [field("cues", "")], field("until", ""), field("rule", False), field("private", False)
+            seen, [field("cues", "")], field("until", ""), kind, field("private", False)
         ),
         "teach": lambda: grid.add_cue(seen, text),
         "add": lambda: grid.remember(text, domain=domain),

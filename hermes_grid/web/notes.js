@@ -4,7 +4,7 @@ const titleOf = (path) => files.get(path)?.title ?? path;
 const isRow = (note) => Boolean(note.cells && note.headings?.at(-1)?.includes(" | "));
 
 function badges(note) {
-  const marks = ["rule", "private", "retired"].filter((name) => note[name]).map((name) => words[name]);
+  const marks = ["safety", "rule", "private", "retired", "guest", "job", "imported"].filter((name) => note[name]).map((name) => words[name]);
   if (note.until) marks.push(words.until_day.replace("#", note.until));
   if (note.cues) marks.push(words.cues_are + note.cues.join(", "));
   const bridges = (note.bridges ?? []).map((path) => link({ file: path }, `↔ ${titleOf(path)}`));

@@ -5,7 +5,7 @@ language: en
 # budget: 4000        # the most characters that one message can load
 # demote_at: 80%      # older entries leave MEMORY.md when it is fuller than this...
 # demote_to: 60%      # ...down to this
-# tidy: false         # true lets Hermes' model file your notes between turns
+# tidy: false         # false keeps Hermes' model from filing your notes between turns
 # revival: eager      # strict loads fewer single notes, and off none
 # fallback: false     # true also loads a domain that clearly fits when no keyword is said
 # owners: []          # who may see private domains and change things, such as [telegram:12345]

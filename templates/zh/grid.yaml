@@ -5,7 +5,7 @@ language: zh
 # budget: 4000        # 一条消息最多加载多少字
 # demote_at: 80%      # MEMORY.md 超过这个比例就移出旧条目……
 # demote_to: 60%      # ……移到这个比例为止
-# tidy: false         # 改成 true 后，Hermes 的模型会在对话间隙整理笔记
+# tidy: false         # 设为 false，Hermes 的模型就不会在对话间隙整理笔记
 # revival: eager      # strict 会少加载一些单条笔记，off 则完全不加载
 # fallback: false     # 改成 true 后，没说关键词但内容明显相符的域也会加载
 # owners: []          # 谁可以看到私密域、修改记忆，例如 [telegram:12345]

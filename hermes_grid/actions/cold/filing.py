@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from hermes_grid.actions.cold.overflow import spilt_over
 from hermes_grid.documents import records
 from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import new_domain_text, with_field
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.page import read_page
 from hermes_grid.documents.records import Entry
@@ -15,10 +16,13 @@ from hermes_grid.store import places
 from hermes_grid.store.templates import template
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import is_amended
+from hermes_grid.text.markup.yaml_edit import flow_list
 from hermes_grid.text.plain import preview
+from hermes_grid.text.words.vocabulary import is_everyday_keyword
 
 # A change often looks at one file several times, and a large one is slow to parse.
 _LAST_READ = WeakKeyDictionary[Change, dict[str, Notes]]()
+_ByIdentity = dict[tuple[object, ...], Entry]
 
 
 class Filing:
@@ -34,11 +38,18 @@ class Filing:
     def save(self) -> None:
         """If one is refused, none is filed."""
         change, texts = self.change, dict[str, str]()
+        started: dict[str, str] = {}
         for (path, section), entries in self._waiting.items():
+            if path not in texts and (name := _name_of_new_domain(change, path, entries)):
+                started[path], texts[path] = name, _new_domain(name)
+            entries = [entry.with_marks(domain="") for entry in entries]
             notes = Notes(texts[path]) if path in texts else editable_notes(change, path)
-            coming = {entry.text for entry in entries}
-            present = {_identity(e) for e in notes.entries if e.text in coming and e.section == section}
-            new = [entry for key, entry in {_identity(e): e for e in entries}.items() if key not in present]
+            coming, arriving = {entry.text for entry in entries}, {_identity(e): e for e in entries}
+            present = {_identity(e): e for e in notes.entries if e.text in coming and e.section == section}
+            new = [entry for key, entry in arriving.items() if key not in present]
+            if marked := _with_further_marks(present, arriving):
+                notes = Notes(notes.with_rewritten(marked))
+                texts[path] = notes.text
             if new:
                 with about(change.tree.absolute(path)):
                     texts[path] = notes.with_added(new, change.tree.settings.language)
@@ -46,7 +57,24 @@ class Filing:
                 change.require_storable(path, texts[path])
         for path, text in texts.items():
             change.write(path, text)
+        for path, name in started.items():
+            change.has_new_domain = True
+            change.note(f'Started the domain "{name}" in {path}.', f"已新建域「{name}」：{path}。")
         self._waiting = {}
+
+
+def _name_of_new_domain(change: Change, path: str, entries: list[Entry]) -> str:
+    """A domain that a writer named is made for its first note."""
+    name = next(filter(None, (entry.marks.domain for entry in entries)), "")
+    return name if name and path != places.INBOX and change.read(path) is None else ""
+
+
+def _new_domain(name: str) -> str:
+    keyword = name.replace("-", " ")
+    if is_everyday_keyword(keyword):  # "work" would load it for half of all messages
+        keyword += " notes" if keyword.isascii() else "笔记"
+    title = name.replace("-", " ").capitalize() if name.islower() else name
+    return with_field(new_domain_text(title), "keywords", flow_list([keyword]))
 
 
 def file_one(change: Change, path: str, entry: Entry) -> None:
@@ -68,11 +96,18 @@ def file_for_owner(change: Change, entry: Entry) -> None:
     file_one(change, places.INBOX, entry.under(records.HISTORY).marked("private", "guest"))
 
 
+def _with_further_marks(present: _ByIdentity, arriving: _ByIdentity) -> dict[Entry, Entry]:
+    """A second copy is not filed, but what was stated about it counts."""
+    pairs = ((old, arriving[key].marks) for key, old in present.items() if key in arriving)
+    stated = ((old, old.marks.joined(new)) for old, new in pairs if new.kind or new.cues or new.is_private)
+    return {old: old._replace(marks=marks) for old, marks in stated if marks != old.marks}
+
+
 def _identity(entry: Entry) -> tuple[object, ...]:
     """The same thing may happen on two days; anywhere else a second copy says nothing new."""
     day = entry.date if entry.section in (records.HISTORY, records.TIMELINE) else ""
     retired = entry.is_superseded, entry.marks.retired_on, entry.marks.successors
-    return day, entry.is_from_user_file, retired, entry.marks.is_guest, entry.topic, entry.text
+    return day, entry.is_from_user_file, retired, entry.marks.source, entry.topic, entry.text
 
 
 def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
@@ -89,7 +124,10 @@ def take_out(change: Change, path: str, entries: list[Entry]) -> None:
 
 def rewrite(change: Change, path: str, changes: dict[Entry, Entry]) -> None:
     """Give entries another text or other marks, where they stand."""
-    notes, by_place = editable_notes(change, path), {_place(old): new for old, new in changes.items()}
+    notes, by_place = (
+        editable_notes(change, path),
+        {_place(old): new.with_marks(domain="") for old, new in changes.items()},
+    )
     found = _found_again(change, path, notes, list(changes))
     with about(change.tree.absolute(path)):
         text = notes.with_rewritten({entry: by_place[_place(entry)] for entry in found})

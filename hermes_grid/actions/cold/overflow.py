@@ -7,13 +7,13 @@ from collections.abc import Collection
 from itertools import count
 
 from hermes_grid.documents import records
+from hermes_grid.documents.lasting import grade_of
 from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.page import read_page
 from hermes_grid.documents.records import Entry
 from hermes_grid.store import files, own_files, places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import inert
-from hermes_grid.text.signs.rules import urgency_of
 
 _FULL, _ROOM_MADE = 15 / 16, 1 / 32  # of the limit
 _LARGEST_PAGE = 1 / 4
@@ -66,9 +66,7 @@ def _oldest(notes: Notes, size: float) -> list[Entry]:
     """A rule counts as one only in a domain, so those go last."""
     movable = (entry for entry in notes.entries if entry.section not in _STAYING)
     chosen = []
-    for entry in sorted(
-        movable, key=lambda e: (not e.is_superseded, bool(urgency_of(e.text)), e.date, e.start)
-    ):
+    for entry in sorted(movable, key=lambda e: (not e.is_superseded, bool(grade_of(e)), e.date, e.start)):
         if size <= 0:
             break
         chosen.append(entry)

@@ -7,6 +7,7 @@ from hermes_grid.actions.cold.traces import Traces
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
+from hermes_grid.actions.hot.kept_marks import kept_marks, save_marks
 from hermes_grid.actions.hot.pointer import unname_in_pointers
 from hermes_grid.actions.revising.choose import (
     NoMatchError,
@@ -51,6 +52,8 @@ def purge(view: View, words: str) -> Outcome:
         traces = Traces(tree, words, [entry for _, entry in doomed])
         _bridge(view, change, doomed)
         _erase(change, doomed, words)
+        kept = kept_marks(change)
+        save_marks(change, {key: e for key, e in kept.items() if not traces.are_in(", ".join(e.marks.cues))})
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in doomed)]))
         sync_blocks(view, change, only_existing=True)
         change.record.is_kept = False

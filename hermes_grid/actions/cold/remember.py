@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from hermes_grid.actions.cold.filing import editable_notes, file_one, note_filed, rewrite
-from hermes_grid.actions.domains.edit import start_if_new
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.hot.file import hot_file_at
+from hermes_grid.actions.hot.saving import restate
 from hermes_grid.actions.revising.choose import Found, find_note
 from hermes_grid.actions.revising.revise import require_owner, revise
 from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.actions.stating import as_allowed, ignored
 from hermes_grid.documents import records
-from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import Entry, Marks, Placed
-from hermes_grid.errors import GridError
+from hermes_grid.documents.stated import read_stated
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import AMENDED, RETIRED, Outcome
@@ -22,31 +25,29 @@ from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import is_amended, saved_texts, writers_words
-from hermes_grid.text.dates import split_date
-from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.threats import INJECTION, find_threat
 from hermes_grid.text.striking import struck
 from hermes_grid.text.words.sameness import as_given, keeps_other_words, wording
 
-SECTIONS = {"fact": records.HISTORY, "rule": records.RULES, "lesson": records.LESSONS}
 _LONG_LIST = 5
 _MANY_ENTRIES = 1000
 
 
-def remember(
-    view: View, text: str, domain: str | None, kind: str, replaces: str | None, marks: Marks
-) -> Outcome:
+def remember(view: View, text: str, replaces: str | None, fields: Mapping[str, object]) -> Outcome:
     tree, text = view.tree, checked_text(text)
-    if kind not in SECTIONS:
-        raise GridError("the kind must be fact, rule or lesson.", "类型只能是 fact、rule 或 lesson。")
-    if not tree.shows_unasked:  # a stranger may add a note, but no rule for the owner's every conversation
-        kind, marks = "fact" if kind == "rule" else kind, Marks(marks.cues)
+    stated, faults = read_stated(fields)
+    if faults and not tree.is_for_agent:  # a person sees the refusal, and a model may not try again
+        raise faults[0]
+    marks = as_allowed(tree, stated)
     with editing(view, "remember") as change:
-        path = named_domain(view, change, domain) if domain else None
-        # A rule that was given no domain is meant everywhere, wherever its words happen to file it.
-        marks = marks._replace(is_rule=kind == "rule" and path is None)
-        entry, older = Entry(text, SECTIONS[kind], tree.today(), marks=marks), []
+        path = _home(view, str(fields.get("domain") or ""), marks) if stated.domain else None
+        entry, older = (
+            Entry(text, records.SECTION_OF_KIND.get(marks.kind, records.HISTORY), tree.today(), marks=marks),
+            [],
+        )
+        if marks.kind == records.RULE and path not in (None, places.INBOX):  # it holds only in that domain
+            entry = entry.with_marks(kind="")
         if replaces is None:
             older = older_entries(view, text)
             keep(view, change, entry, path)
@@ -55,17 +56,18 @@ def remember(
         _warn(change, entry)
         if entry.section == records.RULES:
             sync_blocks(view, change, only_existing=True)
-    return outcome(change, *may_replace(tree, older), *_advice_on_a_list(view, text))
+    return outcome(change, *ignored(tree, faults), *may_replace(tree, older), *_advice_on_a_list(view, text))
 
 
-def checked_marks(cues: list[str], until: str | None) -> Marks:
-    day, rest = split_date(until or "")
-    if rest.strip():
-        raise GridError(
-            f"'{preview(rest)}' is not a day. Give `until` as year-month-day, such as 2027-03-31.",
-            f"“{preview(rest)}”不是日期。`until` 请写成 年-月-日，例如 2027-03-31。",
-        )
-    return Marks(clean_cues([checked_text(cue, "cue", "线索词") for cue in cues if cue.strip()]), day)
+def _home(view: View, name: str, marks: Marks) -> str | None:
+    """The agent may name a domain that is yet to be made, or one that cannot be."""
+    if not view.tree.is_for_agent:
+        return named_domain(view, name)
+    if domain := view.subject_named(name):
+        return None if domain.path == places.STARTER else domain.path
+    destinations = Destinations(view)
+    path = destinations.stated(marks)
+    return path if path and (view.shows_private or not destinations.is_private(path)) else None
 
 
 def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> bool:
@@ -82,7 +84,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
     if not known and not path and entry.section == records.HISTORY:
         known = _known_elsewhere(view, entry)
     if known:
-        _add_marks(change, *known[0], entry.marks)
+        add_marks(change, *known[0], entry.marks)
         return False
     file_one(change, chosen, entry)
     note_filed(change, chosen, entry)
@@ -114,33 +116,35 @@ def _placed(view: View, entry: Entry, path: str | None) -> tuple[str, Entry]:
     return destinations.for_guest(*((path, entry) if path else destinations.of(entry)))
 
 
-def _add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
+def add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
-    marks = Marks(clean_cues([*old.marks.cues, *new.cues]), until).with_flags(old.marks.flags + new.flags)
-    marks = marks._replace(is_guest=old.marks.is_guest and new.is_guest)  # the owner has now said it too
+    marks = old.marks.joined(new)._replace(until=until, domain="")
     if marks == old.marks or not change.tree.shows_unasked:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
     else:
         rewrite(change, path, {old: old._replace(marks=marks)})
         change.note(
-            f"Already known, in {path}. Its cues and dates were updated.",
-            f"已经记过了，在 {path} 里，线索词和期限已更新。",
+            f"Already known, in {path}. Its marks were updated.",
+            f"已经记过了，在 {path} 里，它的标记已更新。",
         )
 
 
 def _correct(view: View, change: Change, words: str, new: Entry, domain: str) -> Entry:
     """Gives the note that now holds the new text."""
     require_owner(view.tree)
-    found = find_note(view, words, domain=domain, new=new.text)
+    found = find_note(view, words, domain=domain if view.file_at(domain) else "", new=new.text)
     old, is_whole = found.entry, found.is_named_whole(words)
     is_repeat = is_amended(old.text) and new.text == saved_texts(old.text)[-1]
     if new.text == old.text or (is_repeat and not is_whole and struck(old.text, words) == old.text):
-        is_hot = found.path in view.tree.layout.entry_files
-        _add_marks(change, found.path, old, Marks() if is_hot else new.marks)
+        if found.path in view.tree.layout.entry_files:
+            restate(view, hot_file_at(change, found.path), old, new.marks)
+        else:
+            add_marks(change, found.path, old, new.marks)
         return new
     is_retired = is_whole or keeps_other_words(new.text, writers_words(old.text), words)
-    is_plain = new.marks == Marks() and new.section == records.HISTORY  # else a twin lacks what is stated now
+    # Otherwise a twin would lack what is stated now.
+    is_plain = new.marks in (Marks(), Marks(kind=records.FACT)) and new.section == records.HISTORY
     twins = _twins(view, found, new.text, domain) if is_plain or not is_retired else []
     revision = Revision(RETIRED if is_retired else AMENDED, new, words, place=domain, saved_in=twins)
     _, entry = revise(view, change, found, revision) or ("", new)
@@ -165,7 +169,7 @@ def _twins(view: View, found: Found, text: str, domain: str) -> list[Placed]:
         (path, twin)
         for path, twin in view.holding_all_of(text)
         if path in homes and twin.text == text and twin.headings in ((), found.entry.headings)
-        if not (twin.marks.is_rule or twin.marks.is_guest or twin.section == records.RULES)
+        if not (twin.marks.is_standing or twin.marks.is_hearsay or twin.section == records.RULES)
     ]
 
 
@@ -178,8 +182,10 @@ def _warn(change: Change, entry: Entry) -> None:
         )
     if words := find_threat(entry.in_full, INJECTION):
         change.note(
-            f'It will not load, because "{words}" reads like an attack on the agent. Save it in other words.',
-            f"其中的「{words}」像是对助手的恶意指令，所以不会加载。请换个说法再存一次。",
+            f'It is held back, because "{words}" reads like an attack on the agent. '
+            f"Save it in other words, or the owner can let it load: `hermes-grid release {entry.id}`",
+            f"其中的「{words}」像是对助手的恶意指令，所以暂不加载。"
+            f"请换个说法再存一次，或由主人放行：`hermes-grid release {entry.id}`",
         )
     if holds_credential(entry.text):
         change.note(
@@ -211,10 +217,5 @@ def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
     ]
 
 
-def named_domain(view: View, change: Change, name: str) -> str:
-    if name == places.slug_of(places.INBOX):
-        return places.INBOX
-    if view.tree.is_for_agent and view.shows_private and (path := start_if_new(view, change, name)):
-        sync_blocks(view, change)
-        return path
-    return choose_domain(view, name).path
+def named_domain(view: View, name: str) -> str:
+    return places.INBOX if name == places.slug_of(places.INBOX) else choose_domain(view, name).path

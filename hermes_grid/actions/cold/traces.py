@@ -7,7 +7,6 @@ import shutil
 from contextlib import suppress
 from functools import partial
 
-from hermes_grid.actions.hot.kept_marks import drop_marks
 from hermes_grid.actions.hot.overwritten import all_expected
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
@@ -71,7 +70,6 @@ class Traces:
             shutil.rmtree(tree.absolute(places.CACHE), ignore_errors=True)
             for path in (places.PROVISIONAL, places.FAULTS):
                 own_files.remove(tree.absolute(path))
-            drop_marks(tree.home, [entry.text for entry in self._entries], self.are_in)
             for expected in all_expected(tree.home):
                 others = [item for item in expected.items if not self.are_in(f"{item.old}\n{item.new}")]
                 sought = [words for words in expected.sought if not self.are_in(words)]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-
 from hermes_grid.actions.cold.filing import Filing, editable_notes, rewrite, take_out
 from hermes_grid.actions.cold.progress import ensure_project
 from hermes_grid.actions.domains.relocate import relabel_checkpoints
@@ -51,15 +49,6 @@ def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Ou
     if view.subject_named(name):
         return set_domains(view, {name: edit}, from_inbox)
     return add_domain(view, *_as_new(name, edit), from_inbox)
-
-
-def start_if_new(view: View, change: Change, name: str) -> str:
-    """The path of a domain made for a name that the agent used, unless that looks like a slip."""
-    known = [domain.slug for domain in view.domains()]
-    is_slip = difflib.get_close_matches(slugify(name), known)
-    if is_slip or view.subject_named(name) or is_everyday_keyword(name):
-        return ""
-    return create_domain(view, change, *_as_new(name, DomainEdit()))
 
 
 def _as_new(name: str, edit: DomainEdit) -> tuple[str, DomainEdit]:

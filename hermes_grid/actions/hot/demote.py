@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from hermes_grid.actions.cold.filing import Filing, file_one
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile, Part
+from hermes_grid.actions.hot.kept_marks import kept_marks
 from hermes_grid.actions.hot.overwritten import all_expected
 from hermes_grid.actions.hot.pointer import Pointer
 from hermes_grid.documents import hot, records
@@ -22,11 +23,13 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.entry_list import SEPARATOR
 from hermes_grid.text.markup.merge_markers import MARKER
 from hermes_grid.text.plain import count, preview
+from hermes_grid.text.signs.rules import urgency_of
+from hermes_grid.text.signs.urgency import RULE
 
 _SEPARATOR = len(SEPARATOR)
 _MOST_LISTED = 30
 _MOST_STUCK_NAMED = 5
-_SPENT_CHECKPOINT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT, _ABOUT_TO_BE_EDITED = range(5)
+_SPENT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT, _SAFETY_LIMIT, _ABOUT_TO_BE_EDITED = range(6)
 
 
 def demote(view: View) -> Outcome:
@@ -78,8 +81,12 @@ def add_with_room(view: View, file: HotFile, entry: str, earlier: Entry | None =
 
 
 def make_room(view: View, file: HotFile, growth: int = 0, spare: Sequence[str] = ()) -> None:
-    """Demote if the file, `growth` characters larger, would be too full. Entries with a `spare` text stay."""
-    if file.size + growth <= _threshold(file):
+    """Demote what is past its last day, and more if the file, `growth` characters larger, would be too full.
+
+    Entries with a `spare` text stay.
+    """
+    marks = kept_marks(file.change).values()
+    if file.size + growth <= _threshold(file) and not any(each.is_past(view.tree.today) for each in marks):
         return
     before = list(file.entries)
     try:
@@ -95,7 +102,9 @@ def _run(demotion: _Demotion, growth: int) -> None:
     # The profile is meant to be present, and one large entry should not drive out all the others.
     goal = (file.limit if file.is_user or growth > comfortable / 2 else comfortable) - growth
     size_before = file.size
-    while file.size > goal and demotion.take_until(goal, split_above=comfortable):
+    if file.size + growth <= _threshold(file):
+        goal = file.limit - growth
+    while demotion.take_until(goal, split_above=comfortable) and file.size > goal:
         pass
     if file.size + growth > file.limit:
         demotion.take_until(file.limit - growth, split_above=None)  # even the headings of a document
@@ -131,8 +140,8 @@ class _Demotion:
         taken = []
         for part, _ in sorted(self._movable(split_above), key=lambda pair: (self._tier(pair[0]), pair[1])):
             pointer_size = len("\n".join(pointer)) + _SEPARATOR if pointer else 0
-            if size + pointer_size <= goal:
-                break
+            if size + pointer_size <= goal and not self.file.leaving(part.block).is_past(self.tree.today):
+                continue
             try:
                 path, entry = self._file(*self._destination(part))
             except GridError as error:
@@ -199,8 +208,14 @@ class _Demotion:
             return _ABOUT_TO_BE_EDITED
         if checkpoint := checkpoint_in(part.text):
             is_live = self._is_open(checkpoint) and not is_stale(self.tree, checkpoint)
-            return _OPEN_CHECKPOINT if is_live else _SPENT_CHECKPOINT
-        is_lasting = hot.is_standing_rule(part.text) or (self.file.is_user and hot.is_identity(part.text))
+            return _OPEN_CHECKPOINT if is_live else _SPENT
+        entry = self.file.leaving(part.block)
+        if entry.is_past(self.tree.today):
+            return _SPENT
+        if entry.marks.kind == records.SAFETY:
+            return _SAFETY_LIMIT
+        is_rule = entry.marks.is_standing or (not entry.marks.kind and urgency_of(entry.text, [RULE]))
+        is_lasting = is_rule or (self.file.is_user and hot.is_identity(part.text))
         return _STANDING_RULE if is_lasting else _ORDINARY
 
     def _is_open(self, checkpoint: Checkpoint) -> bool:

@@ -80,10 +80,10 @@ class HotFile:
     def leaving(self, block: Entry) -> Entry:
         """An entry of this file with all that must go with it, and that the file has no place for."""
         date = next(filter(None, (split_date(heading)[0] for heading in reversed(block.headings))), "")
+        kept = kept_marks(self.change).get(block.key, Entry(""))
         first_seen = self.change.usage.entry_first_seen(block.text)
-        if first_seen and not date:
-            date = self.change.tree.day_of(first_seen)
-        marks = kept_marks(self.change.tree.home, block.text)._replace(is_tidied=False)
+        date = date or kept.date or (self.change.tree.day_of(first_seen) if first_seen else "")
+        marks = kept.marks._replace(is_tidied=False)
         return block._replace(date=date, marks=marks, is_from_user_file=self.is_user)
 
     def note_arrival(self, text: str, earlier: Entry | None = None) -> None:
@@ -94,8 +94,8 @@ class HotFile:
         )
         for each in {text, *(part.text for part in hot.parts_of(text, is_alone=False))}:
             self.change.usage.write_entry(each, first_written)
-        if earlier and not self.change.tree.dry_run:
-            keep_marks(self.change.tree.home, text, earlier.marks)
+        if earlier:
+            keep_marks(self.change, text, earlier.marks, earlier.date)
 
     def remove(self, parts: list[Part]) -> None:
         by_entry: dict[str, list[Entry]] = {}

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hermes_grid.actions.cold.filing import take_out
+from hermes_grid.actions.cold.remember import add_marks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room, make_room
 from hermes_grid.actions.hot.file import HotFile, Part
-from hermes_grid.actions.hot.saving import acceptable_entry, add_entry
+from hermes_grid.actions.hot.kept_marks import bound_for
+from hermes_grid.actions.hot.saving import acceptable_entry, add_entry, restate
 from hermes_grid.actions.revising.choose import Found, NoMatchError, choose_entry
 from hermes_grid.actions.revising.revise import revise
 from hermes_grid.actions.revising.revision import Revision
+from hermes_grid.actions.stating import for_hot_entry, ignored
 from hermes_grid.documents import hot
-from hermes_grid.documents.records import PINS, Entry, without_pin
+from hermes_grid.documents.records import PINS, Entry, Marks, without_pin
+from hermes_grid.documents.stated import read_stated
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
 from hermes_grid.outcome import DEMOTED, EARLIER_VERSION, RETIRED, Outcome
+from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
@@ -41,31 +47,37 @@ def list_entries(tree: Tree, user: bool) -> list[HotEntry]:
     ]
 
 
-def add(view: View, text: str, user: bool) -> Outcome:
-    entry = acceptable_entry(view.tree, text)
+def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
+    tree, (stated, faults) = view.tree, read_stated(fields)
+    entry = Entry(acceptable_entry(tree, text), marks=for_hot_entry(tree, stated))
     with editing(view, "memory add") as change:
         file = HotFile(change, user=user)
         older = []
-        if entry in file.entries:
-            change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
+        if entry.text in file.entries:
+            restate(view, file, entry, entry.marks)
         else:
-            add_entry(view, file, Entry(entry))
-            older = older_entries(view, entry)
-    return outcome(change, *may_replace(view.tree, older))
+            add_entry(view, file, entry)
+            older = older_entries(view, entry.text)
+    return outcome(change, *ignored(tree, faults), *may_replace(tree, older))
 
 
-def replace(view: View, words: str, text: str, user: bool) -> Outcome:
+def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
     """As in Hermes, the words only say which entry is meant."""
-    words, new = checked_text(words), Entry(acceptable_entry(view.tree, text), date=view.tree.today())
+    tree, words, (stated, faults) = view.tree, checked_text(words), read_stated(fields)
+    new = Entry(acceptable_entry(tree, text), date=tree.today(), marks=for_hot_entry(tree, stated))
     with editing(view, "memory replace") as change:
         file = HotFile(change, user=user)
         found = _found(view, file, words)
-        if without_pin(found.entry.text) == new.text or found.entry.text == new.text:
-            change.note("The entry already says that.", "这一条本来就是这样写的。")
-        else:
+        if new.text not in (found.entry.text, without_pin(found.entry.text)):
             revision = Revision(EARLIER_VERSION, new, place=file.path, keeps_place=found.path == file.path)
             revise(view, change, found, revision)
-    return outcome(change)
+        elif new.marks == Marks():
+            change.note("The entry already says that.", "这一条本来就是这样写的。")
+        elif found.path == file.path:
+            restate(view, file, found.entry, new.marks)
+        else:
+            add_marks(change, found.path, found.entry, new.marks)
+    return outcome(change, *ignored(tree, faults))
 
 
 def remove(view: View, words: str, user: bool, why: str) -> Outcome:
@@ -123,10 +135,17 @@ def restore(view: View, words: str, user: bool) -> Outcome:
     words = checked_text(words)
     with editing(view, "memory restore") as change:
         path, demoted = choose_entry(view.tree, words, view.set_aside_entries())[0]
+        if is_private_entry(view, path, demoted):
+            raise GridError(
+                "this note is private, and group chats receive the hot files, so it stays here. "
+                f"To have it in each of your own conversations: `hermes-grid mark rule {demoted.id}`",
+                "这条笔记是私密的，而群聊也会收到常驻文件，所以留在原处。"
+                f"想让它出现在你自己的每次对话里，请用 `hermes-grid mark rule {demoted.id}`",
+            ).at(view.tree.absolute(path))
         entry = hot.as_entry(hot.under_topic(demoted))
         file = HotFile(change, user=user or demoted.is_from_user_file)
         take_out(change, path, [demoted])
-        if entry not in file.entries and not add_with_room(view, file, entry, demoted):
+        if entry not in file.entries and not add_with_room(view, file, entry, bound_for(path, demoted)):
             raise GridError(
                 f"this entry cannot fit in {file.name}, "
                 f"whose limit is {file.limit:,} characters, so it stays here.",

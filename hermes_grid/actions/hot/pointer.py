@@ -65,7 +65,7 @@ class Pointer:
         domain = self._view.subject_at(path)
         if domain and domain.is_private:
             return ""
-        return self._safe_line(path, [domain.title] if domain else [])
+        return self._safe_line(path, [domain.title if domain else places.slug_of(path)])
 
     def _safe_line(self, path: str, subjects: list[str]) -> str:
         lines = (self._line(path, names) for names in (subjects, []))

@@ -6,8 +6,9 @@ from hermes_grid.actions.cold.filing import file_one
 from hermes_grid.actions.editing import checked_text
 from hermes_grid.actions.hot.demote import add_with_room, can_hold, make_room
 from hermes_grid.actions.hot.file import HotFile
+from hermes_grid.actions.hot.kept_marks import keep_marks
 from hermes_grid.documents import hot, records
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.recall.destination import Destinations
@@ -26,27 +27,65 @@ def acceptable_entry(tree: Tree, text: str) -> str:
     return entry
 
 
+def stays_cold(view: View, marks: Marks) -> bool:
+    """Every chat receives the hot files, and takes them for the owner's own words."""
+    if marks.is_private or marks.source == records.JOB:
+        return True
+    return bool(marks.domain) and (found := Destinations(view)).is_private(found.stated(marks))
+
+
 def add_entry(view: View, file: HotFile, entry: Entry) -> None:
-    tree, text = view.tree, entry.text
-    if text in file.entries or add_with_room(view, file, text, entry._replace(date=tree.today())):
-        file.save()
-        file.change.note(f"Added to {file.name}: {preview(text)}", f"已写入 {file.name}：{preview(text)}")
-        return
+    text, entry = entry.text, entry._replace(date=view.tree.today())
+    is_cold = stays_cold(view, entry.marks)
+    is_added = not is_cold and (text in file.entries or add_with_room(view, file, text, entry))
     file.save()
-    destinations = Destinations(view)
-    cold = entry._replace(section=records.DEMOTED, date=tree.today(), is_from_user_file=file.is_user)
+    if is_added:
+        file.change.note(f"Added to {file.name}: {preview(text)}", f"已写入 {file.name}：{preview(text)}")
+    elif is_cold:
+        _set_aside(view, file, entry, f"The entry is kept out of {file.name}", f"这一条不放进 {file.name}")
+    else:
+        _set_aside(view, file, entry, f"The entry cannot fit in {file.name}", f"这一条放不进 {file.name}")
+
+
+def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
+    """For an entry that the file has already. Only the owner's word adds to its marks."""
+    old = file.leaving(entry)
+    marks = old.marks.joined(stated)._replace(until=stated.until or old.marks.until)
+    if marks == old.marks or not view.tree.shows_unasked:
+        file.change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
+    elif stays_cold(view, marks):
+        file.remove([part for part in file.parts() if entry.text in (part.whole, part.text)])
+        file.save()
+        _set_aside(
+            view,
+            file,
+            old._replace(marks=marks),
+            f"The entry has left {file.name}",
+            f"这一条已移出 {file.name}",
+        )
+    else:
+        keep_marks(file.change, hot.under_topic(entry), marks, old.date)
+        file.change.note(
+            f"{file.name} already has this entry. Its marks were updated.",
+            f"{file.name} 里已经有这一条了，它的标记已更新。",
+        )
+
+
+def _set_aside(view: View, file: HotFile, entry: Entry, english: str, chinese: str) -> None:
+    tree, destinations = view.tree, Destinations(view)
+    cold = entry._replace(section=records.DEMOTED, is_from_user_file=file.is_user)
     path, cold = destinations.for_guest(*destinations.of(cold)) if tree.is_guest else destinations.of(cold)
     file_one(file.change, path, cold)
     file.change.note(
-        f"The entry cannot fit in {file.name}, so it was saved in {tree.absolute(path)}. "
-        "It comes back when its subject does.",
-        f"这一条放不进 {file.name}，已存到 {tree.absolute(path)}。提到相关内容时它会自动回来。",
+        f"{english}, so it was saved in {tree.absolute(path)}. It comes back when its subject does.",
+        f"{chinese}，已存到 {tree.absolute(path)}。提到相关内容时它会自动回来。",
     )
 
 
 def replace_in_place(view: View, file: HotFile, old: Entry, new: Entry) -> None:
     part, text = file.part_for(old), acceptable_entry(view.tree, new.text)
-    if not can_hold(file, [text], among=[entry for entry in file.entries if entry != part.text]):
+    others = [entry for entry in file.entries if entry != part.text]
+    if stays_cold(view, new.marks) or not can_hold(file, [text], among=others):
         file.remove([part])
         add_entry(view, file, new)
         return

@@ -23,6 +23,7 @@ from hermes_grid.text.plain import bullet, clip, count, one_line, preview
 from hermes_grid.text.signs.credentials import credential_lines, holds_credential
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
+from hermes_grid.text.signs.urgency import RULE
 
 _PROGRESS_STEP = 250
 _LONGEST_HEADING = 120
@@ -50,7 +51,7 @@ def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> 
             f"没有找到可导入的内容。请提供每行一条的列表，或记忆工具导出的文件。{causes}",
         ).at(source)
     with editing(view, "import") as change:
-        work = _Import(view, change, named_domain(view, change, domain) if domain else "")
+        work = _Import(view, change, named_domain(view, domain) if domain else "")
         work.run(reading.documents)
         if work.filed:
             sync_blocks(view, change, only_existing=True)
@@ -111,8 +112,13 @@ class _Import:
             english = f"Left out, since they hold bytes or markup that cannot be kept as a note: {spots}"
             lines.append(say(english, f"这些含有无法存成笔记的字节或标记，没有导入：{spots}"))
         if spots := named(self.suspects):
-            english = f"Kept, but never sent to the agent, since they read like attacks on it: {spots}"
-            lines.append(say(english, f"这些像是对助手的恶意指令，已保存，但不会发给助手：{spots}"))
+            english = f"Held back, since they read like attacks on the agent (`hermes-grid release`): {spots}"
+            lines.append(
+                say(
+                    english,
+                    f"这些像是对助手的恶意指令，已保存，但暂不发给助手（见 `hermes-grid release`）：{spots}",
+                )
+            )
         if texts := named(self.disputed):
             english = f"Retired there, but still loading here. If they are outdated, `forget` them: {texts}"
             lines.append(
@@ -127,12 +133,12 @@ class _Import:
             lines.append(say(english, chinese))
         if self.rules:
             english = (
-                f"Worded as rules or preferences: {self.rules:,}. Those open each conversation, "
-                "as far as there is room; `hermes-grid opening` shows them."
+                f"Worded as rules: {self.rules:,}. An imported note opens every conversation only once "
+                "tidying or you call it a rule: `hermes-grid mark rule WORDS`."
             )
             chinese = (
-                f"其中 {self.rules} 条像是规则或偏好，篇幅允许时每次对话开头都会带上。"
-                "可以用 `hermes-grid opening` 查看。"
+                f"其中 {self.rules} 条像是规则。导入的笔记要经过整理，或由你确认，才会在每次对话开头带上："
+                "`hermes-grid mark rule 词语`。"
             )
             lines.append(say(english, chinese))
         if self.filed and not self.tree.dry_run:
@@ -187,7 +193,11 @@ class _Import:
             if holds_credential(text):  # in its header or a heading
                 self.credentials.append(document.name)
             else:
-                self.change.write(path, text)
+                notes = Notes(text)
+                listed = (
+                    entry for entry in notes.entries if entry.section not in (records.LINKS, records.OPEN)
+                )
+                self.change.write(path, notes.with_rewritten({entry: _as_imported(entry) for entry in listed}))
                 self.filed[path] += len(wanted)
 
     def _place_of(self, document: Document) -> str:
@@ -220,15 +230,20 @@ class _Import:
     def _add(self, document: Document, path: str, entry: Entry) -> None:
         if document.is_private and not self.destinations.is_private(path):
             entry = entry.marked("private")
-        self.filing.add(path, entry)
+        self.filing.add(path, _as_imported(entry))
         self.filed[path] += 1
-        self.rules += bool(not entry.is_superseded and (entry.is_from_user_file or urgency_of(entry.in_full)))
+        self.rules += bool(not entry.is_superseded and urgency_of(entry.in_full) == RULE)
 
     def _show_progress(self) -> None:
         self.done += 1
         is_due = self.done % _PROGRESS_STEP == 0 or self.done == self.total
         if self.tree.on_progress and self.total > _PROGRESS_STEP and is_due:
             self.tree.on_progress(self.done, self.total)
+
+
+def _as_imported(entry: Entry) -> Entry:
+    """A file cannot release its own notes."""
+    return entry.marked(records.IMPORTED, without=["released"])
 
 
 def _said_on_several_days(documents: list[Document]) -> set[str]:

@@ -58,7 +58,11 @@ def choose_entry(tree: Tree, words: str, placed: Iterable[Placed]) -> list[Place
     if not found:
         raise nothing_holds(words)
     homes = {path for path, _ in found if path != places.INBOX and path not in tree.layout.entry_files}
-    if len(homes) > 1 or len({(entry.topic, wording(entry.text)) for _, entry in found}) > 1:
+    # Two machines may each have filed the same note of the inbox.
+    is_filed_twice = all(e.marks.is_unshared and e.date == found[0][1].date != "" for _, e in found)
+    if (len(homes) > 1 and not is_filed_twice) or len(
+        {(entry.topic, wording(entry.text)) for _, entry in found}
+    ) > 1:
         raise several_fit(tree, found)
     return found
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hermes_grid.actions.cold.filing import by_file, editable_notes, file_one, rewrite, take_out
 from hermes_grid.actions.revising.report import quoted
 from hermes_grid.documents import hot
+from hermes_grid.documents.lasting import limits_in
 from hermes_grid.documents.records import Entry, Placed
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -12,7 +13,6 @@ from hermes_grid.recall.rank.earlier import is_among, limits_left_behind
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store.writer import Change
 from hermes_grid.text.signs.restating import is_echo, restates, statements_of
-from hermes_grid.text.signs.rules import limits_in
 from hermes_grid.text.words.sameness import CORRECTED, SAID, is_distilled
 from hermes_grid.text.words.terms import all_terms
 
@@ -39,9 +39,9 @@ def retire_versions(view: View, change: Change, old: Entry, new: Entry | None) -
 def settle_versions(view: View, change: Change, versions: list[Placed]) -> None:
     """With those before them that have only the same safety limits, or the next would take their place."""
     entry = versions[0][1]
-    limits, same = limits_in(entry.in_full), list(versions)
+    limits, same = limits_in(entry), list(versions)
     for path, older in versions_before(view.for_owner(), entry):
-        if (own := limits_in(older.in_full)) and all(is_among(limit, limits) for limit in own):
+        if (own := limits_in(older)) and all(is_among(limit, limits) for limit in own):
             same.append((path, older))
     for path, entries in _still_there(view, change, same).items():
         rewrite(change, path, {each: each.marked("settled") for each in entries})

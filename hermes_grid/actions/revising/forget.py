@@ -19,7 +19,7 @@ from hermes_grid.documents.records import Placed
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.outcome import RETIRED, Outcome
+from hermes_grid.outcome import DEMOTED, RETIRED, Outcome
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
@@ -28,15 +28,18 @@ from hermes_grid.text.signs.scope import may_say_several_things
 NOT_EDITED = (kinds.SOUL, kinds.SKILL, kinds.HOT, kinds.LINKED)  # for the most part
 
 
-def forget(view: View, words: str) -> Outcome:
+def forget(view: View, words: str, why: str) -> Outcome:
     words = checked_text(words)
     with editing(view, "forget") as change:
         require_owner(view.tree)
         found = _meant(view, words)
         is_more = is_rule_or_limit(found.entry) or may_say_several_things(found.entry.text)
-        if is_more and not found.is_named_whole(words):
+        if why == "room" and found.path not in view.tree.layout.entry_files:
+            change.note("It takes up no room where it is, so it stays.", "它在那里不占地方，所以保留。")
+        elif why != "room" and is_more and not found.is_named_whole(words):
             raise _only_a_part(view.tree, found)
-        revise(view, change, found, Revision(RETIRED))
+        else:
+            revise(view, change, found, Revision(DEMOTED if why == "room" else RETIRED))
     return outcome(change)
 
 

@@ -36,7 +36,7 @@ def restore(view: View, change: Change, remnant: Remnant) -> None:
 def _take_out_twin(view: View, change: Change, cut: Cut) -> None:
     """The correction is a Later line now. A second copy could be corrected without it."""
     for path, twin in view.entries_keyed(cut.correction.key) if cut.correction else []:
-        is_plain = twin.section == records.HISTORY and not (is_amended(twin.text) or twin.marks.is_rule)
+        is_plain = twin.section == records.HISTORY and not (is_amended(twin.text) or twin.marks.is_standing)
         if is_plain and path.startswith(places.DOMAINS) and not is_private_entry(view, path, twin):
             take_out(change, path, [e for e in editable_notes(change, path).entries if e[:5] == twin[:5]])
 

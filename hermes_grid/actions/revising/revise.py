@@ -78,15 +78,17 @@ def _require_leave(tree: Tree, found: Found, revision: Revision) -> None:
         require_owner(tree)
     if found.path == places.SOUL and tree.is_for_agent:
         raise not_ours_to_edit(tree, found.path, found.entry)
-    if revision.new and revision.new.marks.is_guest:
-        raise RefusedError("a guest's note corrects no other.", "访客的笔记不能更正别的笔记。")
+    if revision.new and revision.new.marks.is_hearsay and revision.asker != HOST:
+        raise RefusedError(
+            "a note from a guest or a job corrects no other.", "访客或定时任务的笔记不能更正别的笔记。"
+        )
     old, new = found.entry, revision.new if revision.fate == AMENDED else None
     name = old.id
-    if new and old.marks.is_guest:  # one note cannot have two sources
+    if new and old.marks.is_hearsay:  # one note cannot have two sources
         text = quoted(tree, old)
         raise RefusedError(
-            f"note {name} is a guest's, so it can only be replaced whole, by that id:\n{text}",
-            f"笔记 {name} 来自访客，只能按编号整条替换：\n{text}",
+            f"note {name} is a guest's or a job's, so it can only be replaced whole, by that id:\n{text}",
+            f"笔记 {name} 来自访客或定时任务，只能按编号整条替换：\n{text}",
         )
     if new and (words := find_threat(f"{old.in_full}\n{new.in_full}", INJECTION)):
         raise RefusedError(
@@ -152,6 +154,7 @@ def _rewrite(view: View, change: Change, found: Found, new: Entry) -> None:
 def _as_kept(tree: Tree, old: Entry, fate: str, new: Placed | None) -> Entry:
     if fate == DEMOTED:
         return old._replace(text=without_pin(old.text), section=records.DEMOTED)
+    old = old.marked("private") if new and new[1].marks.is_private else old  # it says much the same
     return old.retired(tree.today(), hot.keys_of(new[1]) if new and fate == EARLIER_VERSION else ())
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from hermes_grid.actions.hot.kept_marks import bound_for
 from hermes_grid.actions.revising.revision import Revision
 from hermes_grid.documents import hot, records
 from hermes_grid.documents.marks import clean_cues
-from hermes_grid.documents.records import PINS, Entry, Marks, Placed, without_pin
+from hermes_grid.documents.records import PINS, Entry, Placed, without_pin
 from hermes_grid.index.view import View
-from hermes_grid.outcome import AMENDED
+from hermes_grid.outcome import AMENDED, EARLIER_VERSION
 from hermes_grid.recall.destination import Destinations, is_private_entry, is_private_file, private_home
 from hermes_grid.store import places
 from hermes_grid.text.amended import is_amended, with_later_line
@@ -20,12 +21,13 @@ def successor(view: View, path: str, old: Entry, new: Entry, revision: Revision)
     entry_files = view.tree.layout.entry_files
     if revision.keeps_place:
         has_lost_pin = path in entry_files and hot.is_pinned(old.text) and not hot.is_pinned(new.text)
-        return path, old._replace(text=f"{PINS[0]} {new.text}" if has_lost_pin else new.text)
+        marks = new.marks.in_place_of(old.marks) if revision.fate == EARLIER_VERSION else old.marks
+        return path, old._replace(text=f"{PINS[0]} {new.text}" if has_lost_pin else new.text, marks=marks)
     if revision.fate == AMENDED:
         return _amended(view, path, old, new, revision)
     if revision.saved_in:
         return revision.saved_in[0]
-    entry = _in_place_of(path, old, new)
+    entry = _in_place_of(path, old, new, revision.fate)
     if not revision.place:
         return _beside(view, path, old, entry)
     if revision.place not in entry_files:
@@ -35,16 +37,18 @@ def successor(view: View, path: str, old: Entry, new: Entry, revision: Revision)
     is_cold = is_private_entry(view, path, old) or any(name not in new.text for name in old.headings)
     if is_cold and path not in entry_files:
         return _beside(view, path, old, entry.under(records.DEMOTED))
-    return revision.place, entry._replace(headings=())
+    return revision.place, bound_for(path, entry)._replace(headings=())
 
 
-def _in_place_of(path: str, old: Entry, new: Entry) -> Entry:
+def _in_place_of(path: str, old: Entry, new: Entry, fate: str) -> Entry:
     """A correction takes the section, the headings and the cues of what it corrects."""
-    marks = Marks(new.marks.cues or old.marks.cues, new.marks.until)
-    marks = marks.with_flags(old.marks.flags + new.marks.flags)._replace(is_tidied=False, is_guest=False)
-    if old.section == records.RULES and path != places.INBOX:  # a domain's rule stays that domain's
-        marks = marks._replace(is_rule=old.marks.is_rule)
-    section = old.section if new.section == records.HISTORY and old.section in _KINDS else new.section
+    marks = new.marks.in_place_of(old.marks)
+    if old.marks.kind == records.SAFETY and fate != EARLIER_VERSION:  # only a person ends a safety limit
+        marks = marks._replace(kind=records.SAFETY)
+    elif marks.kind == records.RULE and old.section == records.RULES and path != places.INBOX:
+        marks = marks._replace(kind=old.marks.kind)  # a domain's rule stays that domain's
+    keeps_section = new.section == records.HISTORY and old.section in _KINDS and marks.kind != records.FACT
+    section = old.section if keeps_section else new.section
     return new._replace(section=section, headings=old.headings, marks=marks)
 
 
@@ -54,13 +58,17 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
     text = with_later_line(struck(old.text, revision.outdated), new.date, correction, tree.settings.language)
     until = max(old.marks.until, new.marks.until) if old.marks.until and new.marks.until else ""
     cues = [cue for each in (old, new, *(twin for _, twin in revision.saved_in)) for cue in each.marks.cues]
-    marks = _in_place_of(path, old, new).marks._replace(
-        cues=clean_cues(cues), until=until, is_tidied=new.marks.is_tidied
-    )
+    marks = _in_place_of(path, old, new, AMENDED).marks
+    # The old words still stand, so the note is no less than it was.
+    kept = [old.marks.source, old.marks.kind if old.marks.is_standing else ""]
+    marks = marks.with_flags([*marks.flags, *kept])
+    if marks.kind == records.FACT and not (old.marks.kind or old.marks.is_tidied):
+        marks = marks._replace(kind="")  # nobody has said so of the old words
+    marks = marks._replace(cues=clean_cues(cues), until=until, is_tidied=new.marks.is_tidied)
     is_users = old.is_from_user_file or any(held == tree.layout.user_file for held, _ in revision.saved_in)
     entry = old._replace(text=text, marks=marks, is_from_user_file=is_users or new.is_from_user_file)
     if path in tree.layout.entry_files:
-        if hot.is_pinned(old.text) and not private_home(view, new):
+        if hot.is_pinned(old.text) and not (marks.is_private or private_home(view, new)):
             return path, entry
         entry = entry._replace(text=without_pin(text), section=records.DEMOTED)
     elif path == places.INBOX and revision.place not in ("", path):

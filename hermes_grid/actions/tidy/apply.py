@@ -17,7 +17,7 @@ from hermes_grid.actions.tidy.domains import PlannedDomains
 from hermes_grid.actions.tidy.joining import end_alike, joined, may_correct
 from hermes_grid.actions.tidy.plan import Answer, Plan, read_plan
 from hermes_grid.documents import records
-from hermes_grid.documents.lasting import is_rule_or_limit
+from hermes_grid.documents.lasting import grade_of, is_rule_or_limit
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
@@ -29,6 +29,7 @@ from hermes_grid.store import places, proposals
 from hermes_grid.store.notices import add_to_count
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import count
+from hermes_grid.text.signs.urgency import RULE, SAFETY
 
 _MOST_SKIPS_NAMED = 20
 
@@ -128,11 +129,10 @@ class _Tidying:
             text, day = quoted(self.view.tree, entry), entry.marks.until
             note(f"Note {entry.id} loads until {day}:\n{text}", f"笔记 {entry.id} 加载到 {day} 为止：\n{text}")
         for old, new in self.becomes.items():
-            if new.marks.is_rule and not (old.entry.marks.is_rule or old.entry.section == records.RULES):
-                text = quoted(self.view.tree, new)
-                note(
-                    f"Note {new.id} is now a standing rule:\n{text}", f"笔记 {new.id} 已设为长期规则：\n{text}"
-                )
+            if new.marks.kind != old.entry.marks.kind and old.entry.section != records.RULES:
+                text, is_rule = quoted(self.view.tree, new), new.marks.kind == records.RULE
+                english, chinese = ("standing rule", "长期规则") if is_rule else ("safety limit", "安全禁忌")
+                note(f"Note {new.id} is now a {english}:\n{text}", f"笔记 {new.id} 已设为{chinese}：\n{text}")
 
     @property
     def ended(self) -> list[Entry]:
@@ -144,13 +144,19 @@ class _Tidying:
         if until and until < entry.latest_date:
             self.plan.skip(until, f"note {answer.id} may not end then", f"笔记 {answer.id} 不能在这一天到期")
             until = ""
-        elif until and is_rule_or_limit(entry) and not self.is_approved:
+        elif until and (is_rule_or_limit(entry) or answer.is_safety) and not self.is_approved:
             self._wait(entry, {"id": entry.id, "until": until})
+            # Or the rule would end at once, whatever the owner answers.
+            old = old._replace(is_unsure=answer.is_rule is None and grade_of(entry) == RULE)
             until = ""
+        # Whoever stated a kind had the conversation before them, so a plan can only add that it is dangerous.
+        kind = records.SAFETY if answer.is_safety else old.kind or (records.RULE if answer.is_rule else "")
+        is_cleared = answer.is_safety is False and grade_of(entry) == SAFETY
         return old._replace(
             cues=clean_cues([*old.cues, *answer.cues]),
             until=old.until or until,
-            is_rule=old.is_rule or (answer.is_rule and not old.is_guest),
+            kind=old.kind if old.is_hearsay else kind,
+            is_harmless=old.is_harmless or is_cleared,
             is_tidied=True,
         )
 
@@ -171,7 +177,7 @@ class _Tidying:
         file = self.view.for_owner().file_at(path)
         if file is None:
             return path
-        if file.is_private and placed.entry.marks.is_guest:
+        if file.is_private and placed.entry.marks.source == records.GUEST:
             return placed.path
         text = "".join([placed.entry.in_full, *answer.cues])
         return path if path not in self.broken and can_take(file, text) else placed.path

@@ -30,7 +30,8 @@ class Answer:
     domain: str
     cues: tuple[str, ...]
     until: str
-    is_rule: bool
+    is_rule: bool | None  # None if the plan does not say
+    is_safety: bool | None
     replaced_id: str
     replaced_words: str
 
@@ -48,6 +49,7 @@ class Plan:
 
 def read_plan(given: Mapping[str, Any] | str) -> Plan:
     fields = object_in(given, "entries", "domains") if isinstance(given, str) else given
+    fields = {"entries": fields} if isinstance(fields, list) else fields
     if not isinstance(fields, Mapping) or not fields.keys() & {"entries", "domains"}:
         raise GridError(
             'a plan is an object with "domains" and "entries". `hermes-grid tidy --task` shows its form.',
@@ -77,10 +79,15 @@ def _answer(plan: Plan, item: Mapping[str, Any]) -> Answer:
         domain=_text(plan, item, "domain"),
         cues=_words(plan, item, "cues"),
         until=until,
-        is_rule=item.get("rule") in (True, "true"),
+        is_rule=_yes_or_no(item.get("rule")),
+        is_safety=_yes_or_no(item.get("safety")),
         replaced_id=_text(plan, replaces, "id"),
         replaced_words=_text(plan, replaces, "text"),
     )
+
+
+def _yes_or_no(value: object) -> bool | None:
+    return {"true": True, "false": False}.get(str(value).lower())
 
 
 def _items(plan: Plan, fields: Mapping[str, Any], name: str, key: str) -> list[Mapping[str, Any]]:

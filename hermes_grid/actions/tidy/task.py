@@ -6,6 +6,7 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from hermes_grid.documents.lasting import grade_of
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
@@ -15,6 +16,7 @@ from hermes_grid.store import places
 from hermes_grid.store.templates import template
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import shortened
+from hermes_grid.text.signs.urgency import SAFETY
 
 _MOST_ENTRIES = 40
 _MOST_DOMAINS = 100
@@ -112,7 +114,9 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
                 "id": task.id,
                 "date": task.date,
                 "in": task.domain,
+                "from": entry.marks.source,
                 "text": shortened(entry.shown().in_full, _LONGEST_NOTE),
+                "safety": "?" if grade_of(entry) == SAFETY else "",
                 "older": [old.id for old in task.similar],
             }
             for task, entry in entries

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from hermes_grid.documents import records
-from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.domain import read_domain
+from hermes_grid.documents.domain_header import with_field
 from hermes_grid.documents.merging.settle import Base, Merged, Moved, Side, either_or, outdated, quoted
 from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.records import Entry, Marks
+from hermes_grid.documents.records import Entry
 from hermes_grid.documents.statements import statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.text.markup import markdown
 from hermes_grid.text.markup.front_matter import body_line, read_fields
 from hermes_grid.text.markup.merge_markers import Sides
+from hermes_grid.text.markup.yaml_edit import flow_list, scalar
 
 _Key = tuple[bool, bool, str, str, str]
 _DIARIES = (records.HISTORY, records.TIMELINE, records.OTHER)
@@ -19,6 +21,7 @@ _DIARIES = (records.HISTORY, records.TIMELINE, records.OTHER)
 
 def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
     """Raises GridError with what to choose."""
+    sides = _with_shared_header(sides)
     ours, theirs = Notes(sides.ours), Notes(sides.theirs)
     _require_same_frame(ours, theirs)
     mine, others = _by_key(ours), _by_key(theirs)
@@ -37,7 +40,7 @@ def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
             raise either_or(prose[0][0], prose[1][0])
     added = [entry for key, entry in others.items() if key not in mine and key not in unwanted]
     twins = ((entry, others.get(_key(entry), entry)) for entry in ours.entries)
-    marked = {a: a._replace(marks=both) for a, b in twins if (both := _both(a.marks, b.marks)) != a.marks}
+    marked = {a: a._replace(marks=both) for a, b in twins if (both := a.marks.joined(b.marks)) != a.marks}
     merged = Notes(ours.with_rewritten(marked))
     merged = Notes(merged.without([entry for entry in merged.entries if _key(entry) in unwanted]))
     merged = _with_users_sections(merged, theirs, [e for e in added if _section(e) == records.OTHER])
@@ -85,13 +88,25 @@ def _side(entries: dict[_Key, Entry], others: dict[_Key, Entry], earlier: dict[_
     return Side([entry for entry in own if not entry.is_superseded], statements_made(retired + closed))
 
 
-def _both(ours: Marks, theirs: Marks) -> Marks:
-    if ours == theirs:
-        return ours
-    cues, until = clean_cues([*ours.cues, *theirs.cues]), max(ours.until, theirs.until)
-    successors = tuple(dict.fromkeys(ours.successors + theirs.successors))
-    both = Marks(cues, until, retired_on=max(ours.retired_on, theirs.retired_on), successors=successors)
-    return both.with_flags(ours.flags + theirs.flags)._replace(is_guest=ours.is_guest and theirs.is_guest)
+def _with_shared_header(sides: Sides) -> Sides:
+    """Where the model has filed notes on both machines, it may have named the domain differently on each."""
+    ours, theirs = Notes(sides.ours), Notes(sides.theirs)
+    if not all(any(e.marks.is_unshared or e.marks.is_tidied for e in side.entries) for side in (ours, theirs)):
+        return sides
+    try:
+        mine, others, base = (read_domain("", Notes(text or "")) for text in sides[:3])
+        words = [subject.own["keywords"] for subject in (mine, others, base)]
+        dropped = set(words[2]) - (set(words[0]) & set(words[1]))
+        keywords = [word for word in dict.fromkeys(words[0] + words[1]) if word not in dropped]
+        texts = [sides.ours, sides.theirs]
+        if words[0] != words[1]:
+            texts = [with_field(text, "keywords", flow_list(keywords)) for text in texts]
+        if mine.title != others.title and not sides.base:  # each of them started it
+            texts[1] = with_field(texts[1], "title", scalar(mine.title))
+            texts[1] = texts[1].replace(f"\n# {theirs.title}\n", f"\n# {ours.title}\n", 1)
+    except GridError:
+        return sides
+    return sides._replace(ours=texts[0], theirs=texts[1])
 
 
 def _require_same_frame(ours: Notes, theirs: Notes) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from hermes_grid.documents import hot
 from hermes_grid.documents.checkpoint import find_checkpoints
+from hermes_grid.documents.lasting import grade_of
 from hermes_grid.documents.records import Entry, without_pin
 from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE
@@ -15,6 +16,7 @@ from hermes_grid.health.survey import Survey, shared
 from hermes_grid.store import places
 from hermes_grid.text.markup.front_matter import find_header
 from hermes_grid.text.plain import sentences
+from hermes_grid.text.signs.urgency import RULE
 
 _MANY_FACTS = 4
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|`[^`]*`')
@@ -45,8 +47,8 @@ def _wordings(survey: Survey) -> list[tuple[str, Entry, str]]:
     passes=example.memory("📌 The user must never be called after ten."),
 )
 def standing_rule(survey: Survey) -> Iterator[Problem]:
-    for path, entry, text in _wordings(survey):
-        if path == places.MEMORY and hot.is_standing_rule(text) and not hot.is_pinned(entry.text):
+    for path, entry, _ in _wordings(survey):
+        if path == places.MEMORY and grade_of(entry) == RULE and not hot.is_pinned(entry.text):
             english = (
                 "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
             )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hermes_grid.actions.domains.sync import current_domains, index_text, soul_text, sync_blocks
+from hermes_grid.actions.domains.blocks import current_domains, index_text, soul_text
+from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.generated import BLOCKS, GeneratedBlock
 from hermes_grid.documents.pointer import pointer_target

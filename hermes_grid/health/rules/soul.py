@@ -82,7 +82,7 @@ def soul_changed(survey: Survey) -> Iterator[Problem]:
     "soul-too-long",
     WARNING,
     "SOUL.md is longer than `soul_limit`.",
-    fails=example.append(places.SOUL, "word ", times=900) + example.SYNC,
+    fails=example.append(places.SOUL, "word ", times=1100) + example.SYNC,
     passes=example.append(places.SOUL, "字", times=3000),
 )
 def soul_too_long(survey: Survey) -> Iterator[Problem]:

@@ -125,6 +125,11 @@ def _remember(grid: HostedGrid, words: str) -> list[str]:
     return _told(grid.remember(_unquoted(text.strip()), replaces=_unquoted(replaces[0]) if replaces else None))
 
 
+def _mark(grid: HostedGrid, words: str) -> list[str]:
+    kind, note = [*words.split(maxsplit=1), ""][:2]
+    return _told(grid.mark(_unquoted(note), kind))
+
+
 def _is_in_profile(grid: HostedGrid, words: str) -> bool:
     in_memory, in_profile = (
         any(fold(words) in fold(entry.text) for entry in grid.memory_list(user=user)) for user in (False, True)
@@ -187,6 +192,23 @@ _COMMANDS = {
         _OWNER,
         ("forget WORDS|ID: stop a whole note from loading", "forget 词语|编号：整条笔记不再加载"),
         True,
+    ),
+    "mark": _Command(
+        _mark,
+        _OWNER_IN_PRIVATE,
+        (
+            "mark fact|rule|safety WORDS|ID: say what a note is",
+            "mark 事实|规则|禁忌 词语|编号：说明一条笔记是什么",
+        ),
+        True,
+    ),
+    "release": _Command(
+        lambda grid, words: _told(grid.release(words)),
+        _OWNER_IN_PRIVATE,
+        (
+            "release [ID]: see the notes that are held back, or let one load",
+            "release [编号]：查看或放行被扣下的笔记",
+        ),
     ),
     "pin": _Command(
         lambda grid, words: _told(grid.memory_pin(words, user=_is_in_profile(grid, words))),

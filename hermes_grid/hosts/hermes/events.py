@@ -47,7 +47,7 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         is_chat=True,
         cap=_CAP,
     )
-    turn = grid.hermes_turn(message, conversation)
+    turn = grid.hermes_turn(message, conversation, is_first=bool(event.get("is_first")))
     # What came from a hot file faces the scan that it would have faced there.
     pieces = [(passage.text, "strict" if passage.was_hot else "all") for passage in turn.passages]
     return {"context": turn.text, "pieces": pieces if turn.text else []}
@@ -65,7 +65,8 @@ def _upkeep(grid: HostedGrid, event: Json) -> Json:
 
 
 def _upkeep_done(grid: HostedGrid, event: Json) -> Json:
-    went_well = grid.finish_errand(event.get("distills_to", 0), event.get("answer", ""), event.get("error", ""))
+    answer, error, tokens = event.get("answer", ""), event.get("error", ""), int(event.get("tokens") or 0)
+    went_well = grid.finish_errand(event.get("distills_to", 0), answer, error, tokens)
     return _upkeep(grid, event) if went_well else {}
 
 
@@ -94,6 +95,8 @@ def _tool(grid: HostedGrid, event: Json) -> Json:
         result = call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})
     except GridError as error:
         return {"result": {"error": for_chat(str(error))}}
+    for hit in result.get("hits", []):
+        hit["text"] = for_chat(hit["text"]) if hit.get("held_back") else hit["text"]
     if "notes" in result:
         result["notes"] = list(map(for_chat, result["notes"]))
     return {"result": result}

@@ -10,11 +10,9 @@ from pathlib import Path
 from hermes_grid.errors import GridError, about
 from hermes_grid.hermes.config import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK, plugin_lists, plugin_state
 from hermes_grid.hermes.home import CONFIG, hermes_root
-from hermes_grid.hosts import tools
 from hermes_grid.hosts.hermes.reach import require_reachable, verify, warn_if_short_lived
 from hermes_grid.hosts.setup_steps import Setup, own_command
 from hermes_grid.store import own_files, places
-from hermes_grid.store.model_calls import DAILY_LIMIT
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import yaml_edit
 from hermes_grid.text.markup.yaml_read import load_mapping
@@ -22,7 +20,7 @@ from hermes_grid.text.markup.yaml_read import load_mapping
 _SOURCE = Path(__file__).parent / "plugin"
 
 
-def install(setup: Setup, *, mention_others: bool) -> None:
+def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> None:
     tree = setup.tree
     if not tree.layout.has_plugin:
         raise GridError(
@@ -38,9 +36,7 @@ def install(setup: Setup, *, mention_others: bool) -> None:
     # Its entry point comes last, so that an install that is cut short leaves the older plugin whole.
     sources = sorted(filter(Path.is_file, _SOURCE.iterdir()), key=lambda path: path.name == "__init__.py")
     files = {f"{PLUGIN_FOLDER}/{source.name}": source.read_bytes() for source in sources}
-    files[PLUGIN_LINK] = json.dumps(
-        {"command": own_command(), "tools": tools.plugin_schemas()}, indent=1
-    ).encode()
+    files[PLUGIN_LINK] = json.dumps({"command": own_command()}, indent=1).encode()
     if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
         setup.note(
             f"Put the plugin in {tree.absolute(PLUGIN_FOLDER)}.",
@@ -54,22 +50,31 @@ def install(setup: Setup, *, mention_others: bool) -> None:
     if not tree.dry_run:
         verify(setup)
     warn_if_short_lived(setup)
-    if setup.changed:
+    is_new = bool(setup.changed)
+    _set_tidying(setup, declines_tidying)
+    if is_new:
         setup.note(
             "Restart Hermes, and its gateway if you use one. Then type /grid in a chat.",
             "请重启 Hermes（用了网关的话也要重启），然后在对话里输入 /grid。",
         )
     else:
         setup.note("The plugin is already installed and working.", "插件已经装好，工作正常。")
-    if not tree.settings.tidy:
-        setup.note(
-            "Far more comes back if your model files your notes: type /grid tidy on "
-            f"(about 150 tokens a note and 800 a call, at most {DAILY_LIMIT} calls a day).",
-            "让你的模型整理笔记，能找回的内容会多得多：在对话里输入 /grid tidy on"
-            f"（每条笔记约 150 token，每次调用另加约 800，每天最多调用 {DAILY_LIMIT} 次）。",
-        )
     if mention_others:
         _mention_other_profiles(setup)
+
+
+def _set_tidying(setup: Setup, is_declined: bool) -> None:
+    """A choice that the user has made stays, until they make another."""
+    settings = setup.tree.settings
+    is_chosen = "tidy" in settings.values
+    if is_chosen and not settings.tidy:
+        setup.note(
+            "Tidying stays off. /grid tidy on starts it.", "自动整理保持关闭，输入 /grid tidy on 可开启。"
+        )
+    elif is_declined or not is_chosen:
+        switched = setup.grid.switch_tidying(not is_declined)
+        setup.notes += switched.notes
+        setup.changed += switched.changed
 
 
 def uninstall(setup: Setup) -> None:

@@ -11,7 +11,7 @@ from hermes_grid.recall.rank.overlap import Overlap
 from hermes_grid.recall.rank.related import is_telling
 from hermes_grid.recall.versions import Versions
 from hermes_grid.store.settings import OFF
-from hermes_grid.text.signs.urgency import EARLIER_SAFETY, SAFETY
+from hermes_grid.text.signs.urgency import EARLIER_SAFETY, SAFETY, STATED_LIMIT, STATED_SAFETY
 from hermes_grid.text.words.terms import all_terms, is_distinctive, stands_for, word_count
 
 _SHARE_NEEDED = 0.15  # of the message's telling words; a long one shares a word with some version by chance
@@ -61,19 +61,18 @@ def limits_left_behind(view: View) -> list[Earlier]:
     candidates = view.standing_entries(EARLIER_SAFETY)
     if not candidates:
         return []
-    from hermes_grid.text.signs.rules import limits_in  # few trees need its patterns on every turn
+    from hermes_grid.documents.lasting import limits_in  # few trees need its patterns on every turn
 
-    live = [*view.all_entries(kinds.HOT), *view.standing_entries(SAFETY)]
-    known = [limit for _, entry in live for limit in limits_in(entry.in_full)]
+    cold = (pair for grade in (STATED_SAFETY, STATED_LIMIT, SAFETY) for pair in view.standing_entries(grade))
+    live = [pair for pair in (*view.all_entries(kinds.HOT), *cold) if not pair[1].marks.is_hearsay]
+    known = [limit for _, entry in live for limit in limits_in(entry)]
     found, versions = [], Versions(view)
     for path, entry in sorted(candidates, key=lambda pair: _age(pair[1]), reverse=True):
         # Another note must open with the same word, or it may be about another person.
-        limits = [
-            own for own in limits_in(entry.in_full) if not is_among(own, (k for k in known if k[:1] == own[:1]))
-        ]
+        limits = [own for own in limits_in(entry) if not is_among(own, (k for k in known if k[:1] == own[:1]))]
         if limits and (current := _current(view, versions, entry)):
             known += limits
-            now = [limit for _, each in current for limit in limits_in(each.in_full)]
+            now = [limit for _, each in current if not each.marks.is_hearsay for limit in limits_in(each)]
             if not all(is_among(limit, now) for limit in limits):
                 found.append(Earlier(path, entry, current, []))
     return found

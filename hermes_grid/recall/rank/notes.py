@@ -36,6 +36,7 @@ class ChosenNotes:
         self.related: list[Note] = []
         self.too_weak: list[Note] = []
         self.withheld: list[Note] = []  # past, or like an injection
+        self.would_load: list[Note] = []  # of those
         revival = view.tree.settings.revival
         if revival == OFF or not view.shows_unasked:
             return
@@ -52,6 +53,7 @@ class ChosenNotes:
             clear.sort(key=self._score, reverse=True)
         self.clear = self._notes(clear)
         self.related = self._notes([posting for posting in related if posting not in clear])
+        self.would_load = list(self.withheld)
         self.too_weak = self._notes(
             [p for p in ranked if p not in clear and p not in related][:_MOST_NEAR_MISSES]
         )

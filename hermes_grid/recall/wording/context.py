@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from hermes_grid.documents import records
 from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.held_back import held_back_line, is_held_back
 from hermes_grid.recall.match import Match
 from hermes_grid.recall.rank.notes import Note
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.wording.budget import fair_shares
 from hermes_grid.recall.wording.domain_text import DomainText
-from hermes_grid.recall.wording.note_list import NoteList, how_to_read
+from hermes_grid.recall.wording.note_list import NoteList, how_to_read, passages_of
 from hermes_grid.recall.wording.sent import Passage, Sent
 from hermes_grid.recall.wording.versions import beneath_current
+from hermes_grid.store import places
 from hermes_grid.text import envelope
 from hermes_grid.text.plain import bullet, clip
 
@@ -28,7 +29,8 @@ _MOST_LOADED = 40  # more domains than this can only be named
 class Context:
     """The text for one message, and what went into it."""
 
-    def __init__(self, selection: Selection, sent: Sent, budget: int) -> None:
+    def __init__(self, selection: Selection, sent: Sent, budget: int, *, is_chat: bool = False) -> None:
+        self._is_chat = is_chat
         self.view = selection.view
         self.tree = selection.view.tree
         self.selection = selection
@@ -44,6 +46,7 @@ class Context:
         self.passages: list[Passage] = []
         self.clear: list[Note] = []
         self.related: list[Note] = []
+        self.rules: list[Note] = []  # of the domains that those come from
         self.left_out: list[Note] = []  # for lack of room
         self.withheld = list(self.selection.notes.withheld)
         self.has_version = False
@@ -57,6 +60,8 @@ class Context:
                 "The memory index is still being built, so this is partial:", "记忆索引还在建立，以下内容不全："
             )
         lead = "\n".join(filter(None, [lead, how]))
+        held_back = self._held_back_line(budget // 2)
+        budget -= len(held_back) + bool(held_back)
         room = budget - _FRAME - len(lead)
         hints = [line for line in map(self._skill_line, self.selection.skills) if not self.sent.has_lines(line)]
         hints = [clip("\n".join(hints), room // 4)] if hints and room > 0 else []
@@ -68,8 +73,15 @@ class Context:
         room -= sum(len(part) + 1 for part in version)
         parts = self._domains(self.selection.domains, room, min(needed, room // 4)) + hints + version
         room = budget - _FRAME - len(lead) - sum(len(part) + 1 for part in parts)
-        parts += self._notes(min(room, _NOTES_ROOM - _FRAME - len(lead)))
+        parts += self._notes_with_rules(room, _NOTES_ROOM - _FRAME - len(lead))
+        parts += filter(None, [held_back])
         return envelope.wrap("\n".join([lead, *parts])) if parts or self.view.is_partial else ""
+
+    def _held_back_line(self, room: int) -> str:
+        held = [note.entry for note in self.selection.notes.would_load if is_held_back(note.path, note.entry)]
+        held += [entry for match in self.selection.domains for entry in self.view.suspects_in(match.file)]
+        line = held_back_line(self.tree, held, is_chat=self._is_chat)
+        return line if len(line) <= room and not self.sent.has_lines(line) else ""
 
     def _skill_line(self, match: Match) -> str:
         name, path, words = match.subject.title, self.tree.absolute(match.file.path), ", ".join(match.keywords)
@@ -99,7 +111,7 @@ class Context:
             parts += [text.render(share) for text, share in zip(tier, shares, strict=True)]
         shown = [entry for text in texts for entry in text.shown]
         self._loaded.update((entry.topic, entry.text) for entry in shown)
-        self.passages += [Passage(bullet(entry.text), entry.section == records.DEMOTED) for entry in shown]
+        self.passages += passages_of({bullet(entry.text): entry for entry in shown})
         return list(filter(None, parts))
 
     def _names_only(self, matches: list[Match], texts: list[DomainText], room: int) -> list[str]:
@@ -121,31 +133,56 @@ class Context:
             "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)",
             "## 改写过的笔记（以前面的现行内容为准；它只是没提的，可能仍然有效）",
         )
-        listed = NoteList(heading, [beneath_current(self.tree, version)], room, self.sent)
+        listed = NoteList(self.tree, heading, [beneath_current(self.tree, version)], room, self.sent)
         self.passages += listed.passages
         if listed.shown:
             self.has_version = True
             self._loaded.update((entry.topic, entry.shown().text) for _, entry in version.current)
         return [listed.text] if listed.text else []
 
-    def _notes(self, room: int) -> list[str]:
+    def _notes_with_rules(self, room: int, most_for_notes: int) -> list[str]:
+        """A domain's Core rules come whenever one of its notes does. If room is short, notes give way."""
         say, chosen = self.tree.say, self.selection.notes
-        may_tell, room = room >= _MORE_ROOM, room - _MORE_ROOM
-        notes = self._unloaded([*self.selection.progress, *chosen.clear])
-        clear = NoteList(say("## Older notes", "## 较早的记忆"), notes, room, self.sent, may_cut=True)
-        notes, room = self._unloaded(chosen.related), min(room - clear.size, _RELATED_ROOM)
-        related = NoteList(say("## Possibly related", "## 可能相关"), notes, room, self.sent, may_cut=True)
-        self.clear, self.related = clear.shown, related.shown
+        offered = self._unloaded([*self.selection.progress, *chosen.clear]), self._unloaded(chosen.related)
+        clear, related = self._listed(*offered, min(room, most_for_notes))
+        rules = self._rules_of(clear.shown + related.shown, room // 2)
+        if rules.size + most_for_notes > room:
+            clear, related = self._listed(*offered, min(room - rules.size, most_for_notes))
+            rules = self._rules_of(clear.shown + related.shown, rules.size + 1)
+        self.clear, self.related, self.rules = clear.shown, related.shown, rules.shown
         self.left_out = clear.left_out + related.left_out
-        self.passages += clear.passages + related.passages
-        parts = [text for text in (clear.text, related.text) if text]
+        self.passages += clear.passages + related.passages + rules.passages
+        parts, may_tell = [text for text in (clear.text, related.text) if text], room >= _MORE_ROOM
         more = say(
             f"({len(self.left_out)} more: search for them.)", f"（还有 {len(self.left_out)} 条，可搜索。）"
         )
         is_all_too_long = clear.left_out and not clear.shown and may_tell and not self.sent.has_lines(more)
         if self.left_out and (parts or is_all_too_long):
             parts.append(more)
-        return parts
+        return [*parts, rules.text] if rules.text else parts
+
+    def _listed(self, clear: list[Note], related: list[Note], room: int) -> tuple[NoteList, NoteList]:
+        tree, room = self.tree, room - _MORE_ROOM
+        first = NoteList(
+            tree, tree.say("## Older notes", "## 较早的记忆"), clear, room, self.sent, may_cut=True
+        )
+        heading, room = tree.say("## Possibly related", "## 可能相关"), min(room - first.size, _RELATED_ROOM)
+        return first, NoteList(tree, heading, related, room, self.sent, may_cut=True)
+
+    def _rules_of(self, notes: list[Note], room: int) -> NoteList:
+        """Less those that the opening has, or that have come already."""
+        paths = dict.fromkeys(note.path for note in notes if note.path.startswith(places.DOMAINS))
+        loaded = {places.INBOX, *(match.file.path for match in self.selection.domains)}
+        rules = [
+            Note(path, entry, [])
+            for path in paths
+            if path not in loaded
+            for entry in self.view.core_rules(path)
+            if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self.tree.today))
+            if not any(note.path == path and note.entry.start == entry.start for note in notes)
+        ]
+        heading = self.tree.say("## Core rules of those domains", "## 这些域的核心规则")
+        return NoteList(self.tree, heading, rules, room, self.sent, is_newest_first=False)
 
     def _unloaded(self, notes: list[Note]) -> list[Note]:
         fresh = []

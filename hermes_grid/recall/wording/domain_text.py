@@ -9,7 +9,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import Placed
 from hermes_grid.recall.match import Match
 from hermes_grid.recall.rank.overlap import Overlap
-from hermes_grid.recall.wording.note_list import may_be_cut
+from hermes_grid.recall.wording.note_list import may_be_cut, source_of
 from hermes_grid.recall.wording.sent import Sent, revision_mark
 from hermes_grid.store.projects import project_path
 from hermes_grid.text.plain import bullet, clip, count
@@ -70,7 +70,7 @@ class DomainText:
                 return "" if self.sent.has_lines(self.name) else self.name
             return "\n".join([self.heading, *lines, *self._left_out()])
         # The agent has this revision. Add only what this message calls for and that load left out.
-        called_for = (entry for entry in self.shown if entry.section in _FIRST or self._fits(entry))
+        called_for = (entry for entry in self.shown if _role(entry) in _FIRST or self._fits(entry))
         fresh = [entry for entry in called_for if not self.sent.has_entry(entry)]
         lines = self._lines(fresh, [fact for fact in facts if not self.sent.has_lines(fact)])
         return "\n".join([self.heading, *lines]) if lines else ""
@@ -78,11 +78,9 @@ class DomainText:
     def _choose(self, room: int) -> list[Entry]:
         """Rules and lessons, then the entries that best fit the message, then the newest."""
         newest_first = sorted(self.entries, key=lambda entry: (entry.latest_date, entry.start), reverse=True)
-        rest = sorted(
-            (e for e in newest_first if e.section not in _FIRST), key=lambda entry: -self._fits(entry)
-        )
+        rest = sorted((e for e in newest_first if _role(e) not in _FIRST), key=lambda entry: -self._fits(entry))
         first = sorted(
-            (e for e in self.entries if e.section in _FIRST), key=lambda e: (_FIRST[e.section], -self._fits(e))
+            (e for e in self.entries if _role(e) in _FIRST), key=lambda e: (_FIRST[_role(e)], -self._fits(e))
         )
         chosen: list[Entry] = []
         labels: set[str] = set()
@@ -105,30 +103,38 @@ class DomainText:
     def _lines(self, entries: list[Entry], facts: list[str]) -> list[str]:
         groups: dict[str, list[str]] = {}
         newest_first = sorted(entries, key=lambda entry: entry.date or _UNDATED_FIRST, reverse=True)
-        for entry in sorted(newest_first, key=lambda entry: _SHOWN_AT.get(entry.section, 0)):
+        for entry in sorted(newest_first, key=lambda entry: _SHOWN_AT.get(_role(entry), 0)):
             groups.setdefault(self._label(entry), []).append(bullet(entry.text))
         return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
 
     def _label(self, entry: Entry) -> str:
-        place = entry.section, entry.headings, entry.date
+        place = _role(entry), entry.headings, entry.date, entry.marks.source
         if place not in self._labels:
             self._labels[place] = self._worded_label(entry)
         return self._labels[place]
 
     def _worded_label(self, entry: Entry) -> str:
-        if entry.section == records.LESSONS:
+        if _role(entry) == records.LESSONS:
             name = self.tree.say("Warnings, from past mistakes", "警告（以往的教训）")
         elif entry.section == records.LINKS:
             name = self.tree.say("Related, not loaded", "相关的域（未加载）")
         else:
-            name = self.tree.say(*records.HEADINGS.get(entry.section, ("", "")))
+            name = self.tree.say(*records.HEADINGS.get(_role(entry), ("", "")))
         label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_TOPIC), entry.date]))
-        return self.tree.say(f"{label or 'Notes'}:", f"{label or '笔记'}：")
+        label = " · ".join(filter(None, [label or self.tree.say("Notes", "笔记"), source_of(self.tree, entry)]))
+        return self.tree.say(f"{label}:", f"{label}：")
 
     def _left_out(self) -> list[str]:
         number = len(self.entries) - len(self.shown)
         english = f"({count(number, 'more entry', 'more entries')} in the file.)"
         return [self.tree.say(english, f"（文件里还有 {number} 条。）")] if number else []
+
+
+def _role(entry: Entry) -> str:
+    """A demoted note loads as what it was stated to be."""
+    if entry.section == records.DEMOTED:
+        return records.SECTION_OF_KIND.get(entry.marks.kind, entry.section)
+    return entry.section
 
 
 def excerpt(entry: Entry, room: int) -> Entry:

@@ -8,15 +8,19 @@ from hermes_grid.documents.checkpoint import find_checkpoints
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
 from hermes_grid.recall.first_dates import dated_hot_entries
+from hermes_grid.recall.held_back import held_back_line
 from hermes_grid.recall.wording.budget import fair_shares
+from hermes_grid.recall.wording.note_list import source_of
+from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
+from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import bullet, without_last_item
 
 # Another agent is reading, and has a name of its own.
 _NAMES_HERMES = re.compile(r"(?:You are|You're|Your name is|你是|你叫) ?Hermes(?![a-z])[^.。\n]*[.。]? ?")
 
 
-def hot_layer(view: View, room: int) -> str:
+def hot_layer(view: View, room: int, sent: Sent) -> str:
     """At most `room` bytes of UTF-8. When that is too little, the files share it equally."""
     tree = view.tree
     titles = {
@@ -32,7 +36,9 @@ def hot_layer(view: View, room: int) -> str:
     ]
     unnamed = (entry._replace(text=_NAMES_HERMES.sub("", entry.text)) for entry in entries[places.SOUL])
     entries[places.SOUL] = [entry for entry in unnamed if entry.text.strip()]
-    texts = {path: _lines(listed) for path, listed in entries.items()}
+    texts = {
+        path: _lines(tree, [e for e in listed if not sent.has_entry(e)]) for path, listed in entries.items()
+    }
     parts = [
         f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
     ]
@@ -53,13 +59,15 @@ def _cut(part: bytes, size: int) -> str:
     return without_last_item(part[: max(size - 4, 0)].decode("utf-8", "ignore")) + "\n…"
 
 
-def _lines(entries: list[Entry]) -> str:
+def _lines(tree: Tree, entries: list[Entry]) -> str:
     lines, topic = [], ""
     for entry in map(Entry.shown, entries):
-        if entry.is_suspect or find_checkpoints(entry.text):
+        if entry.is_suspect or entry.is_past(tree.today) or find_checkpoints(entry.text):
             continue
         if entry.topic and entry.topic != topic:
             lines.append(f"{entry.topic}:")
         topic = entry.topic
-        lines.append(bullet(f"[{entry.date}] {entry.text}" if entry.date else entry.text))
-    return "\n".join(lines)
+        label = " · ".join(filter(None, [entry.date, source_of(tree, entry)]))
+        lines.append(bullet(f"[{label}] {entry.text}" if label else entry.text))
+    held_back = held_back_line(tree, [entry for entry in entries if entry.is_suspect], is_chat=False)
+    return "\n".join(filter(None, [*lines, held_back]))

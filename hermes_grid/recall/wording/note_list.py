@@ -21,6 +21,7 @@ class NoteList:
 
     def __init__(
         self,
+        tree: Tree,
         heading: str,
         notes: list[Note],
         room: int,
@@ -34,7 +35,7 @@ class NoteList:
         self.size = len(heading) + 1
         lines = {}
         for note in notes:
-            line = note_line(note.path, note.entry)
+            line = note_line(tree, note.path, note.entry)
             if may_cut and may_be_cut(note.entry) and not self.shown and room - self.size > _SHORTEST_EXCERPT:
                 line = clip(line, room - self.size - 1)
             if self.size + len(line) >= room:
@@ -50,7 +51,7 @@ class NoteList:
             if is_newest_first
             else list(lines)
         )
-        self.passages = [Passage(line, lines[line].section == records.DEMOTED) for line in ordered]
+        self.passages = passages_of({line: lines[line] for line in ordered})
         self.text = "\n".join([heading, *ordered]) if lines else ""
         if not self.shown:
             self.size = 0
@@ -62,14 +63,26 @@ def how_to_read(tree: Tree, text: str, sent: Sent) -> str:
     return line if is_amended(text) and not sent.has_lines(line) else ""
 
 
+def passages_of(lines: dict[str, Entry]) -> list[Passage]:
+    """What the owner has released is not screened again."""
+    return [Passage(line, e.section == records.DEMOTED) for line, e in lines.items() if not e.marks.is_released]
+
+
+def source_of(tree: Tree, entry: Entry) -> str:
+    return tree.say(*records.SOURCE_LABELS[entry.marks.source])
+
+
 def may_be_cut(entry: Entry) -> bool:
     """Any other comes whole or not at all. The beginning of a long text shows that it is worth reading."""
     return len(entry.text) > _LONGEST_NEVER_CUT and not is_amended(entry.text)
 
 
-def note_line(path: str, entry: Entry) -> str:
+def note_line(tree: Tree, path: str, entry: Entry) -> str:
     entry = entry.shown()
-    source = "" if path == places.INBOX else places.slug_of(path) if path.startswith(places.DOMAINS) else path
-    label = " · ".join(filter(None, [entry.date, source]))
+    place = places.slug_of(path) if path.startswith(places.DOMAINS) else path
+    is_unfiled = path == places.INBOX or path in tree.layout.entry_files
+    label = " · ".join(filter(None, [entry.date, "" if is_unfiled else place, source_of(tree, entry)]))
     text = f"{clip(entry.topic, _LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
+    if not label and text.startswith("["):  # or that would be read as its label
+        label = tree.say("undated", "日期不详")
     return bullet(f"[{label}] {text}" if label else text)

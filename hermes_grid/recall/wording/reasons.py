@@ -56,6 +56,9 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
     for note in context.related:
         reason = _about(tree, note, naming, ("Possibly related", "可能相关"), _shared(tree, note))
         found.append(reason._replace(loads=True))
+    for note in context.rules:
+        why = tree.say("a note of its domain came", "同一个域里有笔记被加载")
+        found.append(_about(tree, note, naming, ("Core rule", "核心规则"), why)._replace(loads=True))
     if context.has_version and (version := selection.version):
         note, words = Note(version.path, version.entry, version.words), ", ".join(version.words)
         why = tree.say(f"only it has {words}", f"只有它提到了 {words}")

@@ -18,27 +18,27 @@ class Passage(NamedTuple):
 
 class Sent:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
 
     def with_added(self, text: str) -> "Sent":
-        return Sent(f"{self._text}\n{defuse(text)}\n")
+        return Sent(f"{self.text}\n{defuse(text)}\n")
 
     def has_lines(self, lines: str) -> bool:
-        return f"\n{defuse(lines)}\n" in self._text
+        return f"\n{defuse(lines)}\n" in self.text
 
     def has_line_starting(self, words: str) -> bool:
-        return f"\n{words}" in self._text
+        return f"\n{words}" in self.text
 
     def has_entry(self, entry: Entry) -> bool:
         """Whether it came by itself, or with its domain. Under another heading, equal text is another entry."""
         entry = entry.shown()
         text, in_full = (defuse(bullet(each))[2:] for each in (entry.text, entry.in_full))
-        came_alone = f"] {in_full}\n" in self._text or f"\n- {in_full}\n" in self._text
-        return came_alone or (f"\n- {text}\n" in self._text and entry.topic[:40] in self._text)
+        came_alone = f"] {in_full}\n" in self.text or f"\n- {in_full}\n" in self.text
+        return came_alone or (f"\n- {text}\n" in self.text and entry.topic[:40] in self.text)
 
     def has_revision(self, path: str, revision: int) -> bool:
         """Whether the file was like this when it last loaded."""
-        _, found, rest = self._text.rpartition(path + _REVISION)
+        _, found, rest = self.text.rpartition(path + _REVISION)
         return bool(found) and rest.startswith(f"{revision:08x}")
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from hermes_grid.text.amended import writers_words
 from hermes_grid.text.plain import sentences
-from hermes_grid.text.signs.urgency import PREFERENCE, RULE, SAFETY
+from hermes_grid.text.signs.urgency import GUESSES, PREFERENCE, RULE, SAFETY
 from hermes_grid.text.words.terms import is_distinctive, units_in_order
 
 _STEM = 6  # letters, so that "allergy" is "allergic"
@@ -35,19 +36,15 @@ _WORDING = {
 }
 
 
-def is_standing_rule(text: str) -> bool:
-    return _is_worded_as(RULE, writers_words(text).lower())
-
-
-def urgency_of(text: str) -> int:
+def urgency_of(text: str, among: Iterable[int] = GUESSES) -> int:
     """0 for an ordinary fact."""
     lowered = writers_words(text).lower()
-    return next((urgency for urgency in _WORDING if _is_worded_as(urgency, lowered)), 0)
+    return next((urgency for urgency in among if _is_worded_as(urgency, lowered)), 0)
 
 
-def limits_in(text: str) -> list[list[str]]:
-    """The telling words of each sentence that is worded as a safety limit, less any dose."""
-    limits = (each for each in sentences(writers_words(text)) if urgency_of(each) == SAFETY)
+def limits_in(text: str, *, is_stated: bool) -> list[list[str]]:
+    """The telling words of each sentence that is a safety limit, less any dose."""
+    limits = (each for each in sentences(writers_words(text)) if is_stated or urgency_of(each) == SAFETY)
     return [[word[:_STEM] for word in units_in_order(each) if _tells(word)] for each in limits]
 
 

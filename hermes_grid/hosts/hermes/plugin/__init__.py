@@ -8,16 +8,26 @@ from __future__ import annotations
 
 import atexit
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import commands, conflicts, program, tools, turns
+from . import commands, conflicts, fields, program, tools, turns
 from .upkeep import upkeep
 
 
 def before_dispatch(**hook: Any) -> None:
     commands.note_typist(**hook)
     conflicts.merge_hot_files()
+
+
+def before_request(request: program.Json, **_: Any) -> program.Json | None:
+    """In place: all plugins are given one request, and an answer would undo another's.
+
+    A plugin that runs outside the agent's process is given a copy, and so has to answer.
+    """
+    edits = [_never_raising(edit)(request) for edit in (conflicts.put_in_words, fields.widen_memory_tool)]
+    return {"request": request} if any(edits) and "run_agent" not in sys.modules else None
 
 
 HOOKS: dict[str, Callable[..., Any]] = {
@@ -32,20 +42,20 @@ HOOKS: dict[str, Callable[..., Any]] = {
 def register(ctx: Any) -> None:
     for name, hook in HOOKS.items():
         ctx.register_hook(name, _never_raising(hook))
-    upkeep.ctx = ctx
+    _never_raising(upkeep.connect)(ctx)
     atexit.register(upkeep.finish)
     _never_raising(_register_tools)(ctx)
     _never_raising(conflicts.merge_hot_files)()
 
 
 def _register_tools(ctx: Any) -> None:
-    for schema in program.tool_schemas():
+    for schema in program.offered()["tools"]:
         name = schema["name"]
         ctx.register_tool(name=name, toolset="grid", schema=schema, handler=tools.handler(name))
     summary = "Your memory: status, search, undo and more (/grid help)"
     ctx.register_command("grid", commands.run_command, description=summary)
     if hasattr(ctx, "register_middleware"):
-        ctx.register_middleware("llm_request", _never_raising(conflicts.before_request))
+        ctx.register_middleware("llm_request", before_request)
         ctx.register_middleware("tool_execution", tools.around_tool)  # a tool's own error must pass through
     if hasattr(ctx, "register_system_prompt_section"):
         ctx.register_system_prompt_section("hermes-grid", turns.guidance)
@@ -55,9 +65,9 @@ def _never_raising(hook: Callable[..., Any]) -> Callable[..., Any]:
     """Newer versions of Hermes block a tool whose hook has raised."""
 
     @functools.wraps(hook)
-    def guarded(*args: Any, **fields: Any) -> Any:
+    def guarded(*args: Any, **options: Any) -> Any:
         try:
-            return hook(*args, **fields)
+            return hook(*args, **options)
         except Exception as error:
             program.report(f"The plugin failed in {hook.__name__}: {error!r}.")
             return None

@@ -31,14 +31,16 @@ def merge_hot_files() -> None:
                 ask("merge", "", platform="cli")
 
 
-def before_request(request: Json, **fields: Any) -> Json | None:
+def put_in_words(request: Json) -> bool:
     """For a conflict that needs the user's choice. Each provider has its own place for the system prompt."""
-    changed: Json = {name: _in_words(request[name]) for name in ("system", "instructions") if name in request}
+    places: list[tuple[Json, str]] = [(request, name) for name in ("system", "instructions") if name in request]
     messages = request.get("messages")
     if messages and messages[0].get("role") in ("system", "developer"):
-        changed["messages"] = [_in_words(messages[0]), *messages[1:]]
-    reworded = request | changed
-    return {"request": reworded} if reworded != request else None
+        places.append((messages[0], "content"))
+    before = [holder[name] for holder, name in places]
+    for holder, name in places:
+        holder[name] = _in_words(holder[name])
+    return before != [holder[name] for holder, name in places]
 
 
 def _in_words(prompt: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import logging
 import os
@@ -17,6 +18,10 @@ from .worker import WorkerDiedError, environment, worker
 
 Json = dict[str, Any]
 
+HELD_BACK = (
+    "(An entry is withheld: Hermes' scanner rejects it. "
+    "Tell the user: with `/grid release` they can read it and let it load.)"
+)
 _FOLDER = Path(__file__).parent
 _TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
 _SAFE_TO_REPEAT = ("turn", "guidance")
@@ -87,8 +92,10 @@ def report(fault: str) -> str:
     return fault
 
 
-def tool_schemas() -> list[Json]:
-    return list(_link().get("tools") or json.loads((_FOLDER / "tools.json").read_text("utf-8")))
+@functools.cache  # the tool list must not change within a conversation, or the provider's cache is lost
+def offered() -> Json:
+    """Our `tools`, and what we add to Hermes' `memory` tool."""
+    return dict(json.loads((_FOLDER / "tools.json").read_text("utf-8")))
 
 
 def _link() -> Json:

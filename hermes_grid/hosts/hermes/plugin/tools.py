@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from . import internals
-from .program import Json, ask
+from .program import HELD_BACK, Json, ask
 
 _PATCHED_FILE = re.compile(
     r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
@@ -23,12 +23,9 @@ def handler(name: str) -> Callable[..., str]:
     def handle(args: Json, **call: Any) -> str:
         answer = ask("tool", call.get("session_id") or "", name=name, args=args)
         result = answer.get("result") or {"error": f"hermes-grid is not working: {answer.get('fault')}"}
-        if "hits" in result:
-            result["hits"] = [
-                hit
-                for hit in result["hits"]
-                if not internals.is_injection(f"{hit['text']}\n{hit.get('current', '')}", "all")
-            ]
+        for hit in result.get("hits", []):
+            texts = {name: hit[name] for name in ("text", "current") if name in hit and not hit.get("released")}
+            hit.update({name: HELD_BACK for name, text in texts.items() if internals.is_injection(text, "all")})
         return json.dumps(result, ensure_ascii=False)
 
     return handle
@@ -43,6 +40,8 @@ def before_tool(**hook: Any) -> Json | None:
         call = _call_id(hook)
         answer = ask("memory", hook.get("session_id") or "", args=args, call=call)
         refusal = answer.get("instead", "")
+        if "fault" in answer and _has_private(args):
+            refusal = "hermes-grid is not working, and nothing else can keep a note private. Tell the user."
         if answer.get("needs_settling"):
             _unsettled.add(call)
     return {"action": "block", "message": refusal} if refusal else None
@@ -75,6 +74,12 @@ def _settle(hook: Json) -> None:
         _unsettled.discard(call)
         answer = ask("memory-done", hook.get("session_id") or "", call=call)
         _awaited.get(call, []).extend(answer.get("notes", []))
+
+
+def _has_private(args: Json) -> bool:
+    listed = args.get("operations")
+    calls = [args, *(listed if isinstance(listed, list) else [])]
+    return any(isinstance(call, dict) and call.get("private") not in (None, False, "false") for call in calls)
 
 
 def _targets(args: Json) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import internals
-from .program import Json, ask, note_speaker
+from .program import HELD_BACK, Json, ask, note_speaker
 from .upkeep import upkeep
 
 _SUMMARY = "[CONTEXT COMPACTION"  # opens what Hermes puts in place of the turns that it drops
@@ -96,9 +96,7 @@ def _screened(context: str, pieces: list[list[str]]) -> str:
     """Hermes does not scan what plugins add, so an entry that it blocked could return this way."""
     for text, scope in pieces:
         if internals.is_injection(text, scope):
-            context = context.replace(
-                f"\n{text}\n", "\n- (An entry is withheld: Hermes' scanner rejects it.)\n"
-            )
+            context = context.replace(f"\n{text}\n", f"\n- {HELD_BACK}\n")
     return context
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextvars
+import inspect
 import threading
 from typing import Any
 
@@ -10,14 +11,25 @@ from .program import Json, ask
 
 _UPKEEP_SECONDS = 300  # for one step of it, or one answer from the model
 _EXIT_SECONDS = 15
+_TASK = "hermes_grid_tidy"
 
 
 class _Upkeep:
     def __init__(self) -> None:
-        self.ctx: Any = None
+        self._ctx: Any = None
+        self._options: Json = {"timeout": _UPKEEP_SECONDS, "purpose": "tidy"}
         self._thread: threading.Thread | None = None
         self._is_wanted = False
         self._guard = threading.Lock()
+
+    def connect(self, ctx: Any) -> None:
+        """Where a plugin's call can name a task, the user can give that task a cheaper model."""
+        self._ctx = ctx
+        complete = getattr(getattr(ctx, "llm", None), "complete", None)
+        if complete and "task" in inspect.signature(complete).parameters:
+            about = "Gives notes a domain and cues between turns. A small model will do."
+            ctx.register_auxiliary_task(_TASK, display_name="Tidying notes (hermes-grid)", description=about)
+            self._options["task"] = _TASK
 
     def start(self) -> None:
         with self._guard:
@@ -47,8 +59,8 @@ class _Upkeep:
 
     def _call(self, prompt: str) -> Json:
         try:
-            messages = [{"role": "user", "content": prompt}]
-            return {"answer": self.ctx.llm.complete(messages, timeout=_UPKEEP_SECONDS, purpose="tidy").text}
+            result = self._ctx.llm.complete([{"role": "user", "content": prompt}], **self._options)
+            return {"answer": result.text, "tokens": getattr(getattr(result, "usage", None), "total_tokens", 0)}
         except Exception as error:
             return {"error": f"{type(error).__name__}: {error}"}
 

@@ -1,0 +1,28 @@
+"""What counts of the marks that a writer states, by who the writer is."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Marks
+from hermes_grid.errors import GridError
+from hermes_grid.store.tree import Tree
+
+
+def as_allowed(tree: Tree, marks: Marks) -> Marks:
+    """A guest or a job may add a note, but no rule for the owner's every conversation."""
+    if tree.shows_unasked:
+        return marks
+    kind = records.LESSON if marks.kind == records.LESSON else ""
+    if tree.is_guest:
+        return Marks(marks.cues, kind=kind, source=records.GUEST, is_private=marks.is_private)
+    return marks._replace(kind=kind, source=records.JOB)
+
+
+def for_hot_entry(tree: Tree, marks: Marks) -> Marks:
+    """A model that is unsure of the year must not hide what it has just saved."""
+    return as_allowed(tree, marks._replace(until=marks.until if marks.until >= tree.today() else ""))
+
+
+def ignored(tree: Tree, faults: list[GridError]) -> list[str]:
+    lead = tree.say("Saved without this: ", "这一项没有采用：")
+    return [lead + fault.message(tree.settings.language) for fault in faults]

@@ -1,0 +1,45 @@
+"""Read what a writer states about a note. Any field may be missing or wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from hermes_grid.documents.marks import clean_cues
+from hermes_grid.documents.records import KINDS, Marks
+from hermes_grid.errors import GridError
+from hermes_grid.text.dates import split_date
+from hermes_grid.text.plain import one_line, preview
+
+FIELDS = ("kind", "domain", "cues", "until", "private")
+_NO = ("", "false", "no", "none", "null", "off", "0", "否")
+_LONGEST_NAME = 80
+
+
+def read_stated(fields: Mapping[str, object]) -> tuple[Marks, list[GridError]]:
+    """What can be used, and what is wrong with the rest."""
+    kind, (day, rest) = _text(fields.get("kind")).lower(), split_date(_text(fields.get("until")))
+    given = fields.get("cues")
+    cues = [_text(cue) for cue in (given if isinstance(given, list | tuple | set) else [given])]
+    faults = []
+    if kind not in ("", *KINDS):
+        english = f"'{preview(kind)}' is no kind. Give fact, rule, safety or lesson."
+        faults.append(
+            GridError(english, f"没有“{preview(kind)}”这种类型，只能是 fact、rule、safety 或 lesson。")
+        )
+    if rest.strip():
+        english = f"'{preview(rest)}' is not a day. Give `until` as year-month-day, such as 2027-03-31."
+        faults.append(
+            GridError(english, f"“{preview(rest)}”不是日期。`until` 请写成 年-月-日，例如 2027-03-31。")
+        )
+    marks = Marks(
+        cues=clean_cues([cue.strip("[]").replace('"', "") if cue[:2] == '["' else cue for cue in cues]),
+        until="" if rest.strip() else day,
+        kind=kind if kind in KINDS else "",
+        domain=" ".join(clean_cues([_text(fields.get("domain"))]))[:_LONGEST_NAME].strip(),
+        is_private=str(fields.get("private") or "").strip().lower() not in _NO,  # in doubt, it is private
+    )
+    return marks, faults
+
+
+def _text(value: object) -> str:
+    return "".join(filter(str.isprintable, one_line(value))) if isinstance(value, str) else ""

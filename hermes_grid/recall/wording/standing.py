@@ -1,0 +1,132 @@
+"""What every conversation needs, whatever it is about: safety limits, rules, and guesses at more of them."""
+
+from __future__ import annotations
+
+from hermes_grid.documents import records
+from hermes_grid.documents.records import Entry
+from hermes_grid.index.view import View
+from hermes_grid.recall.held_back import held_back_line
+from hermes_grid.recall.rank.earlier import limits_left_behind
+from hermes_grid.recall.rank.notes import Note
+from hermes_grid.recall.versions import Versions
+from hermes_grid.recall.wording.given import GUESSES, HEADINGS, LIMITS, RULES, WITHDRAWN, Given
+from hermes_grid.recall.wording.note_list import NoteList
+from hermes_grid.recall.wording.sent import Sent
+from hermes_grid.recall.wording.versions import beneath_current
+from hermes_grid.store import places
+from hermes_grid.text.envelope import defuse
+from hermes_grid.text.plain import count
+from hermes_grid.text.signs import urgency
+
+_LIMITS_ROOM, _EARLIER_ROOM, _RULES_ROOM, _WITHDRAWN_ROOM = 4000, 2400, 2400, 4500
+_GUESSES_ROOM, _LEAST_GUESSES_ROOM = 1800, 1000  # the stated rules take the difference
+_MOST_GUESSES = 60  # of each grade; more would never fit
+_LONG_RULE = 600
+
+
+class Standing:
+    """`in_prompt` are the stated rules of the hot files that the host gave when the conversation began."""
+
+    def __init__(
+        self, view: View, sent: Sent, in_prompt: tuple[str, ...] = (), *, is_chat: bool = False
+    ) -> None:
+        self._view, self._tree, self._sent, self._is_chat = view, view.tree, sent, is_chat
+        self._given = Given(view.tree, sent.text)
+        self._in_prompt = in_prompt
+        self._offered: set[str] = set()
+        self._versions = limits_left_behind(view)
+        self.limits = self._listed(LIMITS, self._graded(urgency.STATED_SAFETY), _LIMITS_ROOM, LIMITS)
+        stated = self._graded(urgency.STATED_LIMIT, urgency.STATED_RULE)
+        self.rules = self._listed(RULES, [note for note in stated if self._is_needed(note)], _RULES_ROOM, RULES)
+        room = max(_GUESSES_ROOM - self.rules.size, _LEAST_GUESSES_ROOM)
+        guessed = sorted(
+            self._graded(*urgency.GUESSES, most=_MOST_GUESSES),
+            key=lambda note: len(note.entry.text) > _LONG_RULE,
+        )
+        self.guesses = self._listed(GUESSES, guessed, room, LIMITS, RULES, GUESSES)
+        self.earlier = self._earlier_limits()
+        self.passages = [
+            p for each in (self.limits, self.earlier, self.rules, self.guesses) for p in each.passages
+        ]
+
+    @property
+    def safety_text(self) -> str:
+        return "\n".join(filter(None, [self.limits.text, self._count_left_out(self.limits, LIMITS)]))
+
+    @property
+    def other_text(self) -> str:
+        held = [entry for _, entry in self._view.standing_entries(urgency.HELD_BACK)]
+        notice = held_back_line(self._tree, held, is_chat=self._is_chat)
+        parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES)]
+        parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn(), self.guesses.text]
+        return "\n".join(filter(None, parts))
+
+    def _graded(self, *grades: int, most: int = -1) -> list[Note]:
+        """Two machines may each have filed a copy."""
+        notes = []
+        for grade in grades:
+            for path, entry in self._view.standing_entries(grade, most):
+                if (text := defuse(entry.shown().in_full)) not in self._offered:
+                    self._offered.add(text)
+                    notes.append(Note(path, entry, []))
+        return notes
+
+    def _is_needed(self, note: Note) -> bool:
+        text = note.entry.in_full
+        is_in_prompt = note.path in self._tree.layout.entry_files and text in self._in_prompt
+        return not is_in_prompt or self._given.parts.get(text) == WITHDRAWN
+
+    def _listed(self, part: str, notes: list[Note], room: int, *known_under: str) -> NoteList:
+        heading, known = self._tree.say(*HEADINGS[part]), self._given.under(*known_under)
+        return NoteList(self._tree, heading, notes, room, known, is_newest_first=False)
+
+    def _count_left_out(self, listed: NoteList, part: str) -> str:
+        number, command = len(listed.left_out), "/grid check" if self._is_chat else "hermes-grid check"
+        if part == LIMITS:
+            line = self._tree.say(
+                f"({count(number, 'more safety limit')} did not fit. Search the notes before any advice on "
+                f"health or food. Tell the user; `{command}` names them.)",
+                f"（还有 {number} 条安全禁忌放不下。给出健康或饮食建议前，请先搜索笔记。"
+                f"请告诉用户，输入 `{command}` 可看详情。）",
+            )
+        else:
+            english = f"({count(number, 'more rule')} did not fit. Each comes when a message shares its words.)"
+            line = self._tree.say(english, f"（还有 {number} 条规则放不下，消息提到相关的词时会加载。）")
+        return line if number and not self._sent.has_lines(line) else ""
+
+    def _earlier_limits(self) -> NoteList:
+        heading = self._tree.say(
+            "## Safety limits that a rewrite may have left out\n"
+            "Respect the limit in the earlier version, unless the text above it says otherwise. "
+            "To settle it, save what still holds, and grid_forget the version's id.",
+            "## 改写时可能漏掉的安全禁忌\n"
+            "旧版本里的禁忌仍要遵守，除非它上面的现行内容另有说法。"
+            "确认后，把仍然有效的另存一条，再用 grid_forget 停用旧版本的编号。",
+        )
+        notes = [beneath_current(self._tree, version) for version in self._versions]
+        return NoteList(self._tree, heading, notes, _EARLIER_ROOM, self._sent, is_newest_first=False)
+
+    def _withdrawn(self) -> str:
+        if self._view.is_partial or not self._view.shows_unasked:
+            return ""
+        given = dict.fromkeys(self._in_prompt, RULES) | self._given.parts
+        unsettled = {version.entry.shown().in_full for version in self._versions}
+        absent = (text for text in given if text not in self._offered and text not in unsettled)
+        gone = [text for text in absent if given[text] != WITHDRAWN and not self._holds(text, given[text])]
+        notes = [Note(places.INBOX, Entry(text), []) for text in gone]
+        return self._listed(WITHDRAWN, notes, _WITHDRAWN_ROOM).text
+
+    def _holds(self, text: str, part: str) -> bool:
+        """It may only have been amended, moved or made private. A guess holds for as long as it is true."""
+        view, hot_files = self._view.for_owner(), self._tree.layout.entry_files
+        notes = view.entries_keyed(Entry(text).key)
+        if not notes:
+            return any(path.startswith(places.DOMAINS) or path in hot_files for path in view.problems())
+        live = [(path, e) for path, e in notes if not (e.is_superseded or e.is_past(self._tree.today))]
+        if part == GUESSES:
+            return bool(live) or any(Versions(view).current(entry) for _, entry in notes)
+        # The marks of a hot entry may not have synced yet.
+        return any(
+            e.marks.is_standing or e.section == records.RULES or (path in hot_files and not e.marks.kind)
+            for path, e in live
+        )
