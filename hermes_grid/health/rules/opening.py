@@ -34,8 +34,9 @@ def too_many_rules(survey: Survey) -> Iterator[Problem]:
             yield Problem(
                 left_out[0].path,
                 left_out[0].entry.line,
-                f"The opening's room for {english} is used up. Left out: at least {count(len(left_out), 'note')}, "
-                "this one first. They load only when a message shares their words. Retire old ones with "
+                f"The opening's room for {english} is used up. "
+                f"Left out: at least {count(len(left_out), 'note')}, this one first. "
+                "They load only when a message shares their words. Retire old ones with "
                 "`hermes-grid forget`, or say which are plain facts with `hermes-grid mark fact`.",
                 f"对话开头留给{chinese}的篇幅已用完，从这一条起至少有 {len(left_out)} 条放不下，"
                 "只在消息提到相关的词时才会加载。过时的请用 `hermes-grid forget` 撤下，"
