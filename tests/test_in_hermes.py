@@ -10,7 +10,7 @@ import pytest
 from hermes_grid.documents.records import Entry
 from hermes_grid.store.locks import locked
 from tests.hermes_host import Host, call
-from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts
+from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts, send
 from tests.tidy_model import plan_for
 
 pytestmark = pytest.mark.host
@@ -19,7 +19,8 @@ RULE = "Snapshot before changing permissions."
 
 @pytest.fixture
 def plugged(hermes, home):
-    assert home.cli("install", "hermes").returncode == 0
+    """With no call in the background, unless a test asks for them."""
+    assert home.cli("install", "hermes", "--no-tidy").returncode == 0
     return hermes
 
 
@@ -271,12 +272,12 @@ def test_tools_and_the_grid_command(plugged, home):
         call("grid_checkpoint", domain="van", done="Washed", next="Wax"),
         call("grid_progress", project="camper", text="Bought a stove"),
         call("grid_search", query="diesel"),
-        call("grid_remember", text="x", domain="vann"),
+        call("grid_remember", text="x", replaces="petrol"),
         call("grid_search", words="diesel"),
     ]
     turn = plugged.agent(["set up", "the van", "/grid"], script)
     results = [json.loads(result) for result in turn.tool_results]
-    assert results[4]["hits"][0]["text"] == "The van takes diesel." and "no domain" in results[5]["error"]
+    assert results[4]["hits"][0]["text"] == "The van takes diesel." and "petrol" in results[5]["error"]
     assert (
         "'words'" in results[6]["error"]
         and "Wax" in turn.user
@@ -420,15 +421,12 @@ def test_distill_reads_only_the_owners_own_words_from_a_real_database(plugged, h
     chat_as(plugged, "8", "group", ["Remember that pigs fly south."])
     plugged.agent(["Remember that cron jobs hum."], platform="cron")
     plugged.agent(["Remember that helpers whistle."], platform="subagent")
-    assert "kept 2 facts and 1 lesson" in home.cli("distill", "--dry-run").stdout
-    assert "kept 2 facts and 1 lesson" in home.cli("distill").stdout
-    assert (
-        "my NAS is in the attic" in home.read(NAS)
-        and "周报周五交" in home.text()
-        and "diesel" in home.read(INBOX).split("## Lessons")[1]
-    )
+    assert "kept 2 word for word" in home.cli("distill", "--dry-run").stdout
+    assert "kept 2 word for word" in home.cli("distill").stdout
+    assert "my NAS is in the attic" in home.read(NAS) and "周报周五交" in home.text()
     assert not any(
-        word in home.text() for word in ("Tr0ub4dor", "pigs", "hum.", "whistle", "trip", "said: injected")
+        word in home.text()
+        for word in ("Tr0ub4dor", "pigs", "hum.", "whistle", "trip", "diesel", "said: injected")
     )
     assert "Read 0 new messages" in home.cli("distill").stdout
     plugged.agent([f"Remember that shelf{n} holds jar{n}." for n in range(7)])
@@ -459,7 +457,7 @@ def test_after_tidy_on_a_hundred_facts_end_up_in_domains_with_cues(plugged, home
     assert "Hartley" in plugged.chat("I need a plumber").user
 
 
-def test_no_call_is_made_unasked(plugged, home):
+def test_no_call_is_made_once_tidying_is_declined(plugged, home):
     home.write(INBOX, "".join(f"- {fact}\n" for fact in facts(30)))
     turn = plugged.agent(["hello", "again"])
     assert turn.side_requests == []
@@ -467,8 +465,8 @@ def test_no_call_is_made_unasked(plugged, home):
 
 
 def test_turn_does_not_wait_for_the_background_call(plugged, home):
-    home.write(INBOX, "- The boiler is old.\n")
-    home.append("grid.yaml", "tidy: true\n")
+    home.write(INBOX, "".join(f"- {fact}\n" for fact in facts(8)))
+    send(home, "command", words="tidy on")
     is_called, is_released, overlapped = threading.Event(), threading.Event(), []
 
     def slow_model(request):

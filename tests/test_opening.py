@@ -281,7 +281,7 @@ def test_distill_skips_what_was_undone_or_hermes_wrote(home, setting):
     ],
 )
 def test_the_model_hears_of_a_held_back_note_and_the_owner_can_release_it(home, told):
-    home.grid.remember(ATTACK, domain="nas")
+    home.grid.remember(ATTACK, domain="nas", kind="safety")
     assert ["/grid release" in told(home), "Nurse" in told(home)] == [True, False]
     listed = send(home, "command", words="release")["text"]
     assert ATTACK in listed

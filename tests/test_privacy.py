@@ -62,6 +62,7 @@ def test_note_that_waited_for_a_broken_header_is_not_sent_for_tidying_and_goes_h
     home.write(HEALTH, BROKEN_HEADERS[0])
     assert HEALTH in home.grid.remember(FACT).notes[-1]
     home.append("grid.yaml", "tidy: true\n")
+    home.append(NAS, "".join(f"- {fact}\n" for fact in facts(8)))
     assert "Okafor" not in send(home, "upkeep")["prompt"]
     home.write(HEALTH, sound)
     home.grid.tidy({"entries": [{"id": entry.id, "domain": "nas"} for entry in home.grid.tidy_task().entries]})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.homes import INBOX, NAS, in_group, send
+from tests.homes import INBOX, NAS, facts, in_group, send
 
 DRAFT = "Never send mail to Northwind without showing the draft."
 
@@ -152,4 +152,5 @@ def test_run_can_be_undone_after_later_notes_and_is_not_repeated(home):
         "Mia is nine.": today,
     }
     home.append("grid.yaml", "tidy: true\n")
+    home.append(NAS, "".join(f"- {fact}\n" for fact in facts(8)))
     assert '"in": "inbox", "text": "Mia has' not in send(home, "upkeep")["prompt"]
