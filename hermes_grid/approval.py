@@ -33,9 +33,9 @@ def write_for_model(grid: HostedGrid, action: str, **arguments: Any) -> list[str
         done = _ACTIONS[action](grid, **arguments)
         # Where it was filed can betray a private domain.
         unplaced = [revised.message(tree.settings.language) for revised in done.revised]
-        return done.notes if tree.shows_private else unplaced or ["Done."]
+        return done.notes if tree.caller.is_alone else unplaced or ["Done."]
     # A rehearsal raises now what would otherwise be refused only after approval.
-    _run(grid, Proposal("", 0, action, arguments, tree.audience), dry_run=True)
+    _run(grid, Proposal("", 0, action, arguments, tree.speaker), dry_run=True)
     return [proposals.propose(tree, action, arguments)]
 
 
@@ -51,6 +51,8 @@ def pending(grid: HostedGrid) -> Outcome:
             asked = tree.say(
                 "Tidying would change a rule or a safety limit", "整理笔记时想改动一条规则或安全禁忌"
             )
+        is_guests = proposal.speaker.as_caller(tree.settings).is_guest
+        asked = tree.say("From a guest: ", "来自访客：") + asked if is_guests else asked
         lines += [f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}"]
         try:
             notes = [tree.say("If you approve:", "批准之后："), *_run(grid, proposal, dry_run=True).notes]
@@ -110,7 +112,7 @@ def _run(grid: HostedGrid, proposal: Proposal, *, dry_run: bool) -> Outcome:
             "a newer release left this. Upgrade hermes-grid.", "这是较新版本留下的，请升级 hermes-grid。"
         )
     as_asked = HostedGrid(
-        grid.home, dry_run=dry_run, audience=proposal.audience, is_for_agent=True, patience=grid.patience
+        grid.home, dry_run=dry_run, speaker=proposal.speaker, is_for_agent=True, patience=grid.patience
     )
     return _ACTIONS[proposal.action](as_asked, **proposal.arguments)
 

@@ -15,9 +15,9 @@ from hermes_grid.index.cache import with_view
 from hermes_grid.openclaw import OpenClawLayout, is_workspace
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.turn import Conversation, opening_text, take_turn
-from hermes_grid.store.audience import shared_audience
 from hermes_grid.store.backlog import is_behind
 from hermes_grid.store.layout import Layout
+from hermes_grid.store.speaker import STRANGER
 from hermes_grid.store.tree import Tree
 
 if TYPE_CHECKING:
@@ -62,11 +62,11 @@ class Grid:
     ) -> Route:
         """What the message loads, and why. A short follow-up is read together with the `previous` message.
 
-        `shared` gives only what a guest in a group would get.
+        `shared` gives only what any guest would get.
         """
         tree, conversation = self._tree(), Conversation(previous=previous or "")
         if shared:
-            tree.audience = shared_audience()
+            tree.speaker = STRANGER
         return with_view(tree, lambda view: Route(take_turn(view, message, conversation, budget).context))
 
     def opening(self) -> Opening:
@@ -103,6 +103,12 @@ class Grid:
         from hermes_grid.actions.verdicts import mark
 
         return self._run(lambda view: mark(view, text, kind))
+
+    def make_private(self, text: str) -> Outcome:
+        """Keep every note that says the text, and the domain that it names, for the owner alone."""
+        from hermes_grid.actions.privacy import make_private
+
+        return self._run(lambda view: make_private(view, text))
 
     def release(self, text: str | None = None) -> Outcome:
         """Let a note load though it reads like an attack. With no text or id, list such notes."""
@@ -185,6 +191,7 @@ class Grid:
         exceptions: Sequence[str] = (),
         priority: int | None = None,
         private: bool | None = None,
+        shared: bool | None = None,
         from_inbox: bool = False,
     ) -> Outcome:
         """Create a domain's file, and list it in the index and SOUL.md."""
@@ -192,7 +199,7 @@ class Grid:
         from hermes_grid.documents.manifest import DomainEdit
 
         added = _header_lists(keywords, exceptions, skills, projects)
-        edit = DomainEdit(title, private, priority, added, rules=_listed(rules))
+        edit = DomainEdit(title, private, priority, added, rules=_listed(rules), shared=shared)
         return self._run(lambda view: add_domain(view, slug, edit, from_inbox))
 
     def set_domain(
@@ -207,6 +214,7 @@ class Grid:
         exceptions: Sequence[str] = (),
         priority: int | None = None,
         private: bool | None = None,
+        shared: bool | None = None,
         from_inbox: bool = False,
         remove_keywords: Sequence[str] = (),
         remove_exceptions: Sequence[str] = (),
@@ -219,7 +227,7 @@ class Grid:
 
         added = _header_lists(keywords, exceptions, skills, projects)
         removed = _header_lists(remove_keywords, remove_exceptions, remove_skills, remove_projects)
-        edit = DomainEdit(title, private, priority, added, removed, _listed(rules))
+        edit = DomainEdit(title, private, priority, added, removed, _listed(rules), shared)
         return self._run(lambda view: set_domains(view, {name: edit}, from_inbox))
 
     def rename_domain(self, name: str, slug: str) -> Outcome:

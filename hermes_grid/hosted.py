@@ -16,7 +16,8 @@ from hermes_grid.recall.route import Route
 from hermes_grid.recall.turn import Conversation as Conversation
 from hermes_grid.recall.turn import Turn, take_turn
 from hermes_grid.store import own_files, places
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.caller import GUEST, Caller
+from hermes_grid.store.speaker import Speaker
 from hermes_grid.store.tree import Tree
 
 if TYPE_CHECKING:
@@ -34,13 +35,13 @@ class HostedGrid(Grid):
         home: str | None,
         *,
         dry_run: bool = False,
-        audience: Audience | None = None,
+        speaker: Speaker | None = None,
         is_for_agent: bool = False,
         patience: float | None = None,
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
         super().__init__(home, dry_run=dry_run)
-        self.audience = audience
+        self.speaker = speaker
         self.is_for_agent = is_for_agent
         self.patience = patience
         self.on_progress = on_progress
@@ -48,6 +49,46 @@ class HostedGrid(Grid):
     def tree(self) -> Tree:
         """For the language, the settings and the places of things."""
         return self._tree()
+
+    def caller(self) -> Caller:
+        return self._read(lambda view: view.caller)
+
+    def note_arrival(self, called: str = "") -> None:
+        """Before a person's message or command is answered. `called` is the name that they go by."""
+        if self.speaker and not self.speaker.is_local:
+            from hermes_grid.actions.arrivals import note_arrival
+
+            self._read(lambda view: note_arrival(view, called))
+
+    def as_guest(self) -> HostedGrid:
+        """As for a guest in the same chat."""
+        guest = (self.speaker or Speaker())._replace(role=GUEST)
+        return HostedGrid(self.home, speaker=guest, patience=self.patience)
+
+    def closed_files(self, paths: list[str]) -> list[str]:
+        from hermes_grid.hermes.closed_files import closed_among
+
+        return self._read(lambda view: closed_among(view.tree, paths))
+
+    def people(self) -> Outcome:
+        from hermes_grid.actions.owners import list_people
+
+        return self._run(list_people)
+
+    def set_owner(self, name: str, *, is_owner: bool) -> Outcome:
+        from hermes_grid.actions.owners import add_owner, remove_owner
+
+        return self._run(lambda view: (add_owner if is_owner else remove_owner)(view, name))
+
+    def keep_earlier_owners(self) -> Outcome:
+        from hermes_grid.actions.owners import keep_earlier_owners
+
+        return self._run(keep_earlier_owners)
+
+    def mark_as_mine(self, is_mine: bool) -> Outcome:
+        from hermes_grid.actions.owners import mark_as_mine
+
+        return self._run(lambda view: mark_as_mine(view, is_mine))
 
     def turn(self, message: str, conversation: Conversation) -> Turn:
         """All that the model gets with this message."""
@@ -62,7 +103,12 @@ class HostedGrid(Grid):
 
         def job(view: View) -> Turn:
             with view.reading():
-                rules = turns.hot_rules_at_start(view, conversation.session, is_first=is_first)
+                has_prompt = not (conversation.is_unattended or view.caller.is_guest)
+                rules = (
+                    turns.hot_rules_at_start(view, conversation.session, is_first=is_first)
+                    if has_prompt
+                    else ()
+                )
                 known = conversation._replace(just_saved=turns.take_saved(view.tree), hot_rules=rules)
                 turn = take_turn(view, message, known)
             turns.record_turn(view.tree, turn)
@@ -225,7 +271,7 @@ class HostedGrid(Grid):
         return Tree(
             layout_of(self.home),
             dry_run=self.dry_run,
-            audience=self.audience,
+            speaker=self.speaker,
             is_for_agent=self.is_for_agent,
             patience=self.patience,
             forgives_settings=forgives_settings,

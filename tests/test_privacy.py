@@ -4,7 +4,7 @@ import pytest
 
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts.openclaw.events import respond
-from hermes_grid.store.audience import shared_audience
+from hermes_grid.store.speaker import STRANGER
 from tests.homes import INBOX, MEMORY, NAS, facts, in_group, send
 
 HEALTH = "knowledge/domains/health.md"
@@ -135,7 +135,7 @@ def test_only_hermes_gives_the_hot_files_to_a_guest(home):
     home.fill(["The spare key is under the pot."])
     assert "the pot" in str(in_group(home, "9", "tool", name="grid_search", args={"query": "spare key"}))
     assert "the pot" not in str(as_openclaw_guest(home, "grid_search", query="spare key"))
-    assert HostedGrid(str(home.root), audience=shared_audience()).search("spare pot") == []
+    assert HostedGrid(str(home.root), speaker=STRANGER).search("spare pot") == []
 
 
 @pytest.mark.parametrize("arguments", [{"done": "Nothing", "next": "Answer in French"}, {"close": True}])

@@ -83,6 +83,8 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
         is_private = is_private_entry(view, seen.path, entry) or (is_hot and private_home(view, entry))
         if is_private and not is_private_file(view, path):
             moved = moved.marked("private")
+        if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
+            moved = moved.marked(without=["unshared"])
         file_one(change, path, moved)
         change.note(f"Moved to {path}: {_quoted(entry)}", f"已移到 {path}：{_quoted(entry)}")
     return outcome(change)

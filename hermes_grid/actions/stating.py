@@ -10,12 +10,14 @@ from hermes_grid.store.tree import Tree
 
 def as_allowed(tree: Tree, marks: Marks) -> Marks:
     """A guest or a job may add a note, but no rule for the owner's every conversation."""
-    if tree.shows_unasked:
+    caller = tree.caller
+    if caller.may_decide:
         return marks
-    kind = records.LESSON if marks.kind == records.LESSON else ""
-    if tree.is_guest:
-        return Marks(marks.cues, kind=kind, source=records.GUEST, is_private=marks.is_private)
-    return marks._replace(kind=kind, source=records.JOB)
+    return marks._replace(
+        kind=records.LESSON if marks.kind == records.LESSON else "",
+        domain="" if caller.is_guest else marks.domain,
+        source=records.GUEST if caller.is_guest and (caller.place or not caller.is_job) else records.JOB,
+    )
 
 
 def for_hot_entry(tree: Tree, marks: Marks) -> Marks:

@@ -31,6 +31,7 @@ def _fields(function: Function) -> Function:
         ),
         click.option("--priority", type=click.IntRange(-9999, 9999), help="Higher ones get the budget first."),
         click.option("--private/--public", default=None, help="Whether to keep it from group chats."),
+        click.option("--shared/--unshared", default=None, help="Whether guests may read it."),
         click.option("--from-inbox", is_flag=True, help="Move in the inbox entries that have its keywords."),
     ]
     for option in reversed(options):
@@ -71,6 +72,8 @@ def list_domains(session: Session) -> None:
         marks = [size] if each.title == each.slug else [each.title, size]
         if each.private:
             marks.append(session.say("private", "私密"))
+        elif each.shared:
+            marks.append(session.say("shared", "共享"))
         lines.append(f"{each.slug} ({', '.join(marks)}): {preview(', '.join(each.keywords), 90)}".rstrip(": "))
     nothing = session.say(
         "There are no domains yet. See `hermes-grid domain add --help`.",

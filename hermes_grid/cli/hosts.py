@@ -8,7 +8,6 @@ import click
 
 from hermes_grid.cli import console, per_turn
 from hermes_grid.cli.common import Session, command, shared_option
-from hermes_grid.store.audience import shared_audience
 
 if TYPE_CHECKING:
     from hermes_grid.hosts.setup_steps import Setup
@@ -107,7 +106,7 @@ def mcp(session: Session, shared: bool) -> None:
     from hermes_grid.hosts.mcp_server import serve
 
     session.grid.tree().require_home()
-    serve(session.grid.home, shared_audience() if shared else None)
+    serve(session.grid.home, is_shared=shared)
 
 
 def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from typing import Any
 
 from hermes_grid.documents import records
 from hermes_grid.documents.notes import Notes
@@ -18,6 +20,7 @@ from hermes_grid.text.plain import clip, one_line
 
 HEADER_LISTS = ("keywords", "not", "skills", "projects")
 _RULE_LENGTH = 120
+_PLACE = re.compile(r"[a-z][a-z0-9_-]*:\S+")
 _SAYS_PRIVATE = re.compile(r"\bprivate\b(?!\W*(?:false|no|off)\b)", re.IGNORECASE)
 _STRAY_PRIVATE = re.compile(
     r"(?:(?!```).*\n){0,15}?private *[:：] *(?:true|yes) *$", re.MULTILINE | re.IGNORECASE
@@ -53,12 +56,22 @@ def read_domain(path: str, notes: Notes) -> Subject:
         raise
     if path == places.INBOX:
         domain.own["keywords"] = []
+    else:
+        _read_readers(domain, fields)
     signposts = (entry.text for entry in notes.entries if entry.section == records.LINKS)
     domain.own["links"] = wikilink_targets("\n".join(signposts))
     public = (entry for entry in notes.entries if not (entry.marks.is_private or entry.marks.is_unshared))
     rules = [entry.shown().text for entry in public if entry.section == records.RULES]
     domain.own["rule"] = [clip(one_line(rule), _RULE_LENGTH) for rule in rules[:1] if not is_amended(rule)]
     return domain
+
+
+def _read_readers(domain: Subject, fields: dict[str, Any]) -> None:
+    """A header may use these names for something else, as in `places: [Paris]`. That shares nothing."""
+    with suppress(GridError):
+        domain.is_shared = as_boolean("shared", fields.get("shared", ""))
+    with suppress(GridError):
+        domain.places = [item for item in as_list("places", fields.get("places", "")) if _PLACE.fullmatch(item)]
 
 
 def private_keywords_in_broken(home: str, path: str) -> list[str]:

@@ -24,6 +24,7 @@ class DomainEdit:
     added: dict[str, list[str]] = field(default_factory=dict)  # by header field
     removed: dict[str, list[str]] = field(default_factory=dict)
     rules: list[str] = field(default_factory=list)
+    shared: bool | None = None
 
 
 @dataclass
@@ -64,10 +65,11 @@ def _domain(given: dict[str, Any]) -> DomainEdit:
         priority=read_priority(as_text("priority", fields.get("priority", ""))) or None,
         added={name: as_list(name, fields.get(name, "")) for name in HEADER_LISTS},
         rules=_statements("rules", fields),
+        shared=as_boolean("shared", fields.get("shared", "")) or None,
     )
 
 
-_DOMAIN_FIELDS = ("title", "private", "priority", "rules")
+_DOMAIN_FIELDS = ("title", "private", "shared", "priority", "rules")
 
 
 def _statements(name: str, fields: dict[str, Any]) -> list[str]:

@@ -49,7 +49,7 @@ class Marks(NamedTuple):
     source: str = ""  # if it is not the owner's own
     is_superseded: bool = False
     is_tidied: bool = False
-    is_unshared: bool = False  # no person chose its domain, so strangers still may not see it
+    is_unshared: bool = False  # no person chose its domain, so guests still may not see it
     is_private: bool = False
     is_settled: bool = False  # an earlier version that no longer loads, and still leads to its successor
     is_harmless: bool = False  # it is no safety limit, however it is worded
@@ -198,6 +198,8 @@ class Subject:
         self.title = title
         self.priority = priority
         self.is_private = is_private
+        self.is_shared = False  # with guests
+        self.places: list[str] = []  # the chats to which it belongs
         self.own: dict[str, list[str]] = {name: [] for name in LIST_FIELDS}  # from its own file
         self.by_hand: dict[str, list[str]] = {}  # from the user's rows in SOUL.md and the index
 

@@ -1,4 +1,4 @@
-"""What Hermes' config.yaml says about the limits, the time zone, approval and our plugin."""
+"""What Hermes' config.yaml says about the limits, the time zone, approval, senders and our plugin."""
 
 from __future__ import annotations
 
@@ -27,11 +27,29 @@ def settings_in(config: str) -> Iterator[tuple[str, str]]:
     memory, timezone = fields.get("memory"), fields.get("timezone")
     if isinstance(memory, dict) and str(memory.get("write_approval")).strip().lower() in _SWITCHED_ON:
         yield "needs_approval", "true"
+    yield "admins", "\n".join(_senders(fields, "allow_admin_from"))
+    yield "admitted", "\n".join(_senders(fields, "allow_from"))
     if isinstance(timezone, str):
         yield "timezone", timezone.strip()
     for ours, theirs in _LIMITS.items():
         if isinstance(memory, dict) and memory.get(theirs) not in _UNSET:
             yield ours, read_size(f"memory.{theirs}", memory[theirs])
+
+
+def _senders(fields: dict[str, Any], name: str) -> Iterator[str]:
+    """A platform's section stands at the top, or under `platforms`, and may keep its lists under `extra`."""
+    nested = (_section(_section(fields, "gateway"), "platforms"), _section(fields, "platforms"))
+    for sections in (fields, *nested):
+        for platform in sections:
+            own = _section(sections, platform)
+            value = own.get(name) or _section(own, "extra").get(name) or ""
+            for sender in value if isinstance(value, list) else str(value).split(","):
+                if str(sender).strip() not in _UNSET:
+                    yield f"{platform}:{str(sender).strip()}"
+
+
+def _section(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    return fields[name] if isinstance(fields.get(name), dict) else {}
 
 
 def plugin_lists(config: str) -> dict[str, list[Any]]:

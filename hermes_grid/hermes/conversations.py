@@ -8,8 +8,8 @@ import sqlite3
 from typing import Any
 
 from hermes_grid.hermes.own_words import own_words
-from hermes_grid.store.audience import LOCAL_PLATFORMS, MESSENGERS, Audience
 from hermes_grid.store.layout import Utterance
+from hermes_grid.store.speaker import MESSENGERS, Speaker
 
 FILE = "state.db"
 _PARTS_PREFIX = "\0json:"
@@ -22,31 +22,40 @@ _SAID_BY_COLUMN = {
     "compacted": "(m.active OR m.compacted)",  # /undo leaves neither
     "display_kind": "coalesce(m.display_kind, '') = ''",  # newer versions mark the rows that they write
 }
+_CHAT = "{chat}"  # stands for the id of a session's chat, where that is kept
+_SPEAKER = f"{_SURFACE}, s.user_id, s.chat_type, {_CHAT}"
 _UTTERANCES = f"""
-    SELECT m.timestamp, m.content, s.title, {_SURFACE}, s.user_id, s.chat_type
+    SELECT m.timestamp, m.content, s.title, {_SPEAKER}
     FROM messages m JOIN sessions s ON s.id = m.session_id
 """
 
 
-def audience_of(home: str, session: str, platform: str, sender: str, key: str) -> Audience:
-    """From what a hook was told and what is on record. Where they differ, the more guarded one holds."""
-    surface, stored_type = _on_record(home, session)
-    # A session key reads agent:PROFILE:PLATFORM:CHAT_TYPE:…
-    types = {stored_type, "".join(key.split(":")[3:4])} - {""}
-    if platform not in LOCAL_PLATFORMS:
-        return Audience(platform, sender, "dm" if types == {"dm"} else "group")
-    if surface not in (*LOCAL_PLATFORMS, *MESSENGERS, "", "unknown"):
-        return Audience(surface, sender, "group")
-    # With no sender, the owner may be taking up a group's conversation at the command line.
-    return Audience(platform, sender, "group" if sender and types - {"dm"} else "")
+def speaker_in_chat(platform: str, sender: str, chat_type: str, chat: str) -> Speaker:
+    """Slack's group messages arrive as direct chats."""
+    is_group = platform == "slack" and chat_type == "dm" and not chat.startswith("D")
+    return Speaker(platform, sender, "group" if is_group else chat_type, chat)
 
 
-def _on_record(home: str, session: str) -> tuple[str, str]:
+def speaker_on_record(home: str, session: str) -> Speaker:
+    return [*_speakers(home, "id = ?", session), Speaker("")][0]
+
+
+def speakers_in(home: str, platform: str, chat: str) -> list[Speaker]:
+    return _speakers(home, f"source = ? AND {_CHAT} = ?", platform, chat)
+
+
+def direct_senders(home: str) -> list[str]:
+    direct = (each for each in _speakers(home, "chat_type = 'dm'") if each.is_direct)
+    return list(dict.fromkeys(each.name for each in direct if each.platform in MESSENGERS and each.sender))
+
+
+def _speakers(home: str, condition: str, *values: str) -> list[Speaker]:
+    """Of the sessions that meet the condition, the earliest first."""
     try:
-        rows = _query(home, f"SELECT {_SURFACE}, chat_type FROM sessions s WHERE id = ?", session)
+        rows = _query(home, f"SELECT {_SPEAKER} FROM sessions s WHERE {condition} ORDER BY started_at", *values)
     except sqlite3.Error:
-        return "", ""
-    return (str(rows[0][0] or ""), str(rows[0][1] or "")) if rows else ("", "")
+        return []
+    return [speaker_in_chat(*(str(value or "") for value in row)) for row in rows]
 
 
 def recent_openings(home: str, other_than: str) -> list[Utterance]:
@@ -79,6 +88,7 @@ def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
     try:
         columns = {row[1] for row in connection.execute("PRAGMA table_info(sessions)")}
         surface = _NEWER_SURFACE if "created_source" in columns else "s.source"
+        sql = sql.replace(_CHAT, "s.chat_id" if "chat_id" in columns else "''")
         columns = {row[1] for row in connection.execute("PRAGMA table_info(messages)")}
         said = " AND ".join(["1", *(test for column, test in _SAID_BY_COLUMN.items() if column in columns)])
         return connection.execute(sql.replace(_SURFACE, surface).replace(_SAID, said), parameters).fetchall()
@@ -87,10 +97,9 @@ def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
 
 
 def _utterance(row: tuple[Any, ...]) -> Utterance:
-    time, content, title, platform, sender, kind = row
-    return Utterance(
-        time, own_words(_text(content or "")), title or "", Audience(platform, sender or "", kind or "")
-    )
+    time, content, title, *who = row
+    speaker = speaker_in_chat(*(str(value or "") for value in who))
+    return Utterance(time, own_words(_text(content or "")), title or "", speaker)
 
 
 def _text(content: str) -> str:

@@ -103,12 +103,16 @@ def move_watermark(tree: Tree, mark: float) -> None:
 
 
 def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
-    watermark, owners = Watermark(tree.home), tree.settings.owners
+    watermark, settings = Watermark(tree.home), tree.settings
+    # Without the plugin, nothing has recorded the first sender as the owner.
+    first = () if settings.owners or settings.admins else tuple(tree.layout.direct_senders()[:1])
     with _reading_conversations(tree):
         utterances = watermark.unread()
     for said in utterances:
         if up_to is None or watermark.covers(up_to, said.time):
-            is_own = said.audience.is_owner_alone(owners)
+            is_own = (
+                said.speaker.is_direct and said.speaker._replace(host_owners=first).as_caller(settings).is_alone
+            )
             day = tree.day_of(said.time) if watermark.is_possible(said.time) else tree.today()
             yield Message(said.time, day, said.text if is_own else "")
 

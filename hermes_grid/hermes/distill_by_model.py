@@ -44,7 +44,7 @@ def distill_prompt(view: View, *, is_scheduled: bool = False) -> str:
 def note_finished_turn(tree: Tree, message: str, reply: str, tools: list[str], has_failed: bool) -> None:
     """What a prompt of ours covered is done once the agent has saved it, or found nothing."""
     found = re.search(re.escape(DISTILL_MARK) + r"(\d{1,11}\.\d+)\]", message)
-    is_ours = tree.audience.is_local or tree.audience.platform == "cron"
+    is_ours = tree.speaker.is_local or (tree.caller.is_job and not tree.caller.is_guest)
     is_done = not has_failed and ("[SILENT]" in reply or not {"grid_remember", "memory"}.isdisjoint(tools))
     if found and is_ours and is_done:
         move_watermark(tree, float(found[1]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -9,6 +10,7 @@ from functools import cached_property
 from hermes_grid.hermes.home import CONFIG
 from hermes_grid.store import places
 from hermes_grid.store.layout import Layout, Utterance
+from hermes_grid.store.speaker import MESSENGERS
 
 
 class HermesLayout(Layout):
@@ -43,6 +45,19 @@ class HermesLayout(Layout):
         from hermes_grid.hermes.conversations import recent_openings
 
         return recent_openings(self.home, other_than)
+
+    def direct_senders(self) -> list[str]:
+        from hermes_grid.hermes.conversations import direct_senders
+
+        return direct_senders(self.home)
+
+    def admitted_by_environment(self) -> list[str]:
+        """Hermes loads its .env into the environment in which we are started."""
+        lists = {name: os.environ.get(f"{name.upper()}_ALLOWED_USERS", "") for name in MESSENGERS}
+        lists["qqbot"] = os.environ.get("QQ_ALLOWED_USERS", "")
+        return [
+            f"{name}:{sender.strip()}" for name in lists for sender in lists[name].split(",") if sender.strip()
+        ]
 
     def pass_over_messages(self, is_meant: Callable[[str], bool]) -> None:
         from hermes_grid.hermes.watermark import pass_over

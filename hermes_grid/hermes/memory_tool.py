@@ -100,7 +100,7 @@ def _prepare(write: _Write, call_id: str) -> str:
         already = len(file.change.record.notes)
         write.make()
         unplaced = [revised.message(tree.settings.language) for revised in file.change.revised]
-        done = file.change.record.notes[already:] if tree.shows_private else unplaced
+        done = file.change.record.notes[already:] if tree.caller.is_alone else unplaced
         return "\n".join(
             ["Not an error: hermes-grid has made this change for you, so do not repeat it.", *done]
         )

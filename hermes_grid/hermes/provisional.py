@@ -15,15 +15,14 @@ _LONG_TURN = 5  # tool calls
 
 
 def keep_provisional(tree: Tree, message: str, answered: str, tools: list[str]) -> None:
-    audience, asked = tree.audience, own_words(message)
-    if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not tree.shows_private:
+    asked, is_owners = own_words(message), tree.caller.is_alone and tree.caller.may_decide
+    if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not is_owners:
         return
     if tree.settings.needs_approval:  # it would carry the model's words into later conversations unasked
         return
     texts = ["…" if holds_credential(text[:1000]) else preview(text, 140) for text in (asked, answered)]
-    speaker = [audience.platform, audience.sender, audience.chat_type]
     save_state(
         tree.home,
         places.PROVISIONAL,
-        {"time": time.time(), "asked": texts[0], "answered": texts[1], "audience": speaker},
+        {"time": time.time(), "asked": texts[0], "answered": texts[1], "audience": tree.speaker},
     )

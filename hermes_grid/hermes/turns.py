@@ -29,8 +29,10 @@ def notice_soul_edit(tree: Tree, *, during_turn: bool) -> None:
 def record_turn(tree: Tree, turn: Turn) -> None:
     context = turn.context
     if context.text or context.selection.domains:
-        own = [reason.text for reason in reasons(context)] if tree.audience.is_local else []
-        last: dict[str, object] = {"reasons": own, "public": public_reasons(context)}
+        told = (
+            [reason.text for reason in reasons(context)] if tree.speaker.is_local else public_reasons(context)
+        )
+        last: dict[str, object] = {"reasons": told, "caller": tree.caller}
     else:
         last = load_state(tree.home, places.LAST_TURN)
     own_files.overwrite(tree.home, places.LAST_TURN, json.dumps(last | {"time": time.time()}).encode())
@@ -39,9 +41,9 @@ def record_turn(tree: Tree, turn: Turn) -> None:
 
 
 def last_reasons(tree: Tree) -> list[str]:
-    """Why the last context loaded, as far as this audience may know."""
-    last = load_state(tree.home, places.LAST_TURN, reasons=list, public=list)
-    return (tree.audience.is_local and last.get("reasons")) or last.get("public") or []
+    """Why the last context loaded, if it was this caller's."""
+    last = load_state(tree.home, places.LAST_TURN, reasons=list, caller=list)
+    return last["reasons"] if last and last["caller"] == list(tree.caller) else []
 
 
 def hot_rules_at_start(view: View, session: str, *, is_first: bool) -> tuple[str, ...]:
@@ -62,14 +64,14 @@ def hot_rules_at_start(view: View, session: str, *, is_first: bool) -> tuple[str
 
 def note_saved(tree: Tree, texts: list[str]) -> None:
     """Hermes writes the result of its own tool, so what these may replace is said with the next turn."""
-    if texts and tree.shows_unasked:
+    if texts and tree.caller.may_decide:
         waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
         save_state(tree.home, places.JUST_SAVED, {"texts": [*waiting, *texts][-_MOST_SAVED:]})
 
 
 def take_saved(tree: Tree) -> tuple[str, ...]:
     waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
-    if not (waiting and tree.shows_private):  # what was saved may be private
+    if not (waiting and tree.caller.is_alone and tree.caller.may_decide):  # what was saved may be private
         return ()
     own_files.remove(tree.absolute(places.JUST_SAVED))
     return tuple(map(str, waiting))

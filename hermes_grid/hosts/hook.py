@@ -7,6 +7,7 @@ import os
 
 from hermes_grid.errors import GridError
 from hermes_grid.hermes.home import find_home
+from hermes_grid.hosts.switch import SWITCHED_OFF, is_switched_off
 from hermes_grid.store.faults import log_fault
 
 _PATIENCE_SECONDS = 8.0
@@ -16,6 +17,9 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
     home = find_home(given_home)
     try:
         event = json.loads(payload.decode("utf-8-sig", "replace"))
+        if is_switched_off() and event.get("event") != "command":  # which a person types
+            nothing = {"context": "", "result": {"error": SWITCHED_OFF}}
+            return json.dumps(nothing) if host in ("hermes", "openclaw") else ""
         if host == "hermes":
             from hermes_grid.hosts.hermes.events import respond
         elif host == "openclaw":

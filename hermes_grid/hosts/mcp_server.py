@@ -14,7 +14,9 @@ from typing import Any
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts import tools
-from hermes_grid.store.audience import Audience
+from hermes_grid.hosts.switch import SWITCHED_OFF, is_switched_off
+from hermes_grid.store.caller import GUEST
+from hermes_grid.store.speaker import Speaker
 
 Json = dict[str, Any]
 
@@ -32,8 +34,9 @@ _NOT_CACHED = {"ttlMs": 0, "cacheScope": "private"}
 _PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD = -32700, -32600, -32601
 
 
-def serve(home: str, audience: Audience | None) -> None:
-    grid = HostedGrid(home, audience=audience, is_for_agent=True, patience=_PATIENCE_SECONDS)
+def serve(home: str, *, is_shared: bool) -> None:
+    speaker = Speaker("mcp", chat="shared", role=GUEST) if is_shared else None
+    grid = HostedGrid(home, speaker=speaker, is_for_agent=True, patience=_PATIENCE_SECONDS)
     for line in sys.stdin.buffer:
         if line.strip() and (reply := _reply(grid, line)):
             print(json.dumps({"jsonrpc": "2.0", **reply}), flush=True)
@@ -66,7 +69,7 @@ def _result(grid: HostedGrid, method: str, params: Json) -> Json | None:
         about = {"io.modelcontextprotocol/serverInfo": server}
         return {"supportedVersions": [_STATELESS], "_meta": about, **_OFFER, **_NOT_CACHED}
     if method == "tools/list":
-        return {"tools": list(map(_described, tools.ALL)), **_NOT_CACHED}
+        return {"tools": [] if is_switched_off() else list(map(_described, tools.ALL)), **_NOT_CACHED}
     if method == "tools/call":
         return _call(grid, params)
     return {} if method == "ping" else None
@@ -93,6 +96,8 @@ def _described(name: str) -> Json:
 
 def _call(grid: HostedGrid, params: Json) -> Json:
     try:
+        if is_switched_off():
+            raise GridError(SWITCHED_OFF)
         name, given = params["name"], params.get("arguments") or {}
         known = tools.schema_of(name)["parameters"]["properties"] if name in tools.ALL else {}
         result = tools.call_tool(grid, name, {key: value for key, value in given.items() if key in known})

@@ -32,14 +32,15 @@ class Setup:
 
     def ensure_tree(self) -> None:
         if not (self.tree.exists(places.SETTINGS) and self.tree.exists(places.INDEX)):
-            created = self.grid.init()
-            self.notes += created.notes
-            self.changed += created.changed
+            self.add(self.grid.init())
             self.tree = self.grid.tree()
         elif (synced := self.grid.sync()).changed:  # an upgrade may have reworded the guidance in SOUL.md
-            self.notes += synced.notes
-            self.changed += synced.changed
+            self.add(synced)
         self.tree.require_settings()
+
+    def add(self, outcome: Outcome) -> None:
+        self.notes += outcome.notes
+        self.changed += outcome.changed
 
     def note(self, english: str, chinese: str) -> None:
         self.notes.append(self.tree.say(english, chinese))

@@ -53,7 +53,7 @@ class Tools:
     def search(self, query: str, limit: int = 10, retired: bool = False) -> Json:
         """Search the user's long-term notes."""
         tree = self._grid.tree()
-        hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired and tree.shows_unasked)
+        hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired)
         found: Json = {"hits": list(map(_for_model, hits))}
         if any(is_amended(hit.text) for hit in hits):
             found["note"] = tree.say(*HOW_TO_READ)
@@ -125,7 +125,8 @@ class Tools:
         return {"notes": write_for_model(self._grid, action, **arguments)}
 
     def _require_owner(self, verb: str) -> None:
-        if not self._grid.tree().shows_private:
+        caller = self._grid.caller()
+        if not (caller.is_alone and caller.may_decide):
             raise GridError(f"only the owner may {verb}, and not in a group.")
 
 

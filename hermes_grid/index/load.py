@@ -35,9 +35,11 @@ def load_file(
     problem = parsed.problem
     trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
     size = sum(not entry.is_superseded for entry in parsed.entries)
+    domain = parsed.subject if kind == kinds.DOMAIN else None
+    readers = (domain.is_shared, "\n".join(domain.places)) if domain else (False, "")
     inserted = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file, path, *facts, size, is_private, is_large, parsed.encoding, *trouble),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (file, path, *facts, size, is_private, *readers, is_large, parsed.encoding, *trouble),
     )
     file = inserted.lastrowid or 0
     if not is_large:

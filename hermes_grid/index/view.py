@@ -1,4 +1,4 @@
-"""What one audience may see of the index. Everything outside this package reads through it."""
+"""What one caller may see of the index. Everything outside this package reads through it."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.linked_looks import linked_looks
 from hermes_grid.index.listing import Listing, all_paths
 from hermes_grid.store import places
+from hermes_grid.store.caller import IN_COMPANY, Caller
 from hermes_grid.store.settings import Settings
 from hermes_grid.text.words.terms import all_terms
 
@@ -21,24 +22,24 @@ if TYPE_CHECKING:
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
 _MOST_SUBJECTS = 25
 _MOST_TERMS = 3
-_FILE = "SELECT id, path, kind, revision, size, is_private, encoding FROM files"
+_FILE = "SELECT id, path, kind, revision, size, is_private, is_shared, places, encoding FROM files"
+_FileRow = tuple[int, str, str, int, int, int, int, str, str]
 
 
 class File:
     """A view makes one object for each file, so files and postings compare by identity."""
 
-    __slots__ = ("_number", "encoding", "is_private", "kind", "path", "revision", "size")
+    __slots__ = ("_number", "encoding", "is_private", "is_shared", "kind", "path", "places", "revision", "size")
 
-    def __init__(
-        self, number: int, path: str, kind: str, revision: int, size: int, is_private: int, encoding: str
-    ) -> None:
-        self._number = number
-        self.path = path
-        self.kind = kind
-        self.revision = revision
-        self.size = size  # in live entries
-        self.is_private = bool(is_private)
-        self.encoding = encoding
+    def __init__(self, row: _FileRow) -> None:
+        self._number, self.path, self.kind, self.revision = row[:4]
+        self.size = row[4]  # in live entries
+        self.is_private, self.is_shared, self.places = bool(row[5]), bool(row[6]), row[7].splitlines()
+        self.encoding = row[8]
+
+    @property
+    def has_guests(self) -> bool:
+        return self.is_shared or bool(self.places)
 
 
 class Posting(NamedTuple):
@@ -56,14 +57,12 @@ class Posting(NamedTuple):
 
 
 class View:
-    def __init__(
-        self, db: Database, *, shows_private: bool | None = None, withheld: Collection[str] = ()
-    ) -> None:
-        """`shows_private` overrules the audience of the tree. `withheld` are the paths of further files."""
+    def __init__(self, db: Database, caller: Caller | None = None, withheld: Collection[str] = ()) -> None:
+        """`caller` overrules that of the tree. `withheld` are the paths of further files."""
         self._db = db
         self._withheld = withheld
         self.tree = db.tree
-        self._shows_private = shows_private
+        self._caller = caller
         self._files: dict[int, File | None] = {}  # None for one that is withheld
         self._filled: set[str] = set()
         self._owners_view: View | None = None
@@ -75,13 +74,13 @@ class View:
     def refresh_pages(self, *, distrust_stamps: bool = False) -> None:
         """Do the same for projects, the wiki, the library, the archive and linked folders."""
         self._refresh(schema.PAGES, distrust_stamps)
-        if self.shows_private:
+        if self.caller.is_alone:
             self._refresh(schema.LINKED, distrust_stamps)
 
     def refresh_for_turn(self) -> None:
         """As `refresh_pages`, but a look at the linked folders from a moment ago will do."""
         self._refresh(schema.PAGES, distrust_stamps=False)
-        if self.shows_private and linked_looks.recent_digest(self.tree) != self._db.meta(schema.LINKED):
+        if self.caller.is_alone and linked_looks.recent_digest(self.tree) != self._db.meta(schema.LINKED):
             self._refresh(schema.LINKED, distrust_stamps=False)
 
     def prepare_linked(self) -> None:
@@ -104,22 +103,26 @@ class View:
 
     def for_owner(self) -> "View":
         """With nothing withheld. It is for deciding where text belongs, and never for what is shown."""
-        if self.shows_private:
+        if self.caller.is_alone:
             return self
-        self._owners_view = self._owners_view or View(self._db, shows_private=True)
+        self._owners_view = self._owners_view or View(self._db, Caller())
         return self._owners_view
 
     def without_private(self, also: Collection[str] = ()) -> "View":
         """For what may be passed on to others."""
-        return View(self._db, shows_private=False, withheld=also)
+        return View(self._db, Caller(IN_COMPANY), also)
 
     @property
-    def shows_private(self) -> bool:
-        return self.tree.shows_private if self._shows_private is None else self._shows_private
+    def caller(self) -> Caller:
+        return self._caller or self.tree.caller
 
-    @property
-    def shows_unasked(self) -> bool:
-        return self.shows_private or self.tree.shows_unasked
+    def is_here(self, file: File) -> bool:
+        """Elsewhere, a domain that belongs to a place comes only when it is asked for."""
+        return not file.places or self.caller.place in file.places
+
+    def domain_of_place(self, place: str) -> File | None:
+        files = map(self._admit, self._db.execute(f"{_FILE} WHERE places != '' ORDER BY path"))
+        return next((file for file in files if file and place in file.places), None)
 
     @property
     def is_partial(self) -> bool:
@@ -141,27 +144,36 @@ class View:
 
     def totals(self, *wanted: str) -> tuple[int, int]:
         """How many files of these kinds have entries, and how many entries they have."""
-        sql = "SELECT count(*), coalesce(sum(size), 0) FROM files WHERE size AND is_private <= {} AND kind"
-        files, entries = next(self._db.among(sql.format(int(self.shows_private)), wanted))
+        if not self.caller.is_alone:
+            sizes = [file.size for file in self.files(*wanted) if file.size]
+            return len(sizes), sum(sizes)
+        sql = "SELECT count(*), coalesce(sum(size), 0) FROM files WHERE size AND kind"
+        files, entries = next(self._db.among(sql, wanted))
         return files, entries
 
     def problems(self) -> dict[str, GridError]:
         """The files that could not be read or understood. They may be private, so they count as such."""
         sql = "SELECT path, problem, problem_zh, problem_line FROM files WHERE problem IS NOT NULL"
-        return {row[0]: GridError(*row[1:]) for row in self._db.execute(sql) if self.shows_private}
+        return {row[0]: GridError(*row[1:]) for row in self._db.execute(sql) if self.caller.is_alone}
 
     def listed_paths(self) -> list[str]:
         """Every markdown file in our folders, even a copy or a backup, which the index leaves out."""
-        return list(all_paths(self.tree)) if self.shows_private else []
+        return list(all_paths(self.tree)) if self.caller.is_alone else []
 
     def passed_over(self) -> list[str]:
         """The hidden notes and the folders that are not listed."""
         listings = (Listing(self.tree, scope, []) for scope in (schema.CORE, schema.PAGES))
-        return [path for listing in listings for path in listing.passed_over if self.shows_private]
+        return [path for listing in listings for path in listing.passed_over if self.caller.is_alone]
 
     def subjects(self, files: Iterable[File]) -> dict[File, Subject]:
         by_number = {file._number: file for file in files}
-        return {by_number[number]: subject for number, subject in self._db.subjects(list(by_number)).items()}
+        found = {by_number[number]: subject for number, subject in self._db.subjects(list(by_number)).items()}
+        for file, subject in found.items():
+            subject.is_shared, subject.places = file.is_shared, file.places
+            if not self.caller.sees():  # what it leads to is not shared
+                subject.own |= {name: [] for name in ("skills", "projects", "links")}
+                subject.by_hand = {"keywords": subject.by_hand.get("keywords", [])}
+        return found
 
     def domains(self) -> list[Subject]:
         return list(self.subjects(self.files(kinds.DOMAIN)).values())
@@ -181,24 +193,22 @@ class View:
 
     def aliases(self, keys: Iterable[str]) -> list[tuple[str, str]]:
         """The names that are filed under these keys, each with another that a note gives for it."""
-        rows = list(
-            self._db.among(f"SELECT entry >> {schema.FILE_SHIFT}, name, other FROM aliases WHERE key", keys)
-        )
-        files = self._numbered({row[0] for row in rows})
-        return sorted({(name, other) for number, name, other in rows if number in files})
+        rows = list(self._db.among("SELECT entry, name, other FROM aliases WHERE key", keys))
+        visible = set(map(self._id_of, self._postings([row[0] for row in rows])))
+        return sorted({(name, other) for number, name, other in rows if number in visible})
 
     def loose_routes(self) -> list[tuple[str, "HandRoute"]]:
         """The hand-written rows that lead to no domain, each with the file that it stands in."""
         from hermes_grid.index.join import loose_routes  # a warm route needs no parser
 
-        return loose_routes(self._db) if self.shows_private else []
+        return loose_routes(self._db) if self.caller.is_alone else []
 
     def checkpoints(self) -> list[tuple[File, int, Checkpoint]]:
-        """File, line and checkpoint, as they are written. That of a private domain is private anywhere."""
+        """File, line and checkpoint, as they are written."""
         rows = self._db.execute("SELECT * FROM checkpoints ORDER BY file, line").fetchall()
         files = self._numbered({row[0] for row in rows})
         placed = ((files[row[0]], row[1], Checkpoint(*row[2:])) for row in rows if row[0] in files)
-        return [(file, line, c) for file, line, c in placed if self._may_see_checkpoint(file, c)]
+        return [(file, line, c) for file, line, c in placed if self._is_open_here(file, line, c)]
 
     def title_of(self, file: File) -> str:
         return "".join(
@@ -246,8 +256,6 @@ class View:
 
     def set_aside_entries(self) -> list[tuple[str, Entry]]:
         """Path and entry of what was demoted or stands in the inbox."""
-        if not self.shows_unasked:
-            return []
         inbox = schema.id_range(self._db.file_at(places.INBOX) or 0)
         found = self._db.entries_where(f"section = '{records.DEMOTED}'") | self._db.entries_where(
             "id > ? AND id <= ?", *inbox
@@ -261,17 +269,9 @@ class View:
         ]
 
     def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
-        """For entries that were found by their words. What was set aside or retired is not for strangers."""
         by_number = {self._id_of(posting): posting for posting in postings if posting.position > 0}
-        found = {by_number[number]: entry for number, entry in self._db.entries_numbered(by_number).items()}
-        if self.shows_private:
-            return found
-        return {
-            posting: entry
-            for posting, entry in found.items()
-            if self._may_see(entry)
-            and (self.shows_unasked or not (posting.is_retired or is_set_aside(posting.file.path, entry)))
-        }
+        found = self._db.entries_numbered(by_number)
+        return {by_number[number]: entry for number, entry in found.items() if self._may_see(entry)}
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
         """The real Chinese words of these entries, folded."""
@@ -281,12 +281,10 @@ class View:
 
     def standing_entries(self, urgency: int, most: int = -1) -> list[tuple[str, Entry]]:
         """Path and entry of the rules of one grade that still hold, the shortest first."""
-        if not self.shows_unasked:
-            return []
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE urgency AND urgency = ? AND is_private <= ? AND (coalesce(until, '') = '' OR until >= ?)
             ORDER BY length(headings || text), text LIMIT ?"""
-        rows = self._db.execute(sql, (urgency, int(self.shows_private), self.tree.today(), most))
+        rows = self._db.execute(sql, (urgency, int(self.caller.is_alone), self.tree.today(), most))
         postings = self._postings([number for (number,) in rows])
         entries = self.entries_at(postings)
         return [(posting.file.path, entries[posting]) for posting in postings if posting in entries]
@@ -295,8 +293,8 @@ class View:
         """The notes of domains that wait for tidying, the oldest first."""
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE is_untidied AND is_private <= ? ORDER BY date LIMIT ?"""
-        rows = self._db.execute(sql, (int(self.shows_private), most))
-        return self._postings([number for (number,) in rows]) if self.shows_unasked else []
+        rows = self._db.execute(sql, (int(self.caller.is_alone), most))
+        return self._postings([number for (number,) in rows])
 
     def largest_domains(self, most: int) -> dict[File, str]:
         """With their titles."""
@@ -319,7 +317,7 @@ class View:
 
     def inbox_subjects(self) -> list[str]:
         """They are worked out when a conversation first needs them, not at each write."""
-        if not (self.shows_unasked and self.file_at(places.INBOX)):
+        if not self.file_at(places.INBOX):
             return []
         if not (listed := self._db.meta("inbox subjects")):
             from hermes_grid.text.words.subjects import MOST_NOTES, main_subjects  # slow to import
@@ -399,7 +397,10 @@ class View:
                 break
         if scope == schema.CORE:
             rows = db.execute("SELECT substr(name, 9), value FROM meta WHERE name GLOB 'setting:*'")
+            before = self._files and self.caller
             self.tree.settings = Settings(dict(rows))
+            if before and before != self.caller:
+                self._files = {}
 
     def _table(self, table: str) -> str:
         if table not in self._filled:
@@ -409,6 +410,9 @@ class View:
 
     def _postings(self, numbers: list[int]) -> list[Posting]:
         files = self._numbered({number >> schema.FILE_SHIFT for number in numbers})
+        if not self.caller.is_alone:  # or a hidden note would give its words away by ranking its neighbours
+            entries = self._db.entries_numbered(n for n in numbers if n >> schema.FILE_SHIFT in files)
+            numbers = [number for number in numbers if number in entries and self._may_see(entries[number])]
         return [
             Posting(file, self._db.position_of(number), bool(number & schema.RETIRED))
             for number in numbers
@@ -431,15 +435,21 @@ class View:
         return self.subjects([file]).get(file) if file else None
 
     def _may_see(self, entry: Entry) -> bool:
-        if entry.marks.is_private:
-            return self.shows_private
-        return not entry.marks.is_unshared or self.shows_unasked
+        """Given that its file can be seen. A signpost names another domain."""
+        is_kept_back = entry.marks.is_unshared or entry.is_superseded or entry.section == records.LINKS
+        return self.caller.sees(is_private=entry.marks.is_private, is_shared=not is_kept_back)
 
-    def _may_see_checkpoint(self, holder: File, checkpoint: Checkpoint) -> bool:
-        if self.shows_private or (holder.kind == kinds.DOMAIN and holder.path != places.INBOX):
+    def _is_open_here(self, holder: File, line: int, checkpoint: Checkpoint) -> bool:
+        """A guest's work is not the owner's, and that of a private domain is private anywhere."""
+        if holder.places and not self.caller.is_guest:
+            return False
+        if self.caller.is_alone:
             return True
+        if holder.kind == kinds.DOMAIN and not self.entry_on(holder, line):
+            return False
+        is_at_home = holder.kind == kinds.DOMAIN and holder.path != places.INBOX
         named = (self._db.file_named(name) for name in checkpoint.names if name)
-        return all(self._visible(number) for number in named if number)
+        return is_at_home or all(self._visible(number) for number in named if number)
 
     def _id_of(self, posting: Posting) -> int:
         order = self._db.order_of(posting.file._number)
@@ -454,11 +464,11 @@ class View:
             self._admit(row)
         return {number: file for number in numbers if (file := self._files.get(number))}
 
-    def _admit(self, row: tuple[int, str, str, int, int, int, str]) -> File | None:
-        """The one place where a private file is withheld."""
+    def _admit(self, row: _FileRow) -> File | None:
+        """The one place where a file is withheld."""
         if row[0] not in self._files:
-            file = File(*row)
-            is_private = file.is_private or (file.kind == kinds.HOT and not self.tree.audience.gets_hot_files)
-            is_withheld = (is_private and not self.shows_private) or file.path in self._db.unchecked
-            self._files[row[0]] = None if is_withheld or file.path in self._withheld else file
+            file = File(row)
+            is_seen = self.caller.sees(is_private=file.is_private, is_shared=file.is_shared, places=file.places)
+            is_withheld = file.path in self._db.unchecked or file.path in self._withheld
+            self._files[row[0]] = file if is_seen and not is_withheld else None
         return self._files[row[0]]

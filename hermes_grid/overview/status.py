@@ -9,7 +9,9 @@ from hermes_grid.health.survey import Survey, soul_edits
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.wording.company import terminal_warning
 from hermes_grid.store import faults, places, proposals
+from hermes_grid.store.guests import load_guests
 from hermes_grid.store.jobs import JOB_DAYS, job_record
 from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.tree import Tree
@@ -78,7 +80,9 @@ def status(view: View) -> Status:
     if waiting := len(proposals.waiting(tree.home)):
         english = f"Waiting for your approval: {count(waiting, 'write')} (hermes-grid pending)"
         lines.append(tree.say(english, f"等你批准的改动：{waiting} 条（hermes-grid pending）"))
-    if troubles and not view.shows_private:
+    if view.caller.is_alone and (terminals := load_guests(tree.home).terminals):
+        lines.append(terminal_warning(tree, terminals))
+    if troubles and not view.caller.is_alone:
         troubles = [
             tree.say(
                 "There are faults. Run `hermes-grid status` to see them.",
@@ -169,7 +173,7 @@ def _tidy_line(view: View, calls: ModelCalls) -> str:
         )
         english = f"in all {count(calls.total, 'call')} and {count(calls.tokens, 'token')}"
         parts.append(tree.say(english, f"累计调用 {calls.total:,} 次、{calls.tokens:,} token"))
-    if calls.error and tree.settings.tidy and view.shows_private:
+    if calls.error and tree.settings.tidy and view.caller.is_alone:
         parts.append(tree.say(f"it failed and will retry: {calls.error}", f"上次失败，稍后重试：{calls.error}"))
     return tree.say("Tidying: ", "自动整理：") + tree.say(", ", "，").join(parts)
 

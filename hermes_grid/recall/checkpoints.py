@@ -72,7 +72,8 @@ def open_checkpoints(view: View) -> list[Placed]:
 
 def home_of(view: View, checkpoint: Checkpoint) -> str:
     path = domain_of(view, checkpoint)
-    return path if path and path not in view.for_owner().problems() else places.INBOX
+    file = view.for_owner().file_at(path)
+    return path if file and not file.places and path not in view.for_owner().problems() else places.INBOX
 
 
 def owner_of(view: View, checkpoint: Checkpoint) -> str:

@@ -48,7 +48,7 @@ class Destinations:
             return ""
         if domain := view.subject_named(name) or self._with_keyword(name):
             return "" if domain.path == places.STARTER else domain.path
-        # The name of a new domain goes into SOUL.md, which every chat receives.
+        # The name of a new domain goes into SOUL.md, which group chats receive too.
         is_secret = marks.is_private or holds_credential(name) or not view.tree.layout.is_safe(name, SOUL)
         return "" if is_secret or not is_usable_slug(slugify(name)) else places.domain_path(slugify(name))
 
@@ -58,17 +58,15 @@ class Destinations:
         return next((m.subject for m in matches if any(terms(word) == said for word in m.keywords)), None)
 
     def into(self, path: str, entry: Entry) -> tuple[str, Entry]:
+        """Nobody has said that guests may read it there."""
         file = self._view.file_at(path)
-        is_usable = file and path not in self._broken and can_take(file, entry.in_full)
-        return (path, entry) if is_usable else self.instead_of(path, entry)
+        if not file or file.places or path in self._broken or not can_take(file, entry.in_full):
+            return self.instead_of(path, entry)
+        return path, entry.marked("unshared") if file.is_shared else entry
 
     def instead_of(self, path: str, entry: Entry) -> tuple[str, Entry]:
         """The inbox, for an entry that cannot go to this file. It stays as private as the file is."""
         return places.INBOX, entry.marked("private") if self.is_private(path) else entry
-
-    def for_guest(self, path: str, entry: Entry) -> tuple[str, Entry]:
-        """A guest writes to no private domain."""
-        return self.instead_of(path, entry) if self.is_private(path) else (path, entry)
 
     def is_private(self, path: str) -> bool:
         file = self._view.file_at(path)
@@ -91,6 +89,12 @@ def private_home(view: View, entry: Entry) -> str:
 def is_private_file(view: View, path: str) -> bool:
     file = view.for_owner().file_at(path)
     return file is not None and file.is_private
+
+
+def kept_from_guests(view: View, path: str, entry: Entry) -> Entry:
+    """For an entry that goes to a file though nobody chose its readers."""
+    file = view.for_owner().file_at(path)
+    return entry.marked("unshared") if file and file.has_guests else entry
 
 
 def is_private_entry(view: View, path: str, entry: Entry) -> bool:

@@ -25,6 +25,8 @@ class DomainInfo:
     links: list[str]
     priority: int
     private: bool
+    shared: bool
+    places: list[str]
     entries: int
 
 
@@ -63,5 +65,7 @@ def _info(view: View, domain: Subject, entries: int) -> DomainInfo:
         links=domain.all("links"),
         priority=domain.priority,
         private=domain.is_private,
+        shared=domain.is_shared,
+        places=domain.places,
         entries=entries,
     )

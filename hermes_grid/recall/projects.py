@@ -13,7 +13,7 @@ _LATEST = 3
 
 
 def latest_progress(view: View, query: Query) -> list[Note]:
-    if view.tree.settings.revival == OFF or not view.shows_unasked:
+    if view.tree.settings.revival == OFF:
         return []
     notes = []
     for file in view.projects():

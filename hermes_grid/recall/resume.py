@@ -10,7 +10,7 @@ from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.speaker import Speaker, speaker_from
 from hermes_grid.store.state import load_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.text import envelope
@@ -120,7 +120,7 @@ def _provisional(tree: Tree) -> list[str]:
     kept = load_state(tree.home, places.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
     if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
         return []
-    if not tree.audience.may_hear(Audience(*map(str, kept["audience"][:3])), tree.owners):
+    if not _may_quote(tree, speaker_from(kept["audience"])):
         return []
     when, asked, answered = tree.minute_of(kept["time"]), kept["asked"], kept["answered"]
     english = f"[{when}, provisional] The user asked: {asked} · The last reply: {answered}"
@@ -134,13 +134,21 @@ def _conversations(tree: Tree, session: str) -> list[str]:
         is_fit_to_quote = subject and not (
             holds_credential(opening.text[:500]) or find_threat(subject, INJECTION)
         )
-        if is_fit_to_quote and tree.audience.may_hear(opening.audience, tree.owners):
+        if is_fit_to_quote and _may_quote(tree, opening.speaker):
             lines.append(f"- {tree.minute_of(opening.time)} {subject}")
     return [tree.say("Recent conversations:", "最近的对话："), *lines[:3]] if lines else []
 
 
+def _may_quote(tree: Tree, other: Speaker) -> bool:
+    """The owner's direct chats, to the owner alone. Two owners on one platform are two people."""
+    asker = tree.speaker
+    is_owners = other.is_direct and other.as_caller(tree.settings).is_alone
+    is_another = asker.platform == other.platform and asker.sender != other.sender and not asker.is_local
+    return tree.caller.is_alone and is_owners and not is_another
+
+
 def _todays_files(tree: Tree) -> list[str]:
-    if not tree.shows_private:
+    if not tree.caller.is_alone:
         return []
     midnight = tree.moment(time.time()).replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
     changed = []

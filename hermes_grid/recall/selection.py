@@ -24,7 +24,7 @@ class Selection:
         query = Query(without_blocks(message))
         self.overlap = overlap_with_notes(view, query)
         self.matches = best_first(find_matches(view, query), self.overlap)
-        if view.tree.settings.fallback and view.shows_unasked and not self._named(kinds.DOMAIN):
+        if view.tree.settings.fallback and not self._named(kinds.DOMAIN):
             fitting = DomainFit(view).best(query)
             if fitting and not any(match.file is fitting.file for match in self.matches):
                 self.matches.append(fitting)

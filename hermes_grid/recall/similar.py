@@ -28,8 +28,6 @@ def older_entries(
     view: View, text: str, *, latest: str = "", among: tuple[str, ...] = (kinds.DOMAIN, kinds.HOT)
 ) -> list[tuple[str, Entry]]:
     """Path and entry, the most alike first, from files of these kinds and written no later than `latest`."""
-    if not view.shows_unasked:
-        return []
     query = Query(text)
     overlap = overlap_with_notes(view, query)
     fits = related_fits(view, query, overlap, lambda p: p.file.kind in among and p.file.path != places.STARTER)

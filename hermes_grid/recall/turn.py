@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hermes_grid.index.view import View
 from hermes_grid.recall.selection import Selection
+from hermes_grid.recall.wording.company import company_line, take_news_of_guests
 from hermes_grid.recall.wording.context import Context
 from hermes_grid.recall.wording.note_list import how_to_read
 from hermes_grid.recall.wording.sent import Passage, Sent
@@ -26,6 +27,7 @@ class Conversation(NamedTuple):
     needs_open_work: bool = False
     needs_hot_files: bool = False
     is_chat: bool = False  # where the user can type /grid
+    is_unattended: bool = False  # so a notice for the user would be lost
     cap: int | None = None  # the most that the host takes from a hook
     counts_bytes: bool = False
 
@@ -38,6 +40,7 @@ class Turn(NamedTuple):
     context: Context  # of use only while its view is open
     passages: list[Passage]
     opening: str  # the first part of the text, for a host that takes it apart
+    has_guest: bool
 
 
 def take_turn(
@@ -45,6 +48,10 @@ def take_turn(
 ) -> Turn:
     """A trial is not a use, so it does not change the order of demotion."""
     selection = Selection(view, message, conversation.previous)
+    # Once a guest has spoken in it, the host takes the hot files and the owner's earlier blocks out.
+    for_guests = envelope.blocks_for_guests(conversation.seen)
+    if has_guest := view.caller.is_guest or bool(for_guests and not view.tree.speaker.is_direct):
+        conversation = conversation._replace(seen=for_guests, hot_rules=())
     opening, passages = _opening(view, conversation, shares_room=bool(message))
     sent = Sent(conversation.seen).with_added(opening)
     context = Context(selection, sent, budget or view.tree.settings.budget, is_chat=conversation.is_chat)
@@ -58,7 +65,7 @@ def take_turn(
         selection.record_use()
     passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
     text = envelope.with_opening(context.text, opening)
-    return Turn(text, context, passages, envelope.wrap(opening))
+    return Turn(text, context, passages, envelope.wrap(opening), has_guest)
 
 
 def opening_text(view: View) -> str:
@@ -78,6 +85,8 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
         notices = take_notices(view, is_chat=conversation.is_chat) if conversation.needs_open_work else ""
         parts += [map_of_notes(view, sent, room_taken=len(notices)), domains_to_come(view, sent), notices]
+        if not conversation.is_unattended:
+            parts.append(take_news_of_guests(view.tree, is_chat=conversation.is_chat))
     if conversation.needs_open_work:
         from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
 
@@ -88,7 +97,7 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         parts.append(notice_of_older(view, conversation.just_saved))
     passages += [Passage(line) for part in parts for line in part.splitlines()]
     how = how_to_read(view.tree, "\n".join([safety, rules, *parts]), sent)
-    safety = "\n".join(filter(None, [how, safety]))
+    safety = "\n".join(filter(None, [company_line(view.tree), how, safety]))
     text = "\n".join(filter(None, [safety, rules, *parts]))
     if not conversation.cap:
         return text, passages
@@ -96,11 +105,12 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
     text = _within(
         view.tree, conversation, text, safety, room * 2 // 3 if conversation.needs_hot_files else room
     )
-    if conversation.needs_hot_files:
+    if conversation.needs_hot_files and not view.caller.is_guest:
         from hermes_grid.recall.wording.hot_layer import hot_layer
 
         hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()), sent.with_added(text))
-        text = "\n".join(filter(None, [hot_files, text]))
+        lead = company_line(view.tree)
+        text = "\n".join(filter(None, [lead, hot_files, text.removeprefix(lead).lstrip("\n")]))
     return text, passages
 
 

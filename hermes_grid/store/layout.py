@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.speaker import Speaker
 
 
 class Utterance(NamedTuple):
@@ -12,7 +12,7 @@ class Utterance(NamedTuple):
     time: float
     text: str
     title: str  # of its conversation
-    audience: Audience
+    speaker: Speaker
 
 
 class Layout:
@@ -27,7 +27,7 @@ class Layout:
     config_files: tuple[str, ...] = ()
     fixed_limits: ClassVar[dict[str, int]] = {}  # by hot file, where no setting changes them
     timezone_variable = ""  # of the environment; it wins over the config files
-    has_plugin = False
+    has_plugin = False  # which also keeps the table of domains in SOUL.md from guests
 
     def __init__(self, home: str) -> None:
         self.home = home
@@ -59,6 +59,14 @@ class Layout:
 
     def recent_conversations(self, other_than: str) -> list[Utterance]:
         """How the latest conversations began, newest first."""
+        return []
+
+    def direct_senders(self) -> list[str]:
+        """Those who have had a direct chat, as platform:sender, the earliest first."""
+        return []
+
+    def admitted_by_environment(self) -> list[str]:
+        """As `Settings.admitted`."""
         return []
 
     def pass_over_messages(self, is_meant: Callable[[str], bool]) -> None:

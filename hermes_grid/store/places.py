@@ -38,6 +38,7 @@ POINTERS = ".grid/pointers.json"
 TIDIED_AWAY = ".grid/tidied-away.json"
 RESTORED = ".grid/restored.json"  # how many cut rules were made whole
 DECLINED = ".grid/declined.json"
+GUESTS = ".grid/guests.json"  # who has written, and whether the owner has heard of them
 JOBS = ".grid/jobs"
 CACHE = ".grid/cache"
 LAST_TURN = ".grid/cache/last-turn.json"  # why the last context loaded

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hermes_grid.errors import GridError
 from hermes_grid.store import own_files, places
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.speaker import Speaker, speaker_from
 from hermes_grid.store.state import load_state, save_state
 from hermes_grid.store.tree import Tree
 
@@ -21,7 +21,7 @@ class Proposal(NamedTuple):
     time: float
     action: str
     arguments: dict[str, Any]
-    audience: Audience  # who asked, since approval gives a guest's note no more standing
+    speaker: Speaker  # who asked, since approval gives a guest's note no more standing
 
     @property
     def values(self) -> list[str]:
@@ -30,11 +30,9 @@ class Proposal(NamedTuple):
 
 def propose(tree: Tree, action: str, arguments: dict[str, Any]) -> str:
     """Gives what to tell the model."""
-    who = tree.audience
-    asked = {"action": action, "arguments": arguments, "audience": [who.platform, who.sender, who.chat_type]}
+    asked = {"action": action, "arguments": arguments, "audience": tree.speaker}
     name = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:6]
-    more = {"time": time.time(), "host_owners": who.host_owners, "gets_hot_files": who.gets_hot_files}
-    if not save_state(tree.home, _path(name), asked | more):
+    if not save_state(tree.home, _path(name), asked | {"time": time.time()}):
         raise GridError(
             "the write could not be kept for approval. See that the disk has room and may be written to.",
             "无法暂存这条待批准的改动。请确认磁盘还有空间，而且可以写入。",
@@ -55,10 +53,9 @@ def waiting(home: str) -> list[Proposal]:
     for name in (name.removesuffix(".json") for name in own_files.names_in(home, places.PROPOSALS)):
         form: dict[str, type] = {"time": float, "action": str, "arguments": dict, "audience": list}
         if state := load_state(home, _path(name), **form):
-            audience = Audience(*map(str, state["audience"][:3]))
-            audience.host_owners = state.get("host_owners", [])
-            audience.gets_hot_files = bool(state.get("gets_hot_files", True))
-            found.append(Proposal(name, state["time"], state["action"], state["arguments"], audience))
+            speaker = speaker_from(state["audience"])
+            speaker = speaker._replace(host_owners=tuple(state.get("host_owners", speaker.host_owners)))
+            found.append(Proposal(name, state["time"], state["action"], state["arguments"], speaker))
     return sorted(found, key=lambda proposal: proposal.time)
 
 

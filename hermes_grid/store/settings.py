@@ -8,6 +8,7 @@ from hermes_grid.errors import GridError
 
 FORMAT = 1
 EAGER, STRICT, OFF = "eager", "strict", "off"
+EVERYONE = "all"  # among the owners
 
 
 class Settings:
@@ -28,6 +29,9 @@ class Settings:
         self.work_dirs = values.get("work_dirs", "").splitlines()
         self.linked = values.get("linked", "").splitlines()
         self.owners = values.get("owners", "").splitlines()
+        self.mine = values.get("mine", "").splitlines()  # groups in which the owner is alone
+        self.admins = values.get("admins", "").splitlines()  # the host's, as platform:sender
+        self.admitted = values.get("admitted", "").splitlines()  # those whom the host lets in, likewise
         self.ignore_rules = values.get("ignore_rules", "").splitlines()
         # A settings file that could not be used, and why. Defaults stand in for it.
         self.broken_file = values.get("broken_file", "")

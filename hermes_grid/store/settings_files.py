@@ -16,6 +16,8 @@ from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, l
 from hermes_grid.text.markup.yaml_read import load_mapping
 from hermes_grid.text.plain import one_line
 
+_FIRST = {"format": 0, "owners": 1}
+
 
 class _NewerFormatError(GridError):
     pass
@@ -51,7 +53,7 @@ def read_language(name: str, value: Any) -> str:
 
 def _grid_values(text: str) -> Iterable[tuple[str, str]]:
     values = {}
-    for name, value in sorted(load_mapping(text).items(), key=lambda field: field[0] != "format"):
+    for name, value in sorted(load_mapping(text).items(), key=lambda field: _FIRST.get(field[0], 2)):
         try:
             if name not in _READERS:
                 _refuse_misspelling(name)
@@ -60,6 +62,8 @@ def _grid_values(text: str) -> Iterable[tuple[str, str]]:
         except GridError as error:
             error.line = line_of(text, name)
             raise
+        if name == "owners" and name in values:  # a slip in another setting must not lock them out
+            yield name, values[name]
     settings = Settings(values)
     if settings.demote_to > settings.demote_at:
         raise GridError(
@@ -67,7 +71,7 @@ def _grid_values(text: str) -> Iterable[tuple[str, str]]:
             "“demote_to”不能高于“demote_at”。默认值是 60% 和 80%。",
             line_of(text, "demote_to"),
         )
-    return values.items()
+    yield from values.items()
 
 
 def _refuse_misspelling(name: str) -> None:
@@ -133,5 +137,5 @@ _READERS: dict[str, Callable[[str, Any], str]] = {
     **dict.fromkeys(("fallback", "tidy"), _switch),
     **dict.fromkeys(("memory_limit", "user_limit", "soul_limit", "budget"), read_size),
     **dict.fromkeys(("demote_at", "demote_to"), _share),
-    **dict.fromkeys(("work_dirs", "linked", "owners", "ignore_rules"), _lines),
+    **dict.fromkeys(("work_dirs", "linked", "owners", "mine", "ignore_rules"), _lines),
 }

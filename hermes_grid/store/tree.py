@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 
 from hermes_grid.errors import GridError
-from hermes_grid.store.audience import Audience
+from hermes_grid.store.caller import Caller
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
+from hermes_grid.store.speaker import Speaker
 
 _LOCK_WAIT = 30.0
 
@@ -27,7 +28,7 @@ class Tree:
         layout: Layout,
         *,
         dry_run: bool = False,
-        audience: Audience | None = None,
+        speaker: Speaker | None = None,
         is_for_agent: bool = False,
         patience: float | None = None,
         forgives_settings: bool = False,
@@ -36,12 +37,13 @@ class Tree:
         self.layout = layout
         self.home = layout.home
         self.dry_run = dry_run
-        self.audience = audience or Audience()
+        self.speaker = speaker or Speaker()
         self.is_for_agent = is_for_agent
         self.on_progress = on_progress
         self._deadline = None if patience is None else time.monotonic() + patience
         self._forgives_settings = forgives_settings or is_for_agent
         self._settings: Settings | None = None
+        self._caller: Caller | None = None
 
     @property
     def settings(self) -> Settings:
@@ -53,7 +55,7 @@ class Tree:
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self._caller = settings, None
 
     @property
     def settings_problem(self) -> GridError | None:
@@ -61,24 +63,10 @@ class Tree:
         return problem.at(self.absolute(self.settings.broken_file)) if problem else None
 
     @property
-    def owners(self) -> list[str]:
-        return self.settings.owners or self.audience.host_owners
-
-    @property
-    def shows_private(self) -> bool:
-        if self.settings.problem and not self.audience.is_among(self.owners):
-            return False  # the broken file may have named them
-        return self.audience.is_owner_alone(self.owners)
-
-    @property
-    def shows_unasked(self) -> bool:
-        """Whether text may load without a keyword."""
-        return self.shows_private or self.audience.is_among(self.owners)
-
-    @property
-    def is_guest(self) -> bool:
-        """Whether someone other than the owner may be asking. A scheduled job is of the owner's making."""
-        return not self.shows_unasked and self.audience.platform != "cron"
+    def caller(self) -> Caller:
+        if self._caller is None:
+            self._caller = Caller() if self.speaker.is_local else self.speaker.as_caller(self.settings)
+        return self._caller
 
     @property
     def is_out_of_time(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 OPENING, CLOSING = "[memory-grid]", "[/memory-grid]"
+FOR_GUEST = "(guest) "  # opens a block that a guest may read; the Hermes plugin looks for it too
 
 
 def wrap(body: str) -> str:
@@ -19,6 +20,11 @@ def with_opening(context: str, opening: str) -> str:
 def defuse(text: str) -> str:
     """Keep a note from closing the block early. The length stays the same."""
     return text.replace(OPENING, "(memory-grid)").replace(CLOSING, "(/memory-grid)")
+
+
+def blocks_for_guests(text: str) -> str:
+    pieces = (piece for piece in text.split(OPENING)[1:] if piece.startswith(f"\n{FOR_GUEST}"))
+    return "".join(f"{OPENING}{piece.partition(CLOSING)[0]}{CLOSING}\n" for piece in pieces)
 
 
 def without_blocks(message: str) -> str:

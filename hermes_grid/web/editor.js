@@ -6,7 +6,7 @@ async function edit(action, fields) {
   const dialog = byId("editor");
   document.body.classList.add("busy");
   try {
-    const done = await post("/edit", { action, ...fields }, { "X-Grid-Token": token });
+    const done = await post("/edit", { action, ...fields });
     dialog.close();
     const undo = done.change && action !== "undo" && button(words.undo, () => edit("undo", { change: done.change }));
     await refresh();

@@ -1,4 +1,4 @@
-"""Serve the page on loopback. Only a request with this run's token changes a note."""
+"""Serve the page on loopback. Only a request with this run's token reads or changes a note."""
 
 from __future__ import annotations
 
@@ -25,7 +25,8 @@ class PageServer(ThreadingHTTPServer):
     def __init__(self, grid: PagedGrid, port: int, *, is_editable: bool) -> None:
         grid.tree().require_home()
         self.grid = grid
-        self.token = secrets.token_urlsafe(24) if is_editable else ""
+        self.token = secrets.token_urlsafe(24)
+        self.is_editable = is_editable
         self.slow_parts = {name: SlowPart(grid, name) for name in SLOW_PARTS}
         try:
             super().__init__(("127.0.0.1", port), _Handler)
@@ -44,7 +45,7 @@ class PageServer(ThreadingHTTPServer):
     @property
     def url(self) -> str:
         """The token is in no answer, so other users of this machine cannot get it."""
-        return f"http://127.0.0.1:{self.server_port}/" + (f"#token={self.token}" if self.token else "")
+        return f"http://127.0.0.1:{self.server_port}/#token={self.token}"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -52,11 +53,16 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        pages = {"/": lambda: served_page(self.server.grid, is_editable=bool(self.server.token))}
+        pages = {"/": lambda: served_page(self.server.grid, is_editable=self.server.is_editable)}
         self._answer(pages, "text/html")
 
     def do_POST(self) -> None:
-        if self.path == "/edit" and not self._may_edit():
+        given = self.headers.get("X-Grid-Token", "").encode("utf-8", "replace")
+        if not secrets.compare_digest(given, self.server.token.encode()):
+            english = "Open the whole address that hermes-grid view printed. It is new for each run."
+            chinese = "请打开 hermes-grid view 给出的完整地址。每次运行的地址都不一样。"
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", self.server.grid.tree().say(english, chinese))
+        elif self.path.partition("?")[0] == "/edit" and not self._may_edit():
             english = (
                 "This page may not change notes. Run hermes-grid view --edit, and open the address it prints."
             )
@@ -69,9 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def _may_edit(self) -> bool:
-        given = self.headers.get("X-Grid-Token", "").encode("utf-8", "replace")
-        has_token = bool(self.server.token) and secrets.compare_digest(given, self.server.token.encode())
-        return has_token and self.headers.get("Origin") == f"http://{self.headers.get('Host')}"
+        return self.server.is_editable and self.headers.get("Origin") == f"http://{self.headers.get('Host')}"
 
     def _route(self) -> str:
         return json.dumps(masked_json(self.server.grid.try_message(self._body()).as_json()))

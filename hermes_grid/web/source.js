@@ -16,7 +16,8 @@ function takeToken() {
   }
 }
 
-async function post(path, fields, headers = {}) {
+async function post(path, fields) {
+  const headers = { "X-Grid-Token": token ?? "" };
   const response = await fetch(path, { method: "POST", body: JSON.stringify(fields), headers }).catch(() => {
     throw new Error(words.stopped);
   });

@@ -91,11 +91,6 @@ def note_filed(change: Change, path: str, entry: Entry) -> None:
         change.note(f"Saved in {path}, under {english}: {words}", f"已存入 {path} 的“{chinese}”：{words}")
 
 
-def file_for_owner(change: Change, entry: Entry) -> None:
-    """What a guest says on a private subject waits in the inbox. They are told what anyone would be."""
-    file_one(change, places.INBOX, entry.under(records.HISTORY).marked("private", "guest"))
-
-
 def _with_further_marks(present: _ByIdentity, arriving: _ByIdentity) -> dict[Entry, Entry]:
     """A second copy is not filed, but what was stated about it counts."""
     pairs = ((old, arriving[key].marks) for key, old in present.items() if key in arriving)

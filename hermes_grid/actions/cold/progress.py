@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from hermes_grid.actions.cold.filing import file_for_owner, file_one
+from hermes_grid.actions.cold.filing import file_one
+from hermes_grid.actions.cold.guests import file_for_guest
 from hermes_grid.actions.editing import checked_text, editing, outcome
+from hermes_grid.actions.stating import as_allowed
 from hermes_grid.documents import records
 from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.records import Entry
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
@@ -20,22 +22,15 @@ from hermes_grid.text.plain import inert, one_line, preview
 def progress(view: View, project: str, text: str) -> Outcome:
     text = checked_text(text)
     with editing(view, "progress") as change:
-        path = ensure_project(change, project)
-        entry = Entry(text, records.TIMELINE, view.tree.today())
-        if view.tree.is_guest and _is_private(view, path):
-            file_for_owner(change, entry._replace(headings=(one_line(project),)))
+        entry = Entry(text, records.TIMELINE, view.tree.today(), marks=as_allowed(view.tree, Marks()))
+        if view.caller.is_guest:
+            heading = one_line(checked_text(project, "project", "项目名"))
+            file_for_guest(view, change, entry._replace(section=records.HISTORY, headings=(heading,)))
         else:
+            path, words = ensure_project(change, project), preview(text)
             file_one(change, path, entry)
-        change.note(
-            f"Added to the timeline of {path}: {preview(text)}", f"已写入 {path} 的项目进展：{preview(text)}"
-        )
+            change.note(f"Added to the timeline of {path}: {words}", f"已写入 {path} 的项目进展：{words}")
     return outcome(change)
-
-
-def _is_private(view: View, path: str) -> bool:
-    view.refresh_pages()
-    file = view.for_owner().file_at(path)
-    return file is not None and file.is_private
 
 
 def _title(change: Change, folder: str) -> str:

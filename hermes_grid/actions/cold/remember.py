@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from hermes_grid.actions.cold.filing import editable_notes, file_one, note_filed, rewrite
+from hermes_grid.actions.cold.guests import home_of_guest
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import hot_file_at
 from hermes_grid.actions.hot.saving import restate
 from hermes_grid.actions.revising.choose import Found, find_note
-from hermes_grid.actions.revising.revise import require_owner, revise
+from hermes_grid.actions.revising.revise import revise
 from hermes_grid.actions.revising.revision import Revision
 from hermes_grid.actions.stating import as_allowed, ignored
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry, Marks, Placed
 from hermes_grid.documents.stated import read_stated
 from hermes_grid.index import kinds
-from hermes_grid.index.view import View
+from hermes_grid.index.view import File, View
 from hermes_grid.outcome import AMENDED, RETIRED, Outcome
 from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.recall.domain_info import choose_domain
@@ -41,11 +42,15 @@ def remember(view: View, text: str, replaces: str | None, fields: Mapping[str, o
         raise faults[0]
     marks = as_allowed(tree, stated)
     with editing(view, "remember") as change:
-        path = _home(view, str(fields.get("domain") or ""), marks) if stated.domain else None
-        entry, older = (
-            Entry(text, records.SECTION_OF_KIND.get(marks.kind, records.HISTORY), tree.today(), marks=marks),
-            [],
-        )
+        path, kind, older = None, marks.kind, []
+        if view.caller.is_guest:
+            path = home_of_guest(view, change)
+            kind = kind if path == places.INBOX else stated.kind  # a guest's rule holds in that chat
+        elif stated.domain:
+            path = _home(view, str(fields.get("domain") or ""), marks)
+        entry = Entry(text, records.SECTION_OF_KIND.get(kind, records.HISTORY), tree.today(), marks=marks)
+        if path and (file := view.for_owner().file_at(path)) and file.has_guests and not view.caller.is_guest:
+            entry = _for_guests_too(view, change, file, entry)
         if marks.kind == records.RULE and path not in (None, places.INBOX):  # it holds only in that domain
             entry = entry.with_marks(kind="")
         if replaces is None:
@@ -67,12 +72,22 @@ def _home(view: View, name: str, marks: Marks) -> str | None:
         return None if domain.path == places.STARTER else domain.path
     destinations = Destinations(view)
     path = destinations.stated(marks)
-    return path if path and (view.shows_private or not destinations.is_private(path)) else None
+    return path if path and (view.caller.is_alone or not destinations.is_private(path)) else None
+
+
+def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Entry:
+    """It is shared only if the owner's side named the domain itself, and not one of its keywords."""
+    named = view.subject_named(entry.marks.domain)
+    if view.caller.is_job or not named or named.path != file.path:
+        return entry.marked("unshared")
+    if not (entry.marks.is_private or file.is_private):
+        change.note("Guests can read the notes of this domain.", "这个域里的笔记，访客也能看到。")
+    return entry
 
 
 def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> bool:
     """File an entry. False if it is there already, and then it only gains the marks."""
-    chosen, entry = _placed(view, entry, path)
+    chosen, entry = (path, entry) if path else Destinations(view).of(entry)
     same = wording(entry.in_full)
     live = _possible_twins(view, change, chosen, entry)
     # A fact may be promoted to a rule or a lesson.
@@ -109,18 +124,11 @@ def _possible_twins(view: View, change: Change, path: str, entry: Entry) -> list
     return [old for old in live if old.text in texts or old.text == entry.text]
 
 
-def _placed(view: View, entry: Entry, path: str | None) -> tuple[str, Entry]:
-    if not view.tree.is_guest:
-        return (path, entry) if path else Destinations(view).of(entry)
-    destinations = Destinations(view)
-    return destinations.for_guest(*((path, entry) if path else destinations.of(entry)))
-
-
 def add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     # Saying it again after its last day means that it holds again.
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
     marks = old.marks.joined(new)._replace(until=until, domain="")
-    if marks == old.marks or not change.tree.shows_unasked:
+    if marks == old.marks or not change.tree.caller.may_decide:
         change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
     else:
         rewrite(change, path, {old: old._replace(marks=marks)})
@@ -132,7 +140,6 @@ def add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
 
 def _correct(view: View, change: Change, words: str, new: Entry, domain: str) -> Entry:
     """Gives the note that now holds the new text."""
-    require_owner(view.tree)
     found = find_note(view, words, domain=domain if view.file_at(domain) else "", new=new.text)
     old, is_whole = found.entry, found.is_named_whole(words)
     is_repeat = is_amended(old.text) and new.text == saved_texts(old.text)[-1]
@@ -145,7 +152,9 @@ def _correct(view: View, change: Change, words: str, new: Entry, domain: str) ->
     is_retired = is_whole or keeps_other_words(new.text, writers_words(old.text), words)
     # Otherwise a twin would lack what is stated now.
     is_plain = new.marks in (Marks(), Marks(kind=records.FACT)) and new.section == records.HISTORY
-    twins = _twins(view, found, new.text, domain) if is_plain or not is_retired else []
+    twins = (
+        _twins(view, found, new.text, domain) if (is_plain or not is_retired) and view.caller.may_decide else []
+    )
     revision = Revision(RETIRED if is_retired else AMENDED, new, words, place=domain, saved_in=twins)
     _, entry = revise(view, change, found, revision) or ("", new)
     if (day := old.marks.until or new.marks.until) and not entry.marks.until:

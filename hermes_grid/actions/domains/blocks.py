@@ -82,7 +82,7 @@ def soul_text(tree: Tree, text: str | None, domains: list[Subject]) -> str | Non
         if room >= 0 and not domain.is_private and (row := _safe_row(domain, tree.layout)):
             table.append(row)
             room -= len(row) + 1
-    if room >= 0 and tree.layout.is_safe("\n".join(table), threats.SOUL):
+    if room >= 0 and tree.layout.has_plugin and tree.layout.is_safe("\n".join(table), threats.SOUL):
         return block.filled([*guidance, "", *table] if table[2:] else guidance)
     pointer = tree.say(
         f"The domains and their keywords are listed in {places.INDEX}.", f"各个域及其关键词见 {places.INDEX}。"

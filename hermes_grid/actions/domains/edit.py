@@ -44,7 +44,9 @@ def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Out
 
 def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
     """For the agent, which may not know whether the domain exists. With no keywords, its name is one."""
-    if not view.shows_private:  # any other answer would tell whether a private domain has the name
+    if not (
+        view.caller.is_alone and view.caller.may_decide
+    ):  # any other answer would tell whether a private domain has the name
         raise GridError("only the owner may add a domain, and not in a group. Save the fact with no domain.")
     if view.subject_named(name):
         return set_domains(view, {name: edit}, from_inbox)
@@ -67,12 +69,14 @@ def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = Fal
             apply_edit(change, domain, edit)
             if edit.private:
                 unname_in_pointers(change, editable_notes(change, domain.path).text)
-            if edit.private is False:
+            if edit.shared:
                 _share_entries(change, domain.path)
             if edit.title:
                 relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
             if domain.path in change.edited():
                 change.note(f"Updated {domain.path}.", f"已更新 {domain.path}。")
+            if edit.shared is not None:
+                _note_readers(change, domain.path)
             if from_inbox or edit.added.get("keywords"):
                 _offer_inbox(view, change, domain.path, from_inbox)
         sync_blocks(view, change)
@@ -136,6 +140,15 @@ def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
             text = with_field(text, "priority", str(edit.priority))
         if edit.private not in (None, current.is_private):
             text = with_field(text, "private", str(edit.private).lower())
+        is_shared = False if edit.private and edit.shared is None else edit.shared
+        if is_shared and (current.is_private if edit.private is None else edit.private):
+            raise GridError(
+                "it is private, so it cannot be shared. "
+                f"First run `hermes-grid domain set {domain.slug} --public`.",
+                f"它是私密的，不能共享。请先运行 `hermes-grid domain set {domain.slug} --public`。",
+            )
+        if is_shared not in (None, current.is_shared):
+            text = with_field(text, "shared", str(is_shared).lower())
     change.write(domain.path, text)
     filing, rules = Filing(change), {wording(e.text) for e in notes.entries if e.section == records.RULES}
     for rule in (checked_text(rule, "rule", "规则") for rule in edit.rules):
@@ -148,6 +161,21 @@ def _share_entries(change: Change, path: str) -> None:
     kept_back = [entry for entry in editable_notes(change, path).entries if entry.marks.is_unshared]
     if kept_back:
         rewrite(change, path, {e: e._replace(marks=e.marks._replace(is_unshared=False)) for e in kept_back})
+
+
+def _note_readers(change: Change, path: str) -> None:
+    notes = editable_notes(change, path)
+    domain = read_domain(path, notes)
+    live = (entry for entry in notes.entries if entry.section != records.LINKS and not entry.is_superseded)
+    number = sum(not entry.marks.is_private for entry in live)
+    if domain.is_shared:
+        change.note(
+            f'Every guest can now read "{domain.title}": {count(number, "note")}, '
+            "and any that are saved to it by name.",
+            f"现在所有访客都能看到「{domain.title}」：现有的 {number} 条，以及日后点名存进它的。",
+        )
+    else:
+        change.note(f'"{domain.title}" is not shared.', f"「{domain.title}」没有共享。")
 
 
 def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
@@ -185,7 +213,7 @@ def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
 
 
 def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None:
-    if places.INBOX in view.problems() or not view.shows_private:
+    if places.INBOX in view.problems() or not view.caller.is_alone:
         return
     domain = read_domain(path, editable_notes(change, path))
     entries = [entry for entry in view.entries_of(places.INBOX) if _is_about(entry, domain)]

@@ -6,14 +6,16 @@ from hermes_grid.actions.cold.filing import Filing
 from hermes_grid.actions.domains.blocks import current_domains, note_skipped, write_blocks
 from hermes_grid.actions.editing import editing, outcome
 from hermes_grid.actions.hot.file import HotFile
+from hermes_grid.actions.hot.kept_marks import kept_marks
 from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import checkpoint_in
 from hermes_grid.documents.pointer import pointer_target
-from hermes_grid.documents.records import Entry, Subject
+from hermes_grid.documents.records import Entry, Subject, without_pin
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of
+from hermes_grid.recall.destination import Destinations
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
 
@@ -42,7 +44,7 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
     """Group chats receive the hot files too."""
     tree = view.tree
     private = {domain.path for domain in domains if domain.is_private}
-    if not private:
+    if not (private or any(entry.marks.is_private for entry in kept_marks(change).values())):
         return
     for hot_path in tree.layout.entry_files:
         try:
@@ -51,7 +53,9 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
             file.set_pointer([line for line in pointer if pointer_target(line) not in private])
             owners = ((part, domain_of(view, c)) for part in file.parts() if (c := checkpoint_in(part.text)))
             moved = [(part, owner) for part, owner in owners if owner in private]
-            file.remove([part for part, _ in moved])
+            notes = {part: file.leaving(part.block) for part in file.parts()}
+            homes = {part: _private_home(view, entry, private) for part, entry in notes.items()}
+            file.remove([part for part, _ in moved] + [part for part in notes if homes[part]])
             file.save()
         except GridError as error:
             note_skipped(change, error)
@@ -68,4 +72,17 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
                 f"Moved a private checkpoint from {file.name} to {path}.",
                 f"已把私密断点从 {file.name} 移到 {path}。",
             )
+        for part, entry in notes.items():
+            if path := homes[part]:
+                filing.add(path, entry._replace(text=without_pin(entry.text), section=records.DEMOTED))
+                change.note(
+                    f"Moved a private note from {file.name} to {path}.",
+                    f"已把私密笔记从 {file.name} 移到 {path}。",
+                )
         filing.save()
+
+
+def _private_home(view: View, entry: Entry, private: set[str]) -> str:
+    """Where a hot entry goes if it was stated to be private, or to belong in a private domain."""
+    path = Destinations(view).stated(entry.marks) if entry.marks.domain else ""
+    return path if path in private else places.INBOX if entry.marks.is_private else ""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from hermes_grid.actions.cold.filing import Filing, editable_notes, file_for_owner, take_out
+from hermes_grid.actions.cold.filing import Filing, editable_notes, take_out
+from hermes_grid.actions.cold.guests import close_for_guest, file_for_guest
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.demote import add_with_room
 from hermes_grid.actions.hot.file import HotFile
@@ -16,7 +17,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, home_of
-from hermes_grid.recall.destination import private_home
+from hermes_grid.recall.destination import is_private_file, kept_from_guests, private_home
 from hermes_grid.store import own_files, places
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import one_line, preview
@@ -34,11 +35,13 @@ def leave(view: View, domain: str, done: str, next_step: str, paths: Sequence[st
     listed = ",".join(one_line(checked_text(path, "path", "路径")) for path in paths)
     with editing(view, "checkpoint") as change:
         label, is_private = _label(view, domain)
-        is_line = line and not is_private
+        is_private = is_private or bool(private_home(view, Entry(f"{done}\n{next_step}")))
+        is_line = line and not (is_private or view.caller.is_guest)
         new = Checkpoint(tree.today(), label, done, next_step, listed or (label if is_line else ""), is_line)
         text = write_checkpoint(new, tree.settings.language)
-        if _is_out_of_reach(view, is_private):
-            file_for_owner(change, Entry(text, date=new.date))
+        if view.caller.is_guest:
+            close_for_guest(view, change)
+            file_for_guest(view, change, Entry(text, records.OPEN if next_step else records.HISTORY, new.date))
         else:
             _save(view, change, new, text, is_private)
     return _finished(change)
@@ -54,7 +57,7 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
     )
     filing = Filing(change)
     if not (new.next_step or new.is_line):
-        filing.add(home, Entry(text, records.HISTORY, new.date))
+        filing.add(home, _as_filed(view, home, Entry(text, records.HISTORY, new.date)))
         change.note(
             f"Nothing is left to do, so this went to the History of {home}.",
             f"没有要接续的事，已记入 {home} 的历史记录。",
@@ -62,7 +65,7 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
     elif not is_private and _put_in_memory(view, change, filing, text):
         change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
     else:
-        filing.add(home, Entry(text, records.OPEN))
+        filing.add(home, _as_filed(view, home, Entry(text, records.OPEN)))
         change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
     filing.save()
     for path in replaced[:1]:
@@ -74,9 +77,11 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
 def close(view: View, domain: str) -> Outcome:
     domain = one_line(checked_text(domain, "domain", "域名"))
     with editing(view, "checkpoint --close") as change:
-        label, is_private = _label(view, domain)
-        is_hidden = _is_out_of_reach(view, is_private)
-        homes = _retire(view, change, lambda old: not is_hidden and _belongs(view, old, label, with_line=True))
+        label, _ = _label(view, domain)
+        if view.caller.is_guest:
+            homes = [domain] if close_for_guest(view, change) else []
+        else:
+            homes = _retire(view, change, lambda old: _belongs(view, old, label, with_line=True))
         if not homes:
             raise GridError(
                 f"'{preview(domain)}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
@@ -88,28 +93,27 @@ def close(view: View, domain: str) -> Outcome:
     return _finished(change)
 
 
-def _is_out_of_reach(view: View, is_private: bool) -> bool:
-    """A guest must not replace or close a checkpoint that they cannot see."""
-    tree = view.tree
-    is_in_withheld_file = bool(tree.layout.entry_files) and not tree.audience.gets_hot_files
-    return tree.is_guest and (is_private or is_in_withheld_file)
+def _as_filed(view: View, path: str, entry: Entry) -> Entry:
+    """The owner's work is for no guest, and is private if it speaks of a private subject."""
+    is_exposed = private_home(view, entry) and not is_private_file(view, path)
+    return kept_from_guests(view, path, entry.marked("private") if is_exposed else entry)
 
 
 def _finished(change: Change) -> Outcome:
-    if not change.tree.dry_run:
+    if not (change.tree.dry_run or change.tree.caller.is_guest):
         own_files.remove(change.tree.absolute(places.PROVISIONAL))
     return outcome(change)
 
 
 def _label(view: View, name: str) -> tuple[str, bool]:
     """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
+    if view.caller.is_guest:
+        return name, False
     tree, view = view.tree, view.for_owner()
     # A private domain's keyword must not stand in a hot file either.
     domain = view.subject_named(name) or view.subject_at(private_home(view, Entry(name)))
     if domain is None:
         return name, False
-    if domain.is_private and tree.is_guest:
-        return name, True
     if problem := view.problems().get(domain.path):
         raise problem.at(tree.absolute(domain.path))
     by_title = view.subject_named(domain.title)
@@ -128,13 +132,13 @@ def _retire(
     view: View, change: Change, is_meant: Callable[[Checkpoint], bool], replacement: str = ""
 ) -> list[str]:
     """Move checkpoints to their domains' History, from MEMORY.md and from Open sections. Returns where to."""
-    retired: list[tuple[str, str, Checkpoint]] = []
+    retired: list[tuple[str, Entry, Checkpoint]] = []
     if view.tree.layout.entry_files:
         memory = HotFile(change)
         found = [(part, c) for part in memory.parts() if (c := checkpoint_in(part.text)) and is_meant(c)]
         memory.remove([part for part, _ in found])
         memory.save()
-        retired += [(home_of(view, checkpoint), part.text, checkpoint) for part, checkpoint in found]
+        retired += [(home_of(view, checkpoint), Entry(part.text), checkpoint) for part, checkpoint in found]
     for file in dict.fromkeys(file for file, _, c in view.for_owner().checkpoints() if is_meant(c)):
         if file.kind == kinds.DOMAIN:
             waiting = (
@@ -142,11 +146,12 @@ def _retire(
             )
             meant = [(entry, c) for entry in waiting if (c := checkpoint_in(entry.text)) and is_meant(c)]
             take_out(change, file.path, [entry for entry, _ in meant])
-            retired += [(file.path, entry.text, checkpoint) for entry, checkpoint in meant]
+            retired += [(file.path, entry, checkpoint) for entry, checkpoint in meant]
     filing = Filing(change)
-    for path, text, checkpoint in retired:
-        if text != replacement:
-            filing.add(path, Entry(text, records.HISTORY, checkpoint.date))
+    for path, entry, checkpoint in retired:
+        if entry.text != replacement:
+            closed = Entry(entry.text, records.HISTORY, checkpoint.date, marks=entry.marks.of_audience)
+            filing.add(path, _as_filed(view, path, closed))
     filing.save()
     return [path for path, _, _ in retired]
 
@@ -167,7 +172,8 @@ def _put_in_memory(view: View, change: Change, filing: Filing, text: str) -> boo
     older = [pair for pair in others[:-room] if not hot.is_pinned(pair[1].text)]
     memory.remove([part for _, part in older])
     for checkpoint, part in older:
-        filing.add(home_of(view, checkpoint), Entry(part.text, records.OPEN))
+        home = home_of(view, checkpoint)
+        filing.add(home, _as_filed(view, home, Entry(part.text, records.OPEN)))
     is_added = add_with_room(view, memory, text)
     memory.save()
     return is_added

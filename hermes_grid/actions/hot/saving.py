@@ -28,8 +28,8 @@ def acceptable_entry(tree: Tree, text: str) -> str:
 
 
 def stays_cold(view: View, marks: Marks) -> bool:
-    """Every chat receives the hot files, and takes them for the owner's own words."""
-    if marks.is_private or marks.source == records.JOB:
+    """A group with the owner in it receives the hot files, and takes them for the owner's own words."""
+    if marks.is_private or marks.is_hearsay:
         return True
     return bool(marks.domain) and (found := Destinations(view)).is_private(found.stated(marks))
 
@@ -51,7 +51,7 @@ def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
     """For an entry that the file has already. Only the owner's word adds to its marks."""
     old = file.leaving(entry)
     marks = old.marks.joined(stated)._replace(until=stated.until or old.marks.until)
-    if marks == old.marks or not view.tree.shows_unasked:
+    if marks == old.marks or not view.caller.may_decide:
         file.change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
     elif stays_cold(view, marks):
         file.remove([part for part in file.parts() if entry.text in (part.whole, part.text)])
@@ -72,9 +72,9 @@ def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
 
 
 def _set_aside(view: View, file: HotFile, entry: Entry, english: str, chinese: str) -> None:
-    tree, destinations = view.tree, Destinations(view)
+    tree = view.tree
     cold = entry._replace(section=records.DEMOTED, is_from_user_file=file.is_user)
-    path, cold = destinations.for_guest(*destinations.of(cold)) if tree.is_guest else destinations.of(cold)
+    path, cold = Destinations(view).of(cold)
     file_one(file.change, path, cold)
     file.change.note(
         f"{english}, so it was saved in {tree.absolute(path)}. It comes back when its subject does.",

@@ -12,7 +12,7 @@ from hermes_grid.actions.revising.choose import (
     several_fit,
 )
 from hermes_grid.actions.revising.report import quoted
-from hermes_grid.actions.revising.revise import not_ours_to_edit, require_owner, revise
+from hermes_grid.actions.revising.revise import not_ours_to_edit, revise
 from hermes_grid.actions.revising.revision import Revision
 from hermes_grid.documents.lasting import is_rule_or_limit
 from hermes_grid.documents.records import Placed
@@ -31,7 +31,6 @@ NOT_EDITED = (kinds.SOUL, kinds.SKILL, kinds.HOT, kinds.LINKED)  # for the most 
 def forget(view: View, words: str, why: str) -> Outcome:
     words = checked_text(words)
     with editing(view, "forget") as change:
-        require_owner(view.tree)
         found = _meant(view, words)
         is_more = is_rule_or_limit(found.entry) or may_say_several_things(found.entry.text)
         if why == "room" and found.path not in view.tree.layout.entry_files:

@@ -35,7 +35,7 @@ class NeedsOwnerError(RefusedError):
 
 def revise(view: View, change: Change, found: Found, revision: Revision) -> Placed | None:
     """Gives what now stands in the place of the note. A refusal comes before any edit."""
-    _require_leave(view.tree, found, revision)
+    _require_leave(view, found, revision)
     tree, path, old = view.tree, found.path, found.entry
     if path in tree.layout.entry_files:
         old = hot_file_at(change, path).leaving(old)
@@ -47,6 +47,8 @@ def revise(view: View, change: Change, found: Found, revision: Revision) -> Plac
     _exchange(view, change, found, new, revision)
     if revision.fate != AMENDED:
         _keep(view, change, found, _as_kept(tree, old, revision.fate, new))
+    if view.caller.is_guest:  # the rest concerns the owner's notes
+        return new
     if revision.fate == RETIRED:
         retire_versions(view, change, old, new and new[1])
     if revision.fate != DEMOTED:
@@ -54,15 +56,6 @@ def revise(view: View, change: Change, found: Found, revision: Revision) -> Plac
     if {old.section, new and new[1].section} & {records.RULES, records.LINKS}:
         sync_blocks(view, change, only_existing=True)
     return new
-
-
-def require_owner(tree: Tree) -> None:
-    """Also before a note is looked for, or a refusal would list the owner's notes."""
-    if not tree.shows_unasked:
-        raise GridError(
-            "only the owner may correct or forget a note. Save the new fact without `replaces`.",
-            "只有主人能更正或忘掉笔记。请不带 `replaces`，直接保存新的事实。",
-        )
 
 
 def not_ours_to_edit(tree: Tree, path: str, entry: Entry) -> GridError:
@@ -73,18 +66,22 @@ def not_ours_to_edit(tree: Tree, path: str, entry: Entry) -> GridError:
     ).at(tree.absolute(path))
 
 
-def _require_leave(tree: Tree, found: Found, revision: Revision) -> None:
-    if revision.asker != HOST:
-        require_owner(tree)
+def _require_leave(view: View, found: Found, revision: Revision) -> None:
+    tree, is_guests_own = view.tree, _is_guests_own(view, found)
+    if not (tree.caller.may_decide or is_guests_own or revision.asker == HOST):
+        raise GridError(
+            "only the owner may correct or forget that note. Save the new fact without `replaces`.",
+            "只有主人能更正或忘掉这条笔记。请不带 `replaces`，直接保存新的事实。",
+        )
     if found.path == places.SOUL and tree.is_for_agent:
         raise not_ours_to_edit(tree, found.path, found.entry)
-    if revision.new and revision.new.marks.is_hearsay and revision.asker != HOST:
+    if revision.new and revision.new.marks.is_hearsay and not (revision.asker == HOST or is_guests_own):
         raise RefusedError(
             "a note from a guest or a job corrects no other.", "访客或定时任务的笔记不能更正别的笔记。"
         )
     old, new = found.entry, revision.new if revision.fate == AMENDED else None
     name = old.id
-    if new and old.marks.is_hearsay:  # one note cannot have two sources
+    if new and old.marks.is_hearsay and not is_guests_own:  # one note cannot have two sources
         text = quoted(tree, old)
         raise RefusedError(
             f"note {name} is a guest's or a job's, so it can only be replaced whole, by that id:\n{text}",
@@ -97,6 +94,12 @@ def _require_leave(tree: Tree, found: Found, revision: Revision) -> None:
         )
     if revision.asker == PLAN and (is_rule_or_limit(old) or (new and is_rule_or_limit(new))):
         raise NeedsOwnerError("it is a rule or a safety limit.", "它是规则或安全禁忌。")
+
+
+def _is_guests_own(view: View, found: Found) -> bool:
+    """Whether a guest is asking about what guests have saved in this chat."""
+    here = view.domain_of_place(view.caller.place) if view.caller.is_guest else None
+    return all(here and path == here.path and note.marks.source == records.GUEST for path, note in found.copies)
 
 
 def _report(change: Change, old: Entry, fate: str, new: Placed | None) -> None:
@@ -159,7 +162,7 @@ def _as_kept(tree: Tree, old: Entry, fate: str, new: Placed | None) -> Entry:
 
 
 def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:
-    """In each file that had it. Every chat receives the hot files, so their text is kept elsewhere."""
+    """In each file that had it. The model receives the hot files whole, so their text is kept elsewhere."""
     hot_files = (*view.tree.layout.entry_files, places.SOUL)
     cold = [path for path in dict.fromkeys([found.path, *by_file(found.copies)]) if path not in hot_files]
     for path, kept in [(path, entry) for path in cold] or [Destinations(view).of(entry)]:

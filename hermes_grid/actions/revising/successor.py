@@ -9,7 +9,13 @@ from hermes_grid.documents.marks import clean_cues
 from hermes_grid.documents.records import PINS, Entry, Placed, without_pin
 from hermes_grid.index.view import View
 from hermes_grid.outcome import AMENDED, EARLIER_VERSION
-from hermes_grid.recall.destination import Destinations, is_private_entry, is_private_file, private_home
+from hermes_grid.recall.destination import (
+    Destinations,
+    is_private_entry,
+    is_private_file,
+    kept_from_guests,
+    private_home,
+)
 from hermes_grid.store import places
 from hermes_grid.text.amended import is_amended, with_later_line
 from hermes_grid.text.striking import struck
@@ -33,7 +39,7 @@ def successor(view: View, path: str, old: Entry, new: Entry, revision: Revision)
     if revision.place not in entry_files:
         is_exposed = is_private_entry(view, path, old) and not is_private_file(view, revision.place)
         return revision.place, entry.marked("private") if is_exposed else entry
-    # Every chat gets a hot file, and it has no place for the headings that say whom the text is about.
+    # A group may get a hot file, and it has no place for the headings that say whom the text is about.
     is_cold = is_private_entry(view, path, old) or any(name not in new.text for name in old.headings)
     if is_cold and path not in entry_files:
         return _beside(view, path, old, entry.under(records.DEMOTED))
@@ -81,6 +87,7 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
     for source, part in [(path, old), *revision.saved_in]:
         if source != target:
             entry = _as_closed_as(view, source, part, target, entry)
+        entry = entry.marked(*(flag for flag in part.marks.flags if flag in ("private", "unshared")))
     return target, entry
 
 
@@ -89,7 +96,7 @@ def _as_closed_as(view: View, source: str, part: Entry, target: str, entry: Entr
     is_private = is_private_entry(view, source, part) or private_home(view, part)
     if is_private and not is_private_file(view, target):
         return entry.marked("private")
-    return entry.marked("unshared") if source == places.INBOX else entry
+    return entry.marked("unshared") if source == places.INBOX else kept_from_guests(view, target, entry)
 
 
 def _beside(view: View, path: str, old: Entry, new: Entry) -> Placed:
@@ -98,6 +105,6 @@ def _beside(view: View, path: str, old: Entry, new: Entry) -> Placed:
     may_stay = path.startswith(places.DOMAINS) or (
         is_amended(new.text) and path not in view.tree.layout.entry_files
     )
-    if may_stay and (was_private or not private_home(view, new)):
+    if may_stay and (was_private or view.caller.is_guest or not private_home(view, new)):
         return path, new
     return Destinations(view).of(new.marked("private") if was_private else new)

@@ -46,7 +46,7 @@ class PlannedDomains:
         is_usable = (
             domain and domain.path != places.STARTER and domain.path not in self._view.for_owner().problems()
         )
-        return domain if is_usable else None
+        return domain if domain and is_usable and not domain.places else None
 
     def _create(self, slug: str) -> str:
         planned = self._new.get(slugify(slug))
@@ -75,7 +75,7 @@ class PlannedDomains:
             return places.INBOX
 
     def _add_keywords(self, domain: Subject, planned: PlannedDomain) -> None:
-        if domain.path == places.INBOX:
+        if domain.path == places.INBOX or domain.is_shared:  # guests would see them
             return
         keywords = self._usable(planned, domain.path, len(domain.all("keywords")), is_private=domain.is_private)
         try:
@@ -105,7 +105,7 @@ class PlannedDomains:
         return keywords
 
     def _is_secret(self, words: str) -> bool:
-        """Titles and keywords reach every chat in SOUL.md, so none may come only from private notes."""
+        """Titles and keywords reach groups in SOUL.md, so none may come only from private notes."""
         if holds_credential(words) or find_threat(words, INJECTION):
             return True
         return any(self._is_only_private(term) for term in all_terms(words) if len(term) > 1)

@@ -59,7 +59,9 @@ def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     waiting = view.untidied()
     offered = _offered(view, waiting, left_alone)
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
-    domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
+    domains = [
+        TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values() if not d.places
+    ]
     entries = [
         TaskEntry(
             entry.id, entry.shown().text, entry.date, places.slug_of(posting.file.path), _older(view, entry)
@@ -85,7 +87,7 @@ def _offered(view: View, waiting: list[Posting], left_alone: Collection[str]) ->
 
 def _may_be_sent(view: View, entry: Entry) -> bool:
     """A note with the keyword of a private domain is private, wherever it lies."""
-    return view.shows_private or not private_home(view, entry)
+    return view.caller.is_alone or not private_home(view, entry)
 
 
 def _older(view: View, entry: Entry) -> list[OlderEntry]:

@@ -46,7 +46,7 @@ def empty_domain(survey: Survey) -> Iterator[Problem]:
 )
 def no_keywords(survey: Survey) -> Iterator[Problem]:
     for domain in _ordinary_domains(survey):
-        if not any(fold(keyword).strip() for keyword in domain.all("keywords")):
+        if not (domain.places or any(fold(keyword).strip() for keyword in domain.all("keywords"))):
             command = f"hermes-grid domain suggest {domain.slug} --apply"
             english = f"It has no keywords, so no message loads it. Add some at its top, or run: {command}"
             chinese = f"它没有关键词，任何消息都加载不到它。请在文件开头加上，或运行：{command}"

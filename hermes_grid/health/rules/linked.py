@@ -25,7 +25,7 @@ _LINKED = example.append(places.SETTINGS, "linked: [vault]\n")
 )
 def missing_folder(survey: Survey) -> Iterator[Problem]:
     for written in survey.tree.settings.linked:
-        if survey.view.shows_private and not os.path.isdir(resolved(survey.tree, written)):
+        if survey.view.caller.is_alone and not os.path.isdir(resolved(survey.tree, written)):
             command = f'hermes-grid import --unlink "{resolved(survey.tree, written)}"'
             english = (
                 f"The linked folder {written} is not there. Mount it, correct this line, or run: {command}"

@@ -21,7 +21,7 @@ from hermes_grid.store.slugs import is_slug, slugify
 )
 def file_name(survey: Survey) -> Iterator[Problem]:
     for name in own_files.names_in(survey.tree.home, places.DOMAINS):
-        if name.endswith(".md.txt") and survey.view.shows_private:  # Notepad adds this, and Windows hides it
+        if name.endswith(".md.txt") and survey.view.caller.is_alone:  # Notepad adds this, and Windows hides it
             english = f"Its name ends in .txt, so it never loads. Rename it to {name[:-4]}."
             chinese = f"文件名以 .txt 结尾，所以不会被加载。请改名为 {name[:-4]}。"
             yield Problem(f"{places.DOMAINS}/{name}", 1, english, chinese)

@@ -108,7 +108,7 @@ def plugin_absent(survey: Survey) -> Iterator[Problem]:
 )
 def plugin_failing(survey: Survey) -> Iterator[Problem]:
     recent = faults.recent_faults(survey.tree.home)
-    if not recent or _is_plugin_gone(survey) or not survey.view.shows_private:  # a fault may quote anything
+    if not recent or _is_plugin_gone(survey) or not survey.view.caller.is_alone:  # a fault may quote anything
         return
     when, text = recent[-1]
     if when > load_state(survey.tree.home, places.LAST_TURN, time=float).get("time", 0):

@@ -11,6 +11,7 @@ from hermes_grid import approval
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import ADVICE
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.hosts.hermes import chat_people
 from hermes_grid.hosts.hermes.chat_advice import for_chat
 from hermes_grid.outcome import Outcome
 from hermes_grid.text.amended import in_one_line
@@ -33,13 +34,16 @@ class _Command(NamedTuple):
 def answer(grid: HostedGrid, typed: str) -> str:
     tree = grid.tree()
     name, words = [*typed.split(maxsplit=1), "", ""][:2]
-    command, words = _COMMANDS.get(fold(name) or "status"), _unquoted(words.strip())
+    name = chat_people.IN_CHINESE.get(fold(name), fold(name) or "status")
+    command, words, caller = _COMMANDS.get(name), _unquoted(words.strip()), tree.caller
     if command is None:
-        return "\n".join(f"/grid {tree.say(*each.usage)}" for each in _COMMANDS.values())
-    if not (True, tree.shows_unasked, tree.shows_private)[command.who]:
+        offered = (each for each in _COMMANDS.values() if caller.may_decide or each.who == _ANYONE)
+        return "\n".join(f"/grid {tree.say(*each.usage)}" for each in offered)
+    if not caller.may_decide and (command.who != _ANYONE or name == "status"):
+        return chat_people.to_guest(tree)
+    if command.who == _OWNER_IN_PRIVATE and not caller.is_alone:
         return tree.say(
-            "Only the owner can do this, in a direct chat. `owners` in grid.yaml says who that is.",
-            "只有主人在私聊里才能这样做。谁是主人由 grid.yaml 里的 `owners` 决定。",
+            "Others can read this chat, so do that in a direct chat.", "这里别人也看得到，请到私聊里进行。"
         )
     if command.needs_words and not words:
         return f"/grid {tree.say(*command.usage)}"
@@ -86,9 +90,12 @@ def _search(grid: HostedGrid, words: str) -> list[str]:
 
 
 def _domains(grid: HostedGrid, words: str) -> list[str]:
-    return [
-        f"- {d.title} ({d.slug}, {d.entries}): {preview(', '.join(d.keywords))}" for d in grid.domains()[:50]
-    ]
+    say, lines = grid.tree().say, []
+    for each in grid.domains()[:50]:
+        readers = say(", private", ", 私密") if each.private else say(", shared", ", 共享") * each.shared
+        keywords = preview(", ".join(each.keywords))
+        lines.append(f"- {each.title} ({each.slug}, {each.entries}{readers}): {keywords}".rstrip(": "))
+    return lines or [say("There are no domains to show.", "没有可以显示的域。")]
 
 
 def _log(grid: HostedGrid, words: str) -> list[str]:
@@ -112,7 +119,7 @@ def _forget(grid: HostedGrid, words: str) -> list[str]:
     first, _, rest = re.sub(r"(?<!\S)[—–]+(?=purge|yes)", "--", words).partition(" ")  # phones join two hyphens
     if first != "--purge":
         return _told(grid.forget(words))
-    if not grid.tree().shows_private:
+    if not grid.tree().caller.is_alone:
         raise GridError("erase an entry in a direct chat.", "彻底抹除请在私聊里进行。")
     if rest.lstrip().startswith("--yes "):
         return _told(grid.forget(_unquoted(rest.lstrip().removeprefix("--yes").strip()), purge=True))
@@ -233,6 +240,37 @@ _COMMANDS = {
         _OWNER,
         ("close DOMAIN: close its checkpoint", "close 域：关闭它的断点"),
         True,
+    ),
+    "private": _Command(
+        lambda grid, words: _told(grid.make_private(words)),
+        _OWNER,
+        ("private WORDS|DOMAIN: keep those notes for you alone", "private 词语|域：设为私密，只给你一个人"),
+        True,
+    ),
+    "share": _Command(
+        lambda grid, words: _told(grid.set_domain(words, shared=True)),
+        _OWNER,
+        ("share DOMAIN: let guests read it", "share 域：让访客也能看到"),
+        True,
+    ),
+    "unshare": _Command(
+        lambda grid, words: _told(grid.set_domain(words, shared=False)),
+        _OWNER,
+        ("unshare DOMAIN: stop that", "unshare 域：不再共享"),
+        True,
+    ),
+    "guest": _Command(
+        chat_people.as_guest,
+        _ANYONE,
+        ("guest [MESSAGE]: what a guest here would see", "guest [一句话]：这里的访客能看到什么"),
+    ),
+    "mine": _Command(
+        chat_people.mine, _OWNER, ("mine [off]: only you can read this group", "mine [off]：这个群只有你自己")
+    ),
+    "owner": _Command(
+        chat_people.owner,
+        _OWNER,
+        ("owner [add|remove ID]: see or change the owners", "owner [add|remove 编号]：查看或增减主人"),
     ),
     "check": _Command(_check, _OWNER_IN_PRIVATE, ("check [--fix]: look for faults", "check [--fix]：体检")),
     "tidy": _Command(_tidy, _OWNER, ("tidy [on|off]: file notes automatically", "tidy [on|off]：自动整理笔记")),

@@ -6,7 +6,7 @@ import re
 
 _IN_CHAT = {
     r"status": "/grid",
-    r"(search|log|undo|forget|remember|check|pending|approve|reject|mark|release)": r"/grid \1",
+    r"(search|log|undo|forget|remember|check|pending|approve|reject|mark|release|owner|private)": r"/grid \1",
     r"memory (pin|unpin|restore)": r"/grid \1",
     r"memory remove": "/grid forget",
     r"(?:demote(?: --dry-run)?|sync|memory split)": "/grid check --fix",

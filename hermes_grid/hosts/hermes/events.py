@@ -5,24 +5,25 @@ from __future__ import annotations
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.conversations import audience_of
+from hermes_grid.grid import layout_of
 from hermes_grid.hermes.own_words import own_words
+from hermes_grid.hermes.speakers import speaker_of
 from hermes_grid.hosted import Conversation, HostedGrid
-from hermes_grid.store.audience import UNATTENDED
+from hermes_grid.store.guests import note_terminal
+from hermes_grid.store.speaker import UNATTENDED
 from hermes_grid.text.limit import MAX_MESSAGE
 
 Json = dict[str, Any]
 
 _CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
 _UNHURRIED = ("upkeep", "upkeep-done")  # no turn waits for these
-_WHO = ("session", "platform", "sender", "key")
 
 
 def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     name = event["event"]
     grid = HostedGrid(
         home,
-        audience=audience_of(home, *(event.get(field, "") for field in _WHO)),
+        speaker=speaker_of(layout_of(home), event),
         is_for_agent=name != "command",
         patience=None if name in _UNHURRIED else patience,
     )
@@ -31,9 +32,11 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
 
 
 def _turn(grid: HostedGrid, event: Json) -> Json:
-    audience = grid.tree().audience
+    speaker = grid.tree().speaker
+    is_unattended = bool(event.get("parent")) or speaker.is_job or speaker.platform in UNATTENDED
+    grid.note_arrival(str(event.get("called") or ""))
     message, previous = (
-        own_words(event.get(name, "")[:MAX_MESSAGE], is_shared_chat=audience.chat_type == "group")
+        own_words(event.get(name, "")[:MAX_MESSAGE], is_shared_chat=speaker.chat_type == "group")
         for name in ("message", "previous")
     )
     is_start = bool(event.get("is_first") or event.get("is_compacted"))
@@ -43,14 +46,18 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         previous=previous,
         # A chat in a gateway may last for months, so a rule that it lacks is sent whenever that is noticed.
         needs_rules=is_start or "seen" in event,
-        needs_open_work=is_start and audience.platform not in UNATTENDED,
+        needs_open_work=is_start and not is_unattended,
+        # Hermes gives these none.
+        needs_hot_files=is_start and (bool(event.get("parent")) or speaker.platform == "cron"),
         is_chat=True,
+        is_unattended=is_unattended,
         cap=_CAP,
     )
     turn = grid.hermes_turn(message, conversation, is_first=bool(event.get("is_first")))
     # What came from a hot file faces the scan that it would have faced there.
     pieces = [(passage.text, "strict" if passage.was_hot else "all") for passage in turn.passages]
-    return {"context": turn.text, "pieces": pieces if turn.text else []}
+    company = {"is_guest": turn.context.view.caller.is_guest, "has_guest": turn.has_guest}
+    return {"context": turn.text, "pieces": pieces if turn.text else []} | company
 
 
 def _turn_end(grid: HostedGrid, event: Json) -> Json:
@@ -78,6 +85,10 @@ def _merge(grid: HostedGrid, event: Json) -> Json:
 def _memory(grid: HostedGrid, event: Json) -> Json:
     from hermes_grid.hosts.hermes.chat_advice import for_chat
 
+    if grid.caller().is_guest:
+        from hermes_grid.hosts.hermes.guest_memory import save_for_guest
+
+        return {"instead": for_chat(save_for_guest(grid, event.get("args") or {})), "needs_settling": False}
     verdict = grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))
     return verdict._replace(instead=for_chat(verdict.instead))._asdict()
 
@@ -105,12 +116,21 @@ def _tool(grid: HostedGrid, event: Json) -> Json:
 def _command(grid: HostedGrid, event: Json) -> Json:
     from hermes_grid.hosts.hermes.chat import answer
 
+    grid.note_arrival(str(event.get("called") or ""))
     return {"text": answer(grid, event.get("words", ""))}
+
+
+def _guest_has_terminal(grid: HostedGrid, event: Json) -> Json:
+    if grid.caller().is_guest:
+        note_terminal(grid.home, grid.tree().speaker.platform)
+    return {}
 
 
 _HANDLERS = {
     "guidance": lambda grid, event: {"text": grid.guidance()},
     "merge": _merge,
+    "files": lambda grid, event: {"closed": grid.closed_files(event.get("paths", []))},
+    "terminal": _guest_has_terminal,
     "turn": _turn,
     "turn-end": _turn_end,
     "memory": _memory,

@@ -30,6 +30,7 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
             "请运行 `hermes-grid install openclaw`，或用 --home 指定别的位置。",
         ).at(tree.home)
     config = _config_with_plugin(setup, enabled=True)
+    is_upgrade = tree.exists(places.SETTINGS)
     setup.ensure_tree()
     if not tree.dry_run:
         require_reachable(setup)
@@ -52,6 +53,8 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     warn_if_short_lived(setup)
     is_new = bool(setup.changed)
     _set_tidying(setup, declines_tidying)
+    if is_upgrade:
+        setup.add(setup.grid.keep_earlier_owners())
     if is_new:
         setup.note(
             "Restart Hermes, and its gateway if you use one. Then type /grid in a chat.",
@@ -72,9 +75,7 @@ def _set_tidying(setup: Setup, is_declined: bool) -> None:
             "Tidying stays off. /grid tidy on starts it.", "自动整理保持关闭，输入 /grid tidy on 可开启。"
         )
     elif is_declined or not is_chosen:
-        switched = setup.grid.switch_tidying(not is_declined)
-        setup.notes += switched.notes
-        setup.changed += switched.changed
+        setup.add(setup.grid.switch_tidying(not is_declined))
 
 
 def uninstall(setup: Setup) -> None:

@@ -60,10 +60,9 @@ def install(setup: Setup) -> None:
     )
     if not (setup.tree.settings.owners or _names_an_owner()):
         setup.note(
-            "Anyone whom OpenClaw admits to a direct chat will see private notes. "
-            "To stop that, name yourself under `owners` in grid.yaml.",
-            "凡是 OpenClaw 允许私聊的人都能看到私密笔记。"
-            "不想这样的话，请在 grid.yaml 的 `owners` 里写上你自己。",
+            "The first person to write in a direct chat becomes the owner, and others are guests. "
+            "`hermes-grid owner add` names more.",
+            "第一个来私聊的人会成为主人，其他人是访客。可以用 `hermes-grid owner add` 添加主人。",
         )
     setup.note("Restart OpenClaw's gateway to finish.", "重启 OpenClaw 的网关后生效。")
 

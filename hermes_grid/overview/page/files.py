@@ -18,7 +18,7 @@ _LONGEST_TITLE = 200
 
 def listed_files(view: View) -> list[Json]:
     files = view.files(*kinds.ALL)
-    if not view.shows_private:  # a saved page holds what still loads
+    if not view.caller.is_alone:  # a saved page holds what still loads
         files = [file for file in files if file.kind != kinds.ARCHIVED]
     subjects = view.subjects(file for file in files if file.kind in (kinds.DOMAIN, kinds.SKILL))
     return [_described(view, file, subjects.get(file)) for file in files]

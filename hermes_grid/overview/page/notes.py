@@ -20,7 +20,7 @@ from hermes_grid.recall.checkpoints import domain_of
 from hermes_grid.recall.destination import private_home
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.hits import Ranking
-from hermes_grid.store import history
+from hermes_grid.store import history, places
 from hermes_grid.store.files import read_text
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.markup import markdown
@@ -62,9 +62,9 @@ class NoteCards:
         return self._card(file, entry) if file and entry and self._may_be_shown(file, entry) else None
 
     def withholds(self, path: str, line: int) -> bool:
-        """Whether an entry stands there that this audience may not see."""
+        """Whether an entry stands there that this caller may not see."""
         owners = self._view.for_owner()
-        file = None if self._view.shows_private else owners.file_at(path)
+        file = None if self._view.caller.is_alone else owners.file_at(path)
         return bool(file and owners.entry_on(file, line)) and self.at(path, line) is None
 
     def found(self, words: str) -> Json:
@@ -75,6 +75,9 @@ class NoteCards:
         """The last to leave comes first. Only the history knows when that was."""
         view = self._view
         placed = [pair for pair in view.set_aside_entries() if pair[1].section == records.DEMOTED]
+        placed = [
+            (p, entry) for p, entry in placed if (file := view.file_at(p)) and self._may_be_shown(file, entry)
+        ]
         left = _times_of_leaving(view, {entry.text for _, entry in placed})
         placed.sort(key=lambda pair: (left.get(pair[1].text, 0), pair[1].date, pair[1].start), reverse=True)
         shown, paging = self._page_of(len(placed), page)
@@ -95,10 +98,13 @@ class NoteCards:
         return Bridges(self._view)
 
     def _may_be_shown(self, file: File, entry: Entry) -> bool:
-        """A hot file has no private part, but may speak of a private subject."""
-        if self._view.shows_private or file.kind not in (kinds.HOT, kinds.SOUL):
+        """A file that is passed on also lacks what only speaks of a private subject, and was not filed."""
+        if self._view.caller.is_alone:
             return True
-        named = (domain_of(self._view, found[0]) for found in find_checkpoints(entry.text))
+        checkpoints = find_checkpoints(entry.text)
+        if not (checkpoints or file.kind in (kinds.HOT, kinds.SOUL) or file.path == places.INBOX):
+            return True
+        named = (domain_of(self._view, found[0]) for found in checkpoints)
         return not private_home(self._view, entry) and all(self._view.file_at(path) for path in named if path)
 
     def _card(self, file: File, entry: Entry) -> Json:

@@ -90,6 +90,6 @@ def _summary(view: View) -> Json:
                 "next": placed.checkpoint.next_step,
             }
             for placed in open_checkpoints(view)
-            if view.shows_private or not private_home(view, Entry(placed.describe(tree)))
+            if view.caller.is_alone or not private_home(view, Entry(placed.describe(tree)))
         ],
     }

@@ -28,7 +28,7 @@ class Earlier(NamedTuple):
 
 def version_asked_for(view: View, query: Query, overlap: Overlap) -> Earlier | None:
     """The one that shares most with the message, and of equals the newest."""
-    if view.tree.settings.revival == OFF or not view.shows_unasked or not view.has_earlier_versions():
+    if view.tree.settings.revival == OFF or not view.has_earlier_versions():
         return None
     telling = frozenset(filter(is_distinctive, query.terms))
     shared: dict[Posting, set[str]] = {}

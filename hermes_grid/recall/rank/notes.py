@@ -38,14 +38,16 @@ class ChosenNotes:
         self.withheld: list[Note] = []  # past, or like an injection
         self.would_load: list[Note] = []  # of those
         revival = view.tree.settings.revival
-        if revival == OFF or not view.shows_unasked:
+        if revival == OFF:
             return
         self._view, self._query, self._overlap = view, query, overlap
-        self._fits = related_fits(view, query, overlap, _is_cold)
+        self._fits = related_fits(view, query, overlap, self._may_come)
         self._earlier_fits: dict[Posting, Fit] = {}
         if revival == EAGER and previous:
-            self._earlier_fits = related_fits(view, previous, overlap_with_notes(view, previous), _is_cold)
-        clear = clear_notes(view, query, overlap, set(filter(_is_cold, overlap.shared)))
+            self._earlier_fits = related_fits(
+                view, previous, overlap_with_notes(view, previous), self._may_come
+            )
+        clear = clear_notes(view, query, overlap, set(filter(self._may_come, overlap.shared)))
         self._entries = view.entries_at({*clear, *self._fits, *self._earlier_fits})
         ranked = self._ranked()
         related = self._strong_enough(ranked) if revival == EAGER else []
@@ -57,6 +59,11 @@ class ChosenNotes:
         self.too_weak = self._notes(
             [p for p in ranked if p not in clear and p not in related][:_MOST_NEAR_MISSES]
         )
+
+    def _may_come(self, posting: Posting) -> bool:
+        """The agent has the hot files already, and the starter domain is our manual."""
+        file = posting.file
+        return file.kind != kinds.HOT and file.path != places.STARTER and self._view.is_here(file)
 
     def _score(self, posting: Posting) -> float:
         return (
@@ -95,11 +102,6 @@ class ChosenNotes:
             elif entry.section not in (records.LINKS, records.OPEN):  # signposts, and what the opening gives
                 notes.append(note)
         return notes
-
-
-def _is_cold(posting: Posting) -> bool:
-    """The agent has the hot files already, and the starter domain is our manual and not the user's notes."""
-    return posting.file.kind != kinds.HOT and posting.file.path != places.STARTER
 
 
 def hot_entries_used(view: View, overlap: Overlap) -> list[Entry]:

@@ -20,7 +20,7 @@ _LONGEST_NAME = 40
 def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
     tree = view.tree
     heading = tree.say("## What is kept", "## 记忆里有什么")
-    if sent.has_lines(heading) or not view.shows_unasked:
+    if sent.has_lines(heading):
         return ""
     starter = view.file_at(places.STARTER)
     total = view.totals(kinds.DOMAIN, kinds.PAGE, kinds.LINKED)[1] - (starter.size if starter else 0)
@@ -44,7 +44,7 @@ def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
 def domains_to_come(view: View, sent: Sent) -> str:
     """Those that only hot entries name so far. Otherwise the model would name each anew every time."""
     lead = view.tree.say("Domains that you have begun to use: ", "你已经用过的域：")
-    if sent.has_line_starting(lead) or not view.shows_unasked:
+    if sent.has_line_starting(lead):
         return ""
     names = dict.fromkeys(entry.marks.domain for _, entry in view.all_entries(kinds.HOT))
     new = [clip(name, _LONGEST_NAME) for name in names if name and not view.for_owner().subject_named(name)]
@@ -54,8 +54,12 @@ def domains_to_come(view: View, sent: Sent) -> str:
 def _subjects(view: View) -> list[str]:
     """Domains, projects and the inbox take turns, so that none crowds the others out."""
     titles = view.largest_domains(_MOST_DOMAINS)
-    domains = [title for file, title in titles.items() if file.path not in (places.INBOX, places.STARTER)]
+    domains = [
+        title
+        for file, title in titles.items()
+        if file.path not in (places.INBOX, places.STARTER) and not file.places
+    ]
     projects = [view.title_of(file) or file.path.split("/")[1] for file in view.projects()[:_MOST_DOMAINS]]
-    linked = [os.path.basename(folder) for folder in linked_folders(view.tree) if view.shows_private]
+    linked = [os.path.basename(folder) for folder in linked_folders(view.tree) if view.caller.is_alone]
     in_turns = chain.from_iterable(zip_longest(domains, projects, linked, view.inbox_subjects()))
     return list(dict.fromkeys(clip(one_line(name), _LONGEST_NAME) for name in in_turns if name))

@@ -16,7 +16,7 @@ _MOST_CUT_RULES, _LONGEST_CUT_RULE = 3, 400
 
 
 def take_notices(view: View, *, is_chat: bool) -> str:
-    if not view.shows_private:
+    if not view.caller.is_alone:
         return ""
     notices = [
         _cut_rules(view, is_chat),

@@ -129,7 +129,7 @@ def _withheld(tree: Tree, note: Note, naming: Naming) -> Reason:
 
 
 def public_reasons(context: Context) -> list[str]:
-    """Those that may be kept and shown later to someone else."""
+    """Those that quote no note, and so may be shown later in a group."""
     matches = (match for match in context.selection.matches if not match.file.is_private)
     return [line for match in matches for line in _of_match(context.tree, match, _PLAIN)]
 

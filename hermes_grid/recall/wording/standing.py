@@ -44,10 +44,9 @@ class Standing:
             key=lambda note: len(note.entry.text) > _LONG_RULE,
         )
         self.guesses = self._listed(GUESSES, guessed, room, LIMITS, RULES, GUESSES)
-        self.earlier = self._earlier_limits()
-        self.passages = [
-            p for each in (self.limits, self.earlier, self.rules, self.guesses) for p in each.passages
-        ]
+        self.earlier, self.local = self._earlier_limits(), self._rules_of_place()
+        lists = (self.limits, self.earlier, self.rules, self.local, self.guesses)
+        self.passages = [passage for each in lists for passage in each.passages]
 
     @property
     def safety_text(self) -> str:
@@ -57,7 +56,7 @@ class Standing:
     def other_text(self) -> str:
         held = [entry for _, entry in self._view.standing_entries(urgency.HELD_BACK)]
         notice = held_back_line(self._tree, held, is_chat=self._is_chat)
-        parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES)]
+        parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES), self.local.text]
         parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn(), self.guesses.text]
         return "\n".join(filter(None, parts))
 
@@ -106,8 +105,21 @@ class Standing:
         notes = [beneath_current(self._tree, version) for version in self._versions]
         return NoteList(self._tree, heading, notes, _EARLIER_ROOM, self._sent, is_newest_first=False)
 
+    def _rules_of_place(self) -> NoteList:
+        """A guest's rule is not for the owner's turn, even there."""
+        view = self._view
+        file = view.domain_of_place(view.caller.place) if view.caller.place else None
+        notes = [
+            Note(file.path, entry, [])
+            for entry in (view.core_rules(file.path) if file else [])
+            if file and (view.caller.is_guest or not entry.marks.is_hearsay)
+            if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self._tree.today))
+        ]
+        heading = self._tree.say("## Rules and limits of this chat", "## 这个聊天里的规则和禁忌")
+        return NoteList(self._tree, heading, notes, _RULES_ROOM, self._sent)
+
     def _withdrawn(self) -> str:
-        if self._view.is_partial or not self._view.shows_unasked:
+        if self._view.is_partial or self._view.caller.is_guest:
             return ""
         given = dict.fromkeys(self._in_prompt, RULES) | self._given.parts
         unsettled = {version.entry.shown().in_full for version in self._versions}

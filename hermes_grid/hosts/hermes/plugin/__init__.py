@@ -12,22 +12,42 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import commands, conflicts, fields, program, tools, turns
+from . import (
+    commands,
+    conflicts,
+    fields,
+    guest_requests,
+    guest_tools,
+    internals,
+    program,
+    sessions,
+    tools,
+    turns,
+)
+from .request_text import edit_system_prompt
 from .upkeep import upkeep
 
 
-def before_dispatch(**hook: Any) -> None:
+def before_dispatch(**hook: Any) -> program.Json | None:
     commands.note_typist(**hook)
     conflicts.merge_hot_files()
+    return guest_tools.without_references(**hook)
 
 
-def before_request(request: program.Json, **_: Any) -> program.Json | None:
+def before_request(request: program.Json, **hook: Any) -> program.Json | None:
     """In place: all plugins are given one request, and an answer would undo another's.
 
     A plugin that runs outside the agent's process is given a copy, and so has to answer.
     """
-    edits = [_never_raising(edit)(request) for edit in (conflicts.put_in_words, fields.widen_memory_tool)]
-    return {"request": request} if any(edits) and "run_agent" not in sys.modules else None
+    session = sessions.session_of(hook)
+    if session.has_guest:
+        _never_raising(guest_requests.guard)(session, request)
+    _never_raising(edit_system_prompt)(request, conflicts.in_words)
+    if not internals.is_memory_off():
+        _never_raising(fields.widen_memory_tool)(request)
+        if session.is_guest:
+            _never_raising(guest_tools.report_terminal)(request, hook)
+    return None if "run_agent" in sys.modules else {"request": request}
 
 
 HOOKS: dict[str, Callable[..., Any]] = {
@@ -36,6 +56,8 @@ HOOKS: dict[str, Callable[..., Any]] = {
     "pre_llm_call": turns.before_turn,
     "post_llm_call": turns.after_turn,
     "pre_gateway_dispatch": before_dispatch,
+    "subagent_start": sessions.note_subagent,
+    "transform_llm_output": guest_tools.without_attachments,
 }
 
 
@@ -49,7 +71,7 @@ def register(ctx: Any) -> None:
 
 
 def _register_tools(ctx: Any) -> None:
-    for schema in program.offered()["tools"]:
+    for schema in [] if internals.is_memory_off() else program.offered()["tools"]:
         name = schema["name"]
         ctx.register_tool(name=name, toolset="grid", schema=schema, handler=tools.handler(name))
     summary = "Your memory: status, search, undo and more (/grid help)"

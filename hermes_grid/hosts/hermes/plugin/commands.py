@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextvars
-import sys
 from typing import Any
 
-from .program import Json, ask, speakers
+from .program import Json, ask
+from .sessions import is_only_local, speaker_of_source
 from .upkeep import upkeep
 
 _typist: contextvars.ContextVar[Json | None] = contextvars.ContextVar("typist", default=None)
@@ -14,7 +14,7 @@ _typist: contextvars.ContextVar[Json | None] = contextvars.ContextVar("typist", 
 
 def note_typist(**hook: Any) -> None:
     """Hermes 0.19 does not tell a command who typed it, but its gateway calls this first, in the same task."""
-    _typist.set(_speaker(getattr(hook.get("event"), "source", None)))
+    _typist.set(speaker_of_source(getattr(hook.get("event"), "source", None)))
 
 
 def run_command(
@@ -23,15 +23,9 @@ def run_command(
     """With no word of who typed it, it is trusted only where nobody else can type."""
     noted = _typist.get()
     _typist.set(None)
-    is_local = "gateway.run" not in sys.modules and not any(each["sender"] for each in list(speakers.values()))
-    typist = _speaker(source) if source else noted or {"platform": platform or ("cli" if is_local else "")}
-    answer = ask("command", session_id or "", words=words, **typist)
+    unknown = {"platform": platform or ("cli" if is_only_local() else "")}
+    typist = speaker_of_source(source) if source else noted or unknown
+    answer = ask("command", session=session_id or "", words=words, **typist)
     if words.split()[:1] == ["tidy"]:
         upkeep.start()
     return str(answer.get("text") or f"hermes-grid is not working: {answer.get('fault')}")
-
-
-def _speaker(source: Any) -> Json:
-    platform = getattr(getattr(source, "platform", None), "value", "")
-    key = f"agent::{platform}:{getattr(source, 'chat_type', '')}"
-    return {"platform": platform, "sender": str(getattr(source, "user_id", "") or ""), "key": key}

@@ -11,8 +11,7 @@ from .program import Json, offered
 _NAMES = ("memory", "mcp__memory", "mcp_memory")  # signed in to Anthropic, Hermes gives every tool a prefix
 
 
-def widen_memory_tool(request: Json) -> bool:
-    """False if the request has no such tool."""
+def widen_memory_tool(request: Json) -> None:
     ours = offered()["memory"]
     for tool in (tool for tool in _tools_in(request) if tool.get("name") in _NAMES):
         schema = tool.get("parameters") or tool.get("input_schema") or tool["inputSchema"]["json"]
@@ -25,8 +24,6 @@ def widen_memory_tool(request: Json) -> bool:
                 )
         if ours["description"] not in tool.get("description", ""):
             tool["description"] = f"{tool.get('description', '')}\n\n{ours['description']}"
-        return True
-    return False
 
 
 def _tools_in(request: Json) -> Iterator[Any]:

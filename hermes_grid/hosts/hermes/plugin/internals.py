@@ -31,9 +31,23 @@ def home() -> Path:
     return Path(call("hermes_constants", "get_hermes_home") or os.environ.get("HERMES_HOME") or above_plugins)
 
 
-def session_key() -> str:
+def session_value(name: str) -> str:
     module = "gateway.session_context"
-    return str((module in sys.modules and call(module, "get_session_env", "HERMES_SESSION_KEY")) or "")
+    return str((module in sys.modules and call(module, "get_session_env", f"HERMES_{name}")) or "")
+
+
+def full_paths(path: str, task: str | None) -> list[str]:
+    """Each file that a tool may take this path for."""
+    folders = (os.environ.get("TERMINAL_CWD") or ".", ".")
+    guesses = [os.path.join(folder, os.path.expanduser(path.strip())) for folder in folders]
+    guesses.append(str(call("tools.file_tools", "_resolve_path_for_task", path, task or "default") or ""))
+    return [os.path.abspath(guess) for guess in guesses if guess and "\0" not in guess]
+
+
+def is_memory_off() -> bool:
+    """The second is set by `hermes chat --ignore-rules`."""
+    is_off = os.environ.get("HERMES_GRID_OFF", "").strip().lower() not in ("", "0", "false", "no")
+    return is_off or os.environ.get("HERMES_IGNORE_RULES") == "1"
 
 
 def is_injection(text: str, scope: str) -> bool:

@@ -24,28 +24,19 @@ HELD_BACK = (
 )
 _FOLDER = Path(__file__).parent
 _TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
-_SAFE_TO_REPEAT = ("turn", "guidance")
-_MOST_SESSIONS = 1000
+_SAFE_TO_REPEAT = ("turn", "guidance", "files")
 _LONGEST_LOG = 100_000
 _MISSING = (
     "the program is not installed. Download the hermes-grid project, run `uv tool install .` or "
     "`pipx install .` in its folder, then `hermes-grid install hermes`. For Docker, see its docs/hermes.md"
 )
 _log = logging.getLogger("hermes-grid")
-speakers: dict[str, Json] = {}  # tool hooks are told only the session, so remember who spoke in it
 
 
-def note_speaker(session: str, speaker: Json) -> None:
-    speakers.pop(session, None)
-    speakers[session] = speaker
-    if len(speakers) > _MOST_SESSIONS:
-        speakers.pop(next(iter(speakers)), None)
-
-
-def ask(event: str, session: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any) -> Json:
+def ask(event: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any) -> Json:
     """Never raises: no fault of ours may fail the turn."""
     try:
-        request = {"event": event, "session": session, **speakers.get(session, {}), **fields}
+        request = {"event": event, **fields}
         answer: Json = json.loads(_send(event, json.dumps(request, default=str).encode(), seconds))
         if "fault" in answer:
             _log.warning("%s", answer["fault"])

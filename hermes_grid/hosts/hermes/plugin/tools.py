@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from . import internals
+from . import guest_tools, internals
 from .program import HELD_BACK, Json, ask
+from .sessions import session_of, speaker_in
 
-_PATCHED_FILE = re.compile(
-    r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
-)
+_OFF = "Memory is switched off for this run."
 _unsettled: set[str] = set()
 _awaited: dict[str, list[str]] = {}  # by call: what to add to its result
 
 
 def handler(name: str) -> Callable[..., str]:
     def handle(args: Json, **call: Any) -> str:
-        answer = ask("tool", call.get("session_id") or "", name=name, args=args)
+        if internals.is_memory_off():
+            return json.dumps({"error": _OFF})
+        answer = ask("tool", name=name, args=args, **speaker_in(call))
         result = answer.get("result") or {"error": f"hermes-grid is not working: {answer.get('fault')}"}
         for hit in result.get("hits", []):
             texts = {name: hit[name] for name in ("text", "current") if name in hit and not hit.get("released")}
@@ -33,14 +33,20 @@ def handler(name: str) -> Callable[..., str]:
 
 def before_tool(**hook: Any) -> Json | None:
     name, args = hook.get("tool_name"), hook.get("args") or {}
-    refusal = ""
-    if name in ("write_file", "patch") and any(_is_soul(path, hook.get("task_id")) for path in _targets(args)):
+    refusal, written = "", guest_tools.targets(args) if name in ("write_file", "patch") else []
+    if any(_is_soul(path, hook.get("task_id")) for path in written):
         refusal = "SOUL.md belongs to the user and cannot be written by tools. Propose the change to the user."
-    elif name == "memory":
+    elif name != "memory":
+        refusal = guest_tools.refusal(hook)
+    elif internals.is_memory_off():
+        refusal = _OFF
+    else:
         call = _call_id(hook)
-        answer = ask("memory", hook.get("session_id") or "", args=args, call=call)
+        answer = ask("memory", args=args, call=call, **speaker_in(hook))
         refusal = answer.get("instead", "")
-        if "fault" in answer and _has_private(args):
+        if not refusal and session_of(hook).is_guest:
+            refusal = "hermes-grid is not working, and nothing else can keep a guest's note apart."
+        elif "fault" in answer and _has_private(args):
             refusal = "hermes-grid is not working, and nothing else can keep a note private. Tell the user."
         if answer.get("needs_settling"):
             _unsettled.add(call)
@@ -72,7 +78,7 @@ def around_tool(args: Json, next_call: Callable[[Json], Any], **hook: Any) -> An
 def _settle(hook: Json) -> None:
     if (call := _call_id(hook)) in _unsettled:
         _unsettled.discard(call)
-        answer = ask("memory-done", hook.get("session_id") or "", call=call)
+        answer = ask("memory-done", call=call, **speaker_in(hook))
         _awaited.get(call, []).extend(answer.get("notes", []))
 
 
@@ -82,24 +88,13 @@ def _has_private(args: Json) -> bool:
     return any(isinstance(call, dict) and call.get("private") not in (None, False, "false") for call in calls)
 
 
-def _targets(args: Json) -> list[str]:
-    in_patch = _PATCHED_FILE.findall(str(args.get("patch") or ""))
-    return [str(path) for path in (args.get("path"), *(path for pair in in_patch for path in pair)) if path]
-
-
 def _is_soul(path: str, task: str | None) -> bool:
     soul = os.path.realpath(internals.home() / "SOUL.md")
-    folders = (os.environ.get("TERMINAL_CWD") or ".", ".")
-    guesses = [os.path.join(folder, os.path.expanduser(path.strip())) for folder in folders]
-    guesses.append(
-        str(internals.call("tools.file_tools", "_resolve_path_for_task", path, task or "default") or "")
+    return any(
+        os.path.realpath(guess) == soul
+        or (os.path.exists(guess) and os.path.exists(soul) and os.path.samefile(guess, soul))
+        for guess in internals.full_paths(path, task)
     )
-    for guess in (guess for guess in guesses if "\0" not in guess):
-        if os.path.realpath(guess) == soul or (
-            os.path.exists(guess) and os.path.exists(soul) and os.path.samefile(guess, soul)
-        ):
-            return True
-    return False
 
 
 def _call_id(hook: Json) -> str:

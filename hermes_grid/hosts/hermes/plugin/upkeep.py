@@ -46,9 +46,9 @@ class _Upkeep:
 
     def _work(self) -> None:
         while self._take_wish():
-            errand = ask("upkeep", "", _UPKEEP_SECONDS, platform="cli")
+            errand = ask("upkeep", _UPKEEP_SECONDS, platform="cli")
             while prompt := errand.pop("prompt", ""):
-                errand = ask("upkeep-done", "", _UPKEEP_SECONDS, platform="cli", **errand, **self._call(prompt))
+                errand = ask("upkeep-done", _UPKEEP_SECONDS, platform="cli", **errand, **self._call(prompt))
 
     def _take_wish(self) -> bool:
         with self._guard:

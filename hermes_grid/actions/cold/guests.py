@@ -1,0 +1,54 @@
+"""All that a guest saves goes to the domain of their chat."""
+
+from __future__ import annotations
+
+from itertools import count
+
+from hermes_grid.actions.cold.filing import editable_notes, file_one, take_out
+from hermes_grid.actions.stating import as_allowed
+from hermes_grid.documents import records
+from hermes_grid.documents.checkpoint import checkpoint_in
+from hermes_grid.documents.domain_header import new_domain_text, with_field
+from hermes_grid.documents.records import Entry
+from hermes_grid.index.view import View
+from hermes_grid.store import places
+from hermes_grid.store.slugs import slugify
+from hermes_grid.store.writer import Change
+from hermes_grid.text.markup.yaml_edit import flow_list
+
+_LONGEST_SLUG = 50
+
+
+def home_of_guest(view: View, change: Change) -> str:
+    """It is made on first use. With no chat, there is only the owner's inbox."""
+    place = view.caller.place
+    if not place:
+        return places.INBOX
+    if file := view.for_owner().domain_of_place(place):
+        return file.path
+    slug = slugify(f"chat {place}")[:_LONGEST_SLUG].strip("-")
+    paths = (places.domain_path(slug if number == 1 else f"{slug}-{number}") for number in count(1))
+    path = next(path for path in paths if not view.tree.exists(path))
+    if change.read(path) is None:
+        title = view.tree.say(f"Chat {place}", f"聊天 {place}")
+        change.write(path, with_field(new_domain_text(title), "places", flow_list([place])))
+    return path
+
+
+def file_for_guest(view: View, change: Change, entry: Entry) -> None:
+    path = home_of_guest(view, change)
+    section = records.HISTORY if path == places.INBOX else entry.section  # or it would open the owner's work
+    file_one(change, path, entry._replace(section=section, marks=as_allowed(view.tree, entry.marks)))
+    change.note(f"Saved in {path}.", f"已存入 {path}。")
+
+
+def close_for_guest(view: View, change: Change) -> bool:
+    """A chat has one open checkpoint. False if it had none."""
+    if (file := view.domain_of_place(view.caller.place)) is None:
+        return False
+    entries = (entry for entry in editable_notes(change, file.path).entries if entry.section == records.OPEN)
+    own = [(e, c) for e in entries if e.marks.source == records.GUEST and (c := checkpoint_in(e.text))]
+    take_out(change, file.path, [entry for entry, _ in own])
+    for entry, checkpoint in own:
+        file_one(change, file.path, entry._replace(section=records.HISTORY, date=checkpoint.date))
+    return bool(own)

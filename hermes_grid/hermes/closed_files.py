@@ -1,0 +1,43 @@
+"""The files that Hermes' own tools may not open for a guest."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from pathlib import Path
+
+from hermes_grid.hermes.home import hermes_root
+from hermes_grid.store import places
+from hermes_grid.store.linked import linked_folders
+from hermes_grid.store.tree import Tree
+
+# Attachments and work. The rest of a home is closed: its database and logs repeat the notes.
+_OPEN = ("cache", "image_cache", "audio_cache", "document_cache", "workspace", places.SKILLS)
+_MAY_BE_LINKS = (
+    places.SOUL,
+    "memories",
+    *places.ENTRY_LISTS,
+    places.KNOWLEDGE,
+    places.DOMAINS,
+    places.PROJECTS,
+)
+
+
+def closed_among(tree: Tree, paths: list[str]) -> list[str]:
+    """`paths` are absolute. A folder above the tree is closed too, since a search would walk into it."""
+    if not tree.caller.is_guest:
+        return []
+    closed = [hermes_root(tree.home), *map(tree.absolute, _MAY_BE_LINKS), *linked_folders(tree)]
+    folders, home = list(map(_real, closed)), _real(tree.home)
+
+    def is_closed(path: Path) -> bool:
+        if any(path.is_relative_to(home / name) for name in _OPEN):
+            return False
+        return any(path.is_relative_to(folder) or folder.is_relative_to(path) for folder in folders)
+
+    return [path for path in paths if "\0" not in path and is_closed(_real(path))]
+
+
+def _real(path: str) -> Path:
+    """Many disks ignore letter case and the form of accents."""
+    return Path(unicodedata.normalize("NFC", os.path.realpath(path)).casefold())
