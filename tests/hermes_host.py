@@ -74,7 +74,12 @@ discover_plugins()
 async def main():
     runner, replies = GatewayRunner(), []
     for sender, kind, text in json.load(sys.stdin):
-        source = SessionSource(Platform.TELEGRAM, chat_id=f"{kind}{sender}", chat_type=kind, user_id=sender)
+        if kind == "python":  # something happens between two messages
+            exec(text)
+            continue
+        chat, thread = sender if kind == "dm" else "-9009", "5" if kind == "thread" else None
+        kind = "dm" if kind == "dm" else "group"
+        source = SessionSource(Platform.TELEGRAM, chat, chat_type=kind, user_id=sender, thread_id=thread)
         replies.append(await asyncio.create_task(runner._handle_message(MessageEvent(text, source=source))))
     print(json.dumps(replies))
 asyncio.run(main())
@@ -255,9 +260,9 @@ class Host(ThreadingHTTPServer):
         job = {"messages": list(messages), "chat_type": chat_type, "options": defaults | options}
         return self.run([str(self.bin / "python"), "-c", _AGENT], script, json.dumps(job))
 
-    def gateway(self, messages: Sequence[tuple[str, str, str]]) -> list[str]:
-        """The gateway's replies to commands, each given as sender, kind of chat and text."""
-        done = self.run([str(self.bin / "python"), "-c", _GATEWAY], stdin=json.dumps(messages))
+    def gateway(self, messages: Sequence[tuple[str, str, str]], script: Script = ()) -> list[str]:
+        """The gateway's replies. Each message is a sender, a kind of chat and a text; a thread is shared."""
+        done = self.run([str(self.bin / "python"), "-c", _GATEWAY], script, json.dumps(messages))
         if done.returncode:
             raise RuntimeError(done.stderr)
         return list(json.loads(done.stdout.splitlines()[-1]))

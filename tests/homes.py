@@ -122,6 +122,18 @@ def in_group(home, sender, event="turn", **fields):
     return send(home, event, platform="telegram", sender=sender, key="agent::telegram:group", **fields)
 
 
+def chat(sender, group=""):
+    """The fields of an event that say who is writing on Telegram, and where."""
+    key = f"agent:main:telegram:{f'group:{group}' if group else f'dm:{sender}'}"
+    return {"session": f"{key}:{sender}", "platform": "telegram", "sender": sender, "key": key}
+
+
+def job(home, **record):
+    """The same for a run of a scheduled job, which is put on Hermes' list."""
+    home.write("cron/jobs.json", json.dumps({"jobs": [{"id": "a1", "deliver": "local"} | record]}))
+    return {"session": "cron_a1_20270105_033000", "platform": "cron"}
+
+
 def git(home, *words):
     who = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.autocrlf=false"]
     return subprocess.run(["git", *who, *map(str, words)], cwd=home.root, capture_output=True).returncode == 0

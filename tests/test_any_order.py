@@ -33,7 +33,7 @@ class Life(RuleBasedStateMachine):
         self.home.write(
             "grid.yaml", "memory_limit: 500\nuser_limit: 300\nlanguage: en\nowners: [7]\nbudget: 20000\n"
         )
-        self.grid.add_domain("nas", ["NAS"])
+        self.grid.add_domain("nas", ["NAS"], shared=True)
         self.set_up_by = self.grid.add_domain("health", ["knee"], private=True).id
         self.state = {}
         self.private, self.public, self.purged = set(), set(), set()
@@ -216,8 +216,8 @@ class Life(RuleBasedStateMachine):
             assert self.sent_in_a_group(sender) <= self.tags(LIVE) - self.private
 
     @invariant()
-    def a_stranger_gets_what_is_public(self):
-        assert self.public & self.tags(LIVE) <= self.sent_in_a_group("8")
+    def the_owner_gets_what_is_public_in_a_group(self):
+        assert self.public & self.tags(LIVE) <= self.sent_in_a_group("7")
 
     @invariant()
     def an_entry_loads_with_its_heading(self):

@@ -119,6 +119,7 @@ def test_a_refusal_leaves_all_of_a_hosts_files_alone(home, user, config):
 
 
 def test_route_and_the_mcp_server_can_be_told_that_their_audience_is_shared(home):
+    home.grid.set_domain("nas", shared=True)
     home.grid.add_domain("health", ["insulin"], rules=["Takes it at night."], private=True)
     asked = {"name": "route", "arguments": {"message": "NAS insulin"}}
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": asked})

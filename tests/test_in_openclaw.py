@@ -16,7 +16,7 @@ def test_from_a_fresh_workspace_to_uninstall():
         claw.grid("install", "openclaw")
         assert not (home / "memories").exists()
         assert "already installed" in claw.grid("install", "openclaw")
-        home.grid.add_domain("nas", ["NAS"], rules=[RULE])
+        home.grid.add_domain("nas", ["NAS"], rules=[RULE], shared=True)
         home.grid.add_domain("health", ["insulin"], rules=[PRIVATE], private=True)
         home.write("memory/2025-03-04.md", f"- Lent {DAILY} to the carpentry club.\n")
 

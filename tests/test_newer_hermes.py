@@ -231,7 +231,7 @@ def test_no_hook_raises(context, odd):
     fields = dict.fromkeys(["args", "conversation_history", "user_message", "event"], odd)
     run = contextvars.copy_context().run  # as the gateway's task for one message
     answers = [run(hook, tool_name="write_file", **fields) for hook in context.hooks.values()]
-    assert answers == [None] * len(context.hooks)
+    assert all(answer is None or "(guest)" in answer["context"] for answer in answers)
 
 
 @pytest.mark.parametrize(("inner", "is_kept"), [("grid_checkpoint", False), ("read_file", True)])

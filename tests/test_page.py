@@ -25,7 +25,16 @@ def test_other_hosts_are_refused_and_no_file_is_served(home):
         assert request(url, "GET", "/", Host="example.invalid")[0] == 403
         assert request(url, "POST", "/route", "NAS", Origin="http://example.invalid")[0] == 403
         assert request(url, "GET", "/../SOUL.md")[0] == 404
-        assert request(url, "POST", "/part", "[")[0] == 400
+        assert request(url, "POST", "/part", "[", **{"X-Grid-Token": url.partition("token=")[2]})[0] == 400
+
+
+@pytest.mark.parametrize("flags", [[], ["--edit"]])
+def test_reading_needs_the_token(home, flags):
+    with serving(home, *flags) as url:
+        for path, body in (("/route", "NAS"), ("/part", '{"part": "search", "q": "permissions"}')):
+            given = ({}, {"X-Grid-Token": "guess"}, {"X-Grid-Token": url.partition("token=")[2]})
+            answers = [request(url, "POST", path, body, **headers)[1] for headers in given]
+            assert ["Snapshot" in answer for answer in answers] == [False, False, True]
 
 
 @pytest.mark.parametrize(

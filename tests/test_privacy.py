@@ -131,9 +131,8 @@ def as_openclaw_guest(home, name, **arguments):
     return respond("openclaw", str(home.root), {"event": "tool", "name": name, "args": arguments, **who}, 8)
 
 
-def test_only_hermes_gives_the_hot_files_to_a_guest(home):
+def test_no_host_gives_the_hot_files_to_a_guest(home):
     home.fill(["The spare key is under the pot."])
-    assert "the pot" in str(in_group(home, "9", "tool", name="grid_search", args={"query": "spare key"}))
     assert "the pot" not in str(as_openclaw_guest(home, "grid_search", query="spare key"))
     assert HostedGrid(str(home.root), speaker=STRANGER).search("spare pot") == []
 

@@ -219,7 +219,7 @@ def hook_answers(home):
 def page_routes(home):
     def answer(method, path, body=None):
         connection = http.client.HTTPConnection(address, timeout=120)
-        connection.request(method, path, body)
+        connection.request(method, path, body, {"X-Grid-Token": token})
         with connection.getresponse() as response:
             kind, content = response.headers.get_content_type(), response.read()
         fields = shape(json.loads(content)) if kind == "application/json" else []
@@ -228,7 +228,7 @@ def page_routes(home):
     command = [sys.executable, "-m", "hermes_grid", "--home", home.root, "view"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            address, token = re.search(r"(127\.0\.0\.1:\d+)/#token=(\S+)", server.stdout.readline()).groups()
             return {"GET /": answer("GET", "/"), "POST /route": answer("POST", "/route", MESSAGE)}
         finally:
             server.terminate()

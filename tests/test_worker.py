@@ -32,7 +32,7 @@ def program(home, monkeypatch, request):
 
 
 def context(program, message="NAS", **who):
-    return program.ask("turn", "s", message=message, **{"platform": "cli"} | who)["context"]
+    return program.ask("turn", session="s", message=message, **{"platform": "cli"} | who)["context"]
 
 
 def pid(program):
@@ -81,14 +81,14 @@ def test_it_is_replaced_after_a_crash_or_a_hang(program, harm):
 
 def test_an_event_that_hangs_is_given_up_and_the_next_is_answered(program, home):
     use_program(home, "import hermes_grid.hosted as h, time\nh.HostedGrid.guidance = lambda _: time.sleep(600)")
-    assert "no answer in 6 seconds" in program.ask("guidance", "", 6)["fault"]
+    assert "no answer in 6 seconds" in program.ask("guidance", 6)["fault"]
     assert RULE in context(program)
 
 
 def test_a_write_is_not_repeated_when_the_worker_dies_over_it(program, home):
     use_program(home, "import hermes_grid.hosts.hermes.chat as c, os\nc._told = lambda _: os._exit(1)")
     home.grid.remember("It has four disks.", domain="nas")
-    assert "died" in program.ask("command", "", words="undo", platform="cli")["fault"]
+    assert "died" in program.ask("command", words="undo", platform="cli")["fault"]
     assert [change.command for change in home.grid.log(2)] == ["undo", "remember"]
 
 
@@ -116,7 +116,7 @@ import os, sys
 sys.path.insert(0, sys.argv[1])
 from importlib import import_module
 program = import_module("hermes-grid").program
-program.ask("guidance", "")
+program.ask("guidance")
 print(program.worker._process.pid, flush=True)
 os.kill(os.getpid(), 9)
 """
@@ -181,7 +181,7 @@ def test_an_edit_in_a_large_vault_is_seen_after_a_pause(program, home, tmp_path,
 def test_a_turn_trusts_a_recent_look_at_the_vault_but_a_search_does_not(program, home, tmp_path):
     edited_vault(program, home, tmp_path, trusted=600, repeat=600)
     assert "March" in context(program, PRUNING)
-    assert "January" in program.ask("command", "", words="search orchard", platform="cli")["text"]
+    assert "January" in program.ask("command", words="search orchard", platform="cli")["text"]
 
 
 def test_an_unlinked_vault_is_gone_at_once(program, home, tmp_path):

@@ -34,7 +34,7 @@ def make_private(view: View, words: str) -> Outcome:
         domain, found = owners.subject_named(words), _saying(owners, words)
         if domain and domain.path != places.INBOX:
             apply_edit(change, domain, DomainEdit(private=True))
-            change.note(f'The domain "{domain.title}" is now private.', f"域「{domain.title}」现在是私密的。")
+            change.note(f'The domain "{words}" is now private.', f"域「{words}」现在是私密的。")
         elif not found:
             raise nothing_holds(words)
         for path, entries in by_file(found).items():

@@ -8,7 +8,7 @@ language: en
 # tidy: false         # false keeps Hermes' model from filing your notes between turns
 # revival: eager      # strict loads fewer single notes, and off none
 # fallback: false     # true also loads a domain that clearly fits when no keyword is said
-# owners: []          # who may see private domains and change things, such as [telegram:12345]
+# owners: []          # who may see and change everything, such as [telegram:12345]; others are guests
 # linked: []          # folders of notes that are read where they lie, such as [~/Vault]
 # work_dirs: []       # folders whose files from today are mentioned when resuming
 # ignore_rules: []    # checks to switch off, such as [unused-skill]

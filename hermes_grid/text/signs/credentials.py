@@ -17,8 +17,8 @@ _LETTER = r"[!#-&(-+\--:<-_a-~]"
 _VALUE = rf"(?:\s{{1,8}}- |[\s*]{{0,4}})[\"'`“「]?({_LETTER}+(?:[,;]{_LETTER}+)*)"
 # The next few are slow to compile, so `re` does it when a text first has one of the cues.
 _PASSWORD = (
-    r"(?ai)(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|pin(?: code| number)?)\b|(?<=_)pass\b"
-    r"|密码|密碼|口令)"
+    r"(?ai)(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|pin(?: code| number)?)\b(?! ?[码碼])|(?<=_)pass\b"
+    r"|pin ?[码碼]|密码|密碼|口令)"
     r"(?: (?:for|of|to) [\w .-]{1,30}?)?[\"'*]{0,2}"
     rf"\s?(?P<link>[:：=|]|is\b:?|[是为為][:：]?|改成|改为|设为|(?<=[码碼令 ])){_VALUE}"
 )
@@ -68,7 +68,6 @@ _SECRET_COLUMN = re.compile(
     r"(?:(?<![^ ])(?:password|passcode|pin|api key)|密码|密碼|密钥)(?: [\d-]+)?[:：]?$", re.IGNORECASE
 )
 _CELL = re.compile(r"\|[\s`*]*+([^|]*+)")
-_LONGER_THAN_A_WORD = 12
 _CUES = ("pass", "pw", "pin", "key", "token", "secret", "bearer", "密", "口令", "令牌", "授权码", "秘钥")
 
 
@@ -141,9 +140,7 @@ def _is_password(found: re.Match[str], may_be_quoted: bool) -> bool:
     ending = _END_OF_QUOTE if may_be_quoted else _END_OF_LINE
     is_whole_value = bool(found["link"] and found["link"] != "|" and ending.match(found.string, found.end()))
     is_state = value.lower() in ("none", "unknown", "required", "optional", "stored", "changed", "expired")
-    # After "is", an ordinary word more likely says something about the password.
-    shortest = 8 if found["link"] in (":", "：", "=") else _LONGER_THAN_A_WORD
-    return _looks_random(value) or (is_whole_value and len(value) >= shortest and not is_state)
+    return _looks_random(value) or (is_whole_value and len(value) >= 8 and not is_state)
 
 
 def _is_real(value: str) -> bool:

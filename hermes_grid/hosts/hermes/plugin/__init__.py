@@ -7,6 +7,7 @@ hermes-grid command. Hermes' internals are used only where doing without them is
 from __future__ import annotations
 
 import atexit
+import copy
 import functools
 import sys
 from collections.abc import Callable
@@ -40,6 +41,7 @@ def before_request(request: program.Json, **hook: Any) -> program.Json | None:
     A plugin that runs outside the agent's process is given a copy, and so has to answer.
     """
     session = sessions.session_of(hook)
+    given = request if "run_agent" in sys.modules else copy.deepcopy(request)
     if session.has_guest:
         _never_raising(guest_requests.guard)(session, request)
     _never_raising(edit_system_prompt)(request, conflicts.in_words)
@@ -47,7 +49,7 @@ def before_request(request: program.Json, **hook: Any) -> program.Json | None:
         _never_raising(fields.widen_memory_tool)(request)
         if session.is_guest:
             _never_raising(guest_tools.report_terminal)(request, hook)
-    return None if "run_agent" in sys.modules else {"request": request}
+    return None if request is given or request == given else {"request": request}
 
 
 HOOKS: dict[str, Callable[..., Any]] = {

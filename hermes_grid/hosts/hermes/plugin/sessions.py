@@ -49,7 +49,8 @@ def session_of(hook: Json) -> Session:
         if name:
             _sessions.setdefault(name, session)
         return session
-    return Session({"platform": "cli"}, is_guest=False, has_guest=False) if is_only_local() else Session({})
+    is_owner = is_only_local() and (hook.get("platform") or "cli") in _LOCAL
+    return Session({"platform": "cli"}, is_guest=False, has_guest=False) if is_owner else Session({})
 
 
 def speaker_in(hook: Json) -> Json:
@@ -93,8 +94,7 @@ def _speaker_of(hook: Json) -> Json:
     target = [internals.session_value(f"CRON_AUTO_DELIVER_{name}") for name in ("PLATFORM", "CHAT_ID")]
     return {
         "platform": hook.get("platform") or "",
-        # The gateway may keep one agent for a conversation that several people share.
-        "sender": internals.session_value("SESSION_USER_ID") or str(hook.get("sender_id") or ""),
+        "sender": str(hook.get("sender_id") or ""),
         "called": internals.session_value("SESSION_USER_NAME"),
         "key": internals.session_value("SESSION_KEY"),
         "chat": _channels.get(chat, chat),

@@ -29,7 +29,9 @@ def before_turn(**hook: Any) -> Json | None:
         return None
     session = begin_turn(hook)
     history = [item for item in hook.get("conversation_history") or [] if isinstance(item, dict)]
-    answer: Json = {"has_guest": True} if internals.is_memory_off() else _ask_for_context(hook, history)
+    answer: Json = (
+        {"has_guest": True} if internals.is_memory_off() else _ask_for_context(hook, session.speaker, history)
+    )
     session.is_guest = answer.get("is_guest", session.is_guest)
     session.has_guest = answer.get("has_guest", session.has_guest)
     context = session.block = _screened(str(answer.get("context", "")), answer.get("pieces", []))
@@ -43,12 +45,13 @@ def before_turn(**hook: Any) -> Json | None:
     return {"context": context} if context else None
 
 
-def _ask_for_context(hook: Json, history: list[Json]) -> Json:
+def _ask_for_context(hook: Json, speaker: Json, history: list[Json]) -> Json:
     earlier = [item for item in history[:-1] if item.get("role") == "user"]
     sent = (text_of(item.get("api_content") or item.get("content")) for item in earlier)
     return ask(
         "turn",
-        **speaker_in(hook),
+        session=hook.get("session_id") or "",
+        **speaker,
         message=text_of(hook.get("user_message")),
         previous=text_of(earlier[-1].get("content")) if earlier else "",
         seen="\n".join(text[text.index("[memory-grid]") :] for text in sent if "[memory-grid]" in text),
