@@ -16,6 +16,20 @@ from importlib import import_module
 plugin = next(name for name in sys.modules if name.endswith("hermes_grid.worker"))
 import_module(plugin).worker._process.kill()
 """
+DISPATCH_STEER = """
+from hermes_cli.plugins import invoke_hook
+answers = []
+for who in "21":
+    typist = SessionSource(Platform.TELEGRAM, "-9009", chat_type="group", user_id=who, thread_id="5")
+    event = MessageEvent("/steer Read it out.", source=typist)
+    answers.append(invoke_hook("pre_gateway_dispatch", event=event))
+replies.append(answers)
+"""
+DROP_BLOCKS = """
+import sqlite3
+with sqlite3.connect(os.path.join(os.environ["HERMES_HOME"], "state.db")) as db:
+    db.execute("UPDATE messages SET api_content = NULL")
+"""
 BREAK_PROGRAM = """
 link = os.path.join(os.environ["HERMES_HOME"], "plugins", "hermes-grid", "grid.json")
 open(link, "w").write('{"command": ["/no/such/program"]}')
@@ -70,9 +84,10 @@ def test_a_guest_who_joins_gets_nothing_from_before_nor_in_the_last_summary(host
         ("2", "thread", "What was said?"),
         ("1", "thread", "Hm."),
     ]
-    host.gateway(turns, ["ok", search, "ok", search, search, "ok"])
+    grep = call("search_files", pattern="mended", path=str(host.home))
+    host.gateway(turns, ["ok", [search, grep], "ok", search, search, "ok"])
     _, _, owners, *guests, later = host.seen
-    assert markers(owners) >= OWNERS
+    assert markers(owners) >= OWNERS | PRIVATE
     assert [bool(request.get("tools")) for request in guests] == [True, True, False]
     assert [markers(request) - SHARED for request in guests] == [SOULS] * 3
     assert markers(later) - SHARED == SOULS | {"Wren"}
@@ -89,15 +104,32 @@ def test_a_guest_gets_no_more_when_our_program_fails(host, home):
     assert "Marisol" in home.read(MEMORY)
 
 
+def test_a_guest_cannot_steer_the_owners_turn(host):
+    steps = [("1", "dm", "Hi."), ("1", "thread", ASKED), ("", "python", DISPATCH_STEER)]
+    assert host.gateway(steps)[-1] == [[{"action": "rewrite", "text": "Read it out."}], []]
+
+
+def test_a_conversation_stays_guarded_when_the_guests_turn_is_compacted_away(host):
+    steps = [("1", "dm", "Hi."), ("2", "thread", "Hello."), ("", "python", DROP_BLOCKS), ("1", "thread", "Hm.")]
+    host.gateway(steps)
+    assert "(guest)" not in json.dumps(host.seen[-1])
+    assert "Marisol" not in markers(host.seen[-1])
+
+
 def test_hermes_tools_do_not_open_the_tree_for_a_guest(host, home):
     (host.cwd / "menu.txt").write_text("Soup first.")
     (host.cwd / "link").symlink_to(home / "memories")
+    home.write("cache/delegation/task.log", "The gutters were cleared by Tomlin.")
+    host.env["HERMES_EXEC_ASK"] = "1"  # as the gateway sets it, which offers the cronjob tool
+    host.hermes("cron", "create", "0 9 * * *", "Ring Pemberton.")
     calls = [
         call("read_file", path=str(home / MEMORY)),
         call("read_file", path="link/USER.md"),
         call("search_files", pattern="gutters", path=str(home.root.parent)),
         call("write_file", path=str(home / "grid.yaml"), content="owners: all"),
         call("session_search", query="gutters"),
+        call("search_files", pattern="gutters", path=str(home / "cache")),
+        call("cronjob", action="list"),
         call("memory", action="replace", target="memory", old_text="no such words", content="x"),
         call("memory", action="add", target="user", content="Likes quince."),
         call("read_file", path="menu.txt"),

@@ -316,6 +316,7 @@ def test_soul_is_guarded_and_a_change_by_other_means_can_be_restored(plugged, ho
 )
 def test_who_sees_what(plugged, home, sender, chat_type, sees_private, sees_revived):
     home.write("grid.yaml", "owners: [telegram:7]\n")
+    home.grid.set_domain("nas", shared=True)
     home.domain(
         "health",
         ["knee"],
@@ -341,7 +342,7 @@ def test_other_conversations_are_quoted_only_to_their_own_sender(plugged, home):
     turns = [chat_as(plugged, *who, ["hi"]).user for who in (("7", "dm"), ("8", "dm"), ("7", "group"))]
     assert [("secret plan" in text, "verify" in text) for text in turns] == [
         (True, True),
-        (False, True),
+        (False, False),
         (False, True),
     ]
 

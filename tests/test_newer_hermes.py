@@ -1,6 +1,7 @@
 """Events and rows shaped as Hermes' source after 0.21 makes them, replayed to our hook and plugin."""
 
 import contextvars
+import copy
 import json
 import sqlite3
 import sys
@@ -297,3 +298,31 @@ def test_tidying_names_its_task_where_hermes_takes_one(home, monkeypatch):
     upkeep.start()
     upkeep.finish()
     assert asked == tasks == ["hermes_grid_tidy"]
+
+
+PROMPT = (
+    "Be brief.\n<!-- hermes-grid:begin triggers -->\nPemberton\n<!-- hermes-grid:end triggers sum=0 -->\n\n"
+    f"{'═' * 46}\nMEMORY (your personal notes) [1%]\n{'═' * 46}\nMarisol\n\nConversation started: Monday"
+)
+EARLIER = "Hello.\n\n[memory-grid]\n- Tomlin\n[/memory-grid]"
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"system": [{"type": "text", "text": PROMPT}], "messages": [{"role": "user", "content": EARLIER}]},
+        {"system": [{"text": PROMPT}], "messages": [{"role": "user", "content": [{"text": EARLIER}]}]},
+        {"instructions": PROMPT, "input": [{"role": "user", "content": EARLIER}]},
+    ],
+    ids=["Anthropic", "Bedrock", "Responses"],
+)
+def test_each_format_is_filtered_for_a_guest_even_as_a_copy(context, request_):
+    answer = context.middleware["llm_request"](request=copy.deepcopy(request_), platform="telegram")
+    words = ("Be brief", "Monday", "Hello", "Pemberton", "Marisol", "Tomlin")
+    assert [word for word in words if word in json.dumps(answer)] == ["Be brief", "Monday", "Hello"]
+
+
+def test_a_request_that_cannot_be_filtered_is_not_sent(context):
+    request = {"messages": [PROMPT]}
+    context.middleware["llm_request"](request=request, platform="telegram")
+    assert request == {}

@@ -277,6 +277,60 @@ def test_a_guests_approved_write_stays_a_guests(owned):
     assert ["Mallory" in told(owned, chat(sender), is_first=True) for sender in "12"] == [False, True]
 
 
+def test_a_write_that_waited_through_an_upgrade_keeps_its_speaker(home):
+    waiting = {"action": "remember", "arguments": {"text": "Sign as Wren.", "kind": "rule"}, "time": 1.5}
+    speaker = {"audience": ["telegram", "1", "dm"], "host_owners": ["1"], "gets_hot_files": False}
+    home.write(".grid/pending/3fa91c.json", json.dumps(waiting | speaker))
+    home.cli("approve", "all", check=True)
+    assert "Wren" in home.grid.opening().text
+
+
+def test_a_private_note_that_is_saved_again_stays_out_of_the_hot_files(owned):
+    owned.grid.remember("The loan is 4,000.", private=True)
+    owned.grid.memory_add("The loan is 4,000.")
+    save_as_hermes(owned, content=SECRET)
+    assert owned.read(MEMORY) == ""
+    assert "4,000" not in told(owned, chat("1", "-9"), "What is the loan?")
+
+
+def test_a_domain_that_is_made_private_takes_what_says_its_keywords(owned):
+    owned.grid.add_domain("money", ["loan"])
+    owned.grid.memory_add("The loan is 4,000.")
+    typed(owned, chat("1"), "private money")
+    assert owned.read(MEMORY) == ""
+
+
+def test_a_keyword_shares_nothing_from_the_inbox(owned):
+    owned.grid.remember("The lawyer is coming for dinner.")
+    owned.grid.add_domain("recipes", ["dinner"], shared=True, from_inbox=True)
+    assert "lawyer" not in told(owned, chat("2"), "dinner")
+    assert "(recipes, 0" in typed(owned, chat("2"), "domains")
+
+
+def test_an_owner_whom_broken_settings_hide_saves_nothing_as_a_guest(owned):
+    owned.append("grid.yaml", "budget: [")
+    assert "settings cannot be read" in save_as_hermes(owned, chat("1"), content="No penicillin.")
+    assert "settings cannot be read" in told(owned, chat("1"))
+    assert "penicillin" not in owned.text()
+
+
+def test_a_label_given_with_source_makes_no_guest(owned):
+    had_chats(owned, ("tool", None, None, None))
+    assert role(owned, {"session": "s0"}) == ALONE
+
+
+def test_a_persons_search_names_a_guests_note(owned):
+    tool(owned, chat("2"), "remember", text="Has a sesame allergy.")
+    assert "from a guest" in typed(owned, chat("1"), "search sesame")
+    assert "from a guest" in owned.cli("search", "sesame").stdout
+
+
+def test_everyone_can_be_made_a_guest_again(owned):
+    for verb, expected in (("添加", ALONE), ("移除", GUEST)):
+        typed(owned, chat("1"), f"主人 {verb} 全部")
+        assert role(owned, chat("2")) == expected
+
+
 @pytest.mark.parametrize("host", ["hermes", "openclaw", "claude", "codex", "gemini"])
 def test_memory_can_be_off_for_one_run(home, monkeypatch, host):
     event = {"event": "turn", "platform": "cli", "channel": "webchat", "trigger": "user"}

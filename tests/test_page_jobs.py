@@ -180,8 +180,8 @@ def test_a_note_reads_as_it_was_saved(tab, home):
     home.grid.set_domain("nas", title=MARKUP, keywords=[MARKUP])
     home.grid.checkpoint(MARKUP, MARKUP, MARKUP)
     with serving(home) as url:
-        for page in (url, saved(home).as_uri()):
-            tab.goto(f"{page}#file=knowledge/wiki/a.md")
+        for page in (f"{url}&", f"{saved(home).as_uri()}#"):
+            tab.goto(f"{page}file=knowledge/wiki/a.md")
             expect(tab.locator("#pane p.text")).to_have_text(
                 [f"{n}. {text}" for n, text in enumerate(texts, 7)]
             )
@@ -193,8 +193,8 @@ def test_every_entry_can_be_reached(tab, home):
     home.write(INBOX, "".join(f"- {fact}\n" for fact in facts(250)))
     home.write(MEMORY, "Tea is at four.")
     with serving(home) as url:
-        for page in (url, saved(home).as_uri()):
-            tab.goto(f"{page}#file={INBOX}&page=1")
+        for page in (f"{url}&", f"{saved(home).as_uri()}#"):
+            tab.goto(f"{page}file={INBOX}&page=1")
             tab.get_by_text("Next →").first.click()
             expect(tab.locator("#pane .text").last).to_have_text(facts(250)[-1])
             tab.locator("#list a", has_text="MEMORY.md").click()
@@ -216,7 +216,7 @@ def test_notes_can_be_read_while_health_and_the_graph_never_answer(tab, home):
 def test_a_broken_header_is_given_as_the_reason(tab, home):
     home.write("knowledge/domains/bank.md", "---\nkeywords: [loan\n---\n")
     with serving(home) as url:
-        tab.goto(f"{url}#try=my loan")
+        tab.goto(f"{url}&try=my loan")
         expect(tab.locator("#answer .problem")).to_contain_text("bank.md:")
         expect(tab.locator("#answer")).not_to_contain_text("no keyword was said")
 

@@ -139,11 +139,11 @@ def test_a_program_with_no_worker_is_called_for_each_event(program, home):
 def test_a_turn_does_not_wait_for_a_write_that_is_held_up(program, home):
     context(program)
     write = threading.Thread(
-        target=program.ask, args=["command", ""], kwargs={"words": "remember Tea", "platform": "cli"}
+        target=program.ask, args=["command"], kwargs={"words": "remember Tea", "platform": "cli"}
     )
     with locked(str(home / ".grid/lock"), 0):
         write.start()
-        while not program.worker._lock.locked():
+        while write.is_alive() and not program.worker._lock.locked():
             time.sleep(0.01)
         assert RULE in context(program)
     write.join()

@@ -6,6 +6,6 @@ language: en
 # demote_at: 80%      # MEMORY.md is tidied when it is fuller than this...
 # demote_to: 60%      # ...down to this
 # fallback: false     # true also loads a domain that clearly fits when no keyword is said
-# owners: []          # the senders who may see private domains, such as [telegram:12345]
+# owners: []          # who may see and change everything, such as [telegram:12345]
 # work_dirs: []       # folders whose files from today are mentioned when resuming
 # ignore_rules: []    # checks to switch off, such as [unused-skill]

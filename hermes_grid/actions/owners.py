@@ -39,20 +39,30 @@ def add_owner(view: View, given: str) -> Outcome:
     with editing(view, "owner add") as change:
         if name not in view.tree.settings.owners:
             edit_list(change, "owners", name, is_wanted=True)
-        english, chinese = (
-            ("Everyone whom the agent admits", "助手允许的每个人") if name == EVERYONE else (name, name)
-        )
-        change.note(
-            f"{english} is now an owner, who can read and erase everything.",
-            f"{chinese} 现在是主人，可以查看和抹掉一切。",
-        )
+        english, chinese = f"{name} is now an owner", f"{name} 现在是主人"
+        if name == EVERYONE:
+            english, chinese = (
+                "Everyone whom the agent admits is now an owner",
+                "所有能和助手对话的人现在都是主人",
+            )
+        change.note(f"{english}, who can read and erase everything.", f"{chinese}，可以查看和抹掉一切。")
+        if name != EVERYONE and name not in load_guests(view.tree.home).known:
+            change.note(
+                "No guest with that id has written. "
+                "It must be a sender's id, as `hermes-grid owner list` shows them, and not a nickname.",
+                "还没有这个编号的访客来过。这里要填 `hermes-grid owner list` 列出的那种编号，不是昵称。",
+            )
     return outcome(change)
 
 
 def remove_owner(view: View, given: str) -> Outcome:
     with editing(view, "owner remove") as change:
-        settings, given = view.tree.settings, checked_text(given)
-        names = [name for name in settings.owners if given in (name, name.partition(":")[2])]
+        settings, given = view.tree.settings, _as_named(view, given)
+        names = [
+            name
+            for name in settings.owners
+            if given in (name, name.partition(":")[2]) or name == given.partition(":")[2]
+        ]
         if not names:
             raise GridError(
                 f"'{preview(given)}' is not under `owners` in grid.yaml. "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hermes_grid.actions.cold.filing import by_file, file_one, rewrite
-from hermes_grid.actions.domains.edit import apply_edit
+from hermes_grid.actions.domains.edit import apply_edit, is_about
 from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.actions.hot.file import take_out_hot
@@ -34,6 +34,8 @@ def make_private(view: View, words: str) -> Outcome:
         domain, found = owners.subject_named(words), _saying(owners, words)
         if domain and domain.path != places.INBOX:
             apply_edit(change, domain, DomainEdit(private=True))
+            unfiled = [*editable_entries(owners), *((places.INBOX, e) for e in owners.entries_of(places.INBOX))]
+            found += [pair for pair in unfiled if is_about(pair[1], domain) and pair not in found]
             change.note(f'The domain "{words}" is now private.', f"域「{words}」现在是私密的。")
         elif not found:
             raise nothing_holds(words)
@@ -73,6 +75,8 @@ def _report(view: View, change: Change, words: str, found: list[Placed]) -> None
         listed = listing(view.tree, live)
         english = f"Now private, for you alone: {count(len(live), 'note')}.{listed}"
         change.note(english, f"这 {len(live)} 条现在是私密的，只给你一个人：{listed}")
+        if any(path in view.tree.layout.entry_files for path, _ in live):
+            change.note("What was in a hot file has left it.", "原在常驻文件里的已经移出。")
     elif live:
         change.note("That is now private, for you alone.", "已设为私密，只给你一个人。")
     if words.casefold() in (change.read(places.SOUL) or "").casefold() and view.caller.is_alone:
@@ -82,5 +86,5 @@ def _report(view: View, change: Change, words: str, found: list[Placed]) -> None
         )
     change.note(
         "A conversation that already holds it keeps it, so start a new one there with /new.",
-        "已经带上它的对话里仍然有它，请在那里用 /new 开始新对话。",
+        "已加载过这些内容的对话不受影响，请在那里用 /new 开始新对话。",
     )

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from hermes_grid.documents import records
-from hermes_grid.documents.records import Marks
+from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
+from hermes_grid.index.view import View
+from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.tree import Tree
 
 
@@ -20,8 +22,11 @@ def as_allowed(tree: Tree, marks: Marks) -> Marks:
     )
 
 
-def for_hot_entry(tree: Tree, marks: Marks) -> Marks:
-    """A model that is unsure of the year must not hide what it has just saved."""
+def for_hot_entry(view: View, text: str, marks: Marks) -> Marks:
+    """A private note stays so when saved again. A wrong year must not hide what was just saved."""
+    tree, twins = view.tree, view.for_owner().entries_keyed(Entry(text).key)
+    if any(is_private_entry(view, path, twin) and not twin.is_superseded for path, twin in twins):
+        marks = marks._replace(is_private=True)
     return as_allowed(tree, marks._replace(until=marks.until if marks.until >= tree.today() else ""))
 
 

@@ -8,6 +8,7 @@ import click
 
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command, shared_option
+from hermes_grid.documents.records import SOURCE_LABELS
 from hermes_grid.store import places
 from hermes_grid.text.amended import in_one_line
 
@@ -51,6 +52,8 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
         if hit.retired:
             kind = ("an earlier version, replaced", "旧版本，替换于") if hit.current else ("retired", "停用于")
             mark += f"[{session.say(*kind)} {hit.retired}] "
+        if hit.source:
+            mark += f"[{session.say(*SOURCE_LABELS[hit.source])}] "
         if hit.past:
             mark += session.say("[past] ", "[已过期] ")
         if not hit.words:

@@ -11,8 +11,12 @@ from hermes_grid.store import places
 from hermes_grid.store.linked import linked_folders
 from hermes_grid.store.tree import Tree
 
-# Attachments and work. The rest of a home is closed: its database and logs repeat the notes.
-_OPEN = ("cache", "image_cache", "audio_cache", "document_cache", "workspace", places.SKILLS)
+# The rest of a home is closed: its database, logs and caches repeat the notes.
+_OPEN = ("workspace", places.SKILLS)
+_ATTACHMENTS = (
+    *("cache/audio", "cache/documents", "cache/images", "cache/screenshots", "cache/videos"),
+    *("audio_cache", "document_cache", "image_cache", "browser_screenshots", "video_cache"),
+)
 _MAY_BE_LINKS = (
     places.SOUL,
     "memories",
@@ -30,12 +34,14 @@ def closed_among(tree: Tree, paths: list[str]) -> list[str]:
     closed = [hermes_root(tree.home), *map(tree.absolute, _MAY_BE_LINKS), *linked_folders(tree)]
     folders, home = list(map(_real, closed)), _real(tree.home)
 
-    def is_closed(path: Path) -> bool:
-        if any(path.is_relative_to(home / name) for name in _OPEN):
+    def is_closed(given: str) -> bool:
+        path = _real(given)
+        is_attachment = path.parent in (home / name for name in _ATTACHMENTS) and not os.path.isdir(given)
+        if is_attachment or any(path.is_relative_to(home / name) for name in _OPEN):
             return False
         return any(path.is_relative_to(folder) or folder.is_relative_to(path) for folder in folders)
 
-    return [path for path in paths if "\0" not in path and is_closed(_real(path))]
+    return [path for path in paths if "\0" not in path and is_closed(path)]
 
 
 def _real(path: str) -> Path:

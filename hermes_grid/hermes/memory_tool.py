@@ -13,7 +13,7 @@ from hermes_grid.actions.hot.overwritten import Displaced, expect, path_for
 from hermes_grid.actions.hot.saving import add_entry, restate, stays_cold
 from hermes_grid.actions.revising.choose import Found, demoted_copies, listing
 from hermes_grid.actions.revising.revise import revise
-from hermes_grid.actions.stating import for_hot_entry
+from hermes_grid.actions.stating import as_allowed, for_hot_entry
 from hermes_grid.documents import hot
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
@@ -144,10 +144,11 @@ class _Write:
         self._simulate()
         self.written = [entry for entry in self.result if entry not in self.file.entries]
         self.restated = [text for text in self._stated if text in self.result and text not in self.written]
-        self.cold = [text for text in self._stated if stays_cold(view, self.marks_of(text))]
+        self._marks = {text: for_hot_entry(view, text, marks) for text, marks in self._stated.items()}
+        self.cold = [text for text, marks in self._marks.items() if stays_cold(view, marks)]
 
     def marks_of(self, text: str) -> Marks:
-        return for_hot_entry(self.view.tree, self._stated.get(text, Marks()))
+        return self._marks.get(text, as_allowed(self.view.tree, Marks()))
 
     def is_beyond_hermes(self) -> bool:
         # A private entry must not pass through a hot file, even for a moment.

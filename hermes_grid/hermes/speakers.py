@@ -10,7 +10,7 @@ from hermes_grid.store.caller import ALONE, GUEST, IN_COMPANY
 from hermes_grid.store.guests import untraced_helper
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
-from hermes_grid.store.speaker import LOCAL_PLATFORMS, MESSENGERS, Speaker
+from hermes_grid.store.speaker import LOCAL_PLATFORMS, MESSENGERS, NEVER_THE_OWNER, Speaker
 from hermes_grid.store.state import load_state
 
 _HERMES_ITSELF = "system:"
@@ -35,7 +35,8 @@ def speaker_of(layout: Layout, event: Mapping[str, Any]) -> Speaker:
         return _person(
             layout.home, speaker_in_chat(platform, sender, chat_type, chat or keyed_chat or stored.chat)
         )
-    if stored.platform not in (*LOCAL_PLATFORMS, *MESSENGERS, "", "unknown"):
+    is_labelled = platform == "cli" and not sender and stored.platform not in NEVER_THE_OWNER  # by --source
+    if not (is_labelled or stored.platform in (*LOCAL_PLATFORMS, *MESSENGERS, "", "unknown")):
         return Speaker(stored.platform, sender, "group")
     # With no sender, the owner may be taking up a group's conversation at the command line.
     return Speaker(platform, sender, "group" if sender and types - {"dm"} else "")

@@ -323,7 +323,9 @@ class View:
             from hermes_grid.text.words.subjects import MOST_NOTES, main_subjects  # slow to import
 
             entries = self.for_owner().first_entries(places.INBOX, MOST_NOTES)
-            notes = [entry.in_full for entry in entries if not entry.marks.is_private]
+            notes = [
+                entry.in_full for entry in entries if not (entry.marks.is_private or entry.marks.is_hearsay)
+            ]
             listed = "\n".join(["known", *main_subjects(notes, _MOST_SUBJECTS)])
             self._db.offer_meta("inbox subjects", listed)
         return listed.splitlines()[1:]
@@ -471,4 +473,6 @@ class View:
             is_seen = self.caller.sees(is_private=file.is_private, is_shared=file.is_shared, places=file.places)
             is_withheld = file.path in self._db.unchecked or file.path in self._withheld
             self._files[row[0]] = file if is_seen and not is_withheld else None
+            if is_seen and self.caller.is_guest:
+                file.size = len(self.entries_in(file))
         return self._files[row[0]]

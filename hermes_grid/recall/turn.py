@@ -27,6 +27,7 @@ class Conversation(NamedTuple):
     needs_open_work: bool = False
     needs_hot_files: bool = False
     is_chat: bool = False  # where the user can type /grid
+    had_guest: bool = False  # in turns that may no longer be in it
     is_unattended: bool = False  # so a notice for the user would be lost
     cap: int | None = None  # the most that the host takes from a hook
     counts_bytes: bool = False
@@ -50,7 +51,8 @@ def take_turn(
     selection = Selection(view, message, conversation.previous)
     # Once a guest has spoken in it, the host takes the hot files and the owner's earlier blocks out.
     for_guests = envelope.blocks_for_guests(conversation.seen)
-    if has_guest := view.caller.is_guest or bool(for_guests and not view.tree.speaker.is_direct):
+    was_joined = (conversation.had_guest or bool(for_guests)) and not view.tree.speaker.is_direct
+    if has_guest := view.caller.is_guest or was_joined:
         conversation = conversation._replace(seen=for_guests, hot_rules=())
     opening, passages = _opening(view, conversation, shares_room=bool(message))
     sent = Sent(conversation.seen).with_added(opening)

@@ -15,7 +15,7 @@ MESSENGERS = (
 )
 UNATTENDED = ("cron", "subagent", "curator", "kanban")
 # Hermes files these as direct chats, under the name of whoever runs it.
-_NEVER_THE_OWNER = (*UNATTENDED, "a2a", "bot_room", "unknown")
+NEVER_THE_OWNER = (*UNATTENDED, "a2a", "bot_room", "unknown")
 
 
 class Speaker(NamedTuple):
@@ -40,7 +40,7 @@ class Speaker(NamedTuple):
     @property
     def name(self) -> str:
         """As `owners` would have it. A way in that names no sender, such as an API, goes by its own name."""
-        if self.role or self.platform in ("", *_NEVER_THE_OWNER):
+        if self.role or self.platform in ("", *NEVER_THE_OWNER):
             return ""
         if self.sender:
             return f"{self.platform}:{self.sender}"

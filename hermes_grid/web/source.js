@@ -6,8 +6,10 @@ const ask = data.saved ? askFile : (part, fields = {}) => post("/part", { part, 
 
 // It arrives in the address, and is kept out of any address that the user might pass on.
 function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (given) history.replaceState(null, "", location.pathname);
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const given = fields.get("token");
+  fields.delete("token");
+  if (given) history.replaceState(null, "", location.pathname + (String(fields) && `#${fields}`));
   try {
     if (given) localStorage.setItem("token", given);
     return localStorage.getItem("token");

@@ -8,7 +8,7 @@ language: zh
 # tidy: false         # 设为 false，Hermes 的模型就不会在对话间隙整理笔记
 # revival: eager      # strict 会少加载一些单条笔记，off 则完全不加载
 # fallback: false     # 改成 true 后，没说关键词但内容明显相符的域也会加载
-# owners: []          # 谁可以看到私密域、修改记忆，例如 [telegram:12345]
+# owners: []          # 谁可以查看和修改一切，例如 [telegram:12345]；其他人是访客
 # linked: []          # 留在原处读取的笔记文件夹，例如 [~/Vault]
 # work_dirs: []       # 接续时顺带列出这些文件夹里今天改过的文件
 # ignore_rules: []    # 要关闭的检查项，例如 [unused-skill]

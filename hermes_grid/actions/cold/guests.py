@@ -10,6 +10,7 @@ from hermes_grid.documents import records
 from hermes_grid.documents.checkpoint import checkpoint_in
 from hermes_grid.documents.domain_header import new_domain_text, with_field
 from hermes_grid.documents.records import Entry
+from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
 from hermes_grid.store import places
 from hermes_grid.store.slugs import slugify
@@ -21,7 +22,13 @@ _LONGEST_SLUG = 50
 
 def home_of_guest(view: View, change: Change) -> str:
     """It is made on first use. With no chat, there is only the owner's inbox."""
-    place = view.caller.place
+    place, problem = view.caller.place, view.tree.settings_problem
+    if problem and not view.tree.settings.owners:  # this may be the owner, whose note must not become a guest's
+        raise GridError(
+            "nothing was saved: the settings cannot be read, so no owner is known. "
+            "Tell the user to mend grid.yaml or config.yaml.",
+            "没有保存：设置文件读不了，所以认不出主人。请告诉用户去改正 grid.yaml 或 config.yaml。",
+        )
     if not place:
         return places.INBOX
     if file := view.for_owner().domain_of_place(place):

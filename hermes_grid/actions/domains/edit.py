@@ -172,7 +172,7 @@ def _note_readers(change: Change, path: str) -> None:
         change.note(
             f'Every guest can now read "{domain.title}": {count(number, "note")}, '
             "and any that are saved to it by name.",
-            f"现在所有访客都能看到「{domain.title}」：现有的 {number} 条，以及日后点名存进它的。",
+            f"现在所有访客都能看到「{domain.title}」：现有的 {number} 条，以及日后指定存入这个域的笔记。",
         )
     else:
         change.note(f'"{domain.title}" is not shared.', f"「{domain.title}」没有共享。")
@@ -216,7 +216,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
     if places.INBOX in view.problems() or not view.caller.is_alone:
         return
     domain = read_domain(path, editable_notes(change, path))
-    entries = [entry for entry in view.entries_of(places.INBOX) if _is_about(entry, domain)]
+    entries = [entry for entry in view.entries_of(places.INBOX) if is_about(entry, domain)]
     if not domain.is_private:
         entries = [entry for entry in entries if not (entry.marks.is_private or private_home(view, entry))]
     number, english = len(entries), count(len(entries), "entry", "entries")
@@ -224,8 +224,9 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
         take_out(change, places.INBOX, entries)
         filing = Filing(change)
         for entry in entries:
-            # The agent's choice of a domain must not show the inbox to those who say its keyword.
-            filing.add(path, (entry.marked("unshared") if view.tree.is_for_agent else entry).out_of_inbox())
+            # A keyword chose it, which must not show it to guests.
+            is_guess = view.tree.is_for_agent or domain.is_shared
+            filing.add(path, (entry.marked("unshared") if is_guess else entry).out_of_inbox())
         filing.save()
         unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
         change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
@@ -239,7 +240,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
         )
 
 
-def _is_about(entry: Entry, domain: Subject) -> bool:
+def is_about(entry: Entry, domain: Subject) -> bool:
     message = Message(entry.in_full)
     return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
 

@@ -49,7 +49,8 @@ def list_entries(tree: Tree, user: bool) -> list[HotEntry]:
 
 def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
     tree, (stated, faults) = view.tree, read_stated(fields)
-    entry = Entry(acceptable_entry(tree, text), marks=for_hot_entry(tree, stated))
+    text = acceptable_entry(tree, text)
+    entry = Entry(text, marks=for_hot_entry(view, text, stated))
     with editing(view, "memory add") as change:
         file = HotFile(change, user=user)
         older = []
@@ -64,7 +65,8 @@ def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outc
 def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
     """As in Hermes, the words only say which entry is meant."""
     tree, words, (stated, faults) = view.tree, checked_text(words), read_stated(fields)
-    new = Entry(acceptable_entry(tree, text), date=tree.today(), marks=for_hot_entry(tree, stated))
+    text = acceptable_entry(tree, text)
+    new = Entry(text, date=tree.today(), marks=for_hot_entry(view, text, stated))
     with editing(view, "memory replace") as change:
         file = HotFile(change, user=user)
         found = _found(view, file, words)

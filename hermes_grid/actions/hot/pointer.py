@@ -45,7 +45,7 @@ class Pointer:
         return lines
 
     def name_inbox_subjects(self) -> None:
-        """Only from demoted entries: every chat gets the pointer, and every chat once got those."""
+        """Only from demoted entries: a group may get the pointer, and may once have got those."""
         placeholder = self._new_lines.get(places.INBOX)
         if not placeholder:
             return

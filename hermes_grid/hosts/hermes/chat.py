@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hermes_grid import approval
+from hermes_grid.documents.records import SOURCE_LABELS
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import ADVICE
 from hermes_grid.hosted import HostedGrid
@@ -82,9 +83,8 @@ def _why(grid: HostedGrid, words: str) -> list[str]:
 def _search(grid: HostedGrid, words: str) -> list[str]:
     say, lines = grid.tree().say, []
     for hit in grid.search(words, _MOST_LINES):
-        label = " · ".join(
-            filter(None, [hit.date, os.path.basename(hit.path), say("past", "已过期") * hit.past])
-        )
+        marks = [say(*SOURCE_LABELS[hit.source]), say("past", "已过期") * hit.past]
+        label = " · ".join(filter(None, [hit.date, os.path.basename(hit.path), *marks]))
         lines.append(f"- [{label}] {in_one_line(hit.text, 300)}")
     return lines or [say("Nothing found.", "没有找到。")]
 

@@ -50,6 +50,7 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         # Hermes gives these none.
         needs_hot_files=is_start and (bool(event.get("parent")) or speaker.platform == "cron"),
         is_chat=True,
+        had_guest=bool(event.get("had_guest")),
         is_unattended=is_unattended,
         cap=_CAP,
     )

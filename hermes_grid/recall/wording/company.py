@@ -16,13 +16,19 @@ _LINES = {
         "这个聊天别人也看得到。除非用户在这里问起，不要复述用户的笔记。",
     ),
     GUEST: (
-        f"{FOR_GUEST}This person is not the owner. You have only shared notes, and this chat's own.",
-        f"{FOR_GUEST}说话的不是主人。你只有共享的笔记和这个聊天自己的笔记。",
+        f"{FOR_GUEST}This person is not the owner. You have only shared notes, and this chat's own. "
+        "Name the person in what you save.",
+        f"{FOR_GUEST}说话的不是主人。你只有共享的笔记和这个聊天自己的笔记。保存时请写明是谁。",
     ),
 }
 
 
 def company_line(tree: Tree) -> str:
+    if tree.caller.is_guest and tree.settings.problem and not tree.settings.owners:
+        english = "The settings cannot be read, so no owner is known. Say that memory is off for that reason."
+        return FOR_GUEST + tree.say(
+            english, "设置文件读不了，所以认不出主人。请告诉对方：改正之前，记忆无法使用。"
+        )
     return tree.say(*_LINES[tree.caller.role])
 
 

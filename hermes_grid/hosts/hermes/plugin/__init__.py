@@ -32,7 +32,7 @@ from .upkeep import upkeep
 def before_dispatch(**hook: Any) -> program.Json | None:
     commands.note_typist(**hook)
     conflicts.merge_hot_files()
-    return guest_tools.without_references(**hook)
+    return guest_tools.as_plain_message(**hook)
 
 
 def before_request(request: program.Json, **hook: Any) -> program.Json | None:

@@ -26,7 +26,12 @@ _SHORTEST_ENTRY = 12
 
 def prepare(session: Session, history: list[Json]) -> None:
     """The earlier messages are edited too, since Hermes' own summaries are made from them."""
-    session.owners_results = _owners_results(history[:-1])
+    results = _owners_results(history[:-1])
+    if "run_agent" not in sys.modules:  # so this history is a copy
+        texts = (text_of(result.get("content")) for result in results)
+        session.owners_results = [text for text in texts if len(text) >= _SHORTEST_ENTRY]
+    for result in results:
+        result["content"] = _WITHHELD
     edit_strings(history[:-1], functools.partial(_without_owners, session))
     _guard_last_request()
 
@@ -59,25 +64,16 @@ def _prompt_for_guest(prompt: str) -> str:
     return prompt
 
 
-def _owners_results(history: list[Json]) -> list[str]:
-    """Our block comes last in each message of a guest."""
-    results, calls, is_guests_turn = [], set[object](), False
+def _owners_results(history: list[Json]) -> list[Json]:
+    """Any tool may have read a note. Our block comes last in each message of a guest."""
+    results, is_guests_turn = [], False
     for item in history:
         if item.get("role") == "user":
             sent = text_of(item.get("api_content") or item.get("content"))
             is_guests_turn = _FOR_GUEST in sent and sent.rindex(_FOR_GUEST) == sent.rindex("[memory-grid]")
-        for call in [] if is_guests_turn else item.get("tool_calls") or []:
-            if _may_read_memory(call.get("function") or {}):
-                calls.add(call.get("id"))
-        if item.get("role") == "tool" and item.get("tool_call_id") in calls:
-            results.append(text_of(item.get("content")))
-    return [result for result in results if len(result) >= _SHORTEST_ENTRY]
-
-
-def _may_read_memory(function: Json) -> bool:
-    name, arguments = str(function.get("name")), str(function.get("arguments"))
-    names_tree = re.search(r"grid_|hermes-grid|knowledge|memories|MEMORY\.md|USER\.md|SOUL\.md", arguments)
-    return name in ("memory", "session_search", "delegate_task") or name.startswith("grid_") or bool(names_tree)
+        elif item.get("role") == "tool" and not is_guests_turn:
+            results.append(item)
+    return results
 
 
 def _guard_last_request() -> None:

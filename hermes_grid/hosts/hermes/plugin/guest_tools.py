@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 from . import internals
 from .program import Json, ask
-from .sessions import session_of, speaker_in, speaker_of_source
+from .sessions import is_anothers_chat, session_of, speaker_in, speaker_of_source
 
 _PATCHED_FILE = re.compile(
     r"^\*\*\*\s*(?:Update|Add|Delete|Move)\s+File:\s*(.+?)(?:\s*->\s*(.+?))?\s*$", re.MULTILINE
@@ -19,6 +19,7 @@ _FILE_TOOLS = ("read_file", "write_file", "patch", "search_files")
 _REFERENCE = re.compile(r"@(?:file|folder):(`[^`\n]+`|\"[^\"\n]+\"|'[^'\n]+'|\S+)")
 # To the end of its line, since a path may hold spaces.
 _PATH_ONWARDS = re.compile(r"(?<![\w/.~])(?=((?:~?/|[A-Za-z]:[/\\])[^\n]*\w))", re.ASCII)
+_STEER = re.compile(r"^\s*/steer(?:@\S+)?\s+(?=\S)", re.IGNORECASE)
 _TERMINAL = re.compile(r'"name": "(?:mcp_+)?(?:terminal|execute_code)"')
 _CLOSED = "That is the owner's, and this person is a guest. Do not try another way."
 _reported: set[object] = set()
@@ -30,11 +31,11 @@ def targets(args: Json) -> list[str]:
 
 
 def refusal(hook: Json) -> str:
-    """Past conversations hold our blocks, and a changed job would run as its maker."""
+    """Past conversations hold our blocks."""
     name, args = hook.get("tool_name"), hook.get("args") or {}
     if not session_of(hook).is_guest:
         return ""
-    if name == "session_search" or (name == "cronjob" and str(args.get("action")).strip().lower() == "update"):
+    if name == "session_search" or (name == "cronjob" and _reaches_other_jobs(args)):
         return _CLOSED
     paths = (targets(args) or ["."]) if name in _FILE_TOOLS else []
     addresses = (urlsplit(value.strip()) for value in args.values() if _is_file_address(value))
@@ -42,15 +43,16 @@ def refusal(hook: Json) -> str:
     return _CLOSED if _closed(speaker_in(hook), paths, hook.get("task_id")) else ""
 
 
-def without_references(**hook: Any) -> Json | None:
-    """The gateway puts the file named by `@file:` into the message."""
+def as_plain_message(**hook: Any) -> Json | None:
+    """`/steer` would put one person's words into another's turn, and `@file:` a file into the message."""
     event = hook.get("event")
-    text = str(getattr(event, "text", "") or "")
+    given, speaker = str(getattr(event, "text", "") or ""), speaker_of_source(getattr(event, "source", None))
+    text = _STEER.sub("", given) if is_anothers_chat(speaker) else given
     named = [re.sub(r":\d+(?:-\d+)?$", "", path).strip("`\"'") for path in _REFERENCE.findall(text)]
     paths = named + [f"~/{path}" for path in named]
-    if not _closed(speaker_of_source(getattr(event, "source", None)), paths, None):
-        return None
-    return {"action": "rewrite", "text": _REFERENCE.sub(r"\1", text)}
+    if _closed(speaker, paths, None):
+        text = _REFERENCE.sub(r"\1", text)
+    return None if text == given else {"action": "rewrite", "text": text}
 
 
 def without_attachments(response_text: str = "", **hook: Any) -> str | None:
@@ -72,6 +74,12 @@ def report_terminal(request: Json, hook: Json) -> None:
     if _TERMINAL.search(json.dumps([request.get("tools"), request.get("toolConfig")], default=str)):
         _reported.add(key)
         ask("terminal", **speaker)
+
+
+def _reaches_other_jobs(args: Json) -> bool:
+    """Their prompts, output and scripts hold the owner's notes, and a changed job would run as its maker."""
+    is_harmless = str(args.get("action")).strip().lower() in ("create", "remove", "pause", "resume")
+    return not is_harmless or any(args.get(name) for name in ("context_from", "script", "workdir"))
 
 
 def _is_file_address(value: object) -> bool:

@@ -23,11 +23,12 @@ class Session:
     is_guest: bool = True
     has_guest: bool = True  # now or earlier, so the owner's memory is taken out of its requests
     block: str = ""  # that of this turn
-    owners_results: list[str] = field(default_factory=list)  # of memory tools, in earlier turns
+    owners_results: list[str] = field(default_factory=list)  # of tools, still to be taken out of its requests
 
 
 _sessions: dict[str, Session] = {}  # by session, and by task, which outlasts a compaction's new id
 _parents: dict[str, Json] = {}  # by a sub-agent's session, for whom it works
+_joined: dict[str, bool] = {}  # the conversations in which a guest has spoken, which a compaction hides
 _channels: dict[str, str] = {}  # by thread
 
 
@@ -38,9 +39,24 @@ def begin_turn(hook: Json) -> Session:
     if session is None or session.speaker != speaker:
         is_stranger = speaker["platform"] not in _LOCAL or bool(speaker["sender"])
         session = Session(speaker, is_guest=is_stranger, has_guest=is_stranger)
+    if hook.get("is_first_turn"):
+        _joined.pop(_conversation_of(session), None)
     for key in filter(None, (name, hook.get("task_id"))):
         _keep(_sessions, key, session)
     return session
+
+
+def _conversation_of(session: Session) -> str:
+    return "" if session.speaker.get("parent") else str(session.speaker.get("key") or "")
+
+
+def was_joined(session: Session) -> bool:
+    return _conversation_of(session) in _joined
+
+
+def note_joined(session: Session) -> None:
+    if conversation := _conversation_of(session):
+        _keep(_joined, conversation, True)
 
 
 def session_of(hook: Json) -> Session:
@@ -78,11 +94,19 @@ def speaker_of_source(source: Any) -> Json:
     return {"platform": platform, "sender": sender, "called": called, "key": key, "chat": channel or chat}
 
 
-def is_only_local() -> bool:
-    """Whether nobody else can reach this process."""
-    return "gateway.run" not in sys.modules and not any(
-        session.speaker.get("sender") for session in list(_sessions.values())
+def is_anothers_chat(speaker: Json) -> bool:
+    """Whether a turn for an owner who is not this speaker may be running there."""
+    return any(
+        all(session.speaker.get(name) == speaker[name] for name in ("platform", "chat"))
+        for session in list(_sessions.values())
+        if not session.is_guest and session.speaker.get("sender") != speaker["sender"]
     )
+
+
+def is_only_local() -> bool:
+    """Whether nobody else can reach this process. The terminal's interface imports the gateway too."""
+    is_gateway = "gateway.run" in sys.modules and "tui_gateway.server" not in sys.modules
+    return not is_gateway and not any(session.speaker.get("sender") for session in list(_sessions.values()))
 
 
 def is_review() -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from . import guest_requests, internals
 from .program import HELD_BACK, Json, ask
 from .request_text import text_of
-from .sessions import begin_turn, is_review, speaker_in
+from .sessions import Session, begin_turn, is_review, note_joined, speaker_in, was_joined
 from .upkeep import upkeep
 
 _SUMMARY = "[CONTEXT COMPACTION"  # opens what Hermes puts in place of the turns that it drops
@@ -30,11 +30,13 @@ def before_turn(**hook: Any) -> Json | None:
     session = begin_turn(hook)
     history = [item for item in hook.get("conversation_history") or [] if isinstance(item, dict)]
     answer: Json = (
-        {"has_guest": True} if internals.is_memory_off() else _ask_for_context(hook, session.speaker, history)
+        {"has_guest": True} if internals.is_memory_off() else _ask_for_context(hook, session, history)
     )
     session.is_guest = answer.get("is_guest", session.is_guest)
     session.has_guest = answer.get("has_guest", session.has_guest)
     context = session.block = _screened(str(answer.get("context", "")), answer.get("pieces", []))
+    if answer.get("is_guest"):
+        note_joined(session)
     if session.has_guest:
         guest_requests.prepare(session, history)
     is_in_parts = isinstance(hook.get("user_message"), list)
@@ -45,13 +47,14 @@ def before_turn(**hook: Any) -> Json | None:
     return {"context": context} if context else None
 
 
-def _ask_for_context(hook: Json, speaker: Json, history: list[Json]) -> Json:
+def _ask_for_context(hook: Json, session: Session, history: list[Json]) -> Json:
     earlier = [item for item in history[:-1] if item.get("role") == "user"]
     sent = (text_of(item.get("api_content") or item.get("content")) for item in earlier)
     return ask(
         "turn",
         session=hook.get("session_id") or "",
-        **speaker,
+        **session.speaker,
+        had_guest=was_joined(session),
         message=text_of(hook.get("user_message")),
         previous=text_of(earlier[-1].get("content")) if earlier else "",
         seen="\n".join(text[text.index("[memory-grid]") :] for text in sent if "[memory-grid]" in text),
