@@ -168,3 +168,10 @@ def test_memory_can_be_off(host, flags, variables):
     script = [call("grid_search", query="gutters")]
     requests = host.hermes("chat", "-Q", *flags, "-q", ASKED, script=script).requests
     assert markers(requests[-1]) - SOULS == set()
+
+
+def test_a_run_without_memory_keeps_its_own_tool_results(host):
+    host.env["HERMES_GRID_OFF"] = "1"
+    (host.cwd / "menu.txt").write_text("Soup first.")
+    run = host.agent(["Read the menu.", "And then?"], [call("read_file", path="menu.txt")])
+    assert "Soup first." in results(run.requests[-1])[0]

@@ -99,7 +99,8 @@ def _require_leave(view: View, found: Found, revision: Revision) -> None:
 def _is_guests_own(view: View, found: Found) -> bool:
     """Whether a guest is asking about what guests have saved in this chat."""
     here = view.domain_of_place(view.caller.place) if view.caller.is_guest else None
-    return all(here and path == here.path and note.marks.source == records.GUEST for path, note in found.copies)
+    notes = [(found.path, found.entry), *found.copies]
+    return all(here and path == here.path and note.marks.source == records.GUEST for path, note in notes)
 
 
 def _report(change: Change, old: Entry, fate: str, new: Placed | None) -> None:

@@ -26,7 +26,7 @@ _SHORTEST_ENTRY = 12
 
 def prepare(session: Session, history: list[Json]) -> None:
     """The earlier messages are edited too, since Hermes' own summaries are made from them."""
-    results = _owners_results(history[:-1])
+    results = [] if internals.is_memory_off() else _owners_results(history[:-1])
     if "run_agent" not in sys.modules:  # so this history is a copy
         texts = (text_of(result.get("content")) for result in results)
         session.owners_results = [text for text in texts if len(text) >= _SHORTEST_ENTRY]
