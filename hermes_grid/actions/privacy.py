@@ -39,11 +39,12 @@ def make_private(view: View, words: str) -> Outcome:
             change.note(f'The domain "{words}" is now private.', f"域「{words}」现在是私密的。")
         elif not found:
             raise nothing_holds(words)
-        for path, entries in by_file(found).items():
-            if path not in view.tree.layout.entry_files:
-                rewrite(change, path, {entry: entry.marked("private") for entry in entries})
-        for path, entries in by_file(found).items():
-            for entry in take_out_hot(change, path, entries) if path in view.tree.layout.entry_files else []:
+        hot = [pair for pair in found if pair[0] in view.tree.layout.entry_files]
+        cold = [pair for pair in found if pair not in hot]
+        for path, entries in by_file(cold).items():
+            rewrite(change, path, {entry: entry.marked("private") for entry in entries})
+        for path, entries in by_file(hot).items():
+            for entry in take_out_hot(change, path, entries):
                 _set_aside(owners, change, entry.marked("private"))
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in found)]))
         sync_blocks(view, change, only_existing=True)
@@ -54,8 +55,9 @@ def make_private(view: View, words: str) -> Outcome:
 def _saying(view: View, words: str) -> list[Placed]:
     """Retired ones too, and the earlier versions of each."""
     notes = editable_entries(view, kinds.DOMAIN, kinds.PAGE, with_retired=True)
-    notes = [pair for pair in notes if pair[0] != places.STARTER and pair[0] not in view.problems()]
-    found = [pair for pair in notes if has_id(*pair, words) or loosely(words) in loosely(pair[1].in_full)]
+    skipped, wanted = {places.STARTER, *view.problems()}, loosely(words)
+    notes = [pair for pair in notes if pair[0] not in skipped]
+    found = [pair for pair in notes if has_id(*pair, words) or wanted in loosely(pair[1].in_full)]
     found = [pair for pair in found if holds_whole(pair[1].in_full, words)] or found
     return list(dict.fromkeys(found + [older for _, entry in found for older in versions_before(view, entry)]))
 

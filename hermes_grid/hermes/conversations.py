@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+from collections.abc import Sequence
 from typing import Any
 
 from hermes_grid.hermes.own_words import own_words
@@ -55,7 +56,11 @@ def _speakers(home: str, condition: str, *values: str) -> list[Speaker]:
         rows = _query(home, f"SELECT {_SPEAKER} FROM sessions s WHERE {condition} ORDER BY started_at", *values)
     except sqlite3.Error:
         return []
-    return [speaker_in_chat(*(str(value or "") for value in row)) for row in rows]
+    return [_speaker(row) for row in rows]
+
+
+def _speaker(columns: Sequence[object]) -> Speaker:
+    return speaker_in_chat(*(str(value or "") for value in columns))
 
 
 def recent_openings(home: str, other_than: str) -> list[Utterance]:
@@ -89,17 +94,18 @@ def _query(home: str, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         columns = {row[1] for row in connection.execute("PRAGMA table_info(sessions)")}
         surface = _NEWER_SURFACE if "created_source" in columns else "s.source"
         sql = sql.replace(_CHAT, "s.chat_id" if "chat_id" in columns else "''")
-        columns = {row[1] for row in connection.execute("PRAGMA table_info(messages)")}
-        said = " AND ".join(["1", *(test for column, test in _SAID_BY_COLUMN.items() if column in columns)])
-        return connection.execute(sql.replace(_SURFACE, surface).replace(_SAID, said), parameters).fetchall()
+        if _SAID in sql:  # every event asks who speaks, and needs no messages for that
+            columns = {row[1] for row in connection.execute("PRAGMA table_info(messages)")}
+            tests = (test for column, test in _SAID_BY_COLUMN.items() if column in columns)
+            sql = sql.replace(_SAID, " AND ".join(["1", *tests]))
+        return connection.execute(sql.replace(_SURFACE, surface), parameters).fetchall()
     finally:
         connection.close()
 
 
 def _utterance(row: tuple[Any, ...]) -> Utterance:
     time, content, title, *who = row
-    speaker = speaker_in_chat(*(str(value or "") for value in who))
-    return Utterance(time, own_words(_text(content or "")), title or "", speaker)
+    return Utterance(time, own_words(_text(content or "")), title or "", _speaker(who))
 
 
 def _text(content: str) -> str:

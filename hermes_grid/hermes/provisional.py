@@ -15,8 +15,8 @@ _LONG_TURN = 5  # tool calls
 
 
 def keep_provisional(tree: Tree, message: str, answered: str, tools: list[str]) -> None:
-    asked, is_owners = own_words(message), tree.caller.is_alone and tree.caller.may_decide
-    if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not is_owners:
+    asked = own_words(message)
+    if len(tools) < _LONG_TURN or "grid_checkpoint" in tools or not asked or not tree.caller.is_alone_in_person:
         return
     if tree.settings.needs_approval:  # it would carry the model's words into later conversations unasked
         return

@@ -6,15 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from hermes_grid.hermes.conversations import speaker_in_chat, speaker_on_record, speakers_in
+from hermes_grid.hermes.cron_jobs import listed_jobs
 from hermes_grid.store.caller import ALONE, GUEST, IN_COMPANY
 from hermes_grid.store.guests import untraced_helper
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
 from hermes_grid.store.speaker import LOCAL_PLATFORMS, MESSENGERS, NEVER_THE_OWNER, Speaker
-from hermes_grid.store.state import load_state
 
 _HERMES_ITSELF = "system:"
-_JOBS = "cron/jobs.json"
 _OWN_HELPERS = ("curator", "kanban")
 
 
@@ -55,7 +54,7 @@ def _job(layout: Layout, session: str, delivers_to: str) -> Speaker:
     """It gets what its maker would, and is alone only if each of its targets is."""
     from hermes_grid.store.settings_files import load_settings  # a person's turn gets them from the cache
 
-    listed = (job for job in load_state(layout.home, _JOBS, jobs=list).get("jobs", []) if isinstance(job, dict))
+    listed = listed_jobs(layout.home)
     job = next((job for job in listed if session.rsplit("_", 2)[0] == f"cron_{job.get('id')}"), None)
     if job is None:
         return Speaker("cron", role=GUEST, is_job=True)

@@ -71,7 +71,7 @@ def note_saved(tree: Tree, texts: list[str]) -> None:
 
 def take_saved(tree: Tree) -> tuple[str, ...]:
     waiting = load_state(tree.home, places.JUST_SAVED, texts=list).get("texts", [])
-    if not (waiting and tree.caller.is_alone and tree.caller.may_decide):  # what was saved may be private
+    if not (waiting and tree.caller.is_alone_in_person):  # what was saved may be private
         return ()
     own_files.remove(tree.absolute(places.JUST_SAVED))
     return tuple(map(str, waiting))

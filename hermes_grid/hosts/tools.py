@@ -125,8 +125,7 @@ class Tools:
         return {"notes": write_for_model(self._grid, action, **arguments)}
 
     def _require_owner(self, verb: str) -> None:
-        caller = self._grid.caller()
-        if not (caller.is_alone and caller.may_decide):
+        if not self._grid.caller().is_alone_in_person:
             raise GridError(f"only the owner may {verb}, and not in a group.")
 
 
@@ -148,10 +147,12 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     parameters = schema_of(name)["parameters"]
     types = parameters["properties"]
     given = {key: _as_meant(value, types.get(key, {})) for key, value in arguments.items() if value is not None}
-    if name in ("remember", "forget"):  # what is stated about a note may be wrong, and must not fail the write
-        given = {key: value for key, value in given.items() if key in types or key not in _STATED}
-    wrong = [key for key, value in given.items() if not _fits(value, types.get(key, {}))]
-    wrong = [key for key in wrong if key not in _STATED or name not in ("remember", "forget")]
+    # What is stated about a note may be wrong, and must not fail the write.
+    forgiven = _STATED if name in ("remember", "forget") else ()
+    given = {key: value for key, value in given.items() if key in types or key not in forgiven}
+    wrong = [
+        key for key, value in given.items() if key not in forgiven and not _fits(value, types.get(key, {}))
+    ]
     if wrong := wrong + [key for key in parameters["required"] if key not in given]:
         raise GridError(
             f"the argument '{wrong[0]}' is missing, unknown or of the wrong type. Expected: {parameters}"

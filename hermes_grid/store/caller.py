@@ -31,3 +31,8 @@ class Caller(NamedTuple):
     def may_decide(self) -> bool:
         """Whether it may make a rule, or change a note of the owner's."""
         return not (self.is_guest or self.is_job)
+
+    @property
+    def is_alone_in_person(self) -> bool:
+        """It sees everything, and may decide: no guest, no group and no job."""
+        return self.is_alone and self.may_decide

@@ -39,6 +39,11 @@ class Settings:
         if self.broken_file:
             self.problem = GridError(values["problem"], values["problem_zh"], int(values["problem_line"]))
 
+    @property
+    def are_owners_unreadable(self) -> bool:
+        """Then someone who is taken for a guest may be the owner."""
+        return bool(self.problem) and not self.owners
+
 
 def locale_language() -> str:
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))), "")

@@ -22,8 +22,8 @@ _LONGEST_SLUG = 50
 
 def home_of_guest(view: View, change: Change) -> str:
     """It is made on first use. With no chat, there is only the owner's inbox."""
-    place, problem = view.caller.place, view.tree.settings_problem
-    if problem and not view.tree.settings.owners:  # this may be the owner, whose note must not become a guest's
+    place = view.caller.place
+    if view.tree.settings.are_owners_unreadable:  # the owner's note must not become a guest's
         raise GridError(
             "nothing was saved: the settings cannot be read, so no owner is known. "
             "Tell the user to mend grid.yaml or config.yaml.",

@@ -44,9 +44,7 @@ def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Out
 
 def name_domain(view: View, name: str, edit: DomainEdit, from_inbox: bool) -> Outcome:
     """For the agent, which may not know whether the domain exists. With no keywords, its name is one."""
-    if not (
-        view.caller.is_alone and view.caller.may_decide
-    ):  # any other answer would tell whether a private domain has the name
+    if not view.caller.is_alone_in_person:  # any other answer would tell whether a private domain has the name
         raise GridError("only the owner may add a domain, and not in a group. Save the fact with no domain.")
     if view.subject_named(name):
         return set_domains(view, {name: edit}, from_inbox)

@@ -46,6 +46,7 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
     private = {domain.path for domain in domains if domain.is_private}
     if not (private or any(entry.marks.is_private for entry in kept_marks(change).values())):
         return
+    destinations = Destinations(view)
     for hot_path in tree.layout.entry_files:
         try:
             file = HotFile(change, user=hot_path == tree.layout.user_file)
@@ -54,7 +55,7 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
             owners = ((part, domain_of(view, c)) for part in file.parts() if (c := checkpoint_in(part.text)))
             moved = [(part, owner) for part, owner in owners if owner in private]
             notes = {part: file.leaving(part.block) for part in file.parts()}
-            homes = {part: _private_home(view, entry, private) for part, entry in notes.items()}
+            homes = {part: _private_home(destinations, entry, private) for part, entry in notes.items()}
             file.remove([part for part, _ in moved] + [part for part in notes if homes[part]])
             file.save()
         except GridError as error:
@@ -82,7 +83,7 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
         filing.save()
 
 
-def _private_home(view: View, entry: Entry, private: set[str]) -> str:
+def _private_home(destinations: Destinations, entry: Entry, private: set[str]) -> str:
     """Where a hot entry goes if it was stated to be private, or to belong in a private domain."""
-    path = Destinations(view).stated(entry.marks) if entry.marks.domain else ""
+    path = destinations.stated(entry.marks)
     return path if path in private else places.INBOX if entry.marks.is_private else ""

@@ -44,7 +44,7 @@ def tidy(
 ) -> Outcome:
     """`is_approved` is for the part of a plan that has waited for the owner's yes."""
     tree = view.tree
-    if not (view.caller.is_alone and view.caller.may_decide):
+    if not view.caller.is_alone_in_person:
         raise GridError("only the owner may tidy, and not in a group.", "只有主人能整理，而且不能在群聊里。")
     plan = read_plan(given)
     with editing(view, "tidy") as change:

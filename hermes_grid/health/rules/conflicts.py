@@ -70,9 +70,8 @@ def merge_markers(survey: Survey) -> Iterator[Problem]:
             yield from _conflict_in_code(survey, path)
             continue
         english, chinese = f"A merge was left unfinished. {RUN_FIX}", f"这里有一次没做完的合并。{RUN_FIX_ZH}"
-        if survey.view.caller.is_alone and (
-            doubt := _what_to_choose(survey, Conflict(path))
-        ):  # it quotes notes
+        # The doubt quotes notes.
+        if survey.view.caller.is_alone and (doubt := _what_to_choose(survey, Conflict(path))):
             english = f"A merge was left unfinished: {doubt.english}, and delete the <<<, === and >>> lines."
             chinese = f"这里有一次没做完的合并：{doubt.chinese}，再删掉 <<<、=== 和 >>> 那几行。"
         yield Problem(path, line, english, chinese)

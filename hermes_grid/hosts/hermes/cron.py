@@ -7,13 +7,13 @@ import subprocess
 from typing import Any
 
 from hermes_grid.errors import GridError
+from hermes_grid.hermes.cron_jobs import JOBS_FILE, listed_jobs
 from hermes_grid.hermes.home import hermes_root
 from hermes_grid.hermes.scanner import find_hermes
 from hermes_grid.hosts.job import Job
 from hermes_grid.hosts.setup_steps import Setup
 from hermes_grid.store import own_files
 from hermes_grid.store.jobs import JOB_DAYS
-from hermes_grid.store.state import load_state
 
 _SCRIPT = '''"""Written by `hermes-grid install cron`."""
 import os, subprocess, sys
@@ -41,7 +41,7 @@ def set_jobs(setup: Setup, jobs: list[Job], deliver: str | None) -> None:
             _replace(setup, script, existing, job, target)
             if not job:
                 own_files.remove(path)
-        setup.changed.append(tree.absolute("cron/jobs.json"))
+        setup.changed.append(tree.absolute(JOBS_FILE))
         if job:
             setup.note(
                 f"Hermes now runs {job.describe(tree)}, and reports to {target}.",
@@ -85,8 +85,7 @@ def _hermes(home: str, *words: str) -> str:
 
 
 def _jobs_running(home: str, script: str) -> list[dict[str, Any]]:
-    listed = load_state(home, "cron/jobs.json", jobs=list).get("jobs", [])
-    return [job for job in listed if isinstance(job, dict) and job.get("script") == script]
+    return [job for job in listed_jobs(home) if job.get("script") == script]
 
 
 def _essence(job: dict[str, Any]) -> tuple[object, ...]:

@@ -24,7 +24,7 @@ _LINES = {
 
 
 def company_line(tree: Tree) -> str:
-    if tree.caller.is_guest and tree.settings.problem and not tree.settings.owners:
+    if tree.caller.is_guest and tree.settings.are_owners_unreadable:
         english = "The settings cannot be read, so no owner is known. Say that memory is off for that reason."
         return FOR_GUEST + tree.say(
             english, "设置文件读不了，所以认不出主人。请告诉对方：改正之前，记忆无法使用。"
@@ -33,7 +33,7 @@ def company_line(tree: Tree) -> str:
 
 
 def take_news_of_guests(tree: Tree, *, is_chat: bool) -> str:
-    if not (tree.caller.is_alone and tree.caller.may_decide):
+    if not tree.caller.is_alone_in_person:
         return ""
     guests, command = load_guests(tree.home), "/grid owner" if is_chat else "hermes-grid owner"
     new = [preview(name, 100) for name in guests.new if name not in tree.settings.owners]
