@@ -30,7 +30,7 @@ from hermes_grid.text.words.sameness import SAID, as_given, wording
 _MOST_KEPT = 5  # in one run
 
 
-class Message(NamedTuple):
+class NewMessage(NamedTuple):
     time: float
     day: str
     text: str  # empty for anything that is not the owner's own words in a direct chat
@@ -102,7 +102,7 @@ def move_watermark(tree: Tree, mark: float) -> None:
             Watermark(tree.home).move(mark)
 
 
-def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
+def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[NewMessage]:
     watermark, settings = Watermark(tree.home), tree.settings
     # Without the plugin, nothing has recorded the first sender as the owner.
     first = () if settings.owners or settings.admins else tuple(tree.layout.direct_senders()[:1])
@@ -114,10 +114,10 @@ def new_messages(tree: Tree, up_to: float | None = None) -> Iterator[Message]:
                 said.speaker.is_direct and said.speaker._replace(host_owners=first).as_caller(settings).is_alone
             )
             day = tree.day_of(said.time) if watermark.is_possible(said.time) else tree.today()
-            yield Message(said.time, day, said.text if is_own else "")
+            yield NewMessage(said.time, day, said.text if is_own else "")
 
 
-def quotation_of(tree: Tree, message: Message) -> list[Entry]:
+def quotation_of(tree: Tree, message: NewMessage) -> list[Entry]:
     """The whole message or nothing: only a model can tell which part is meant, and for how long."""
     _, day, text = message
     if not after_request(text) or holds_credential(text) or threats.find_threat(text, threats.INJECTION):

@@ -24,7 +24,7 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.yaml_edit import flow_list, scalar
 from hermes_grid.text.plain import count, one_line, preview
 from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.phrases import Message
+from hermes_grid.text.words.phrases import Phrases
 from hermes_grid.text.words.sameness import wording
 from hermes_grid.text.words.vocabulary import is_everyday_keyword
 
@@ -239,7 +239,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
 
 
 def is_about(entry: Entry, domain: Subject) -> bool:
-    message = Message(entry.in_full)
+    message = Phrases(entry.in_full)
     return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
 
 
