@@ -19,6 +19,7 @@ from hermes_grid.health import example
 from hermes_grid.health.check import RULES
 from hermes_grid.hermes.layout import HermesLayout
 from hermes_grid.hosts.hook import answer
+from hermes_grid.messages import verbatim
 from hermes_grid.store import faults
 from hermes_grid.store.jobs import job_file
 from hermes_grid.store.tree import Tree
@@ -123,7 +124,7 @@ def corrected(left: str, told: str) -> Plant:
         notes("Do not unplug it, or move it.")(home)
         with changing(Tree(HermesLayout(str(home))), "forget") as change:
             change.write(NAS, (change.read(NAS) or "").replace("Do not unplug it, or move it.", left))
-            change.note(f"{told} {left}", "")
+            change.note(verbatim(f"{told} {left}"))
 
     return plant
 

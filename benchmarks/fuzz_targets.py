@@ -27,7 +27,7 @@ from hermes_grid.text.signs.claims import claim_of
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.requests import after_request
 from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.phrases import Phrases, keyword_keys
+from hermes_grid.text.words.phrases import Said, keyword_keys
 from hermes_grid.text.words.terms import all_terms
 
 SPLIT = "\x01"  # parts one input into several
@@ -192,9 +192,9 @@ def matching(text: str) -> None:
     keyword, message = _parts(text, 2)
     keyword = one_line(keyword)
     if fold(keyword).strip():
-        assert Phrases(keyword).says(keyword, [])
-    if Phrases(message).says(keyword, [message[:5]]):
-        assert keyword_keys(keyword) & Phrases(message).keys()
+        assert Said(keyword).says(keyword, [])
+    if Said(message).says(keyword, [message[:5]]):
+        assert keyword_keys(keyword) & Said(message).keys()
     assert "".join(sentences(message)) == message
     assert all(all_terms(message))
     for reader in (holds_credential, date_mentioned, after_request):

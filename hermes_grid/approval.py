@@ -8,11 +8,13 @@ from typing import Any
 
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.messages import Message, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import proposals
 from hermes_grid.store.proposals import Proposal
 from hermes_grid.text.plain import one_line
 
+_NOTHING_WAITS = Message("None of our writes waits for approval. Hermes lists its own under /memory pending.")
 _ACTIONS: dict[str, Callable[..., Outcome]] = {
     "remember": HostedGrid.remember,
     "forget": HostedGrid.forget,
@@ -32,7 +34,7 @@ def write_for_model(grid: HostedGrid, action: str, **arguments: Any) -> list[str
     if not tree.settings.needs_approval:
         done = _ACTIONS[action](grid, **arguments)
         # Where it was filed can betray a private domain.
-        unplaced = [revised.message(tree.settings.language) for revised in done.revised]
+        unplaced = [tree.say(revised.message) for revised in done.revised]
         return done.notes if tree.caller.is_alone else unplaced or ["Done."]
     # A rehearsal raises now what would otherwise be refused only after approval.
     _run(grid, Proposal("", 0, action, arguments, tree.speaker), dry_run=True)
@@ -46,24 +48,19 @@ def pending(grid: HostedGrid) -> Outcome:
     for proposal in proposals.waiting(grid.home):
         asked = " · ".join(map(one_line, proposal.values))
         if proposal.action == "tidy":
-            asked = tree.say("A plan for tidying notes", "一份整理笔记的方案")
+            asked = tree.say("A plan for tidying notes")
         elif proposal.action == proposals.CHANGE_OF_RULE:
-            asked = tree.say(
-                "Tidying would change a rule or a safety limit", "整理笔记时想改动一条规则或安全禁忌"
-            )
+            asked = tree.say("Tidying would change a rule or a safety limit")
         is_guests = proposal.speaker.as_caller(tree.settings).is_guest
-        asked = tree.say("From a guest: ", "来自访客：") + asked if is_guests else asked
+        asked = tree.say("From a guest: ") + asked if is_guests else asked
         lines += [f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}"]
         try:
-            notes = [tree.say("If you approve:", "批准之后："), *_run(grid, proposal, dry_run=True).notes]
+            notes = [tree.say("If you approve:"), *_run(grid, proposal, dry_run=True).notes]
         except GridError as error:
-            notes = [error.message(tree.settings.language)]
+            notes = [tree.say(error.reason)]
         lines += [indent(note, "    ") for note in notes]
-    advice = tree.say(
-        "Answer with `hermes-grid approve ID` or `hermes-grid reject ID`. The ID may be `all`.",
-        "请用 `hermes-grid approve 编号` 批准，或 `hermes-grid reject 编号` 拒绝。编号写 `all` 表示全部。",
-    )
-    return Outcome([*lines, advice] if lines else [_nothing_waits(grid)], [], None, dry_run=False)
+    advice = Message("Answer with `{command[approve]} ID` or `{command[reject]} ID`. The ID may be `all`.")
+    return Outcome([*map(verbatim, lines), advice] if lines else [_NOTHING_WAITS], tree.voice)
 
 
 def approve(grid: HostedGrid, name: str) -> Outcome:
@@ -76,12 +73,12 @@ def approve(grid: HostedGrid, name: str) -> Outcome:
         except GridError as error:
             if len(chosen) == 1:
                 raise error.at(proposal.id) from None
-            notes.append(error.at(proposal.id).message(tree.settings.language))
+            notes.append(error.at(proposal.id).reason)
         else:
             proposals.discard(tree, proposal)
-            notes += done.notes
+            notes += done.messages
             changed += done.changed
-    return Outcome(notes or [_nothing_waits(grid)], list(dict.fromkeys(changed)), None, grid.dry_run)
+    return Outcome(notes or [_NOTHING_WAITS], tree.voice, list(dict.fromkeys(changed)), None, grid.dry_run)
 
 
 def reject(grid: HostedGrid, name: str) -> Outcome:
@@ -90,8 +87,8 @@ def reject(grid: HostedGrid, name: str) -> Outcome:
         proposals.discard(tree, proposal)
         if proposal.action == "tidy":
             grid.decline_plan(**proposal.arguments)
-        notes.append(tree.say(f"Rejected {proposal.id}.", f"已拒绝 {proposal.id}。"))
-    return Outcome(notes or [_nothing_waits(grid)], [], None, grid.dry_run)
+        notes.append(Message("Rejected {id}.", id=proposal.id))
+    return Outcome(notes or [_NOTHING_WAITS], tree.voice, [], None, grid.dry_run)
 
 
 def _chosen(grid: HostedGrid, name: str) -> list[Proposal]:
@@ -101,24 +98,19 @@ def _chosen(grid: HostedGrid, name: str) -> list[Proposal]:
     if named := [proposal for proposal in waiting if proposal.id == name.lower()]:
         return named
     raise GridError(
-        f"nothing called '{name}' waits for approval. `hermes-grid pending` lists what does.",
-        f"没有编号为“{name}”的待批准改动。`hermes-grid pending` 会列出所有的。",
+        "nothing called '{name}' waits for approval. `{command[pending]}` lists what does.", name=name
     )
 
 
 def _run(grid: HostedGrid, proposal: Proposal, *, dry_run: bool) -> Outcome:
     if proposal.action not in _ACTIONS:
-        raise GridError(
-            "a newer release left this. Upgrade hermes-grid.", "这是较新版本留下的，请升级 hermes-grid。"
-        )
+        raise GridError("a newer release left this. Upgrade hermes-grid.")
     as_asked = HostedGrid(
-        grid.home, dry_run=dry_run, speaker=proposal.speaker, is_for_agent=True, patience=grid.patience
+        grid.home,
+        dry_run=dry_run,
+        speaker=proposal.speaker,
+        is_for_agent=True,
+        patience=grid.patience,
+        commands=grid.commands,
     )
     return _ACTIONS[proposal.action](as_asked, **proposal.arguments)
-
-
-def _nothing_waits(grid: HostedGrid) -> str:
-    return grid.tree().say(
-        "None of our writes waits for approval. Hermes lists its own under /memory pending.",
-        "我们这边没有待批准的改动。Hermes 自己的在 /memory pending 里。",
-    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -38,12 +38,14 @@ class HostedGrid(Grid):
         speaker: Speaker | None = None,
         is_for_agent: bool = False,
         patience: float | None = None,
+        commands: Mapping[str, str] = {},
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
         super().__init__(home, dry_run=dry_run)
         self.speaker = speaker
         self.is_for_agent = is_for_agent
         self.patience = patience
+        self.commands = commands
         self.on_progress = on_progress
 
     def tree(self) -> Tree:
@@ -63,7 +65,7 @@ class HostedGrid(Grid):
     def as_guest(self) -> HostedGrid:
         """As for a guest in the same chat."""
         guest = (self.speaker or Speaker())._replace(role=GUEST)
-        return HostedGrid(self.home, speaker=guest, patience=self.patience)
+        return HostedGrid(self.home, speaker=guest, patience=self.patience, commands=self.commands)
 
     def closed_files(self, paths: list[str]) -> list[str]:
         from hermes_grid.hermes.closed_files import closed_among
@@ -146,9 +148,7 @@ class HostedGrid(Grid):
         """Keep what that write displaced, and any approved since. Gives what to tell the model."""
         from hermes_grid.hermes.displaced import settle
 
-        return self._run(
-            lambda view: [each.message(view.tree.settings.language) for each in settle(view, call)]
-        )
+        return self._run(lambda view: [view.tree.say(each.message) for each in settle(view, call)])
 
     def guidance(self) -> str:
         """For a system prompt: how to reach our tools, and the rest of the guidance if SOUL.md lacks it."""
@@ -274,6 +274,7 @@ class HostedGrid(Grid):
             speaker=self.speaker,
             is_for_agent=self.is_for_agent,
             patience=self.patience,
+            commands=self.commands,
             forgives_settings=forgives_settings,
             on_progress=self.on_progress,
         )

@@ -19,9 +19,7 @@ class OpenClawLayout(Layout):
 
     def require_entry_files(self) -> None:
         raise GridError(
-            "this is an OpenClaw workspace, whose MEMORY.md we leave alone. "
-            "Use `hermes-grid remember` instead.",
-            "这是 OpenClaw 的工作区，它的 MEMORY.md 我们不改动。请改用 `hermes-grid remember`。",
+            "this is an OpenClaw workspace, whose MEMORY.md we leave alone. Use `{command[remember]}` instead."
         ).at(self.home)
 
 

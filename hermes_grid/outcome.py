@@ -2,23 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from textwrap import indent
 
+from hermes_grid.messages import Message, Voice
+
 RETIRED, AMENDED, EARLIER_VERSION, DEMOTED = "retired", "amended", "earlier version", "demoted"
-_LEADS = {
-    RETIRED: ("All of note {} is retired, and no longer loads:", "笔记 {} 已整条停用，不会再加载："),
-    AMENDED: ("Amended note {}, which said:", "已给笔记 {} 加上更正。它原来是："),
-    EARLIER_VERSION: (
-        "All of note {} was replaced. It is kept as an earlier version of the new text:",
-        "笔记 {} 已被整条替换，原文留作新内容的旧版本：",
-    ),
-    DEMOTED: (
-        "Note {} is demoted, and comes back when its subject does:",
-        "笔记 {} 已降级，提到相关内容时会自动回来：",
-    ),
-}
-_NOW = ("It is now note {}:", "现在是笔记 {}：")
 
 
 @dataclass(frozen=True)
@@ -31,19 +20,41 @@ class Revised:
     new_id: str = ""  # of what stands in its place
     new_text: str = ""
 
-    def message(self, language: str) -> str:
+    @property
+    def message(self) -> Message:
         """It names no file, since a group may be listening."""
-        lead = _LEADS[self.fate][language == "zh"].format(self.id)
-        lines = [lead, indent(self.text, "  ")]
-        if self.fate == AMENDED:
-            lines += [_NOW[language == "zh"].format(self.new_id), indent(self.new_text, "  ")]
-        return "\n".join(lines)
+        old = {"id": self.id, "text": indent(self.text, "  ")}
+        if self.fate == RETIRED:
+            return Message("All of note {id} is retired, and no longer loads:\n{text}", **old)
+        if self.fate == DEMOTED:
+            return Message("Note {id} is demoted, and comes back when its subject does:\n{text}", **old)
+        if self.fate == EARLIER_VERSION:
+            return Message(
+                "All of note {id} was replaced. It is kept as an earlier version of the new text:\n{text}",
+                **old,
+            )
+        new = {"new_id": self.new_id, "new_text": indent(self.new_text, "  ")}
+        return Message(
+            "Amended note {id}, which said:\n{text}\nIt is now note {new_id}:\n{new_text}", **old, **new
+        )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Outcome:
-    notes: list[str]  # what was done and why, in the tree's language
-    changed: list[str]  # absolute paths
-    id: int | None  # for `undo`; None if nothing was recorded
-    dry_run: bool
+    messages: list[Message]  # what was done and why
+    voice: Voice  # that of the front end which asked
+    changed: list[str] = field(default_factory=list)  # absolute paths
+    id: int | None = None  # for `undo`; None if nothing was recorded
+    dry_run: bool = False
     revised: list[Revised] = field(default_factory=list)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(self.voice.say, self.messages))
+
+    def as_json(self) -> dict[str, object]:
+        fields = {name: getattr(self, name) for name in ("notes", "changed", "id", "dry_run")}
+        return fields | {"revised": list(map(asdict, self.revised))}
+
+    def __repr__(self) -> str:
+        return f"Outcome({self.as_json()})"

@@ -8,6 +8,7 @@ from hermes_grid.actions import note_edits
 from hermes_grid.actions.by_id import Seen as Seen
 from hermes_grid.health.check import check
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.messages import verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.overview.page import parts
 from hermes_grid.overview.page.parts import masked_json as masked_json
@@ -51,4 +52,10 @@ class PagedGrid(HostedGrid):
         before = history.record_ids(self.home)[:1]
         fixed = self._run(lambda view: check(view, [rule]), forgives_settings=True).fixed
         latest = history.record_ids(self.home)[:1]
-        return Outcome(fixed, [], latest[0] if latest != before else None, self.dry_run)
+        return Outcome(
+            list(map(verbatim, fixed)),
+            self.tree().voice,
+            [],
+            latest[0] if latest != before else None,
+            self.dry_run,
+        )

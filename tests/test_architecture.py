@@ -15,6 +15,7 @@ from tests.homes import ROOT, Home, facts
 
 PACKAGE = ROOT / "hermes_grid"
 LAYERS = [
+    ["messages"],
     ["errors", "outcome"],
     ["text"],
     ["store"],
@@ -136,7 +137,7 @@ def test_route_reads_no_yaml_for_a_changed_file_that_has_no_header(home):
 
 
 def test_generated_docs_are_current():
-    assert subprocess.run([sys.executable, ROOT / "docs/generate.py", "--check"]).returncode == 0
+    assert subprocess.run([sys.executable, ROOT / "scripts/generate_docs.py", "--check"]).returncode == 0
 
 
 def test_manual_documents_the_whole_api():

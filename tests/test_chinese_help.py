@@ -1,14 +1,10 @@
 """Help and usage errors follow the user's language."""
 
-import ast
 import re
 
-import click
 import pytest
 
-from hermes_grid.cli import chinese_help
 from hermes_grid.cli.app import app, run
-from tests.homes import ROOT
 
 ENGLISH_PROSE = re.compile(
     r"\b[A-Z]?[a-z]+ (?:is|not|the|for|an?|of|you|such|extra|argument|option)\b|Usage|Error|Options"
@@ -30,17 +26,6 @@ def said(bare, capsys):
         return "".join(capsys.readouterr())
 
     return say
-
-
-def test_every_help_text_and_usage_error_of_ours_has_a_translation():
-    texts = [command.help for _, command in every_command()]
-    texts += [
-        each.help for _, command in every_command() for each in command.params if isinstance(each, click.Option)
-    ]
-    for path in (ROOT / "hermes_grid/cli").glob("*.py"):
-        calls = (node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call))
-        texts += [call.args[0].value for call in calls if ast.unparse(call.func) == "click.UsageError"]
-    assert [text for text in texts if chinese_help.ours(text) == text] == []
 
 
 def test_no_help_page_has_english_prose(said):

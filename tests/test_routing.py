@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hermes_grid import GridError
-from hermes_grid.text.words.phrases import Phrases
+from hermes_grid.text.words.phrases import Said
 from tests.homes import DATA, INDEX, NAS, SOUL
 
 CASES = [json.loads(line) for line in (DATA / "routing.jsonl").read_text("utf-8").split("\n") if line]
@@ -200,4 +200,4 @@ def test_message_limit(home):
 
 
 def test_blank_keyword_matches_nothing():
-    assert not any(Phrases("a b").says(blank, []) for blank in ("", " ", "\u200b"))
+    assert not any(Said("a b").says(blank, []) for blank in ("", " ", "\u200b"))

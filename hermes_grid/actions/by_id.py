@@ -33,13 +33,9 @@ def find_seen(view: View, seen: Seen) -> Entry:
         return min(same, key=lambda entry: abs(entry.line - seen.line))
     if new := _successor(entries, seen):
         raise GridError(
-            f"This note has changed meanwhile, so nothing was done. It now says:\n{masked_text(new)}",
-            f"这条笔记刚刚被改过，所以没有执行。它现在是：\n{masked_text(new)}",
+            "This note has changed meanwhile, so nothing was done. It now says:\n{new}", new=masked_text(new)
         )
-    raise GridError(
-        "This note has been moved or retired meanwhile, so nothing was done. Search for it.",
-        "这条笔记刚刚被移走或停用了，所以没有执行。请搜索一下。",
-    )
+    raise GridError("This note has been moved or retired meanwhile, so nothing was done. Search for it.")
 
 
 def _successor(entries: list[Entry], seen: Seen) -> Entry | None:

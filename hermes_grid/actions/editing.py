@@ -10,11 +10,14 @@ from hermes_grid.actions.hot.kept_marks import drop_departed, move_old_marks
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import plain_newlines
 from hermes_grid.text.limit import require_within_limit
 from hermes_grid.text.words.fold import fold
+
+_TEXT = Message("text")
 
 
 @contextmanager
@@ -30,25 +33,21 @@ def editing(view: View, command: str) -> Iterator[Change]:
             write_blocks(change, current_domains(view, change), only_existing=False)
 
 
-def outcome(change: Change, *advice: str) -> Outcome:
-    """Advice is shown with the notes, but not kept in the log."""
+def outcome(change: Change, *advice: Message) -> Outcome:
+    """Advice is shown with the change's messages, but not kept in the log."""
     tree, record = change.tree, change.record
+    changed = [tree.absolute(step.path) for step in record.steps]
     return Outcome(
-        [*record.notes, *advice],
-        [tree.absolute(step.path) for step in record.steps],
-        record.id or None,
-        tree.dry_run,
-        change.revised,
+        [*change.messages, *advice], tree.voice, changed, record.id or None, tree.dry_run, change.revised
     )
 
 
-def checked_text(text: str, english: str = "text", chinese: str = "内容") -> str:
+def checked_text(text: str, called: Message = _TEXT) -> str:
     require_within_limit(text)
     if not fold(text).strip():
-        raise GridError(f"the {english} is empty. Give some text.", f"{chinese}是空的，请填写。")
+        raise GridError("the {field} is empty. Give some text.", field=called)
     if "\0" in text or (not text.isascii() and text.encode("utf-8", "ignore").decode() != text):
         raise GridError(
-            f"the {english} has bytes that are not text. Set your terminal to UTF-8 and try again.",
-            f"{chinese}里有不是文字的字节。请把终端设为 UTF-8 后重试。",
+            "the {field} has bytes that are not text. Set your terminal to UTF-8 and try again.", field=called
         )
     return plain_newlines(text).strip()

@@ -20,12 +20,12 @@ from hermes_grid.documents.statements import Statement, statements_made
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.store import git, places
 from hermes_grid.store.copies import conflicts_with
 from hermes_grid.store.usage import Usage
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.merge_markers import Sides, first_conflict, sides_of
-from hermes_grid.text.plain import count
 
 _MOST_NAMED = 10
 
@@ -49,9 +49,7 @@ class Merger:
         """Raises GridError with what to choose."""
         path, sides = conflict.path, self._sides(conflict)
         if path.startswith(f"{places.SKILLS}/"):
-            raise GridError(
-                "the steps of a skill have an order. Choose one", "技能的步骤有先后顺序。请选一个版本"
-            )
+            raise GridError("the steps of a skill have an order. Choose one.")
         if path == places.HOT_MARKS:
             marks = read_hot_marks(f"{sides.ours}\n{sides.theirs}")
             added = len(marks) - len(read_hot_marks(sides.ours))
@@ -81,7 +79,7 @@ class Merger:
             ancestor, *originals = (git.unmerged_version(full, n) for n in (git.ANCESTOR, git.OURS, git.THEIRS))
             base = sides.base if ancestor is None else ancestor
             return sides._replace(base=base, originals=tuple(text for text in originals if text is not None))
-        raise GridError("it is half merged. Finish that", "它只合并了一半。请先把它做完")
+        raise GridError("it is half merged. Finish that.")
 
     @cached_property
     def _in_domains(self) -> list[tuple[str, Entry]]:
@@ -167,16 +165,19 @@ def _with_our_block(sides: Sides, name: str) -> Sides:
 
 
 def _note(change: Change, conflict: Conflict, merged: Merged) -> None:
-    path, copy, added = *conflict, count(merged.added, "entry", "entries")
+    path, copy, added = *conflict, Count(merged.added, "entry", "entries")
     if copy:
         change.note(
-            f"Merged {copy} into {path}, which gained {added}, and removed the copy.",
-            f"已把 {copy} 并入 {path}（新增 {merged.added} 条），并删掉了副本。",
+            "Merged {copy} into {path}, which gained {entries}, and removed the copy.",
+            copy=copy,
+            path=path,
+            entries=added,
         )
     else:
         change.note(
-            f"Merged both sides of {path}, with {added} from the other. Now add and commit it in git.",
-            f"已合并 {path} 的两个版本（另一边新增 {merged.added} 条）。接下来请在 git 里 add 并提交。",
+            "Merged both sides of {path}, with {entries} from the other. Now add and commit it in git.",
+            path=path,
+            entries=added,
         )
     for words in (quoted(entry.text) for entry in merged.left_out[:_MOST_NAMED]):
-        change.note(f'  One side had moved or retired "{words}".', f"  「{words}」已被其中一边移走或停用。")
+        change.note('  One side had moved or retired "{words}".', words=words)

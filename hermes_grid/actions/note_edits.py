@@ -27,6 +27,7 @@ from hermes_grid.documents.stated import read_stated
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import RETIRED, Outcome
 from hermes_grid.recall.destination import is_private_entry, is_private_file, private_home
 from hermes_grid.store import places
@@ -49,10 +50,7 @@ def correct(view: View, seen: Seen, text: str) -> Outcome:
     with _edit_of(view, seen, "correct") as (change, entry):
         text = unmasked(text, entry)
         if entry.text.startswith("|") and entry.headings and (not text.startswith("|") or "\n" in text):
-            raise GridError(
-                "This is a row of a table. Keep it on one line, with a | before each cell.",
-                "这是表格里的一行。请保持在一行里，每一格前面都要有 |。",
-            )
+            raise GridError("This is a row of a table. Keep it on one line, with a | before each cell.")
         if seen.path in (*view.tree.layout.entry_files, places.SOUL):
             text = acceptable_entry(view.tree, text)
         if text != entry.text:
@@ -86,7 +84,7 @@ def move(view: View, seen: Seen, domain: str) -> Outcome:
         if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
             moved = moved.marked(without=["unshared"])
         file_one(change, path, moved)
-        change.note(f"Moved to {path}: {_quoted(entry)}", f"已移到 {path}：{_quoted(entry)}")
+        change.note("Moved to {path}: {entry}", path=path, entry=_quoted(entry))
     return outcome(change)
 
 
@@ -111,19 +109,16 @@ def mark(view: View, seen: Seen, cues: list[str], until: str, kind: str, is_priv
         if kind or entry.marks.is_standing:
             new = as_kind(new, kind or records.FACT)
         save_verdict(change, seen.path, entry, new)
-        change.note(f"Updated the marks of: {_quoted(entry)}", f"已更新这一条的标记：{_quoted(entry)}")
+        change.note("Updated the marks of: {entry}", entry=_quoted(entry))
     return outcome(change)
 
 
 def add_cue(view: View, seen: Seen, cue: str) -> Outcome:
-    cue = checked_text(cue, "cue", "线索词")
+    cue = checked_text(cue, Message("cue"))
     with _edit_of(view, seen, "mark") as (change, entry):
         marks = entry.marks._replace(cues=clean_cues([*entry.marks.cues, cue]))
         rewrite(change, seen.path, {entry: entry._replace(marks=marks)})
-        change.note(
-            f'"{preview(cue)}" is now a cue of: {_quoted(entry)}',
-            f"「{preview(cue)}」已成为这一条的线索词：{_quoted(entry)}",
-        )
+        change.note('"{cue}" is now a cue of: {entry}', cue=preview(cue), entry=_quoted(entry))
     return outcome(change)
 
 
@@ -144,17 +139,13 @@ def _quoted(entry: Entry) -> str:
 
 def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> None:
     if is_private_entry(view, path, entry):
-        raise GridError(
-            "This note is private, and group chats receive MEMORY.md. Mark it as a rule instead.",
-            "这条笔记是私密的，而群聊也会收到 MEMORY.md。请改为把它标成规则。",
-        )
+        raise GridError("This note is private, and group chats receive MEMORY.md. Mark it as a rule instead.")
     file = HotFile(change, user=entry.is_from_user_file)
     text = acceptable_entry(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
     take_out(change, path, [entry])
     if not add_with_room(view, file, text, bound_for(path, entry)):
         raise GridError(
-            f"It cannot fit in {file.name}. Unpin another note, or mark this one as a rule.",
-            f"{file.name} 放不下这一条。请先取消别的置顶，或把它标成规则。",
+            "It cannot fit in {file}. Unpin another note, or mark this one as a rule.", file=file.name
         )
     file.save()
-    change.note(f"Pinned in {file.name}: {_quoted(entry)}", f"已置顶到 {file.name}：{_quoted(entry)}")
+    change.note("Pinned in {file}: {entry}", file=file.name, entry=_quoted(entry))

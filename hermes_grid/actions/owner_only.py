@@ -8,6 +8,7 @@ from hermes_grid.actions.domains.sync import sync_blocks
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import places
 from hermes_grid.store.model_calls import DAILY_LIMIT
@@ -23,27 +24,25 @@ _SECTION_END = re.compile(rf"^#{{1,6}} |{_GENERATED.pattern}", re.MULTILINE)
 
 
 def keep_in_soul(view: View, rule: str) -> Outcome:
-    tree, line = view.tree, f"- {inert(one_line(checked_text(rule, 'rule', '规则')))}"
+    tree, line = view.tree, f"- {inert(one_line(checked_text(rule, Message('rule'))))}"
     if holds_credential(rule):
         raise GridError(
-            "this looks like a password or key, and every chat receives SOUL.md. Leave that part out.",
-            "这看起来是密码或密钥，而每个对话都会收到 SOUL.md。请去掉这部分。",
+            "this looks like a password or key, and every chat receives SOUL.md. Leave that part out."
         )
     with editing(view, "keep") as change:
         old = change.read(places.SOUL) or ""
         if not old.strip():
             old = template(tree.settings.language, places.SOUL)
         if line in old.split("\n"):
-            change.note("SOUL.md already has this rule.", "SOUL.md 里已经有这条规则了。")
+            change.note("SOUL.md already has this rule.")
         else:
-            new = _with_rule(old, line, tree.say("## Permanent rules", "## 永久规则"))
+            new = _with_rule(old, line, tree.say("## Permanent rules"))
             _require_acceptable(view, new)
             change.write(places.SOUL, new)
             sync_blocks(view, change, only_existing=True)  # its table gives way if room is short
             _require_room(view, change.read(places.SOUL) or "")
             change.note(
-                f"Added to SOUL.md, for every conversation from the next one on: {preview(rule)}",
-                f"已写入 SOUL.md，从下一次对话起每次都生效：{preview(rule)}",
+                "Added to SOUL.md, for every conversation from the next one on: {rule}", rule=preview(rule)
             )
     return outcome(change)
 
@@ -56,16 +55,13 @@ def switch_tidying(view: View, is_on: bool) -> Outcome:
         change.write(places.SETTINGS, text)
         if is_on:
             change.note(
-                "Tidying is on. Between turns, your model gives notes a domain and cues "
-                "if they lack them. That costs about 150 tokens a note and 900 a call, "
-                f"in at most {DAILY_LIMIT} calls a day. Private notes are not sent. "
-                "/grid shows what it has used; /grid tidy off stops it.",
-                "自动整理已开启。你的模型会在对话间隙给还没归类的笔记归类、补线索词。"
-                f"每条笔记约用 150 token，每次调用另加约 900，每天最多调用 {DAILY_LIMIT} 次。"
-                "私密笔记不会发送。输入 /grid 可看用量，/grid tidy off 可关闭。",
+                "Tidying is on. Between turns, your model gives notes a domain and cues if they lack "
+                "them. That costs about 150 tokens a note and 900 a call, in at most {limit} calls a day. "
+                "Private notes are not sent. /grid shows what it has used; /grid tidy off stops it.",
+                limit=DAILY_LIMIT,
             )
         else:
-            change.note("Tidying is off. No call is made unasked.", "自动整理已关闭，不会再自行调用模型。")
+            change.note("Tidying is off. No call is made unasked.")
     return outcome(change)
 
 
@@ -80,15 +76,14 @@ def _with_rule(text: str, line: str, heading: str) -> str:
 def _require_acceptable(view: View, text: str) -> None:
     if objection := view.tree.layout.objection(text, threats.SOUL):
         raise GridError(
-            f'Hermes may drop all of SOUL.md because of "{objection}". Reword it.',
-            f"其中含有「{objection}」，Hermes 可能因此屏蔽整个 SOUL.md。请换个说法。",
+            'Hermes may drop all of SOUL.md because of "{objection}". Reword it.', objection=objection
         )
 
 
 def _require_room(view: View, text: str) -> None:
     if len(text.strip()) > (limit := view.tree.settings.soul_limit):
         raise GridError(
-            f"SOUL.md would pass its limit of {limit:,} characters. "
-            "Shorten the rule, or ask the agent to remember it.",
-            f"SOUL.md 会超过 {limit:,} 字的上限。请把规则写短些，或让助手把它记下来。",
+            "SOUL.md would pass its limit of {limit:,} characters. Shorten the rule, or ask the agent to "
+            "remember it.",
+            limit=limit,
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hermes_grid.actions.editing import checked_text, editing, outcome
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import places
 from hermes_grid.store.guests import load_guests
@@ -20,18 +21,18 @@ def list_people(view: View) -> Outcome:
     tree, known = view.tree, load_guests(view.tree.home).known
     owners = list(dict.fromkeys(tree.settings.owners + tree.settings.admins))
     guests = [name for name in known if name not in owners and name.partition(":")[2] not in owners]
-    first = tree.say(
-        "none yet; the first to write in a direct chat will be", "还没有，第一个来私聊的人会成为主人"
-    )
-    lines = [tree.say("Owners: ", "主人：") + (", ".join(owners) or first)]
+    first = Message("none yet; the first to write in a direct chat will be")
+    lines = [Message("Owners: {owners}", owners=", ".join(owners) or first)]
     if guests and EVERYONE not in owners:
-        lines.append(tree.say("Guests, the latest first:", "访客（新来的在前）："))
-        lines += [f"  {name}  {known[name]}".rstrip() for name in guests[::-1][:_MOST_LISTED]]
-        english = f"An owner can read and erase everything. To make one: `hermes-grid owner add {guests[-1]}`"
+        lines.append(Message("Guests, the latest first:"))
+        lines += [verbatim(f"  {name}  {known[name]}".rstrip()) for name in guests[::-1][:_MOST_LISTED]]
         lines.append(
-            tree.say(english, f"主人可以查看和抹掉一切。要添加主人：`hermes-grid owner add {guests[-1]}`")
+            Message(
+                "An owner can read and erase everything. To make one: `{command[owner]} add {name}`",
+                name=guests[-1],
+            )
         )
-    return Outcome(lines, [], None, dry_run=False)
+    return Outcome(lines, tree.voice)
 
 
 def add_owner(view: View, given: str) -> Outcome:
@@ -39,18 +40,14 @@ def add_owner(view: View, given: str) -> Outcome:
     with editing(view, "owner add") as change:
         if name not in view.tree.settings.owners:
             edit_list(change, "owners", name, is_wanted=True)
-        english, chinese = f"{name} is now an owner", f"{name} 现在是主人"
         if name == EVERYONE:
-            english, chinese = (
-                "Everyone whom the agent admits is now an owner",
-                "所有能和助手对话的人现在都是主人",
-            )
-        change.note(f"{english}, who can read and erase everything.", f"{chinese}，可以查看和抹掉一切。")
+            change.note("Everyone whom the agent admits is now an owner, who can read and erase everything.")
+        else:
+            change.note("{name} is now an owner, who can read and erase everything.", name=name)
         if name != EVERYONE and name not in load_guests(view.tree.home).known:
             change.note(
-                "No guest with that id has written. "
-                "It must be a sender's id, as `hermes-grid owner list` shows them, and not a nickname.",
-                "还没有这个编号的访客来过。这里要填 `hermes-grid owner list` 列出的那种编号，不是昵称。",
+                "No guest with that id has written. It must be a sender's id, as `{command[owner]} list` "
+                "shows them, and not a nickname."
             )
     return outcome(change)
 
@@ -65,39 +62,32 @@ def remove_owner(view: View, given: str) -> Outcome:
         ]
         if not names:
             raise GridError(
-                f"'{preview(given)}' is not under `owners` in grid.yaml. "
-                "`hermes-grid owner list` shows who is. An admin of Hermes is changed in its config.yaml.",
-                f"grid.yaml 的 `owners` 里没有“{preview(given)}”。可以用 `hermes-grid owner list` 查看。"
-                "Hermes 的管理员要在它的 config.yaml 里改。",
+                "'{given}' is not under `owners` in grid.yaml. `{command[owner]} list` shows who is. An "
+                "admin of Hermes is changed in its config.yaml.",
+                given=preview(given),
             )
         if names == settings.owners and not settings.admins:
-            raise GridError(
-                "that is the only owner. First add another, with `hermes-grid owner add`.",
-                "这是唯一的主人。请先用 `hermes-grid owner add` 添加另一位。",
-            )
+            raise GridError("that is the only owner. First add another, with `{command[owner]} add`.")
         for name in names:
             edit_list(change, "owners", name, is_wanted=False)
-            change.note(f"{name} is no longer an owner.", f"{name} 不再是主人了。")
+            change.note("{name} is no longer an owner.", name=name)
     return outcome(change)
 
 
 def mark_as_mine(view: View, is_mine: bool) -> Outcome:
     place = view.caller.place
     if view.tree.speaker.is_direct or not place:
-        raise GridError(
-            "type this in the group that only you can read.", "请在那个只有你自己能看到的群里输入。"
-        )
+        raise GridError("type this in the group that only you can read.")
     with editing(view, "mine") as change:
         if (place in view.tree.settings.mine) != is_mine:
             edit_list(change, "mine", place, is_wanted=is_mine)
         if is_mine:
             change.note(
-                "This group now counts as yours alone, so private notes load here too. "
-                "Type /grid mine off before anyone else joins.",
-                "这个群现在算你一个人的，私密笔记也会在这里加载。别人加入之前，请输入 /grid mine off。",
+                "This group now counts as yours alone, so private notes load here too. Type /grid mine "
+                "off before anyone else joins."
             )
         else:
-            change.note("Private notes no longer load in this group.", "私密笔记不再在这个群里加载。")
+            change.note("Private notes no longer load in this group.")
     return outcome(change)
 
 
@@ -113,11 +103,10 @@ def keep_earlier_owners(view: View) -> Outcome:
             edit_list(change, "owners", name, is_wanted=True)
         if listed := ", ".join(kept):
             change.note(
-                f"These people have had direct chats, and stay owners: {listed}. "
-                "They can read and erase everything, and anyone else is a guest. "
-                "To make one of them a guest: `hermes-grid owner remove ID`",
-                f"这些人和助手私聊过，仍然是主人，可以查看和抹掉一切：{listed}。"
-                "其他人都是访客。要把其中一位改为访客：`hermes-grid owner remove 编号`",
+                "These people have had direct chats, and stay owners: {listed}. They can read and erase "
+                "everything, and anyone else is a guest. To make one of them a guest: `{command[owner]} "
+                "remove ID`",
+                listed=listed,
             )
     return outcome(change)
 
@@ -135,8 +124,7 @@ def _as_named(view: View, given: str) -> str:
         return EVERYONE
     if len(given.split()) > 1 or "," in given:
         raise GridError(
-            "give one sender, such as telegram:12345. `hermes-grid owner list` shows those who have written.",
-            "请给出一位发送者，例如 telegram:12345。`hermes-grid owner list` 会列出来过的人。",
+            "give one sender, such as telegram:12345. `{command[owner]} list` shows those who have written."
         )
     known = [name for name in load_guests(view.tree.home).known if name.partition(":")[2] == given]
     return known[0] if len(known) == 1 else given

@@ -15,12 +15,12 @@ from hermes_grid.documents.manifest import DomainEdit
 from hermes_grid.documents.records import Entry, Placed, without_pin
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import count
 from hermes_grid.text.words.sameness import loosely
 from hermes_grid.text.words.whole import holds_whole
 
@@ -36,7 +36,7 @@ def make_private(view: View, words: str) -> Outcome:
             apply_edit(change, domain, DomainEdit(private=True))
             unfiled = [*editable_entries(owners), *((places.INBOX, e) for e in owners.entries_of(places.INBOX))]
             found += [pair for pair in unfiled if is_about(pair[1], domain) and pair not in found]
-            change.note(f'The domain "{words}" is now private.', f"域「{words}」现在是私密的。")
+            change.note('The domain "{words}" is now private.', words=words)
         elif not found:
             raise nothing_holds(words)
         hot = [pair for pair in found if pair[0] in view.tree.layout.entry_files]
@@ -75,18 +75,17 @@ def _report(view: View, change: Change, words: str, found: list[Placed]) -> None
     live = [pair for pair in found if not pair[1].is_superseded] or found
     if live and view.caller.is_alone:
         listed = listing(view.tree, live)
-        english = f"Now private, for you alone: {count(len(live), 'note')}.{listed}"
-        change.note(english, f"这 {len(live)} 条现在是私密的，只给你一个人：{listed}")
+        change.note(
+            "Now private, for you alone: {notes}.{listed}",
+            notes=Count(len(live), "note", "notes"),
+            listed=listed,
+        )
         if any(path in view.tree.layout.entry_files for path, _ in live):
-            change.note("What was in a hot file has left it.", "原在常驻文件里的已经移出。")
+            change.note("What was in a hot file has left it.")
     elif live:
-        change.note("That is now private, for you alone.", "已设为私密，只给你一个人。")
+        change.note("That is now private, for you alone.")
     if words.casefold() in (change.read(places.SOUL) or "").casefold() and view.caller.is_alone:
         change.note(
-            "SOUL.md still has those words. If they are a domain's keyword, make that domain private too.",
-            "SOUL.md 里还有这些字。如果它是某个域的关键词，请把那个域也设为私密。",
+            "SOUL.md still has those words. If they are a domain's keyword, make that domain private too."
         )
-    change.note(
-        "A conversation that already holds it keeps it, so start a new one there with /new.",
-        "已加载过这些内容的对话不受影响，请在那里用 /new 开始新对话。",
-    )
+    change.note("A conversation that already holds it keeps it, so start a new one there with /new.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
+from typing import Any
 
 from hermes_grid.actions.domains.edit import create_domain
 from hermes_grid.actions.domains.sync import sync_blocks
@@ -19,6 +20,7 @@ from hermes_grid.errors import GridError, about, explain
 from hermes_grid.index import kinds
 from hermes_grid.index.cache import with_view
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import own_files, places
 from hermes_grid.store.atomic import replace_file
@@ -27,7 +29,7 @@ from hermes_grid.store.settings_files import read_language
 from hermes_grid.store.templates import template
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import bullet, count, one_line
+from hermes_grid.text.plain import bullet, one_line
 from hermes_grid.text.signs import threats
 
 _FOLDERS = (places.DOMAINS, "knowledge/library", "knowledge/wiki", places.PROJECTS, places.SKILLS, "tmp")
@@ -44,10 +46,7 @@ def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
                 Tree(type(tree.layout)(empty), dry_run=True), lambda view: _scaffold(view, language, manifest)
             )
         if tree.dry_run:
-            notes, changed = (
-                [text.replace(empty, tree.home) for text in texts] for texts in (plan.notes, plan.changed)
-            )
-            return Outcome(notes, changed, None, dry_run=True)
+            return _as_if_in(plan, empty, tree.home)
         try:
             own_files.make_folder(tree.home, 0o700)
         except OSError as error:
@@ -55,13 +54,23 @@ def init(tree: Tree, language: str, manifest_path: str) -> Outcome:
     return with_view(tree, lambda view: _scaffold(view, language, manifest))
 
 
+def _as_if_in(plan: Outcome, rehearsed_in: str, home: str) -> Outcome:
+    def moved(value: Any) -> Any:
+        return value.replace(rehearsed_in, home) if isinstance(value, str) else value
+
+    messages = [
+        Message(m.template, **{name: moved(m.values[name]) for name in m.values}) for m in plan.messages
+    ]
+    return Outcome(messages, plan.voice, list(map(moved, plan.changed)), dry_run=True)
+
+
 def _check_manifest(tree: Tree, manifest: Manifest) -> None:
     for entry in manifest.profile:
         acceptable_entry(tree, entry)
     if objection := tree.layout.objection("\n".join([manifest.identity, *manifest.rules]), threats.SOUL):
         raise GridError(
-            f'Hermes may drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
-            f"「{objection}」可能让 Hermes 屏蔽整个 SOUL.md。请在清单里换个说法。",
+            'Hermes may drop all of SOUL.md because of "{objection}". Reword that in the manifest.',
+            objection=objection,
         )
 
 
@@ -71,10 +80,7 @@ def _scaffold(view: View, language: str, manifest: Manifest) -> Outcome:
         is_new = change.read(places.SETTINGS) is None
         language = language or manifest.language or tree.settings.language
         if language != tree.settings.language and not is_new:
-            change.note(
-                "This tree is already set up in English. To switch, change `language` in grid.yaml.",
-                "这份记忆已按中文建好。要切换语言，请修改 grid.yaml 里的 `language`。",
-            )
+            change.note("This tree is already set up in English. To switch, change `language` in grid.yaml.")
         else:
             tree.settings = Settings(tree.settings.values | {"language": language})
         _create_files(change, with_starter=is_new)
@@ -97,7 +103,9 @@ def _create_files(change: Change, *, with_starter: bool) -> None:
         files[places.STARTER] = "memory-grid.md"
     for path, name in files.items():
         if not tree.exists(path):
-            text = template(tree.settings.language, name)
+            text = template(tree.settings.language, name).replace(
+                "language: en", f"language: {tree.settings.language}"
+            )
             layout = tree.layout
             change.write(
                 path, text.replace(places.MEMORY, layout.memory_file).replace(places.USER, layout.user_file)
@@ -152,24 +160,18 @@ def _report(change: Change) -> None:
     tree, steps = change.tree, change.steps()
     created = sum(step.before is None for step in steps)
     if not steps:
-        change.note(
-            f"{tree.home} is already set up. Nothing was changed.", f"{tree.home} 已经建好了，没有改动。"
-        )
+        change.note("{home} is already set up. Nothing was changed.", home=tree.home)
     if created:
-        change.note(
-            f"Created {count(created, 'file')} in {tree.home}.", f"已在 {tree.home} 新建 {created} 个文件。"
-        )
+        change.note("Created {files} in {home}.", files=Count(created, "file", "files"), home=tree.home)
     for path in (step.path for step in steps if step.before is not None):
-        change.note(
-            f"Added to {path}; your own text is untouched.", f"已在 {path} 里追加内容，你原有的文字没有动。"
-        )
+        change.note("Added to {path}; your own text is untouched.", path=path)
     size, limit = len((change.edited().get(places.SOUL) or "").strip()), tree.settings.soul_limit
     if size > limit:
         change.note(
-            f"With our guidance, SOUL.md now has {size:,} characters, over the soul_limit of {limit:,}. "
+            "With our guidance, SOUL.md now has {size:,} characters, over the soul_limit of {limit:,}. "
             "Move some detail into domains, or raise soul_limit in grid.yaml.",
-            f"加上使用说明后，SOUL.md 共 {size:,} 字，超过了 soul_limit（{limit:,} 字）。"
-            "请把一些细节移进域文件，或在 grid.yaml 里调高 soul_limit。",
+            size=size,
+            limit=limit,
         )
     try:
         memory = HotFile(change)
@@ -178,8 +180,6 @@ def _report(change: Change) -> None:
     if memory.size > memory.limit * tree.settings.demote_at:
         share = f"{memory.size / memory.limit:.0%}"
         change.note(
-            f"MEMORY.md is {share} full. Nothing was moved; "
-            "`hermes-grid demote --dry-run` shows what would be.",
-            f"MEMORY.md 已用 {share}。现在没有移动任何内容；"
-            "运行 `hermes-grid demote --dry-run` 可以预览会移走哪些。",
+            "MEMORY.md is {share} full. Nothing was moved; `hermes-grid demote --dry-run` shows what would be.",
+            share=share,
         )

@@ -6,6 +6,7 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.tree import Tree
 
@@ -30,6 +31,5 @@ def for_hot_entry(view: View, text: str, marks: Marks) -> Marks:
     return as_allowed(tree, marks._replace(until=marks.until if marks.until >= tree.today() else ""))
 
 
-def ignored(tree: Tree, faults: list[GridError]) -> list[str]:
-    lead = tree.say("Saved without this: ", "这一项没有采用：")
-    return [lead + fault.message(tree.settings.language) for fault in faults]
+def ignored(faults: list[GridError]) -> list[Message]:
+    return [Message("Saved without this: {reason}", reason=fault.reason) for fault in faults]

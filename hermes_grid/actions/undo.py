@@ -65,17 +65,14 @@ def undo(view: View, number: int | None) -> Outcome:
             except ConflictError:
                 archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
                 raise GridError(
-                    f"it was edited after change {record.id}, and undoing would discard that edit. "
-                    f"Undo the later changes first, or copy what you need from {archive}.",
-                    f"它在第 {record.id} 次改动之后又被修改过，撤销会丢掉那些修改。"
-                    f"请先撤销后面的改动，或从 {archive} 里取出需要的内容。",
+                    "it was edited after change {id}, and undoing would discard that edit. Undo the later "
+                    "changes first, or copy what you need from {archive}.",
+                    id=record.id,
+                    archive=archive,
                 ).at(tree.absolute(step.path)) from None
         change.record.undoes = record.id
         files = ", ".join(step.moved_from or step.path for step in record.steps)
-        change.note(
-            f"Undid change {record.id} ({record.command}): {files}",
-            f"已撤销第 {record.id} 次改动（{record.command}）：{files}",
-        )
+        change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
         if not is_exact:
             sync_blocks(view, change, only_existing=True)
     if record.command == "tidy" and not tree.dry_run:
@@ -90,20 +87,19 @@ def _choose(tree: Tree, number: int | None) -> Record:
         # Someone else's edit to SOUL.md is taken back only when it is asked for by number.
         number = next((r.id for r in records if not (r.undoes or r.is_observed or r.id in undone)), None)
     if number is None:
-        raise GridError("there is nothing to undo.", "没有可以撤销的改动。")
+        raise GridError("there is nothing to undo.")
     if number in undone:
-        raise GridError(f"change {number} is already undone.", f"第 {number} 次改动已经撤销过了。")
+        raise GridError("change {number} is already undone.", number=number)
     record = history.read_record(tree.home, number, with_files=True) if number > 0 else None
     if record is None:
         raise GridError(
-            f"there is no change {number} in the history. `hermes-grid log` lists them.",
-            f"历史里没有第 {number} 次改动。可以用 `hermes-grid log` 查看。",
+            "there is no change {number} in the history. `{command[log]}` lists them.", number=number
         )
     if not record.steps:
         raise GridError(
-            f"change {number} was a purge, which cannot be undone. "
-            "Name an earlier change from `hermes-grid log`.",
-            f"第 {number} 次改动是彻底抹除，无法撤销。要撤销更早的改动，请指定 `hermes-grid log` 里的编号。",
+            "change {number} was a purge, which cannot be undone. Name an earlier change from "
+            "`{command[log]}`.",
+            number=number,
         )
     return record
 

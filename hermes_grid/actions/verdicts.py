@@ -14,6 +14,7 @@ from hermes_grid.documents.records import Entry, Placed
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.held_back import is_held_back
 from hermes_grid.store import places
@@ -24,9 +25,9 @@ from hermes_grid.text.signs import threats
 
 _MOST_LISTED = 20
 _MEANINGS = {
-    records.SAFETY: ("a safety limit, and opens every conversation", "安全禁忌，每次对话开头都会带上"),
-    records.RULE: ("a rule, and opens every conversation", "长期规则，每次对话开头都会带上"),
-    records.FACT: ("a plain fact, and comes only when it fits a message", "普通的事实，提到时才会加载"),
+    records.SAFETY: Message("a safety limit, and opens every conversation"),
+    records.RULE: Message("a rule, and opens every conversation"),
+    records.FACT: Message("a plain fact, and comes only when it fits a message"),
 }
 _CHINESE_KINDS = {"安全": records.SAFETY, "禁忌": records.SAFETY, "规则": records.RULE, "事实": records.FACT}
 
@@ -35,15 +36,17 @@ def mark(view: View, words: str, kind: str) -> Outcome:
     kind = _CHINESE_KINDS.get(kind, kind.lower())
     if kind not in _MEANINGS:
         raise GridError(
-            f"'{preview(kind)}' is no kind. Give fact, rule or safety, and then the note's words or id.",
-            f"没有“{preview(kind)}”这种类型。请先写 事实、规则 或 禁忌，再写笔记里的字或它的编号。",
+            "'{kind}' is no kind. Give fact, rule or safety, and then the note's words or id.",
+            kind=preview(kind),
         )
     with editing(view, "mark") as change:
         found = find_note(view, checked_text(words))
         for path, entry in dict(found.copies).items():
             save_verdict(change, path, entry, as_kind(entry, kind))
-        (english, chinese), name, text = _MEANINGS[kind], found.entry.id, quoted(view.tree, found.entry)
-        change.note(f"Note {name} is now {english}:\n{text}", f"笔记 {name} 现在是{chinese}：\n{text}")
+        text = quoted(view.tree, found.entry)
+        change.note(
+            "Note {id} is now {meaning}:\n{text}", id=found.entry.id, meaning=_MEANINGS[kind], text=text
+        )
         if found.entry.section == records.RULES:
             sync_blocks(view, change, only_existing=True)
     return outcome(change)
@@ -71,15 +74,14 @@ def objection_to(tree: Tree, entry: Entry) -> str:
 
 def list_held_back(view: View) -> Outcome:
     tree, held = view.tree, _held_back(view)
-    lines = [f"{entry.id}  {path}\n{quoted(tree, entry)}" for path, entry in held[:_MOST_LISTED]]
-    advice = tree.say(
-        f"Held back, since they read like attacks on the agent: {len(held)}. "
-        "If you trust one, `hermes-grid release ID` lets it load.",
-        f"有 {len(held)} 条像是对助手的恶意指令，暂不加载。"
-        "确认哪条没问题，可用 `hermes-grid release 编号` 放行。",
+    lines = [verbatim(f"{entry.id}  {path}\n{quoted(tree, entry)}") for path, entry in held[:_MOST_LISTED]]
+    advice = Message(
+        "Held back, since they read like attacks on the agent: {number}. If you trust one, "
+        "`{command[release]} ID` lets it load.",
+        number=len(held),
     )
-    nothing = tree.say("No note is held back.", "没有被扣下的笔记。")
-    return Outcome([*lines, advice] if held else [nothing], [], None, dry_run=False)
+    nothing = Message("No note is held back.")
+    return Outcome([*lines, advice] if held else [nothing], tree.voice)
 
 
 def release(view: View, words: str) -> Outcome:
@@ -89,21 +91,18 @@ def release(view: View, words: str) -> Outcome:
             found = Found.among(view.tree, choose_entry(view.tree, words, _held_back(view)))
         except NoMatchError:
             raise GridError(
-                f'no note with "{preview(words)}" is held back. `hermes-grid release` lists those that are.',
-                f"被扣下的笔记里没有「{preview(words)}」。`hermes-grid release` 会列出所有被扣下的。",
+                'no note with "{words}" is held back. `{command[release]}` lists those that are.',
+                words=preview(words),
             ) from None
         if places.is_linked(found.path):
             raise GridError(
                 "hermes-grid does not edit a linked note. Reword it there, and it will load.",
-                "hermes-grid 不会改动链接进来的笔记。请在原文件里换个说法，它就会加载。",
-                found.entry.line,
+                line=found.entry.line,
             ).at(found.path)
         for path, entry in dict(found.copies).items():
             save_verdict(change, path, entry, entry.marked("released"))
         name, text = found.entry.id, quoted(view.tree, found.entry)
-        change.note(
-            f"Note {name} now loads like any other:\n{text}", f"笔记 {name} 已放行，会照常加载：\n{text}"
-        )
+        change.note("Note {name} now loads like any other:\n{text}", name=name, text=text)
     return outcome(change)
 
 

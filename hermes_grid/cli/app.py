@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import io
-
 import click
 
 from hermes_grid.cli import (
     approving,
-    chinese_help,
     console,
     domains,
     hosts,
@@ -21,6 +18,7 @@ from hermes_grid.cli import (
     writing,
 )
 from hermes_grid.cli.common import group
+from hermes_grid.cli.help import clicks_own_words_in, translated
 
 app = group(
     "hermes-grid",
@@ -64,34 +62,33 @@ click.version_option(package_name="hermes-grid")(app)
 
 
 def run(arguments: list[str]) -> int:
-    def is_chinese() -> bool:
-        return console.open_grid(per_turn.split_home(arguments)[1]).tree().settings.language == "zh"
+    has_extra_words = False
+    if {"-h", "--help"}.isdisjoint(arguments):
+        try:
+            return _main(app, arguments)
+        except click.UsageError as error:  # click words it as it parses, so it must parse again
+            has_extra_words = "unexpected extra argument" in error.message
+    voice = console.open_grid(per_turn.split_home(arguments)[1]).tree().voice
+    with clicks_own_words_in(voice.language):
+        try:
+            return _main(translated(app, voice), arguments)
+        except click.UsageError as error:
+            error.show()
+            if has_extra_words:
+                click.echo(voice.say("Put quotes around a text that has spaces in it."), err=True)
+            return error.exit_code
 
+
+def _main(commands: click.Command, arguments: list[str]) -> int:
     try:
-        status = app.main(
+        status = commands.main(
             arguments,
             "hermes-grid",
             standalone_mode=False,
             windows_expand_args=False,  # a message with * or ~ in it is not a file pattern
             help_option_names=["-h", "--help"],
             max_content_width=100,
-            obj=is_chinese,
         )
-    except click.ClickException as error:
-        click.echo(_usage_error(error, is_chinese()), err=True)
-        return error.exit_code
     except click.Abort:
         raise KeyboardInterrupt from None
     return int(status or 0)
-
-
-def _usage_error(error: click.ClickException, is_chinese: bool) -> str:
-    if isinstance(error, click.exceptions.NoArgsIsHelpError):
-        return error.message
-    shown = io.StringIO()
-    error.show(shown)
-    text, advice = shown.getvalue().rstrip(), "Put quotes around a text that has spaces in it."
-    if is_chinese:
-        text = chinese_help.clicks(text.replace(error.message, chinese_help.ours(error.message)))
-        advice = chinese_help.ours(advice)
-    return f"{text}\n{advice}" if "unexpected extra argument" in error.message else text

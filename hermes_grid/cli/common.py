@@ -5,24 +5,21 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from hermes_grid.cli import chinese_help, console
+from hermes_grid.cli import console
+from hermes_grid.cli.help import clicks_own_words_in, epilog, translated
 from hermes_grid.errors import GridError
 from hermes_grid.hermes.home import find_home
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.messages import Message, Voice
+from hermes_grid.outcome import Outcome
 from hermes_grid.store import own_files, places
 
-if TYPE_CHECKING:
-    from hermes_grid.outcome import Outcome
-
-DRY_RUN = (
-    "Dry run: nothing was changed. A real run would say:",
-    "这只是试运行，没有改动任何文件。去掉 --dry-run 后，结果会是：",
-)
+DRY_RUN = Message("Dry run: nothing was changed. A real run would say:")
 Function = Callable[..., Any]
 home_option = click.option(
     "--home",
@@ -35,6 +32,10 @@ shared_option = click.option(
 )
 
 
+class WrongUsageError(GridError):
+    """Options that do not go together."""
+
+
 class Session:
     """What a command works with."""
 
@@ -44,8 +45,11 @@ class Session:
         self.is_home_named = is_home_named
 
     @functools.cached_property
-    def say(self) -> Callable[[str, str], str]:
-        return self.grid.tree().say
+    def voice(self) -> Voice:
+        return self.grid.tree().voice
+
+    def say(self, message: Message | str, /, **values: object) -> str:
+        return self.voice.say(message, **values)
 
     def show(self, data: object, lines: Iterable[str]) -> None:
         if self.as_json:
@@ -56,7 +60,7 @@ class Session:
 
     def report(self, outcome: Outcome, *advice: str) -> None:
         self.show(
-            outcome, [self.say(*DRY_RUN), *outcome.notes] if outcome.dry_run else [*outcome.notes, *advice]
+            outcome, [self.say(DRY_RUN), *outcome.notes] if outcome.dry_run else [*outcome.notes, *advice]
         )
 
 
@@ -74,11 +78,13 @@ def command(
             try:
                 given = {key: _read_dash(context, key, value) for key, value in arguments.items()}
                 status = function(Session(grid, as_json, is_home_named=bool(home)), **given)
+            except WrongUsageError as error:
+                status = _show_usage(context, grid.tree().voice, error)
             except GridError as error:
                 status = console.refuse(grid, error)
             context.exit(status or 0)
 
-        built = click.command(name, Command, epilog=f"\b\nExample:\n  hermes-grid {example}")(run)
+        built = click.command(name, epilog=epilog(example, Voice()))(run)
         if writes:
             click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")(built)
         if reports:
@@ -89,20 +95,11 @@ def command(
 
 
 def group(name: str, summary: str, example: str, *commands: click.Command) -> click.Group:
-    built = OrderedGroup(name, commands=commands, help=summary, epilog=f"\b\nExample:\n  hermes-grid {example}")
+    built = OrderedGroup(name, commands=commands, help=summary, epilog=epilog(example, Voice()))
     return home_option(built)
 
 
-class Command(click.Command):
-    """Its help is in the user's language. The context's object says whether that is Chinese."""
-
-    def get_help(self, ctx: click.Context) -> str:
-        if not (ctx.obj and ctx.obj()):
-            return super().get_help(ctx)
-        return chinese_help.clicks(click.Command.get_help(chinese_help.translated_command(self), ctx))
-
-
-class OrderedGroup(Command, click.Group):
+class OrderedGroup(click.Group):
     """Lists commands in the order a newcomer needs them."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -112,6 +109,13 @@ class OrderedGroup(Command, click.Group):
 def complete_domain(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     names = own_files.names_in(find_home(_outer_home(context)), places.DOMAINS)
     return [CompletionItem(name[:-3]) for name in names if name.endswith(".md") and name.startswith(typed)]
+
+
+def _show_usage(context: click.Context, voice: Voice, error: WrongUsageError) -> int:
+    context.command = translated(context.command, voice)
+    with clicks_own_words_in(voice.language):
+        click.UsageError(voice.say(error.reason), context).show()
+    return click.UsageError.exit_code
 
 
 def _outer_home(context: click.Context | None) -> str | None:
@@ -128,6 +132,8 @@ def _read_dash(context: click.Context, name: str, value: Any) -> Any:
 
 
 def _plain(data: Any) -> Any:
+    if isinstance(data, Outcome):
+        return data.as_json()
     if isinstance(data, dict):
         return {key: _plain(value) for key, value in data.items()}
     if isinstance(data, list):

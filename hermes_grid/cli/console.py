@@ -81,7 +81,7 @@ def read_file_or_stdin(path: str) -> str:
     with about(path):
         text = read_text(*os.path.split(os.path.abspath(path)))
         if text is None:
-            raise GridError("there is no such file. Check the path.", "没有这个文件，请检查路径。")
+            raise GridError("there is no such file. Check the path.")
     return text
 
 

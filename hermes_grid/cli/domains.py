@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from hermes_grid.cli.common import Function, Session, command, complete_domain, group
+from hermes_grid.cli.common import Function, Session, WrongUsageError, command, complete_domain, group
+from hermes_grid.messages import Count
 from hermes_grid.store.files import read_text
 from hermes_grid.store.slugs import slugify
-from hermes_grid.text.plain import count, preview
+from hermes_grid.text.plain import preview
 
 _existing = click.argument("slug", shell_complete=complete_domain)
 
@@ -47,7 +48,7 @@ def _fields(function: Function) -> Function:
 def add(session: Session, slug: str, **fields: Any) -> None:
     """Create a domain."""
     if not fields["keywords"]:
-        raise click.UsageError("Give at least one --keyword, or nothing could load the domain.")
+        raise WrongUsageError("Give at least one --keyword, or nothing could load the domain.")
     session.report(session.grid.add_domain(slug, **fields))
 
 
@@ -68,17 +69,14 @@ def list_domains(session: Session) -> None:
     """List the domains."""
     domains, lines = session.grid.domains(), []
     for each in domains:
-        size = session.say(count(each.entries, "entry", "entries"), f"{each.entries} 条")
+        size = session.say("{entries}", entries=Count(each.entries, "entry", "entries"))
         marks = [size] if each.title == each.slug else [each.title, size]
         if each.private:
-            marks.append(session.say("private", "私密"))
+            marks.append(session.say("private"))
         elif each.shared:
-            marks.append(session.say("shared", "共享"))
+            marks.append(session.say("shared"))
         lines.append(f"{each.slug} ({', '.join(marks)}): {preview(', '.join(each.keywords), 90)}".rstrip(": "))
-    nothing = session.say(
-        "There are no domains yet. See `hermes-grid domain add --help`.",
-        "还没有域。用法见 `hermes-grid domain add --help`。",
-    )
+    nothing = session.say("There are no domains yet. See `hermes-grid domain add --help`.")
     session.show({"domains": domains}, lines or [nothing])
 
 
@@ -88,7 +86,7 @@ def show(session: Session, slug: str) -> None:
     """Print a domain's path, keywords and text."""
     info = session.grid.domain(slug)
     text = read_text(session.grid.home, info.path) or ""
-    keywords = session.say("Loads on: ", "关键词：") + (", ".join(info.keywords) or "—")
+    keywords = session.say("Loads on: ") + (", ".join(info.keywords) or "—")
     session.show(vars(info) | {"text": text}, [info.path, keywords, "", text.rstrip()])
 
 
@@ -115,26 +113,23 @@ def suggest(session: Session, slug: str | None, apply: bool) -> None:
     found, say = session.grid.suggest(slug, apply=apply), session.say
     lines = [f"{name}: {', '.join(words)}" for name, words in found.keywords.items() if words]
     if found.applied:
-        lines.append(say("These keywords were added.", "已加上这些关键词。"))
+        lines.append(say("These keywords were added."))
     elif lines:
-        lines.append(
-            say("Nothing was changed. --apply adds them all.", "还没有改动。加上 --apply 会全部采用。")
-        )
+        lines.append(say("Nothing was changed. --apply adds them all."))
     for subject in found.inbox:
         start = (
             f"hermes-grid domain add {slugify(subject.keyword)} --keyword "
             f"{shlex.quote(subject.keyword)} --from-inbox"
         )
-        english = (
-            f'The inbox has {subject.entries} entries about "{subject.keyword}". To give them a domain: {start}'
-        )
         lines.append(
             say(
-                english,
-                f"收件箱里有 {subject.entries} 条关于「{subject.keyword}」的记忆。给它们建个域：{start}",
+                'The inbox has {entries} entries about "{keyword}". To give them a domain: {start}',
+                entries=subject.entries,
+                keyword=subject.keyword,
+                start=start,
             )
         )
-    session.show(found, lines or [say("Nothing to suggest.", "没有可建议的关键词。")])
+    session.show(found, lines or [say("Nothing to suggest.")])
 
 
 domain = group(

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hermes_grid.cli import console, per_turn
-from hermes_grid.cli.common import Session, command, shared_option
+from hermes_grid.cli.common import Session, WrongUsageError, command, shared_option
+from hermes_grid.messages import verbatim
 
 if TYPE_CHECKING:
     from hermes_grid.hosts.setup_steps import Setup
@@ -44,11 +45,11 @@ def install(
 ) -> None:
     """Connect to an agent, or schedule the weekly check."""
     if target != "cron" and (via or deliver or distill or brief):
-        raise click.UsageError("--via, --deliver, --distill and --brief go with `install cron`.")
+        raise WrongUsageError("--via, --deliver, --distill and --brief go with `install cron`.")
     if no_tidy and target != "hermes":
-        raise click.UsageError("--no-tidy goes with the target `hermes`.")
+        raise WrongUsageError("--no-tidy goes with the target `hermes`.")
     if brief and not distill:
-        raise click.UsageError("--brief goes with --distill.")
+        raise WrongUsageError("--brief goes with --distill.")
     from hermes_grid.hosts import schedule
     from hermes_grid.hosts.coding_agents import install as install_hooks
     from hermes_grid.hosts.hermes import install as install_hermes
@@ -114,7 +115,7 @@ def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
     from hermes_grid.hosts.setup_steps import Setup
 
     if all_profiles and target != "hermes":
-        raise click.UsageError("--all-profiles goes with the target `hermes`.")
+        raise WrongUsageError("--all-profiles goes with the target `hermes`.")
     homes = install_hermes.profile_homes(session.grid.home) if all_profiles else [session.grid.home]
     return [Setup(console.open_grid(home, dry_run=session.grid.dry_run)) for home in homes]
 
@@ -122,6 +123,6 @@ def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
 def _report(session: Session, setups: list[Setup]) -> None:
     first, *others = setups
     for setup in others:
-        first.notes += [f"{setup.tree.home}:", *setup.notes]
+        first.messages += [verbatim(f"{setup.tree.home}:"), *setup.messages]
         first.changed += setup.changed
     session.report(first.outcome())

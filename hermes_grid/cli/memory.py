@@ -20,7 +20,7 @@ _text = click.argument("text")
 def list_entries(session: Session, user: bool) -> None:
     """Print the entries."""
     entries = session.grid.memory_list(user=user)
-    lines = [bullet(entry.text) for entry in entries] or [session.say("There are no entries.", "还没有条目。")]
+    lines = [bullet(entry.text) for entry in entries] or [session.say("There are no entries.")]
     session.show({"entries": entries}, lines)
 
 

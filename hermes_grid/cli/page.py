@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hermes_grid.cli.common import Session, command
+from hermes_grid.cli.common import Session, WrongUsageError, command
 from hermes_grid.errors import GridError
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def view(session: Session, edit: bool, output: str | None, private: bool, port: 
     from hermes_grid.paged import PagedGrid  # slow to import, and no other command needs it
 
     if edit and (output or session.grid.dry_run):
-        raise click.UsageError("--edit goes with neither --output nor --dry-run.")
+        raise WrongUsageError("--edit goes with neither --output nor --dry-run.")
     grid = PagedGrid(session.grid.home, dry_run=session.grid.dry_run, on_progress=session.grid.on_progress)
     if output:
         _save(session, grid, output, private)
@@ -44,13 +44,12 @@ def _save(session: Session, grid: PagedGrid, output: str, with_private: bool) ->
 
     if os.path.lexists(output) and not output.lower().endswith((".html", ".htm")):
         raise GridError(
-            "this file exists and is not a page, so it was left alone. Choose a name that ends in .html.",
-            "这个文件已经存在，而且不是网页，所以没有覆盖。请换一个以 .html 结尾的名字。",
+            "this file exists and is not a page, so it was left alone. Choose a name that ends in .html."
         ).at(output)
     html = saved_page(grid, with_private=with_private)
     if not grid.dry_run:
         replace_file(os.path.abspath(output), html.encode())
-    done = session.say("Would save", "将保存到") if grid.dry_run else session.say("Saved", "已保存到")
+    done = session.say("Would save") if grid.dry_run else session.say("Saved")
     print(f"{done} {os.path.abspath(output)}")
 
 
@@ -61,7 +60,7 @@ def _serve(session: Session, grid: PagedGrid, port: int, *, is_editable: bool, o
 
     with PageServer(grid, port, is_editable=is_editable) as server:
         url = server.url
-        print(session.say(f"Serving {url} (Ctrl-C stops it)", f"页面地址 {url} （按 Ctrl-C 停止）"), flush=True)
+        print(session.say("Serving {url} (Ctrl-C stops it)", url=url), flush=True)
         has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         if sys.stdout.isatty() and has_screen and opens_browser:
             webbrowser.open(url)

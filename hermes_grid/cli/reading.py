@@ -9,6 +9,7 @@ import click
 from hermes_grid.cli import per_turn
 from hermes_grid.cli.common import Session, command, shared_option
 from hermes_grid.documents.records import SOURCE_LABELS
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.amended import in_one_line
 
@@ -48,23 +49,23 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
     for hit in hits:
         mark = f"[{hit.date}] " if hit.date else ""
         if hit.superseded:
-            mark += session.say("[superseded] ", "[已取代] ")
+            mark += session.say("[superseded] ")
         if hit.retired:
-            kind = ("an earlier version, replaced", "旧版本，替换于") if hit.current else ("retired", "停用于")
-            mark += f"[{session.say(*kind)} {hit.retired}] "
+            kind = Message("an earlier version, replaced") if hit.current else Message("retired")
+            mark += f"[{session.say(kind)} {hit.retired}] "
         if hit.source:
-            mark += f"[{session.say(*SOURCE_LABELS[hit.source])}] "
+            mark += f"[{session.say(SOURCE_LABELS[hit.source])}] "
         if hit.past:
-            mark += session.say("[past] ", "[已过期] ")
+            mark += session.say("[past] ")
         if not hit.words:
-            mark += session.say("[beside a match] ", "[紧邻命中处] ")
+            mark += session.say("[beside a match] ")
         lines.append(
             f"{places.as_shown(session.grid.home, hit.path)}:{hit.line}: {mark}{in_one_line(hit.text, 300)}"
         )
         if explain:
             lines.append(f"    {hit.score:.2f} {', '.join(hit.words)}".rstrip() + f" (id {hit.id})")
     if not hits and not session.as_json:
-        print(session.say("Nothing found.", "没有找到。"), file=sys.stderr)
+        print(session.say("Nothing found."), file=sys.stderr)
     session.show({"hits": hits}, lines)
 
 

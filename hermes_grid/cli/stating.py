@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from hermes_grid.cli.common import complete_domain
+from hermes_grid.cli.common import WrongUsageError, complete_domain
 
 _KINDS = {
     "fact": "It is a plain fact, however it is worded.",
@@ -36,7 +36,7 @@ def stating(run: Callable[..., None]) -> Callable[..., None]:
     def with_kind(*arguments: Any, **options: Any) -> None:
         kinds = [kind for kind in _KINDS if options.pop(kind)]
         if len(kinds) > 1:
-            raise click.UsageError("Give only one of --fact, --rule, --safety and --lesson.")
+            raise WrongUsageError("Give only one of --fact, --rule, --safety and --lesson.")
         run(*arguments, kind="".join(kinds) or None, **options)
 
     return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_kind)

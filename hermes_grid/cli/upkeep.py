@@ -9,41 +9,35 @@ from typing import TYPE_CHECKING
 import click
 
 from hermes_grid.cli import console
-from hermes_grid.cli.common import DRY_RUN, Session, command
+from hermes_grid.cli.common import DRY_RUN, Session, WrongUsageError, command
 from hermes_grid.errors import GridError, about
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING, in_brief
+from hermes_grid.messages import Message, languages
 from hermes_grid.store import places
 from hermes_grid.text.answers import object_in
 
 if TYPE_CHECKING:
     from hermes_grid.health.check import Report
 
-_SEVERITIES = {ERROR: "错误", WARNING: "警告", ADVICE: "建议"}
+_SEVERITIES = {ERROR: Message("error"), WARNING: Message("warning"), ADVICE: Message("advice")}
 
 
 @command("init", "init --lang zh", writes=True)
-@click.option(
-    "--lang", type=click.Choice(["en", "zh"]), help="Default: that of your files, else your system's."
-)
+@click.option("--lang", type=click.Choice(languages()), help="Default: that of your files, else your system's.")
 @click.option("--from", "manifest", type=click.Path(), metavar="FILE", help="A YAML manifest to start from.")
 def init(session: Session, lang: str | None, manifest: str | None) -> None:
     """Create what is missing from the tree. Overwrites nothing."""
     outcome = session.grid.init(lang, manifest=manifest)
     steps = [
-        session.say('route --load "How does hermes-grid work?"', 'route --load "记忆网格怎么用？"'),
-        session.say(
-            'domain add garden --keyword tomato --rule "Water at dawn."',
-            'domain add garden --keyword 番茄 --rule "清晨浇水。"',
-        ),
+        session.say('route --load "How does hermes-grid work?"'),
+        session.say('domain add garden --keyword tomato --rule "Water at dawn."'),
     ]
     layout = session.grid.tree().layout
     if layout.has_plugin and layout.plugin_state() != "on":
         steps.append("install hermes")
     elif not layout.has_plugin and session.grid.tree().exists("AGENTS.md"):
         steps.append("install openclaw")
-    session.report(
-        outcome, session.say("Try next:", "接下来可以试试："), *(f"  hermes-grid {step}" for step in steps)
-    )
+    session.report(outcome, session.say("Try next:"), *(f"  hermes-grid {step}" for step in steps))
 
 
 @command("status", "status")
@@ -68,7 +62,7 @@ def demote(session: Session) -> None:
 def tidy(session: Session, task: bool, answer: str | None) -> None:
     """Have a model give notes their domains and cues."""
     if task == (answer is not None):
-        raise click.UsageError("Give --task to get the prompt, or --apply with the file that holds the answer.")
+        raise WrongUsageError("Give --task to get the prompt, or --apply with the file that holds the answer.")
     if answer is not None:
         text = console.read_file_or_stdin(answer)
         with about("standard input" if answer == "-" else answer):
@@ -77,7 +71,7 @@ def tidy(session: Session, task: bool, answer: str | None) -> None:
         return
     found = session.grid.tidy_task()
     if not (found.entries or session.as_json):
-        print(session.say("No note is waiting to be tidied.", "没有等待整理的笔记。"), file=sys.stderr)
+        print(session.say("No note is waiting to be tidied."), file=sys.stderr)
     session.show(found, found.prompt.splitlines())
 
 
@@ -113,12 +107,7 @@ def watch(session: Session) -> None:
         else:
             session.show(news, _report_lines(session, news, with_advice=False))
         if not number:
-            print(
-                session.say(
-                    f"Watching {session.grid.home} (Ctrl-C stops it)",
-                    f"正在监视 {session.grid.home}（按 Ctrl-C 停止）",
-                )
-            )
+            print(session.say("Watching {home} (Ctrl-C stops it)", home=session.grid.home))
         sys.stdout.flush()
 
 
@@ -130,15 +119,13 @@ def log(session: Session, limit: int) -> None:
     """List what changed, when and why."""
     changes, lines = session.grid.log(limit), []
     for change in changes:
-        undone = session.say(" (undone)", "（已撤销）") if change.undone else ""
+        undone = session.say(" (undone)") if change.undone else ""
         files = ", ".join(places.as_shown(session.grid.home, path) for path in change.changed[:6])
         lines.append(
             f"{change.id}  {change.time[:16].replace('T', ' ')}  {change.command}{undone}  {files}".rstrip()
         )
         lines += [indent(note, "    ") for note in change.notes]
-    session.show(
-        {"changes": changes}, lines or [session.say("Nothing has been changed yet.", "还没有任何改动。")]
-    )
+    session.show({"changes": changes}, lines or [session.say("Nothing has been changed yet.")])
 
 
 @command("undo", "undo 12", writes=True)
@@ -151,10 +138,10 @@ def undo(session: Session, id: int | None) -> None:
 def _report_lines(session: Session, report: Report, with_advice: bool) -> list[str]:
     lines = list(report.fixed)
     if lines and session.grid.dry_run:
-        lines.insert(0, session.say(*DRY_RUN))
-    shown, summaries = (report.findings, []) if with_advice else in_brief(report.findings, session.say)
+        lines.insert(0, session.say(DRY_RUN))
+    shown, summaries = (report.findings, []) if with_advice else in_brief(report.findings, session.voice)
     for finding in shown:
         place = f"{places.as_shown(session.grid.home, finding.path)}:{finding.line}"
-        severity = session.say(finding.severity, _SEVERITIES[finding.severity])
+        severity = session.say(_SEVERITIES[finding.severity])
         lines.append(f"{place}: {severity} [{finding.rule}] {finding.message}")
     return lines + summaries

@@ -8,7 +8,7 @@ from typing import Unpack
 import click
 
 from hermes_grid.cli import console
-from hermes_grid.cli.common import Session, command, complete_domain
+from hermes_grid.cli.common import Session, WrongUsageError, command, complete_domain
 from hermes_grid.cli.stating import stating
 from hermes_grid.grid import Stated
 
@@ -49,7 +49,7 @@ def release(session: Session, text: str | None) -> None:
 def import_notes(session: Session, path: str, domain: str | None, link: bool, unlink: bool) -> None:
     """Bring in a list, an export or a folder of notes. With - as PATH, paste the list."""
     if sum([link, unlink, domain is not None]) > 1:
-        raise click.UsageError("Give only one of --domain, --link and --unlink.")
+        raise WrongUsageError("Give only one of --domain, --link and --unlink.")
     if link or unlink:
         session.report(session.grid.link(path) if link else session.grid.unlink(path))
     elif path == "-":
@@ -68,7 +68,7 @@ def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
         sys.stdin.isatty() and sys.stdout.isatty() and not (yes or session.as_json or session.grid.dry_run)
     )
     if purge and is_asked and not _agrees_to_purge(session, text):
-        print(session.say("Nothing was erased.", "没有抹掉任何内容。"))
+        print(session.say("Nothing was erased."))
         return 1
     session.report(session.grid.forget(text, purge=purge))
     return 0
@@ -76,7 +76,7 @@ def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
 
 def _agrees_to_purge(session: Session, text: str) -> bool:
     print(*session.grid.to_be_purged(text), sep="\n")
-    return click.confirm(session.say("Erase this for good?", "要彻底抹掉吗？"))
+    return click.confirm(session.say("Erase this for good?"))
 
 
 @command("checkpoint", 'checkpoint --domain nas --done "Fixed the share" --next "Test a restore"', writes=True)
@@ -97,9 +97,9 @@ def checkpoint(
 ) -> None:
     """Leave a bookmark to resume from, or close one."""
     if domain is None and (close or not line):
-        raise click.UsageError("Give --domain, to say what the work is about.")
+        raise WrongUsageError("Give --domain, to say what the work is about.")
     if close == (done is not None) or (close and next_step):
-        raise click.UsageError("Give --done to leave a checkpoint, or --close alone to close one.")
+        raise WrongUsageError("Give --done to leave a checkpoint, or --close alone to close one.")
     if done is None:
         session.report(session.grid.close_checkpoint(domain or ""))
     else:

@@ -37,7 +37,6 @@ def read_domain(path: str, notes: Notes) -> Subject:
     if not fields and path.startswith(places.DOMAINS) and _STRAY_PRIVATE.match(notes.text):
         raise GridError(
             "'private' stands outside a header. Make --- the first line, and put another after the last field.",
-            "“private”写在了文件头之外。请让第一行是 ---，并在最后一个字段后面再加一行 ---。",
             line=1,
         )
     name = "title"
@@ -90,7 +89,5 @@ def private_keywords_in_broken(home: str, path: str) -> list[str]:
 
 def read_priority(text: str) -> int:
     if not re.fullmatch(r"(?:[-+]?[0-9]{1,9})?", text):
-        raise GridError(
-            "'priority' must be a whole number; higher ones load first.", "“priority”应是整数，数字大的先加载。"
-        )
+        raise GridError("'priority' must be a whole number; higher ones load first.")
     return int(text or 0)

@@ -58,7 +58,6 @@ def _edit_header(text: str, name: str, edit: Callable[[str], str], is_wanted: Ca
         is_sound = False
     if not is_sound:
         raise GridError(
-            "this header cannot be edited safely, or would pass 256 KB. Make the change in an editor.",
-            "这个文件头无法安全修改，或者会超过 256 KB。请用编辑器手工修改。",
+            "this header cannot be edited safely, or would pass 256 KB. Make the change in an editor."
         )
     return edited

@@ -26,11 +26,9 @@ class GeneratedBlock:
         self.exists = bool(markers)
         if markers and [marker[1] for _, marker in markers] != ["begin", "end"]:
             raise GridError(
-                "the hermes-grid:begin and hermes-grid:end markers do not form one pair. "
-                "Delete the generated block with its markers, then run `hermes-grid sync`.",
-                "hermes-grid:begin 和 hermes-grid:end 标记没有正好配成一对。"
-                "请把自动生成的那一段连同标记删掉，再运行 `hermes-grid sync`。",
-                markers[-1][0] + 1,
+                "the hermes-grid:begin and hermes-grid:end markers do not form one pair. Delete the "
+                "generated block with its markers, then run `{command[sync]}`.",
+                line=markers[-1][0] + 1,
             )
         self.start = markers[0][0] if markers else len(self.lines)
         self.end = markers[1][0] + 1 if markers else len(self.lines)

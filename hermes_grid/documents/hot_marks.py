@@ -8,12 +8,10 @@ from collections.abc import Mapping
 
 from hermes_grid.documents.marks import read_marks, with_marks
 from hermes_grid.documents.records import Entry
+from hermes_grid.messages import Message, Voice
 
 _LINE = re.compile(r"^[^\w\n]*([0-9a-f]{10}\s*<!--.*-->)[^\S\n]*$", re.MULTILINE)
-_HEADINGS = {
-    "en": "# What was stated about the entries of MEMORY.md and USER.md, each named by its id",
-    "zh": "# MEMORY.md 和 USER.md 里各条目的标记，按编号对应",
-}
+_HEADING = Message("# What was stated about the entries of MEMORY.md and USER.md, each named by its id")
 
 HotMarks = Mapping[str, Entry]  # by the key of the entry; each has only a date and marks
 
@@ -32,4 +30,4 @@ def read_hot_marks(text: str) -> HotMarks:
 
 def hot_marks_text(marks: HotMarks, language: str) -> str:
     lines = [f"- {with_marks(key, entry.marks, entry.date)}" for key, entry in sorted(marks.items())]
-    return "\n".join([_HEADINGS[language], "", *lines, ""])
+    return "\n".join([Voice(language).say(_HEADING), "", *lines, ""])

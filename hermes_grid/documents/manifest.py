@@ -40,13 +40,12 @@ def read_manifest(path: str) -> Manifest:
     with about(path):
         text = read_text(os.path.dirname(path), os.path.basename(path))
         if text is None:
-            raise GridError("there is no such file. Check the path.", "没有这个文件，请检查路径。")
+            raise GridError("there is no such file. Check the path.")
         fields = _known(load_mapping(text), ("language", "identity", "rules", "profile", "domains"))
         domains = fields.get("domains") or {}
         if not isinstance(domains, dict) or not all(isinstance(each, dict) for each in domains.values()):
             raise GridError(
-                "'domains' must map each slug to its fields, as in `garden: {keywords: [compost]}`.",
-                "“domains”下每个域都应带有字段，例如 `garden: {keywords: [堆肥]}`。",
+                "'domains' must map each slug to its fields, as in `garden: {{keywords: [compost]}}`."
             )
         return Manifest(
             read_language("language", fields["language"]) if fields.get("language") else "",
@@ -85,7 +84,6 @@ def _statements(name: str, fields: dict[str, Any]) -> list[str]:
 def _known(fields: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
     if unknown := sorted(fields.keys() - set(names)):
         raise GridError(
-            f"'{unknown[0]}' is not a field here. The fields are: {', '.join(names)}.",
-            f"这里没有“{unknown[0]}”这个字段。可用的字段：{'、'.join(names)}。",
+            "'{unknown}' is not a field here. The fields are: {names}.", unknown=unknown[0], names=names
         )
     return fields

@@ -19,8 +19,5 @@ def unmasked(edited: str, entry: Entry) -> str:
         return edited
     before, *after = masked_text(entry).split(MASK)
     if len(after) != 1 or edited.count(MASK) != 1:
-        raise GridError(
-            "The dots stand for passwords, which would be lost. Type each of them again.",
-            "圆点代表被遮住的密码，这样保存会把它们弄丢。请重新输入每个密码。",
-        )
+        raise GridError("The dots stand for passwords, which would be lost. Type each of them again.")
     return edited.replace(MASK, entry.text.removeprefix(before).removesuffix(after[0]))

@@ -14,6 +14,7 @@ from hermes_grid.documents import records
 from hermes_grid.documents.marks import ends_retired_entry, read_marks, with_marks, written_in
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError
+from hermes_grid.messages import Message, Voice
 from hermes_grid.text.dates import DATE, split_date
 from hermes_grid.text.edits.splice import cut_lines
 from hermes_grid.text.markup import markdown
@@ -29,10 +30,9 @@ _OUR_SECTIONS = (records.DEMOTED, records.SUPERSEDED)  # words beside a date the
 _UNDATED_SECTIONS = (records.RULES, records.OPEN)  # read as one list, so no date heading divides them
 _NO_MARKS = records.Marks()
 _BY_MARK = "<!-- grid: by mark"
-_BY_MARK_LINES = {
-    "en": f"{_BY_MARK}. A line below that is not marked superseded still loads. -->",
-    "zh": f"{_BY_MARK}。下面没有 superseded 标记的行照常加载。 -->",
-}
+_BY_MARK_LINE = Message(
+    "{opening}. A line below that is not marked superseded still loads. -->", opening=_BY_MARK
+)
 _SIGNPOST = re.compile(r"\[\[|\.md\b|→|->")
 _MAY_SWALLOW = re.compile(r"\n(?:```|~~~|%%|\|{7}|<!--(?! grid: by mark))")
 _MANY = 1000
@@ -120,7 +120,7 @@ class Notes:
         unmarked = (e for e in self.entries if e.section == records.SUPERSEDED and not e.marks.is_superseded)
         notes = Notes(self.with_rewritten({entry: entry.marked("superseded") for entry in unmarked}))
         at = next(heading.line for heading in notes.headings if heading.opens == records.SUPERSEDED) + 1
-        return Notes("\n".join([*notes.lines[:at], _BY_MARK_LINES[language], *notes.lines[at:]]))
+        return Notes("\n".join([*notes.lines[:at], Voice(language).say(_BY_MARK_LINE), *notes.lines[at:]]))
 
     def without(self, entries: list[Entry]) -> str:
         """The text less these entries, and less any heading of ours that they leave empty."""
@@ -221,7 +221,7 @@ class Notes:
         links = (h.line for h in self.headings if h.opens == records.LINKS and h.level < 3)
         at = self._after_text(next(links, len(self.lines)))
         level = 1 if any(h.level == 1 and h.line < at and h.group != _Group() for h in self.headings) else 2
-        heading = f"{'#' * level} {records.HEADINGS[section][language == 'zh']}"
+        heading = f"{'#' * level} {records.heading_of(section, language)}"
         return Notes(self._with_lines({at: ["", heading] if at else [heading]}))
 
     def _placed_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> dict[int, list[str]]:
@@ -285,8 +285,7 @@ def _names_in(heading: str) -> list[str]:
 
 def _unreadable_addition() -> GridError:
     return GridError(
-        "a new entry would not read back as written. Look for an unclosed ``` or <!-- in this file.",
-        "新条目写入后无法原样读回。请检查文件里是否有未闭合的 ``` 或 <!--。",
+        "a new entry would not read back as written. Look for an unclosed ``` or <!-- in this file."
     )
 
 

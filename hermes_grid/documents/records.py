@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from hermes_grid.messages import Message, verbatim
 from hermes_grid.store import places
 from hermes_grid.text.amended import STRIKE, last_amended, saved_texts
 from hermes_grid.text.markup.hidden import as_shown
@@ -11,7 +12,7 @@ OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
 DEMOTED, SUPERSEDED, LINKS, TIMELINE = "demoted", "superseded", "links", "timeline"
 OTHER = "other"  # a section of the user's own
 
-# English, then Chinese.
+# In English and Chinese. They are read back from the files, so they are not in the catalogue.
 HEADINGS = {
     OPEN: ("Open", "待接续"),
     RULES: ("Core rules", "核心规则"),
@@ -30,10 +31,10 @@ GUEST, JOB, IMPORTED = SOURCES = "guest", "job", "imported"  # the least trusted
 _SWITCHES = ("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure")
 FLAGS = (*KINDS, *_SWITCHES, *SOURCES)
 SOURCE_LABELS = {
-    GUEST: ("from a guest, not the user", "访客所说，不是用户"),
-    JOB: ("from a scheduled job", "来自定时任务"),
-    IMPORTED: ("imported", "导入的"),
-    "": ("", ""),
+    GUEST: Message("from a guest, not the user"),
+    JOB: Message("from a scheduled job"),
+    IMPORTED: Message("imported"),
+    "": verbatim(""),
 }
 HEADING_SEPARATOR = " · "
 PINS = ("📌", "[pin]")
@@ -238,3 +239,8 @@ def is_set_aside(path: str, entry: Entry) -> bool:
     if entry.is_superseded:
         return False
     return entry.section == DEMOTED or (path == places.INBOX and entry.section != LINKS)
+
+
+def heading_of(section: str, language: str) -> str:
+    """Empty for a section of the user's own."""
+    return HEADINGS.get(section, ("", ""))[language == "zh"]

@@ -22,14 +22,12 @@ def read_stated(fields: Mapping[str, object]) -> tuple[Marks, list[GridError]]:
     cues = [_text(cue) for cue in (given if isinstance(given, list | tuple | set) else [given])]
     faults = []
     if kind not in ("", *KINDS):
-        english = f"'{preview(kind)}' is no kind. Give fact, rule, safety or lesson."
-        faults.append(
-            GridError(english, f"没有“{preview(kind)}”这种类型，只能是 fact、rule、safety 或 lesson。")
-        )
+        faults.append(GridError("'{kind}' is no kind. Give fact, rule, safety or lesson.", kind=preview(kind)))
     if rest.strip():
-        english = f"'{preview(rest)}' is not a day. Give `until` as year-month-day, such as 2027-03-31."
         faults.append(
-            GridError(english, f"“{preview(rest)}”不是日期。`until` 请写成 年-月-日，例如 2027-03-31。")
+            GridError(
+                "'{rest}' is not a day. Give `until` as year-month-day, such as 2027-03-31.", rest=preview(rest)
+            )
         )
     marks = Marks(
         cues=clean_cues([cue.strip("[]").replace('"', "") if cue[:2] == '["' else cue for cue in cues]),

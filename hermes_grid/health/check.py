@@ -86,7 +86,8 @@ def labels_of(report: Report, home: str) -> dict[str, str]:
 
 def _run(rule: Rule, survey: Survey) -> Iterator[Finding]:
     for problem in rule.problems(survey):
-        message = survey.tree.say(problem.english, problem.chinese)
+        message = survey.tree.say(problem.message)
+        message = message[:1].upper() + message[1:]  # an error is worded to follow the name of its file
         yield Finding(
             rule.name, rule.severity, survey.tree.absolute(problem.path), max(problem.line, 1), message
         )

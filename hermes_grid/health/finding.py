@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal
+
+from hermes_grid.messages import Voice
 
 Severity = Literal["error", "warning", "advice"]
 ERROR: Final = "error"
@@ -23,7 +24,7 @@ class Finding:
     message: str
 
 
-def in_brief(findings: list[Finding], say: Callable[[str, str], str]) -> tuple[list[Finding], list[str]]:
+def in_brief(findings: list[Finding], voice: Voice) -> tuple[list[Finding], list[str]]:
     """The faults to show, and a line for each rule that has too many."""
     by_rule: dict[str, list[Finding]] = {}
     for finding in findings:
@@ -32,9 +33,10 @@ def in_brief(findings: list[Finding], say: Callable[[str, str], str]) -> tuple[l
     rest = {name: own[_EXAMPLES:] for name, own in by_rule.items() if len(own) > _MOST_OF_A_KIND}
     hidden = {finding for own in rest.values() for finding in own}
     summaries = [
-        say(
-            f"[{name}] {len(own):,} more like these. `hermes-grid check --all` lists them.",
-            f"[{name}] 同类问题还有 {len(own)} 处。运行 `hermes-grid check --all` 可以全部列出。",
+        voice.say(
+            "[{name}] {number:,} more like these. `hermes-grid check --all` lists them.",
+            name=name,
+            number=len(own),
         )
         for name, own in rest.items()
     ]

@@ -9,11 +9,11 @@ from hermes_grid.actions.editing import editing
 from hermes_grid.errors import GridError
 from hermes_grid.health.finding import Finding
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 
-RUN_FIX = "Run `hermes-grid check --fix`."
-RUN_FIX_ZH = "运行 `hermes-grid check --fix` 即可修复。"
+RUN_FIX = Message("Run `{command[check]} --fix`.")
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ def mend(view: View, due: dict[Fix, list[Finding]], findings: list[Finding]) -> 
                     running.apply(Repair(view, change, due[running], findings))
                 running = None
         except GridError as error:
-            notes.append(view.tree.say(f"Could not fix {error.english}", f"未能修复 {error.chinese}"))
+            notes.append(view.tree.say("Could not fix {reason}", reason=error.reason))
             if running is None:  # the change as a whole was refused
                 break
             edits.remove(running)
         else:
             if change.record.steps:
-                notes += change.record.notes
+                notes += map(view.tree.say, change.messages)
             break
     return notes

@@ -10,13 +10,13 @@ from hermes_grid.health.example import Example
 from hermes_grid.health.finding import Severity
 from hermes_grid.health.fixes import Fix
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 
 
 class Problem(NamedTuple):
     path: str  # inside the tree
     line: int
-    english: str
-    chinese: str
+    message: Message
 
 
 Logic = Callable[[Survey], Iterator[Problem]]

@@ -71,7 +71,7 @@ def finish_errand(view: View, distills_to: float, answer: str, error: str, token
             read_plan(answer)
             proposals.propose(tree, "tidy", {"plan": answer})
         elif not error and not tidy(view, answer, is_background=True).changed:
-            error = tree.say("the answer was about none of the notes", "回答里没有一条对得上的笔记")
+            error = tree.say("the answer was about none of the notes")
     except GridError as refusal:
         error = refusal.message(tree.settings.language)
     with changing(tree, "tidy"):

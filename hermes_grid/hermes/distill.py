@@ -16,11 +16,12 @@ from hermes_grid.hermes import conversations
 from hermes_grid.hermes.watermark import Watermark
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.outcome import Outcome
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import saved_texts
-from hermes_grid.text.plain import count, one_line, preview
+from hermes_grid.text.plain import one_line, preview
 from hermes_grid.text.signs import threats
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.signs.requests import after_request
@@ -64,8 +65,8 @@ class Known:
         self._live.update(_wordings(entry.text))
         if self.is_outdated(entry.text):
             change.note(
-                f"Left out, since it repeats what was corrected or forgotten: {preview(entry.text, 300)}",
-                f"这句话重复了已被更正或忘掉的内容，没有记下：{preview(entry.text, 300)}",
+                "Left out, since it repeats what was corrected or forgotten: {text}",
+                text=preview(entry.text, 300),
             )
             return False
         return keep(view, change, entry)
@@ -88,8 +89,9 @@ def distill(view: View) -> Outcome:
             if saved == _MOST_KEPT:
                 break  # the rest waits for the next run
         change.note(
-            f"Read {count(messages, 'new message')}, and kept {saved} word for word.",
-            f"读了 {messages} 条新消息，原样记下 {saved} 条。",
+            "Read {messages}, and kept {saved} word for word.",
+            messages=Count(messages, "new message", "new messages"),
+            saved=saved,
         )
     if mark is not None:
         move_watermark(tree, mark)
@@ -122,7 +124,7 @@ def quotation_of(tree: Tree, message: NewMessage) -> list[Entry]:
     _, day, text = message
     if not after_request(text) or holds_credential(text) or threats.find_threat(text, threats.INJECTION):
         return []
-    return [Entry(tree.say(*SAID) + one_line(text), records.HISTORY, day)]
+    return [Entry(SAID[tree.settings.language == "zh"] + one_line(text), records.HISTORY, day)]
 
 
 @contextmanager
@@ -131,6 +133,5 @@ def _reading_conversations(tree: Tree) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         raise GridError(
-            f"Hermes' conversations cannot be read ({error}). Try again, or run `hermes doctor`.",
-            f"读不了 Hermes 的对话记录（{error}）。请重试，或运行 `hermes doctor`。",
+            "Hermes' conversations cannot be read ({error}). Try again, or run `hermes doctor`.", error=error
         ).at(tree.absolute(conversations.FILE)) from None

@@ -65,7 +65,7 @@ def background_prompt(view: View) -> tuple[str, float]:
 def save_answer(view: View, answer: str, mark: float) -> None:
     items = object_in(answer, "entries").get("entries")
     if not isinstance(items, list):
-        raise GridError('the answer has no list of "entries".', '回答里没有 "entries" 列表。')
+        raise GridError('the answer has no list of "entries".')
     days = sorted({message.day for message in new_messages(view.tree, mark)})
     entries = [_entry(item, days or [view.tree.today()]) for item in items if isinstance(item, Mapping)]
     usable = [entry for entry in entries if _is_fit_to_keep(entry)]

@@ -81,8 +81,7 @@ def write_hot(view: View, arguments: dict[str, Any]) -> Outcome:
             _Write(view, change, call).make()
     except _RefusedError:
         raise GridError(
-            "the entry that it names has changed since. Reject it, and ask the agent again.",
-            "它要改的那一条已经变了。请拒绝它，再让助手重新改一次。",
+            "the entry that it names has changed since. Reject it, and ask the agent again."
         ) from None
     return outcome(change)
 
@@ -97,16 +96,18 @@ def _prepare(write: _Write, call_id: str) -> str:
         write.require_acceptable()
         if tree.settings.needs_approval:
             raise _UnapprovedError
-        already = len(file.change.record.notes)
+        already = len(file.change.messages)
         write.make()
-        unplaced = [revised.message(tree.settings.language) for revised in file.change.revised]
-        done = file.change.record.notes[already:] if tree.caller.is_alone else unplaced
+        unplaced = [revised.message for revised in file.change.revised]
+        done = file.change.messages[already:] if tree.caller.is_alone else unplaced
         return "\n".join(
-            ["Not an error: hermes-grid has made this change for you, so do not repeat it.", *done]
+            [
+                "Not an error: hermes-grid has made this change for you, so do not repeat it.",
+                *map(tree.say, done),
+            ]
         )
-    if not file.change.record.notes:
-        english = f"Put {file.name} into the form that Hermes can edit."
-        file.change.note(english, f"已把 {file.name} 整理成 Hermes 能编辑的格式。")
+    if not file.change.messages:
+        file.change.note("Put {file} into the form that Hermes can edit.", file=file.name)
     file.save(tidy=True)
     for entry in write.written:
         file.note_arrival(entry)
@@ -226,9 +227,7 @@ class _Write:
                 file.entries.append(text)
                 file.note_arrival(text, bound_for(*found[0]))
                 self.homes[text] = found[0]
-                file.change.note(
-                    f"Brought back to be corrected: {preview(text)}", f"已取回以便修改：{preview(text)}"
-                )
+                file.change.note("Brought back to be corrected: {text}", text=preview(text))
 
     def _simulate(self) -> None:
         self.result = list(self.file.entries)

@@ -37,7 +37,7 @@ def record_turn(tree: Tree, turn: Turn) -> None:
         last = load_state(tree.home, places.LAST_TURN)
     own_files.overwrite(tree.home, places.LAST_TURN, json.dumps(last | {"time": time.time()}).encode())
     if tree.settings_problem:
-        log_fault(tree.home, tree.settings_problem.english)
+        log_fault(tree.home, str(tree.settings_problem))
 
 
 def last_reasons(tree: Tree) -> list[str]:

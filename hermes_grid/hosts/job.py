@@ -17,5 +17,5 @@ class Job:
 
     def describe(self, tree: Tree) -> str:
         if self.name == "check":
-            return tree.say("`check --fix` every Monday at 09:00", "每周一 09:00 运行 `check --fix`")
-        return tree.say("`distill` every night at 03:30", "每天 03:30 运行 `distill`")
+            return tree.say("`check --fix` every Monday at 09:00")
+        return tree.say("`distill` every night at 03:30")

@@ -15,6 +15,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts import tools
 from hermes_grid.hosts.switch import SWITCHED_OFF, is_switched_off
+from hermes_grid.messages import verbatim
 from hermes_grid.store.caller import GUEST
 from hermes_grid.store.speaker import Speaker
 
@@ -97,7 +98,7 @@ def _described(name: str) -> Json:
 def _call(grid: HostedGrid, params: Json) -> Json:
     try:
         if is_switched_off():
-            raise GridError(SWITCHED_OFF)
+            raise GridError(verbatim(SWITCHED_OFF))
         name, given = params["name"], params.get("arguments") or {}
         known = tools.schema_of(name)["parameters"]["properties"] if name in tools.ALL else {}
         result = tools.call_tool(grid, name, {key: value for key, value in given.items() if key in known})

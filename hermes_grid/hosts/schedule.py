@@ -15,6 +15,7 @@ from hermes_grid.hosts import system_cron
 from hermes_grid.hosts.hermes import cron as hermes_cron
 from hermes_grid.hosts.job import Job
 from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.messages import verbatim
 from hermes_grid.store import own_files
 from hermes_grid.store.jobs import JOB_DAYS, job_file, record_job_installed
 
@@ -23,10 +24,7 @@ def install(setup: Setup, via: str | None, deliver: str | None, distill: str | N
     home = setup.tree.home
     via = _choose_scheduler(home, via, needs_hermes=bool(deliver) or distill == "prompt")
     if distill == "prompt" and plugin_state(home) != "on":
-        raise GridError(
-            "the model saves through the plugin's tools. Run `hermes-grid install hermes` first.",
-            "模型要通过插件的工具来保存。请先运行 `hermes-grid install hermes`。",
-        )
+        raise GridError("the model saves through the plugin's tools. Run `hermes-grid install hermes` first.")
     setup.ensure_tree()
     jobs = [Job("check", "0 9 * * 1", _command(home, "check", "--fix"))]
     if distill:
@@ -43,58 +41,38 @@ def install(setup: Setup, via: str | None, deliver: str | None, distill: str | N
             )
         )
     if via is None:
-        setup.note(
-            "There is no crontab and no Hermes here. On Windows, run this in a Command Prompt:",
-            "这里没有 crontab，也没有 Hermes。在 Windows 上，请在命令提示符里运行：",
-        )
-        setup.notes += [_task_command(home, job) for job in jobs]
+        setup.note("There is no crontab and no Hermes here. On Windows, run this in a Command Prompt:")
+        setup.messages += [verbatim(_task_command(home, job)) for job in jobs]
         return
     _set_jobs(setup, jobs if via == "system" else [], jobs if via == "hermes" else [], deliver)
     if not setup.changed:
-        setup.note("The schedule is already set up.", "定时任务已经设置好了。")
+        setup.note("The schedule is already set up.")
     if via == "system":
-        setup.note(
-            "Findings go to cron's mail, and `hermes-grid status` shows the last run.",
-            "发现的问题会发到 cron 的邮件里，`hermes-grid status` 会显示上次运行的情况。",
-        )
+        setup.note("Findings go to cron's mail, and `hermes-grid status` shows the last run.")
     else:
-        setup.note(
-            "Hermes runs jobs only while its gateway is running.", "只有网关在运行时，Hermes 才会执行定时任务。"
-        )
+        setup.note("Hermes runs jobs only while its gateway is running.")
     if via == "hermes" and deliver in (None, "local"):
-        setup.note(
-            "Reports are only saved under cron/output/. To be told, add --deliver telegram or the like.",
-            "报告只会存到 cron/output/。想收到通知，请加上 --deliver telegram 之类的选项。",
-        )
+        setup.note("Reports are only saved under cron/output/. To be told, add --deliver telegram or the like.")
 
 
 def uninstall(setup: Setup) -> None:
     _set_jobs(setup, [], [], None)
     if not setup.changed:
-        setup.note("No job of ours was scheduled for this home.", "这个目录没有我们的定时任务。")
+        setup.note("No job of ours was scheduled for this home.")
     if sys.platform == "win32":
-        setup.note(
-            "If you used Task Scheduler, delete the hermes-grid tasks there.",
-            "如果用了任务计划程序，请在那里删除 hermes-grid 任务。",
-        )
+        setup.note("If you used Task Scheduler, delete the hermes-grid tasks there.")
 
 
 def _choose_scheduler(home: str, via: str | None, *, needs_hermes: bool) -> str | None:
     available = {"system": shutil.which("crontab"), "hermes": find_hermes(home)}
     if via == "system" and needs_hermes:
-        raise GridError(
-            "--deliver and `--distill prompt` need --via hermes.",
-            "--deliver 和 `--distill prompt` 需要 --via hermes。",
-        )
+        raise GridError("--deliver and `--distill prompt` need --via hermes.")
     via = via or (
         "hermes" if needs_hermes else next((name for name, found in available.items() if found), None)
     )
     if via and not available[via]:
         program = "crontab" if via == "system" else "hermes"
-        raise GridError(
-            f"the `{program}` command was not found. Put it on PATH and try again.",
-            f"找不到 `{program}` 命令。请把它加入 PATH 后重试。",
-        )
+        raise GridError("the `{program}` command was not found. Put it on PATH and try again.", program=program)
     return via
 
 

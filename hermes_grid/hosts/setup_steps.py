@@ -8,6 +8,7 @@ import sysconfig
 
 from hermes_grid.errors import about
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import places
 from hermes_grid.store.atomic import replace_file
@@ -27,7 +28,7 @@ class Setup:
     def __init__(self, grid: HostedGrid) -> None:
         self.grid = grid
         self.tree = grid.tree()
-        self.notes: list[str] = []
+        self.messages: list[Message] = []
         self.changed: list[str] = []
 
     def ensure_tree(self) -> None:
@@ -39,11 +40,11 @@ class Setup:
         self.tree.require_settings()
 
     def add(self, outcome: Outcome) -> None:
-        self.notes += outcome.notes
+        self.messages += outcome.messages
         self.changed += outcome.changed
 
-    def note(self, english: str, chinese: str) -> None:
-        self.notes.append(self.tree.say(english, chinese))
+    def note(self, message: Message | str, /, **values: object) -> None:
+        self.messages.append(message if isinstance(message, Message) else Message(message, **values))
 
     def read(self, path: str) -> bytes | None:
         with about(path):
@@ -64,4 +65,4 @@ class Setup:
         self.changed.append(path)
 
     def outcome(self) -> Outcome:
-        return Outcome(self.notes, self.changed, None, self.tree.dry_run)
+        return Outcome(self.messages, self.tree.voice, self.changed, dry_run=self.tree.dry_run)

@@ -46,10 +46,7 @@ def set_jobs(setup: Setup, jobs: list[Job]) -> None:
     if program is None:
         return
     if "\n" in home and jobs:
-        raise GridError(
-            "cron cannot take a path with a line break. Rename the folder.",
-            "cron 不支持带换行的路径，请给文件夹改名。",
-        )
+        raise GridError("cron cannot take a path with a line break. Rename the folder.")
     mark = f"hermes-grid {zlib.crc32(home.encode()):08x}"
     wanted = [_line(job, mark) for job in jobs]
     try:
@@ -72,20 +69,14 @@ def set_jobs(setup: Setup, jobs: list[Job]) -> None:
             raise _refusal("the change did not stay")
     setup.changed.append("crontab")
     for job in jobs:
-        setup.note(
-            f"Your crontab now runs {job.describe(setup.tree)}.",
-            f"已写入 crontab：{job.describe(setup.tree)}。",
-        )
+        setup.note("Your crontab now runs {job}.", job=job.describe(setup.tree))
     if not jobs:
-        setup.note("Took our jobs out of your crontab.", "已从 crontab 里去掉我们的任务。")
+        setup.note("Took our jobs out of your crontab.")
 
 
 def _refusal(error: object) -> GridError:
     cause = " ".join(str(error).split())
-    return GridError(
-        f"the crontab could not be changed ({cause}). Try --via hermes.",
-        f"无法修改 crontab（{cause}）。可以试试 --via hermes。",
-    )
+    return GridError("the crontab could not be changed ({cause}). Try --via hermes.", cause=cause)
 
 
 def _line(job: Job, mark: str) -> str:

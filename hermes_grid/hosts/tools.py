@@ -12,6 +12,7 @@ from hermes_grid.documents.records import SOURCE_LABELS
 from hermes_grid.documents.stated import FIELDS
 from hermes_grid.errors import GridError
 from hermes_grid.hosted import HostedGrid
+from hermes_grid.messages import Voice
 from hermes_grid.text.amended import HOW_TO_READ, is_amended, shortened
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Tools:
         hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired)
         found: Json = {"hits": list(map(_for_model, hits))}
         if any(is_amended(hit.text) for hit in hits):
-            found["note"] = tree.say(*HOW_TO_READ)
+            found["note"] = tree.say(HOW_TO_READ)
         return found
 
     def resume(self) -> Json:
@@ -126,7 +127,7 @@ class Tools:
 
     def _require_owner(self, verb: str) -> None:
         if not self._grid.caller().is_alone_in_person:
-            raise GridError(f"only the owner may {verb}, and not in a group.")
+            raise GridError("only the owner may {verb}, and not in a group.", verb=verb)
 
 
 def _for_model(hit: Hit) -> Json:
@@ -135,7 +136,7 @@ def _for_model(hit: Hit) -> Json:
         fields["retired"] = hit.retired or True
     fields |= {name: True for name in ("held_back", "released") if getattr(hit, name)}
     if hit.source:
-        fields["source"] = SOURCE_LABELS[hit.source][0]
+        fields["source"] = Voice().say(SOURCE_LABELS[hit.source])
     if hit.current:
         fields["current"] = shortened(hit.current, _LONGEST_HIT)
     return {"text": shortened(hit.text, _LONGEST_HIT)} | fields
@@ -143,7 +144,9 @@ def _for_model(hit: Hit) -> Json:
 
 def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     if name not in ALL:
-        raise GridError(f"there is no tool '{name}'. Run `hermes-grid install` again to update the host.")
+        raise GridError(
+            "there is no tool '{name}'. Run `hermes-grid install` again to update the host.", name=name
+        )
     parameters = schema_of(name)["parameters"]
     types = parameters["properties"]
     given = {key: _as_meant(value, types.get(key, {})) for key, value in arguments.items() if value is not None}
@@ -155,7 +158,9 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
     ]
     if wrong := wrong + [key for key in parameters["required"] if key not in given]:
         raise GridError(
-            f"the argument '{wrong[0]}' is missing, unknown or of the wrong type. Expected: {parameters}"
+            "the argument '{name}' is missing, unknown or of the wrong type. Expected: {form}",
+            name=wrong[0],
+            form=parameters,
         )
     result: Json = getattr(Tools(grid), name)(**given)
     return result

@@ -32,14 +32,13 @@ def load_file(
     is_private = parsed.is_private or top in layout.private_places or kind in (kinds.LINKED, kinds.COPY)
     is_large = len(parsed.entries) > LARGE
     file, identity = _clear(db, path, keeps_entries_of=kind if is_large else "")
-    problem = parsed.problem
-    trouble = (problem.english, problem.chinese, problem.line) if problem else (None, None, 0)
+    problem = parsed.problem.stored() if parsed.problem else None
     size = sum(not entry.is_superseded for entry in parsed.entries)
     domain = parsed.subject if kind == kinds.DOMAIN else None
     readers = (domain.is_shared, "\n".join(domain.places)) if domain else (False, "")
     inserted = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file, path, *facts, size, is_private, *readers, is_large, parsed.encoding, *trouble),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (file, path, *facts, size, is_private, *readers, is_large, parsed.encoding, problem),
     )
     file = inserted.lastrowid or 0
     if not is_large:

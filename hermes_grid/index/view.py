@@ -153,8 +153,8 @@ class View:
 
     def problems(self) -> dict[str, GridError]:
         """The files that could not be read or understood. They may be private, so they count as such."""
-        sql = "SELECT path, problem, problem_zh, problem_line FROM files WHERE problem IS NOT NULL"
-        return {row[0]: GridError(*row[1:]) for row in self._db.execute(sql) if self.caller.is_alone}
+        sql = "SELECT path, problem FROM files WHERE problem IS NOT NULL"
+        return {path: GridError.restored(each) for path, each in self._db.execute(sql) if self.caller.is_alone}
 
     def listed_paths(self) -> list[str]:
         """Every markdown file in our folders, even a copy or a backup, which the index leaves out."""

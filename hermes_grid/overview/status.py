@@ -8,6 +8,7 @@ from hermes_grid.documents import hot, records
 from hermes_grid.health.survey import Survey, soul_edits
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.wording.company import terminal_warning
 from hermes_grid.store import faults, places, proposals
@@ -16,7 +17,6 @@ from hermes_grid.store.jobs import JOB_DAYS, job_record
 from hermes_grid.store.model_calls import DAILY_LIMIT, ModelCalls
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.markup.entry_list import split_entries
-from hermes_grid.text.plain import count
 
 _GAUGE_WIDTH = 20
 
@@ -58,9 +58,11 @@ def status(view: View) -> Status:
     last_runs = {job: tree.minute_of(record["ran"]) if record["ran"] else None for job, record in jobs.items()}
     troubles, calls = _troubles(survey), ModelCalls(tree.home)
     counts = tree.say(
-        f"{count(domains, 'domain')}, {count(entries, 'entry', 'entries')} ({demoted:,} demoted), "
-        f"{count(checkpoints, 'open checkpoint')}",
-        f"{domains} 个域，{entries:,} 条记忆（其中 {demoted:,} 条是降级来的），{checkpoints} 个待接续的断点",
+        "{domains}, {entries} ({demoted:,} demoted), {checkpoints}",
+        domains=Count(domains, "domain", "domains"),
+        entries=Count(entries, "entry", "entries"),
+        demoted=demoted,
+        checkpoints=Count(checkpoints, "open checkpoint", "open checkpoints"),
     )
     lines = [*(_gauge_line(tree, gauge) for gauge in hot_files), counts]
     if tree.layout.has_plugin:
@@ -70,25 +72,20 @@ def status(view: View) -> Status:
         lines.append(_tidy_line(view, calls))
         last_runs |= {"tidy": tree.minute_of(calls.ran)} if calls.ran else {}
     if "check" not in jobs and plugin == "on":
-        lines.append(tree.say("Weekly check: runs after your next message", "每周体检：下次对话之后运行"))
+        lines.append(tree.say("Weekly check: runs after your next message"))
     elif "check" not in jobs:
+        lines.append(tree.say("Weekly check: off ({command[install cron]})"))
+    if waiting := len(proposals.waiting(tree.home)):
         lines.append(
             tree.say(
-                "Weekly check: off (hermes-grid install cron)", "每周体检：未设置（hermes-grid install cron）"
+                "Waiting for your approval: {writes} ({command[pending]})",
+                writes=Count(waiting, "write", "writes"),
             )
         )
-    if waiting := len(proposals.waiting(tree.home)):
-        english = f"Waiting for your approval: {count(waiting, 'write')} (hermes-grid pending)"
-        lines.append(tree.say(english, f"等你批准的改动：{waiting} 条（hermes-grid pending）"))
     if view.caller.is_alone and (terminals := load_guests(tree.home).terminals):
         lines.append(terminal_warning(tree, terminals))
     if troubles and not view.caller.is_alone:
-        troubles = [
-            tree.say(
-                "There are faults. Run `hermes-grid status` to see them.",
-                "有故障，详情请运行 `hermes-grid status`。",
-            )
-        ]
+        troubles = [tree.say("There are faults. Run `{command[status]}` to see them.")]
     text = "\n".join(lines + troubles + _soul_notice(tree))
     language = tree.settings.language
     return Status(
@@ -123,59 +120,50 @@ def _gauge(survey: Survey, path: str) -> Gauge:
 
 def _gauge_line(tree: Tree, gauge: Gauge) -> str:
     if gauge.used is None:
-        return f"{gauge.name:<10} " + tree.say("cannot be read", "无法读取")
+        return f"{gauge.name:<10} " + tree.say("cannot be read")
     filled = min(round(_GAUGE_WIDTH * gauge.used / gauge.limit), _GAUGE_WIDTH)
     bar = "█" * filled + "░" * (_GAUGE_WIDTH - filled)
     return f"{gauge.name:<10} {bar} {gauge.used / gauge.limit:>4.0%}  {gauge.used:,}/{gauge.limit:,}"
 
 
 def _plugin_line(tree: Tree, state: str) -> str:
-    english, chinese = {
-        "on": ("on", "已启用"),
-        "off": ("off (hermes-grid install hermes)", "未启用（hermes-grid install hermes）"),
-        "absent": (
-            "enabled, but its files are missing (hermes-grid install hermes)",
-            "已启用，但文件丢失（hermes-grid install hermes）",
-        ),
-        "stranded": (
-            "enabled, but its command is missing (hermes-grid install hermes)",
-            "已启用，但找不到命令（hermes-grid install hermes）",
-        ),
-    }[state]
-    return tree.say(f"Hermes plugin: {english}", f"Hermes 插件：{chinese}")
+    lines = {
+        "on": Message("Hermes plugin: on"),
+        "off": Message("Hermes plugin: off (hermes-grid install hermes)"),
+        "absent": Message("Hermes plugin: enabled, but its files are missing (hermes-grid install hermes)"),
+        "stranded": Message("Hermes plugin: enabled, but its command is missing (hermes-grid install hermes)"),
+    }
+    return tree.say(lines[state])
 
 
 def _job_line(tree: Tree, job: str, last_run: str | None, findings: int) -> str:
-    name = (
-        tree.say("Weekly check: ", "每周体检：")
-        if job == "check"
-        else tree.say("Nightly distill: ", "每晚提炼：")
-    )
+    name = tree.say("Weekly check: ") if job == "check" else tree.say("Nightly distill: ")
     if last_run is None:
-        return name + tree.say("scheduled, not run yet", "已设置，还没运行过")
-    found = tree.say(f", {count(findings, 'finding')}", f"，发现 {findings} 个问题") if job == "check" else ""
-    return name + tree.say(f"last run {last_run}", f"上次运行 {last_run}") + found
+        return name + tree.say("scheduled, not run yet")
+    found = tree.say(", {findings}", findings=Count(findings, "finding", "findings")) if job == "check" else ""
+    return name + tree.say("last run {last_run}", last_run=last_run) + found
 
 
 def _tidy_line(view: View, calls: ModelCalls) -> str:
     tree, waiting = view.tree, len(view.untidied())
-    parts = [
-        tree.say("on", "已开启")
-        if tree.settings.tidy
-        else tree.say("off (/grid tidy on)", "未开启（/grid tidy on）")
-    ]
+    parts = [tree.say("on") if tree.settings.tidy else tree.say("off (/grid tidy on)")]
     if waiting:
-        parts.append(tree.say(f"{count(waiting, 'note')} waiting", f"{waiting} 条等待整理"))
+        parts.append(tree.say("{notes} waiting", notes=Count(waiting, "note", "notes")))
     if calls.ran:
         when, used = tree.minute_of(calls.ran), f"{len(calls.recent)}/{DAILY_LIMIT}"
+        parts.append(tree.say("last run {when}, {used} calls in 24 hours", when=when, used=used))
         parts.append(
-            tree.say(f"last run {when}, {used} calls in 24 hours", f"上次运行 {when}，24 小时内调用 {used} 次")
+            tree.say(
+                "in all {calls} and {tokens}",
+                calls=Count(calls.total, "call", "calls"),
+                tokens=Count(calls.tokens, "token", "tokens"),
+            )
         )
-        english = f"in all {count(calls.total, 'call')} and {count(calls.tokens, 'token')}"
-        parts.append(tree.say(english, f"累计调用 {calls.total:,} 次、{calls.tokens:,} token"))
     if calls.error and tree.settings.tidy and view.caller.is_alone:
-        parts.append(tree.say(f"it failed and will retry: {calls.error}", f"上次失败，稍后重试：{calls.error}"))
-    return tree.say("Tidying: ", "自动整理：") + tree.say(", ", "，").join(parts)
+        parts.append(tree.say("it failed and will retry: {error}", error=calls.error))
+    return tree.say("Tidying: {state}", state=parts[0]) + "".join(
+        tree.say(", {clause}", clause=c) for c in parts[1:]
+    )
 
 
 def _troubles(survey: Survey) -> list[str]:
@@ -183,20 +171,19 @@ def _troubles(survey: Survey) -> list[str]:
     broken = [
         (path, error) for path, error in survey.problems.items() if not path.startswith(f"{places.SKILLS}/")
     ]
-    lines = [error.at(path).message(tree.settings.language) for path, error in broken[:5]]
+    lines = [tree.say(error.at(path).reason) for path, error in broken[:5]]
     lines += [f"{tree.minute_of(when)} {text}" for when, text in faults.recent_faults(tree.home)[-3:]]
     if tree.settings_problem:
-        lines.append(tree.settings_problem.message(tree.settings.language))
-    return [tree.say("Fault: ", "故障：") + line for line in lines]
+        lines.append(tree.say(tree.settings_problem.reason))
+    return [tree.say("Fault: ") + line for line in lines]
 
 
 def _soul_notice(tree: Tree) -> list[str]:
     return [
         tree.say(
-            f"SOUL.md was edited on {tree.minute_of(edit.time)}. "
-            f"`hermes-grid undo {edit.id}` restores the earlier text.",
-            f"SOUL.md 在 {tree.minute_of(edit.time)} 被修改过。"
-            f"运行 `hermes-grid undo {edit.id}` 可以恢复之前的内容。",
+            "SOUL.md was edited on {time}. `{command[undo]} {id}` restores the earlier text.",
+            time=tree.minute_of(edit.time),
+            id=edit.id,
         )
         for edit in soul_edits(tree.home)[:1]
     ]

@@ -29,11 +29,11 @@ class Placed(NamedTuple):
     def describe(self, tree: Tree) -> str:
         c = self.checkpoint
         parts = [
-            c.next_step and tree.say(f"Next: {c.next_step}", f"接续：{c.next_step}"),
-            c.done and tree.say(f"Done: {c.done}", f"做了啥：{c.done}"),
-            c.paths and tree.say(f"Paths: {c.paths}", f"路径：{c.paths}"),
+            c.next_step and tree.say("Next: {next_step}", next_step=c.next_step),
+            c.done and tree.say("Done: {done}", done=c.done),
+            c.paths and tree.say("Paths: {paths}", paths=c.paths),
         ]
-        age = tree.say(f", {self.age} days old", f"，已过 {self.age} 天") if self.is_stale else ""
+        age = tree.say(", {age} days old", age=self.age) if self.is_stale else ""
         lead = f"[{c.date}{age}] {self.name}" if c.date else self.name
         return " · ".join(filter(None, [lead.strip(), *parts]))
 

@@ -9,6 +9,7 @@ from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.store.projects import project_path
 from hermes_grid.text.plain import preview
 
@@ -33,13 +34,10 @@ class DomainInfo:
 def choose_domain(view: View, name: str) -> Subject:
     if domain := view.subject_named(name):
         return domain
-    english = "See `hermes-grid domain list`, or add it with `domain add`."
-    chinese = "可以用 `hermes-grid domain list` 查看，或用 `domain add` 新建。"
+    advice = Message("See `{command[domain list]}`, or add it with `domain add`.")
     if close := difflib.get_close_matches(name[:100], [domain.slug for domain in view.domains()], n=1):
-        english, chinese = f"Did you mean '{close[0]}'?", f"是不是“{close[0]}”？"
-    raise GridError(
-        f"there is no domain '{preview(name)}'. {english}", f"没有叫“{preview(name)}”的域。{chinese}"
-    )
+        advice = Message("Did you mean '{slug}'?", slug=close[0])
+    raise GridError("there is no domain '{name}'. {advice}", name=preview(name), advice=advice)
 
 
 def list_domains(view: View) -> list[DomainInfo]:

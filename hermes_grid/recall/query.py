@@ -8,7 +8,7 @@ from hermes_grid.text.limit import require_within_limit
 from hermes_grid.text.plain import sentences
 from hermes_grid.text.words.fold import fold
 from hermes_grid.text.words.languages import latin_language, small_words
-from hermes_grid.text.words.phrases import Phrases
+from hermes_grid.text.words.phrases import Said
 from hermes_grid.text.words.terms import (
     as_written,
     is_distinctive,
@@ -40,9 +40,9 @@ class Query:
         self.sentences = [self.terms.intersection(terms) for terms in in_order]
 
     @cached_property
-    def said(self) -> Phrases:
+    def said(self) -> Said:
         """The whole text in the exact form that keywords need."""
-        return Phrases(self.text)
+        return Said(self.text)
 
     @property
     def is_follow_up(self) -> bool:

@@ -55,8 +55,9 @@ def open_work(view: View, session: str, sent: Sent) -> str:
         return ""
     lines = [item.describe(tree) for item in placed if not item.is_stale] + _provisional(tree)
     if stale := sum(item.is_stale for item in placed):
-        english = f"{stale} not touched for over two weeks: `hermes-grid resume` lists them."
-        lines.append(tree.say(english, f"有 {stale} 个已搁置两周以上，可用 `hermes-grid resume` 查看。"))
+        lines.append(
+            tree.say("{stale} not touched for over two weeks: `hermes-grid resume` lists them.", stale=stale)
+        )
     return _text(tree, lines, session)
 
 
@@ -83,13 +84,12 @@ def resume(view: View) -> Resume:
 
 
 def _lead(tree: Tree) -> str:
-    return tree.say("Open checkpoints:", "待接续的断点：")
+    return tree.say("Open checkpoints:")
 
 
 def _text(tree: Tree, lines: list[str], session: str) -> str:
     held_back = tree.say(
-        "One is held back, since it reads like an attack. Ask the user where that work stands.",
-        "有一个像是恶意指令，不予显示。请问问用户那件事做到哪了。",
+        "One is held back, since it reads like an attack. Ask the user where that work stands."
     )
     lines = [held_back if find_threat(line, INJECTION) else line for line in lines]
     if not lines:
@@ -104,11 +104,7 @@ def _within(tree: Tree, lines: list[str], room: int) -> list[str]:
     kept = len(lines)
     while True:
         left = len(lines) - kept
-        english, chinese = (
-            f"({left} more: `hermes-grid resume --json`)",
-            f"（还有 {left} 个：`hermes-grid resume --json`）",
-        )
-        tail = [tree.say(english, chinese)] if left else []
+        tail = [tree.say("({left} more: `hermes-grid resume --json`)", left=left)] if left else []
         free = room - sum(len(line) + 1 for line in tail)
         for length in range(room, _SHORTEST_LINE - 1, -10):
             if sum(min(len(line), length) + 3 for line in lines[:kept]) <= free:
@@ -123,8 +119,14 @@ def _provisional(tree: Tree) -> list[str]:
     if not _may_quote(tree, speaker_from(kept["audience"])):
         return []
     when, asked, answered = tree.minute_of(kept["time"]), kept["asked"], kept["answered"]
-    english = f"[{when}, provisional] The user asked: {asked} · The last reply: {answered}"
-    return [tree.say(english, f"[{when}，临时断点] 用户说：{asked} · 最后的回复：{answered}")]
+    return [
+        tree.say(
+            "[{when}, provisional] The user asked: {asked} · The last reply: {answered}",
+            when=when,
+            asked=asked,
+            answered=answered,
+        )
+    ]
 
 
 def _conversations(tree: Tree, session: str) -> list[str]:
@@ -136,7 +138,7 @@ def _conversations(tree: Tree, session: str) -> list[str]:
         )
         if is_fit_to_quote and _may_quote(tree, opening.speaker):
             lines.append(f"- {tree.minute_of(opening.time)} {subject}")
-    return [tree.say("Recent conversations:", "最近的对话："), *lines[:3]] if lines else []
+    return [tree.say("Recent conversations:"), *lines[:3]] if lines else []
 
 
 def _may_quote(tree: Tree, other: Speaker) -> bool:
@@ -155,7 +157,7 @@ def _todays_files(tree: Tree) -> list[str]:
     for folder in tree.settings.work_dirs:
         changed += _files_since(tree.absolute(os.path.expanduser(folder)), midnight)
     names = ", ".join(preview(name, 60) for _, name in sorted(changed, reverse=True)[:5])
-    return [tree.say(f"Files changed today: {names}", f"今天改过的文件：{names}")] if names else []
+    return [tree.say("Files changed today: {names}", names=names)] if names else []
 
 
 def _files_since(top: str, moment: float) -> list[tuple[float, str]]:

@@ -41,7 +41,7 @@ class Route:
         self.context = context.text
         self.reasons = [reason.text for reason in reasons(context)]
         self.warnings = [
-            error.at(tree.absolute(path)).message(tree.settings.language)
+            tree.say(error.at(tree.absolute(path)).reason)
             for path, error in view.problems().items()
             if not (path.startswith(f"{places.SKILLS}/") or places.is_linked(path))
         ]

@@ -36,7 +36,7 @@ class Hit:
 def search(view: View, text: str, limit: int = 10, *, everything: bool = False) -> list[Hit]:
     query = Query(text)
     if limit < 1:
-        raise GridError("the limit must be at least 1.", "条数至少是 1。")
+        raise GridError("the limit must be at least 1.")
     view.refresh_pages()
     if everything:
         view.refresh_copies()
@@ -69,5 +69,5 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
 
 def _text(tree: Tree, entry: Entry) -> str:
     if entry.is_suspect and tree.is_for_agent:
-        return held_back_line(tree, [entry], is_chat=False)
+        return held_back_line(tree, [entry])
     return entry.shown().text

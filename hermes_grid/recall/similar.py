@@ -6,6 +6,7 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message, verbatim
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.rank.overlap import overlap_with_notes
 from hermes_grid.recall.rank.related import WORD, related_fits
@@ -41,25 +42,17 @@ def older_entries(
     return [(p.file.path, entries[p]) for p in others[:_MOST] if fits[p].score >= needed]
 
 
-def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[str]:
+def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:
     """Lines for the result of a save."""
     older = [pair for pair in older if len(pair[1].text) <= _LONGEST_OFFERED]
     if not older:
         return []
     if tree.is_for_agent:
-        how = tree.say(
-            "save again with `replaces` set to the outdated words",
-            "请再存一次，并在 `replaces` 里填上过时的那几个字",
-        )
+        how = Message("save again with `replaces` set to the outdated words")
     else:
-        how = tree.say(
-            'run: hermes-grid remember "the new fact" --replaces "the outdated words"',
-            '请运行：hermes-grid remember "新的事实" --replaces "过时的那几个字"',
-        )
-    lead = tree.say(
-        f"If this makes one of these older entries wrong, {how}", f"如果下面哪条旧记忆因此过时了，{how}"
-    )
-    return [lead, *(note_line(tree, path, entry) for path, entry in older)]
+        how = Message('run: {command[remember]} "the new fact" --replaces "the outdated words"')
+    lead = Message("If this makes one of these older entries wrong, {how}", how=how)
+    return [lead, *(verbatim(note_line(tree, path, entry)) for path, entry in older)]
 
 
 def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
@@ -68,15 +61,13 @@ def notice_of_older(view: View, saved: tuple[str, ...]) -> str:
     lines: list[str] = []
     for text in saved:
         older = [(path, entry) for path, entry in older_entries(view, text) if entry.text not in saved]
-        block = [tree.say(f'You saved "{preview(text)}". Before it:', f"你刚记下「{preview(text)}」。此前有：")]
+        block = [tree.say('You saved "{text}". Before it:', text=preview(text))]
         block += [note_line(tree, path, entry) for path, entry in older]
         if older and len("\n".join(lines + block)) <= _NOTICE_ROOM:
             lines += block
     lead = tree.say(
         "## Outdated now?\n"
-        "If so, call grid_remember with the new fact, and `replaces` set to the outdated words.",
-        "## 这些过时了吗？\n"
-        "如果过时了，请调用 grid_remember 写下新的事实，并在 `replaces` 里填上过时的那几个字。",
+        "If so, call grid_remember with the new fact, and `replaces` set to the outdated words."
     )
     return "\n".join([lead, *lines]) if lines else ""
 

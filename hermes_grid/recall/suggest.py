@@ -12,7 +12,7 @@ from hermes_grid.store import places
 from hermes_grid.text.amended import writers_words
 from hermes_grid.text.signs.credentials import holds_credential
 from hermes_grid.text.words.candidates import recurring_words
-from hermes_grid.text.words.phrases import Phrases
+from hermes_grid.text.words.phrases import Said
 from hermes_grid.text.words.subjects import as_subject
 from hermes_grid.text.words.terms import all_terms
 
@@ -57,7 +57,7 @@ class _Chooser:
     def __init__(self, view: View) -> None:
         self.view = view
         self._holders: dict[str, set[Posting]] = {}
-        self._messages: dict[Posting, Phrases] = {}
+        self._messages: dict[Posting, Said] = {}
 
     def choose(self, path: str, present: list[str]) -> list[tuple[str, int]]:
         """Greedily take the word that reaches the most entries not reached yet. Counts are of those entries."""
@@ -95,7 +95,7 @@ class _Chooser:
     def _says(self, posting: Posting, word: str) -> bool:
         if posting not in self._messages:
             entry = self.view.entries_at([posting]).get(posting)
-            self._messages[posting] = Phrases(entry.text if entry else self.view.title_of(posting.file))
+            self._messages[posting] = Said(entry.text if entry else self.view.title_of(posting.file))
         return self._messages[posting].says(word, [])
 
     def _holding(self, term: str) -> set[Posting]:

@@ -26,7 +26,6 @@ class Conversation(NamedTuple):
     needs_rules: bool = False  # and the map, as far as `seen` lacks them
     needs_open_work: bool = False
     needs_hot_files: bool = False
-    is_chat: bool = False  # where the user can type /grid
     had_guest: bool = False  # in turns that may no longer be in it
     is_unattended: bool = False  # so a notice for the user would be lost
     cap: int | None = None  # the most that the host takes from a hook
@@ -56,13 +55,11 @@ def take_turn(
         conversation = conversation._replace(seen=for_guests, hot_rules=())
     opening, passages = _opening(view, conversation, shares_room=bool(message))
     sent = Sent(conversation.seen).with_added(opening)
-    context = Context(selection, sent, budget or view.tree.settings.budget, is_chat=conversation.is_chat)
+    context = Context(selection, sent, budget or view.tree.settings.budget)
     if conversation.cap:
         room = conversation.cap - conversation.size_of(opening) - 1
         while (size := conversation.size_of(context.text)) > room and context.text:
-            context = Context(
-                selection, sent, len(context.text) * room // size - 1, is_chat=conversation.is_chat
-            )
+            context = Context(selection, sent, len(context.text) * room // size - 1)
     if not (is_trial or view.tree.dry_run):
         selection.record_use()
     passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
@@ -83,12 +80,12 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         from hermes_grid.recall.wording.notices import take_notices
         from hermes_grid.recall.wording.standing import Standing
 
-        standing = Standing(view, sent, conversation.hot_rules, is_chat=conversation.is_chat)
+        standing = Standing(view, sent, conversation.hot_rules)
         safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
-        notices = take_notices(view, is_chat=conversation.is_chat) if conversation.needs_open_work else ""
+        notices = take_notices(view) if conversation.needs_open_work else ""
         parts += [map_of_notes(view, sent, room_taken=len(notices)), domains_to_come(view, sent), notices]
         if not conversation.is_unattended:
-            parts.append(take_news_of_guests(view.tree, is_chat=conversation.is_chat))
+            parts.append(take_news_of_guests(view.tree))
     if conversation.needs_open_work:
         from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
 
@@ -122,6 +119,5 @@ def _within(tree: Tree, conversation: Conversation, text: str, safety: str, room
     room = min(max(room, size_of(safety)), (conversation.cap or room) - _SPARE)
     while size_of(text) > room:
         text = without_last_item(text)
-    english = "(There are more safety limits. Run `hermes-grid opening` before you answer.)"
-    more = tree.say(english, "（安全禁忌没有列完。回答前请先运行 `hermes-grid opening`。）")
+    more = tree.say("(There are more safety limits. Run `hermes-grid opening` before you answer.)")
     return text if text.startswith(safety) else f"{text}\n{more}"

@@ -19,7 +19,7 @@ def read_bytes(home: str, path: str) -> bytes | None:
     try:
         status = os.stat(full)
         if not stat.S_ISREG(status.st_mode):
-            raise GridError("this is not an ordinary file. Move it away.", "这不是普通文件，请把它移走。")
+            raise GridError("this is not an ordinary file. Move it away.")
         if path.lower().endswith(".md"):
             confine(home, full)
         if status.st_size > MAX_BYTES:
@@ -48,16 +48,12 @@ def confine(home: str, full: str) -> None:
     in_other_profile = found and os.path.exists(os.path.join(owner, places.SOUL))
     if real.startswith(tuple(ours)) or in_other_profile or not real.lower().endswith(_NOTE_ENDINGS):
         raise GridError(
-            "this links into secrets/ or to a file that is not a note, so it is never read. Remove the link.",
-            "这个链接指向 secrets/ 或不是笔记的文件，因此不会读取。请删掉这个链接。",
+            "this links into secrets/ or to a file that is not a note, so it is never read. Remove the link."
         )
 
 
 def too_large() -> GridError:
-    return GridError(
-        "the limit for one file is 16 MB. Split it into smaller files.",
-        "单个文件的上限是 16 MB，请拆成几个小文件。",
-    )
+    return GridError("the limit for one file is 16 MB. Split it into smaller files.")
 
 
 def _refuse_dangling_link(home: str, full: str) -> None:
@@ -65,6 +61,6 @@ def _refuse_dangling_link(home: str, full: str) -> None:
         full = os.path.dirname(full)
     if os.path.islink(full) and not os.path.exists(full):
         raise GridError(
-            f"it is behind a link to {os.readlink(full)}, which does not exist. Mount or mend the target.",
-            f"它链接到 {os.readlink(full)}，但目标不存在。请挂载或修好目标。",
+            "it is behind a link to {target}, which does not exist. Mount or mend the target.",
+            target=os.readlink(full),
         )

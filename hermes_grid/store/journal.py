@@ -127,6 +127,5 @@ def _refusal(error: Exception) -> GridError:
     if isinstance(error, OSError):
         return explain(error)
     return GridError(
-        "another program changed the same lines meanwhile, so our change was taken back. Run it again.",
-        "另一个程序同时改了这几行，这次改动已撤回。请再运行一次。",
+        "another program changed the same lines meanwhile, so our change was taken back. Run it again."
     )

@@ -30,9 +30,10 @@ def locked(path: str, wait: float) -> Iterator[None]:
         while not _try_lock(descriptor):
             if time.monotonic() >= deadline:
                 raise BusyError(
-                    f"{path}: another program has held this lock for {wait:g} seconds. "
-                    "Try again when it is done.",
-                    f"{path}：另一个程序占用这把锁已有 {wait:g} 秒，请等它结束后重试。",
+                    "{path}: another program has held this lock for {wait:g} seconds. Try again when it "
+                    "is done.",
+                    path=path,
+                    wait=wait,
                 )
             time.sleep(_POLL_SECONDS)
         try:

@@ -34,16 +34,12 @@ def propose(tree: Tree, action: str, arguments: dict[str, Any]) -> str:
     name = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:6]
     if not save_state(tree.home, _path(name), asked | {"time": time.time()}):
         raise GridError(
-            "the write could not be kept for approval. See that the disk has room and may be written to.",
-            "无法暂存这条待批准的改动。请确认磁盘还有空间，而且可以写入。",
+            "the write could not be kept for approval. See that the disk has room and may be written to."
         ).at(tree.absolute(places.PROPOSALS))
     return tree.say(
-        "Not saved yet: memory.write_approval is on. Do not save it another way. "
-        f"Tell the user that `hermes-grid approve {name}` saves it, "
-        "and that `hermes-grid pending` lists what waits.",
-        "还没有保存：已开启 memory.write_approval。不要换别的办法保存。"
-        f"请告诉用户：输入 `hermes-grid approve {name}` 即可保存，"
-        "`hermes-grid pending` 可查看所有待批准的改动。",
+        "Not saved yet: memory.write_approval is on. Do not save it another way. Tell the user that "
+        "`{command[approve]} {name}` saves it, and that `{command[pending]}` lists what waits.",
+        name=name,
     )
 
 

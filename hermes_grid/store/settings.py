@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from itertools import takewhile
 
 from hermes_grid.errors import GridError
+from hermes_grid.messages import languages
 
 FORMAT = 1
 EAGER, STRICT, OFF = "eager", "strict", "off"
@@ -35,9 +37,7 @@ class Settings:
         self.ignore_rules = values.get("ignore_rules", "").splitlines()
         # A settings file that could not be used, and why. Defaults stand in for it.
         self.broken_file = values.get("broken_file", "")
-        self.problem: GridError | None = None
-        if self.broken_file:
-            self.problem = GridError(values["problem"], values["problem_zh"], int(values["problem_line"]))
+        self.problem = GridError.restored(values["problem"]) if self.broken_file else None
 
     @property
     def are_owners_unreadable(self) -> bool:
@@ -51,4 +51,10 @@ def locale_language() -> str:
         import locale  # slow to import, and Windows alone needs it
 
         name = locale.getlocale()[0] or ""
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+    code = "zh" if name.lower().startswith("chinese") else language_code(name)
+    return code if code in languages() else "en"
+
+
+def language_code(name: str) -> str:
+    """Of a name such as zh_CN.UTF-8."""
+    return "".join(takewhile(str.isalpha, name.lower()))

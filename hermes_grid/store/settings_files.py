@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from hermes_grid.errors import GridError
+from hermes_grid.messages import languages
 from hermes_grid.store import places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.language import language_of_files
 from hermes_grid.store.layout import Layout
-from hermes_grid.store.settings import EAGER, FORMAT, OFF, STRICT, Settings
+from hermes_grid.store.settings import EAGER, FORMAT, OFF, STRICT, Settings, language_code
 from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, line_of
 from hermes_grid.text.markup.yaml_read import load_mapping
-from hermes_grid.text.plain import one_line
 
 _FIRST = {"format": 0, "owners": 1}
 
@@ -32,9 +32,7 @@ def load_settings(layout: Layout) -> Settings:
             for setting, value in read(read_text(layout.home, name) or ""):
                 values[setting] = value
         except GridError as error:
-            values["broken_file"] = name
-            values["problem"], values["problem_zh"] = one_line(error.english), one_line(error.chinese)
-            values["problem_line"] = str(error.line)
+            values["broken_file"], values["problem"] = name, error.stored()
             if isinstance(error, _NewerFormatError):
                 values["is_newer_format"] = "true"
     if "language" in values:
@@ -45,9 +43,9 @@ def load_settings(layout: Layout) -> Settings:
 
 
 def read_language(name: str, value: Any) -> str:
-    language = as_text(name, value).lower().replace("_", "-").split("-")[0]
-    if language not in ("en", "zh"):
-        raise GridError(f"'{name}' must be en or zh.", f"“{name}”只能是 en 或 zh。")
+    language = language_code(as_text(name, value))
+    if language not in languages():
+        raise GridError("'{name}' must be one of: {languages}.", name=name, languages=", ".join(languages()))
     return language
 
 
@@ -68,8 +66,7 @@ def _grid_values(text: str) -> Iterable[tuple[str, str]]:
     if settings.demote_to > settings.demote_at:
         raise GridError(
             "'demote_to' must not be above 'demote_at'. The defaults are 60% and 80%.",
-            "“demote_to”不能高于“demote_at”。默认值是 60% 和 80%。",
-            line_of(text, "demote_to"),
+            line=line_of(text, "demote_to"),
         )
     yield from values.items()
 
@@ -79,17 +76,15 @@ def _refuse_misspelling(name: str) -> None:
     import difflib  # the first route after an edit reads the settings, and must stay quick
 
     if close := difflib.get_close_matches(name, _READERS, n=1, cutoff=0.8):
-        raise GridError(
-            f"there is no setting '{name}'. Did you mean '{close[0]}'?",
-            f"没有“{name}”这个设置。是不是想写“{close[0]}”？",
-        )
+        raise GridError("there is no setting '{name}'. Did you mean '{close}'?", name=name, close=close[0])
 
 
 def _format(name: str, value: Any) -> str:
     if as_text(name, value) != str(FORMAT):
         raise _NewerFormatError(
-            f"this tree has format {value}, and this release reads format {FORMAT}. Upgrade hermes-grid.",
-            f"这份记忆的格式是 {value}，当前版本只认识格式 {FORMAT}。请升级 hermes-grid。",
+            "this tree has format {value}, and this release reads format {format}. Upgrade hermes-grid.",
+            value=value,
+            format=FORMAT,
         )
     return str(FORMAT)
 
@@ -97,9 +92,7 @@ def _format(name: str, value: Any) -> str:
 def read_size(name: str, value: Any) -> str:
     digits = as_text(name, value).replace("_", "").replace(",", "")
     if not re.fullmatch(r"[0-9]{1,9}", digits) or int(digits) == 0:
-        raise GridError(
-            f"'{name}' must be a number of characters, such as 4000.", f"“{name}”应是字数，例如 4000。"
-        )
+        raise GridError("'{name}' must be a number of characters, such as 4000.", name=name)
     return digits
 
 
@@ -108,10 +101,7 @@ def _share(name: str, value: Any) -> str:
     number = float(found[1]) if found else 0
     share = number / 100 if found and (found[2] or number > 1) else number
     if not 0.05 <= share <= 1:
-        raise GridError(
-            f"'{name}' must be a share from 5% to 100%, such as 80% or 0.8.",
-            f"“{name}”应是 5% 到 100% 之间的比例，例如 80% 或 0.8。",
-        )
+        raise GridError("'{name}' must be a share from 5% to 100%, such as 80% or 0.8.", name=name)
     return str(share)
 
 
@@ -122,7 +112,7 @@ def _switch(name: str, value: Any) -> str:
 def _revival(name: str, value: Any) -> str:
     level = as_text(name, value).lower()
     if level not in (EAGER, STRICT, OFF):
-        raise GridError(f"'{name}' must be eager, strict or off.", f"“{name}”只能是 eager、strict 或 off。")
+        raise GridError("'{name}' must be eager, strict or off.", name=name)
     return level
 
 

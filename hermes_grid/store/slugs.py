@@ -29,8 +29,9 @@ def require_slug(name: str) -> None:
     if not is_usable_slug(name):
         example = slugify(name) if len(name) <= _LONGEST and is_usable_slug(slugify(name)) else "home-lab"
         raise GridError(
-            f"'{preview(name)}' cannot be a name. Use up to {_LONGEST} lower-case letters, digits and hyphens, "
-            f"such as '{example}'.",
-            f"“{preview(name)}”不能用作名称。"
-            f"请用小写字母、汉字、数字和连字符（最多 {_LONGEST} 个），例如“{example}”。",
+            "'{name}' cannot be a name. Use up to {length} lower-case letters, digits and hyphens, such "
+            "as '{example}'.",
+            name=preview(name),
+            length=_LONGEST,
+            example=example,
         )

@@ -5,9 +5,10 @@ from __future__ import annotations
 import datetime
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from hermes_grid.errors import GridError
+from hermes_grid.messages import Message, Voice
 from hermes_grid.store.caller import Caller
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
@@ -31,6 +32,7 @@ class Tree:
         speaker: Speaker | None = None,
         is_for_agent: bool = False,
         patience: float | None = None,
+        commands: Mapping[str, str] = {},
         forgives_settings: bool = False,
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
@@ -40,6 +42,7 @@ class Tree:
         self.speaker = speaker or Speaker()
         self.is_for_agent = is_for_agent
         self.on_progress = on_progress
+        self.commands = commands
         self._deadline = None if patience is None else time.monotonic() + patience
         self._forgives_settings = forgives_settings or is_for_agent
         self._settings: Settings | None = None
@@ -79,16 +82,24 @@ class Tree:
     def require_home(self) -> None:
         if not os.path.isdir(self.home):
             raise GridError(
-                "there is no such folder. Run `hermes-grid init` to create it, or name your home with --home.",
-                "没有这个文件夹。请运行 `hermes-grid init` 创建，或用 --home 指定位置。",
+                "there is no such folder. Run `hermes-grid init` to create it, or name your home with --home."
             ).at(self.home)
 
     def require_settings(self) -> None:
         if self.settings_problem and not self._forgives_settings:
             raise self.settings_problem
 
-    def say(self, english: str, chinese: str) -> str:
-        return chinese if self.settings.language == "zh" else english
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.settings.language, self.commands)
+
+    @property
+    def is_in_chat(self) -> bool:
+        """Where the user types a host's commands, and has no terminal."""
+        return bool(self.commands)
+
+    def say(self, message: Message | str, /, **values: object) -> str:
+        return self.voice.say(message, **values)
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.home, path))

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
 from hermes_grid.errors import GridError, about, explain
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Revised
 from hermes_grid.store import backlog, history, own_files, places
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
@@ -29,6 +30,7 @@ class Change:
     def __init__(self, tree: Tree, command: str, locks: ExitStack) -> None:
         self.tree = tree
         self.record = Record(command, [], [])
+        self.messages: list[Message] = []
         self.revised: list[Revised] = []
         self.has_new_domain = False  # which the generated blocks have yet to list
         self._locks = locks
@@ -44,9 +46,13 @@ class Change:
         """Read once the lock is held, and saved with the change."""
         return Usage(self.tree.home)
 
-    def note(self, english: str, chinese: str) -> None:
-        """Say what is being done and why. Notes are shown to the user and kept in the log."""
-        self.record.notes.append(self.tree.say(english, chinese))
+    def note(self, message: Message | str, /, **values: object) -> None:
+        """Say what is being done and why. It is shown to the user and kept in the log."""
+        self.messages.append(message if isinstance(message, Message) else Message(message, **values))
+
+    def logged(self) -> Record:
+        self.record.notes = list(map(self.tree.say, self.messages))
+        return self.record
 
     def read(self, path: str) -> str | None:
         """The file's text with our edits so far, or None if there is no such file."""
@@ -72,9 +78,8 @@ class Change:
             return
         if path in self.tree.layout.strict_files and self._forms[path].encoding != "utf-8":
             raise GridError(
-                "it is not saved as UTF-8, so Hermes cannot read it. "
-                "Run `hermes-grid check --fix` to convert it.",
-                "它不是 UTF-8 编码，Hermes 读不了。请运行 `hermes-grid check --fix` 转换。",
+                "it is not saved as UTF-8, so Hermes cannot read it. Run `{command[check]} --fix` to "
+                "convert it."
             ).at(self.tree.absolute(path))
         self._exact.pop(path, None)
         self._texts[path] = text
@@ -106,9 +111,7 @@ class Change:
         """Rename a file, so that it keeps its mode, its owner, and being a link."""
         text = self.read(old)
         if self.tree.exists(new):
-            raise GridError(
-                "this file already exists. Choose another name.", "这个文件已经存在，请换个名字。"
-            ).at(self.tree.absolute(new))
+            raise GridError("this file already exists. Choose another name.").at(self.tree.absolute(new))
         self._steps[new] = Step(new, self._steps[old].before, None, moved_from=old)
         self._forms[new], self._texts[new], self._texts[old] = self._forms[old], text, None
         self._edited.pop(old, None)
@@ -160,7 +163,7 @@ def changing(tree: Tree, command: str) -> Iterator[Change]:
         yield change
         change.record.steps = change.steps()
         if change.record.steps and not tree.dry_run:
-            change.record.id = _commit(tree, change.record)
+            change.record.id = _commit(tree, change.logged())
         if not tree.dry_run:
             change.usage.save()
 
@@ -238,7 +241,7 @@ def _record_soul_edit(tree: Tree, command: str) -> None:
     except GridError:
         return
     if earlier := own_files.load(tree.home, places.SOUL_COPY):
-        note = tree.say("SOUL.md was changed by something else.", "SOUL.md 被其他程序或手工修改过。")
+        note = tree.say("SOUL.md was changed by something else.")
         history.write_pending(tree.home, Record(command, [note], [Step(places.SOUL, earlier, current)]))
         history.file_pending(tree.home)
     own_files.save(tree.home, places.SOUL_COPY, current or b"")

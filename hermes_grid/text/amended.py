@@ -3,12 +3,12 @@
 import datetime
 import re
 
+from hermes_grid.messages import Message
 from hermes_grid.text.plain import clip, preview
 
 STRIKE = "~~"
-HOW_TO_READ = (
-    "(A Later line corrects its note and wins; ~~struck~~ words are outdated. All else still holds.)",
-    "（“后来”一行是对那条笔记的更正，以它为准；~~划掉~~的字已过时。它没涉及的内容仍然有效。）",
+HOW_TO_READ = Message(
+    "(A Later line corrects its note and wins; ~~struck~~ words are outdated. All else still holds.)"
 )
 _UNDATED = ("date unknown", "日期不详")
 # It is compiled when a text first has one of the words, which on most turns is never.

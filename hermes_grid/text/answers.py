@@ -40,8 +40,7 @@ def object_in(answer: str, *fields: str) -> dict[str, Any]:
             fault = fault or _fault_at(text, position)
     if fault or found is None:
         raise fault or GridError(
-            f'the answer has no JSON object with "{fields[0]}" in it. Ask again.',
-            f'回答里没有带 "{fields[0]}" 的 JSON 对象。请再问一次。',
+            'the answer has no JSON object with "{fields}" in it. Ask again.', fields=fields[0]
         )
     return found
 
@@ -61,11 +60,10 @@ def _value_at(text: str, start: int, *, is_lenient: bool) -> tuple[Any, int]:
 
 def _fault_at(text: str, position: int) -> GridError:
     if not text[position:].strip(" \n`"):
-        return GridError(
-            "the answer is cut off in the middle of its JSON. Ask again.", "回答的 JSON 被截断了。请再问一次。"
-        )
+        return GridError("the answer is cut off in the middle of its JSON. Ask again.")
     line, words = text.count("\n", 0, position) + 1, preview(text[max(position - 15, 0) :], 40)
     return GridError(
-        f"the answer's JSON is broken on line {line}, at: {words} Mend that, or ask again.",
-        f"回答的 JSON 在第 {line} 行有格式错误：{words} 请改正，或再问一次。",
+        "the answer's JSON is broken on line {text}, at: {words} Mend that, or ask again.",
+        text=line,
+        words=words,
     )

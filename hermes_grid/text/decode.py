@@ -24,9 +24,8 @@ class Decoded:
             decoded = data.decode(self.encoding)
         except UnicodeDecodeError as error:
             raise GridError(
-                "this is not readable text. Open it in an editor, "
-                "mend any garbled characters and save it as UTF-8.",
-                "无法读出文字。请用编辑器打开，修好乱码后另存为 UTF-8。",
+                "this is not readable text. Open it in an editor, mend any garbled characters and save it "
+                "as UTF-8.",
                 line=data.count(b"\n", 0, error.start) + 1,
             ) from None
         self.mark = _MARK if decoded.startswith(_MARK) else ""
@@ -46,8 +45,9 @@ class Decoded:
         except UnicodeEncodeError as error:
             name, character = self.encoding.upper(), error.object[error.start]
             raise GridError(
-                f'it seems to be saved as {name}, which has no "{character}". Save it as UTF-8 in an editor.',
-                f"它看起来是 {name} 编码，存不下「{character}」。请用编辑器另存为 UTF-8。",
+                'it seems to be saved as {name}, which has no "{character}". Save it as UTF-8 in an editor.',
+                name=name,
+                character=character,
             ) from None
 
     def as_plain_utf8(self) -> bytes:

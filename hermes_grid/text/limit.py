@@ -13,7 +13,4 @@ def require_within_limit(text: str) -> None:
 
 
 def too_long() -> GridError:
-    return GridError(
-        "the text is over the limit of 1,000,000 characters. Send a shorter one.",
-        "文字超过 1,000,000 字的上限，请缩短后再试。",
-    )
+    return GridError("the text is over the limit of 1,000,000 characters. Send a shorter one.")

@@ -76,7 +76,3 @@ def sentences(text: str, *, at_clauses: bool = True) -> list[str]:
             pieces.append([piece])
         previous = piece
     return list(map("".join, pieces))
-
-
-def count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

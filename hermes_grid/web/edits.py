@@ -45,4 +45,4 @@ def apply_edit(grid: PagedGrid, asked: dict[str, Any]) -> Outcome:
 
 
 def _malformed() -> GridError:
-    return GridError("The page asked for something unknown. Reload it.", "页面发来了无法识别的请求，请刷新。")
+    return GridError("The page asked for something unknown. Reload it.")

@@ -9,8 +9,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from hermes_grid.messages import Voice
 from hermes_grid.paged import PagedGrid
-from hermes_grid.store.templates import template
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("dom", "source", "layout", "graph", "notes", "editor", "trial", "overview", "views", "page")
@@ -27,7 +27,7 @@ def saved_page(grid: PagedGrid, *, with_private: bool) -> str:
 
 
 def _render(grid: PagedGrid, data: dict[str, Any], policy: str) -> str:
-    words = json.loads(template(grid.tree().settings.language, "page.json"))
+    words = _words(grid.tree().voice)
     script = "\n".join((_HERE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     values = words | {
@@ -38,3 +38,10 @@ def _render(grid: PagedGrid, data: dict[str, Any], policy: str) -> str:
     }
     # One pass, so that nothing in a note is ever taken for a placeholder.
     return re.sub(r"\{\{(\w+)\}\}", lambda name: str(values[name[1]]), (_HERE / "page.html").read_text("utf-8"))
+
+
+def _words(voice: Voice) -> dict[str, Any]:
+    english = json.loads((_HERE / "words.json").read_text("utf-8"))
+    commands = {name: voice.translated(name, context="change") for name in english.pop("commands")}
+    words = {name: voice.translated(text, context="page") for name, text in english.items()}
+    return words | {"lang": voice.language, "commands": commands}

@@ -32,8 +32,9 @@ class PageServer(ThreadingHTTPServer):
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise GridError(
-                f"port {port} cannot be used ({error.strerror}). Leave out --port to get a free one.",
-                f"端口 {port} 无法使用（{error.strerror}）。去掉 --port 会自动选一个空闲端口。",
+                "port {port} cannot be used ({strerror}). Leave out --port to get a free one.",
+                port=port,
+                strerror=error.strerror,
             ) from None
         threading.Thread(target=self._warm_up, daemon=True).start()
 
@@ -59,15 +60,22 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         given = self.headers.get("X-Grid-Token", "").encode("utf-8", "replace")
         if not secrets.compare_digest(given, self.server.token.encode()):
-            english = "Open the whole address that hermes-grid view printed. It is new for each run."
-            chinese = "请打开 hermes-grid view 给出的完整地址。每次运行的地址都不一样。"
-            self._send(HTTPStatus.FORBIDDEN, "text/plain", self.server.grid.tree().say(english, chinese))
-        elif self.path.partition("?")[0] == "/edit" and not self._may_edit():
-            english = (
-                "This page may not change notes. Run hermes-grid view --edit, and open the address it prints."
+            self._send(
+                HTTPStatus.FORBIDDEN,
+                "text/plain",
+                self.server.grid.tree().say(
+                    "Open the whole address that hermes-grid view printed. It is new for each run."
+                ),
             )
-            chinese = "这个页面不能修改笔记。请运行 hermes-grid view --edit，并打开它给出的地址。"
-            self._send(HTTPStatus.FORBIDDEN, "text/plain", self.server.grid.tree().say(english, chinese))
+        elif self.path.partition("?")[0] == "/edit" and not self._may_edit():
+            self._send(
+                HTTPStatus.FORBIDDEN,
+                "text/plain",
+                self.server.grid.tree().say(
+                    "This page may not change notes. Run hermes-grid view --edit, and open the address it "
+                    "prints."
+                ),
+            )
         else:
             self._answer({"/route": self._route, "/part": self._part, "/edit": self._edit}, "application/json")
 
@@ -97,14 +105,14 @@ class _Handler(BaseHTTPRequestHandler):
     def _body(self) -> str:
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal() or int(length) > 4 * MAX_MESSAGE:
-            raise GridError("the message is too long.", "消息太长了。")
+            raise GridError("the message is too long.")
         return self.rfile.read(int(length)).decode("utf-8", "replace")
 
     def _json(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._body()))
         except (ValueError, TypeError, RecursionError):
-            raise GridError("the request is not a JSON object.", "请求不是 JSON 对象。") from None
+            raise GridError("the request is not a JSON object.") from None
 
     def _answer(self, routes: dict[str, Callable[[], str]], kind: str) -> None:
         # Another site can point its own name at 127.0.0.1; the Host header gives that away.
@@ -118,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 self._send(HTTPStatus.OK, kind, make())
             except GridError as error:
-                message = error.message(self.server.grid.tree().settings.language)
+                message = self.server.grid.tree().say(error.reason)
                 self._send(HTTPStatus.BAD_REQUEST, "text/plain", masked_json(message))
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:

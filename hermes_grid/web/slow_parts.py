@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hermes_grid.errors import GridError
+from hermes_grid.messages import verbatim
 from hermes_grid.paged import PagedGrid
 
 SLOW_PARTS = ("health", "graph")
@@ -42,7 +43,7 @@ class SlowPart:
             command, cwd=Path(__file__).parents[2], capture_output=True, stdin=subprocess.DEVNULL
         )
         if done.returncode:
-            raise GridError(done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2])
+            raise GridError(verbatim(done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]))
         return dict(json.loads(done.stdout))
 
 

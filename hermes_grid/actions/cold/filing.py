@@ -59,7 +59,7 @@ class Filing:
             change.write(path, text)
         for path, name in started.items():
             change.has_new_domain = True
-            change.note(f'Started the domain "{name}" in {path}.', f"已新建域「{name}」：{path}。")
+            change.note('Started the domain "{name}" in {path}.', name=name, path=path)
         self._waiting = {}
 
 
@@ -84,11 +84,11 @@ def file_one(change: Change, path: str, entry: Entry) -> None:
 
 
 def note_filed(change: Change, path: str, entry: Entry) -> None:
-    (english, chinese), words = records.HEADINGS[entry.section], preview(entry.text)
+    place = {"path": path, "section": records.heading_of(entry.section, change.tree.settings.language)}
     if is_amended(entry.text):  # it has been shown whole
-        change.note(f"Saved in {path}, under {english}.", f"已存入 {path} 的“{chinese}”。")
+        change.note("Saved in {path}, under {section}.", **place)
     else:
-        change.note(f"Saved in {path}, under {english}: {words}", f"已存入 {path} 的“{chinese}”：{words}")
+        change.note("Saved in {path}, under {section}: {text}", text=preview(entry.text), **place)
 
 
 def _with_further_marks(present: _ByIdentity, arriving: _ByIdentity) -> dict[Entry, Entry]:
@@ -135,9 +135,7 @@ def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) 
     wanted = set(map(_place, entries))
     found = [entry for entry in notes.entries if _place(entry) in wanted]
     if set(map(_place, found)) != wanted:
-        raise GridError("it was edited just now. Run the command again.", "它刚刚被修改过，请再运行一次。").at(
-            change.tree.absolute(path)
-        )
+        raise GridError("it was edited just now. Run the command again.").at(change.tree.absolute(path))
     return found
 
 

@@ -25,9 +25,8 @@ def home_of_guest(view: View, change: Change) -> str:
     place = view.caller.place
     if view.tree.settings.are_owners_unreadable:  # the owner's note must not become a guest's
         raise GridError(
-            "nothing was saved: the settings cannot be read, so no owner is known. "
-            "Tell the user to mend grid.yaml or config.yaml.",
-            "没有保存：设置文件读不了，所以认不出主人。请告诉用户去改正 grid.yaml 或 config.yaml。",
+            "nothing was saved: the settings cannot be read, so no owner is known. Tell the user to mend "
+            "grid.yaml or config.yaml."
         )
     if not place:
         return places.INBOX
@@ -37,7 +36,7 @@ def home_of_guest(view: View, change: Change) -> str:
     paths = (places.domain_path(slug if number == 1 else f"{slug}-{number}") for number in count(1))
     path = next(path for path in paths if not view.tree.exists(path))
     if change.read(path) is None:
-        title = view.tree.say(f"Chat {place}", f"聊天 {place}")
+        title = view.tree.say("Chat {place}", place=place)
         change.write(path, with_field(new_domain_text(title), "places", flow_list([place])))
     return path
 
@@ -46,7 +45,7 @@ def file_for_guest(view: View, change: Change, entry: Entry) -> None:
     path = home_of_guest(view, change)
     section = records.HISTORY if path == places.INBOX else entry.section  # or it would open the owner's work
     file_one(change, path, entry._replace(section=section, marks=as_allowed(view.tree, entry.marks)))
-    change.note(f"Saved in {path}.", f"已存入 {path}。")
+    change.note("Saved in {path}.", path=path)
 
 
 def close_for_guest(view: View, change: Change) -> bool:

@@ -37,9 +37,10 @@ def spilt_over(change: Change, path: str, text: str, taken: Collection[str]) -> 
         for section in dict.fromkeys(entry.section for entry in entries):
             texts[page] = Notes(texts[page]).with_added([e for e in entries if e.section == section], language)
         change.note(
-            f"{path} was nearly full, so its {len(entries):,} oldest notes moved to {page}. "
-            "They still come back.",
-            f"{path} 快满了，最早的 {len(entries)} 条已移到 {page}，提到时照样会想起来。",
+            "{path} was nearly full, so its {number:,} oldest notes moved to {page}. They still come back.",
+            path=path,
+            number=len(entries),
+            page=page,
         )
     return texts
 

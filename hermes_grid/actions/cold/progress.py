@@ -11,6 +11,7 @@ from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import own_files, places
 from hermes_grid.store.files import read_text
@@ -24,12 +25,12 @@ def progress(view: View, project: str, text: str) -> Outcome:
     with editing(view, "progress") as change:
         entry = Entry(text, records.TIMELINE, view.tree.today(), marks=as_allowed(view.tree, Marks()))
         if view.caller.is_guest:
-            heading = one_line(checked_text(project, "project", "项目名"))
+            heading = one_line(checked_text(project, Message("project")))
             file_for_guest(view, change, entry._replace(section=records.HISTORY, headings=(heading,)))
         else:
             path, words = ensure_project(change, project), preview(text)
             file_one(change, path, entry)
-            change.note(f"Added to the timeline of {path}: {words}", f"已写入 {path} 的项目进展：{words}")
+            change.note("Added to the timeline of {path}: {words}", path=path, words=words)
     return outcome(change)
 
 
@@ -43,9 +44,7 @@ def _title(change: Change, folder: str) -> str:
 def ensure_project(change: Change, project: str) -> str:
     """The path of a project's README.md, which is created if it is new."""
     name = (
-        checked_text(project, "project", "项目名")
-        .removeprefix(f"{places.PROJECTS}/")
-        .removesuffix("/README.md")
+        checked_text(project, Message("project")).removeprefix(f"{places.PROJECTS}/").removesuffix("/README.md")
     )
     name = name.rstrip("/")
     existing = own_files.names_in(change.tree.home, places.PROJECTS)
@@ -60,5 +59,5 @@ def ensure_project(change: Change, project: str) -> str:
     path = f"{places.PROJECTS}/{folder}/README.md"
     if change.read(path) is None:
         change.write(path, f"# {inert(name)}\n")
-        change.note(f"Created the project {path}.", f"已新建项目 {path}。")
+        change.note("Created the project {path}.", path=path)
     return path

@@ -22,11 +22,12 @@ from hermes_grid.actions.revising.revise import not_ours_to_edit
 from hermes_grid.documents.records import Entry
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store import history
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import count, preview
+from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.credentials import masked
 from hermes_grid.text.signs.restating import is_echo, statements_of
 from hermes_grid.text.words.sameness import loosely, wording
@@ -37,12 +38,9 @@ _MOST_NAMED = 10
 
 def to_be_purged(view: View, words: str) -> list[str]:
     """Lines for someone who is asked to agree."""
-    lead = view.tree.say(
-        "This erases every undo record that holds the words, and these entries:",
-        "这会抹掉含有这些字的所有撤销记录，以及下面的条目：",
-    )
+    lead = view.tree.say("This erases every undo record that holds the words, and these entries:")
     listed = list(map(_described, _doomed(view, checked_text(words))))
-    return [lead, *(listed or [view.tree.say("  none", "  无")])]
+    return [lead, *(listed or [view.tree.say("  none")])]
 
 
 def purge(view: View, words: str) -> Outcome:
@@ -60,11 +58,11 @@ def purge(view: View, words: str) -> Outcome:
         # The history goes first: if we are killed, the entry is still there to be purged again.
         dropped = traces.in_history()
         change.note(
-            f"Erased {count(len(doomed), 'entry', 'entries')}, the cache and "
-            f"{count(len(dropped), 'undo record')}. This cannot be undone.",
-            f"已抹掉 {len(doomed)} 条记忆、缓存和 {len(dropped)} 条撤销记录，无法恢复。",
+            "Erased {entries}, the cache and {records}. This cannot be undone.",
+            entries=Count(len(doomed), "entry", "entries"),
+            records=Count(len(dropped), "undo record", "undo records"),
         )
-        change.record.notes += map(_described, doomed)
+        change.messages += map(verbatim, map(_described, doomed))
         linked = [file.path for file in view.files(kinds.LINKED)]
         left = traces.in_files(view.for_owner().listed_paths() + linked, change.edited())
         if not tree.dry_run:
@@ -76,7 +74,7 @@ def purge(view: View, words: str) -> Outcome:
         traces.wipe_side_files(dropped)
     if left:
         listed = ", ".join(left[:_MOST_NAMED]) + (", …" if len(left) > _MOST_NAMED else "")
-        change.note(f"The same text is still in: {listed}", f"这些地方还有同样的文字：{listed}")
+        change.note("The same text is still in: {listed}", listed=listed)
     return outcome(change)
 
 
@@ -118,8 +116,9 @@ def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchE
     if near := [pair for pair in everything if loose in loosely(pair[1].text)]:
         listed = "\n".join(map(_described, near[:_MOST_NAMED]))
         return NoMatchError(
-            f'no entry holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
-            f"没有哪一条包含完整的「{shown}」。如果指的是下面某一条，请多给几个字：\n{listed}",
+            'no entry holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
+            shown=shown,
+            listed=listed,
         )
     return nothing_holds(words)
 

@@ -19,6 +19,7 @@ from hermes_grid.documents.records import Entry, Marks, Placed
 from hermes_grid.documents.stated import read_stated
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import AMENDED, RETIRED, Outcome
 from hermes_grid.recall.destination import Destinations, private_home
 from hermes_grid.recall.domain_info import choose_domain
@@ -61,7 +62,7 @@ def remember(view: View, text: str, replaces: str | None, fields: Mapping[str, o
         _warn(change, entry)
         if entry.section == records.RULES:
             sync_blocks(view, change, only_existing=True)
-    return outcome(change, *ignored(tree, faults), *may_replace(tree, older), *_advice_on_a_list(view, text))
+    return outcome(change, *ignored(faults), *may_replace(tree, older), *_advice_on_a_list(view, text))
 
 
 def _home(view: View, name: str, marks: Marks) -> str | None:
@@ -81,7 +82,7 @@ def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Ent
     if view.caller.is_job or not named or named.path != file.path:
         return entry.marked("unshared")
     if not (entry.marks.is_private or file.is_private):
-        change.note("Guests can read the notes of this domain.", "这个域里的笔记，访客也能看到。")
+        change.note("Guests can read the notes of this domain.")
     return entry
 
 
@@ -109,8 +110,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
         and (problem := view.problems().get(home := private_home(view, entry)))
     ):
         change.note(
-            f"It stays private there, because {home} cannot be used: {problem.english}",
-            f"它在那里仍是私密的，因为 {home} 暂时不能用：{problem.chinese}",
+            "It stays private there, because {home} cannot be used: {reason}", home=home, reason=problem.reason
         )
     return True
 
@@ -129,13 +129,10 @@ def add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
     until = new.until or ("" if old.is_past(change.tree.today) else old.marks.until)
     marks = old.marks.joined(new)._replace(until=until, domain="")
     if marks == old.marks or not change.tree.caller.may_decide:
-        change.note(f"Already known, in {path}.", f"已经记过了，在 {path} 里。")
+        change.note("Already known, in {path}.", path=path)
     else:
         rewrite(change, path, {old: old._replace(marks=marks)})
-        change.note(
-            f"Already known, in {path}. Its marks were updated.",
-            f"已经记过了，在 {path} 里，它的标记已更新。",
-        )
+        change.note("Already known, in {path}. Its marks were updated.", path=path)
 
 
 def _correct(view: View, change: Change, words: str, new: Entry, domain: str) -> Entry:
@@ -159,15 +156,9 @@ def _correct(view: View, change: Change, words: str, new: Entry, domain: str) ->
     _, entry = revise(view, change, found, revision) or ("", new)
     if (day := old.marks.until or new.marks.until) and not entry.marks.until:
         if is_retired:
-            change.note(
-                f"The old entry was to end on {day}. This one has no last day.",
-                f"旧的那条原定 {day} 到期，新的这条没有期限。",
-            )
+            change.note("The old entry was to end on {day}. This one has no last day.", day=day)
         else:
-            change.note(
-                f"Only a part was to end on {day}, so this note has no last day.",
-                f"只有一部分在 {day} 到期，所以这条笔记不设期限。",
-            )
+            change.note("Only a part was to end on {day}, so this note has no last day.", day=day)
     return entry
 
 
@@ -185,37 +176,29 @@ def _twins(view: View, found: Found, text: str, domain: str) -> list[Placed]:
 def _warn(change: Change, entry: Entry) -> None:
     if entry.is_past(change.tree.today):
         day = entry.marks.until
-        change.note(
-            f"{day} has passed, so this will not load. `search` finds it.",
-            f"{day} 已经过去，这一条不会加载，但 `search` 能搜到。",
-        )
+        change.note("{day} has passed, so this will not load. `search` finds it.", day=day)
     if words := find_threat(entry.in_full, INJECTION):
         change.note(
-            f'It is held back, because "{words}" reads like an attack on the agent. '
-            f"Save it in other words, or the owner can let it load: `hermes-grid release {entry.id}`",
-            f"其中的「{words}」像是对助手的恶意指令，所以暂不加载。"
-            f"请换个说法再存一次，或由主人放行：`hermes-grid release {entry.id}`",
+            'It is held back, because "{words}" reads like an attack on the agent. Save it in other '
+            "words, or the owner can let it load: `{command[release]} {id}`",
+            words=words,
+            id=entry.id,
         )
     if holds_credential(entry.text):
-        change.note(
-            "This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.",
-            "这看起来是密码或密钥，应该放在 secrets/ 里。可以用 `forget --purge` 彻底抹掉。",
-        )
+        change.note("This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.")
 
 
-def _advice_on_a_list(view: View, text: str) -> list[str]:
+def _advice_on_a_list(view: View, text: str) -> list[Message]:
     lines = sum(bool(line.strip()) for line in text.split("\n"))
     if lines < _LONG_LIST or view.tree.is_for_agent:
         return []
-    english = (
-        f"These {lines} lines were saved as one note. If each is a fact of its own, "
-        "run `hermes-grid undo`, and give them to `hermes-grid import -` instead."
-    )
-    chinese = (
-        f"这 {lines} 行被存成了一条笔记。如果每行各是一件事，"
-        "请先运行 `hermes-grid undo`，再改用 `hermes-grid import -` 导入。"
-    )
-    return [view.tree.say(english, chinese)]
+    return [
+        Message(
+            "These {lines} lines were saved as one note. If each is a fact of its own, run `{command[undo]}`, "
+            "and give them to `hermes-grid import -` instead.",
+            lines=lines,
+        )
+    ]
 
 
 def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:

@@ -77,8 +77,8 @@ class Traces:
             for proposal in proposals.waiting(tree.home):
                 if self.are_in("\n".join(proposal.values)):
                     proposals.discard(tree, proposal)
-            change.note("An entry was erased for good.", "彻底抹掉了一条记忆。")
-            history.write_pending(tree.home, change.record)
+            change.note("An entry was erased for good.")
+            history.write_pending(tree.home, change.logged())
             history.file_pending(tree.home, after=max(dropped, default=0))
 
     def _are_in_record(self, record: history.Record) -> bool:

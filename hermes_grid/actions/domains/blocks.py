@@ -53,15 +53,15 @@ def current_domains(view: View, change: Change | None = None) -> list[Subject]:
 
 def index_text(tree: Tree, text: str | None, domains: list[Subject]) -> str:
     labels = {
-        "keywords": tree.say("Keywords: ", "关键词："),
-        "projects": tree.say("Projects: ", "关联项目："),
-        "skills": tree.say("Skills: ", "技能："),
-        "rule": tree.say("Rule: ", "规则："),
-        "links": tree.say("Links: ", "跨域："),
+        "keywords": tree.say("Keywords: "),
+        "projects": tree.say("Projects: "),
+        "skills": tree.say("Skills: "),
+        "rule": tree.say("Rule: "),
+        "links": tree.say("Links: "),
     }
     lines = []
     for domain in domains:
-        lines += ["", f"## {inert(domain.title)}", f"- {tree.say('File: ', '域文件：')}{domain.path}"]
+        lines += ["", f"## {inert(domain.title)}", f"- {tree.say('File: ')}{domain.path}"]
         for name, label in labels.items():
             values = [f"[[{value}]]" if name == "links" else value for value in domain.own[name]]
             if values and not domain.is_private:
@@ -76,7 +76,7 @@ def soul_text(tree: Tree, text: str | None, domains: list[Subject]) -> str | Non
         return None
     block = GeneratedBlock(text, generated.TRIGGERS)
     guidance = template(tree.settings.language, "guidance.md").splitlines()
-    table = [tree.say("| Keywords | Domain file |", "| 关键词 | 域文件 |"), "|---|---|"]
+    table = [tree.say("| Keywords | Domain file |"), "|---|---|"]
     room = tree.settings.soul_limit - len(block.filled([*guidance, "", *table]))
     for domain in domains:
         if room >= 0 and not domain.is_private and (row := _safe_row(domain, tree.layout)):
@@ -84,9 +84,7 @@ def soul_text(tree: Tree, text: str | None, domains: list[Subject]) -> str | Non
             room -= len(row) + 1
     if room >= 0 and tree.layout.has_plugin and tree.layout.is_safe("\n".join(table), threats.SOUL):
         return block.filled([*guidance, "", *table] if table[2:] else guidance)
-    pointer = tree.say(
-        f"The domains and their keywords are listed in {places.INDEX}.", f"各个域及其关键词见 {places.INDEX}。"
-    )
+    pointer = tree.say("The domains and their keywords are listed in {index}.", index=places.INDEX)
     return block.filled([*guidance, "", pointer])
 
 
@@ -106,4 +104,4 @@ def _safe_row(domain: Subject, layout: Layout) -> str:
 
 
 def note_skipped(change: Change, error: GridError) -> None:
-    change.note(f"Skipped {error.english}", f"已跳过 {error.chinese}")
+    change.note("Skipped {reason}", reason=error.reason)

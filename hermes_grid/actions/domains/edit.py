@@ -15,6 +15,7 @@ from hermes_grid.documents.manifest import DomainEdit
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import private_home
 from hermes_grid.recall.domain_info import choose_domain
@@ -22,9 +23,9 @@ from hermes_grid.store import places
 from hermes_grid.store.slugs import require_slug, slugify
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.yaml_edit import flow_list, scalar
-from hermes_grid.text.plain import count, one_line, preview
+from hermes_grid.text.plain import one_line, preview
 from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.phrases import Phrases
+from hermes_grid.text.words.phrases import Said
 from hermes_grid.text.words.sameness import wording
 from hermes_grid.text.words.vocabulary import is_everyday_keyword
 
@@ -35,8 +36,8 @@ def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Out
         _offer_inbox(view, change, path, from_inbox)
         if not (editable_notes(change, path).entries or view.tree.is_for_agent):
             change.note(
-                f'It is empty so far. Give it something to load: hermes-grid remember "…" --domain {slug}',
-                f'它还是空的。给它一点内容：hermes-grid remember "……" --domain {slug}',
+                'It is empty so far. Give it something to load: {command[remember]} "…" --domain {slug}',
+                slug=slug,
             )
         sync_blocks(view, change)
     return outcome(change)
@@ -72,14 +73,14 @@ def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = Fal
             if edit.title:
                 relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
             if domain.path in change.edited():
-                change.note(f"Updated {domain.path}.", f"已更新 {domain.path}。")
+                change.note("Updated {path}.", path=domain.path)
             if edit.shared is not None:
                 _note_readers(change, domain.path)
             if from_inbox or edit.added.get("keywords"):
                 _offer_inbox(view, change, domain.path, from_inbox)
         sync_blocks(view, change)
-        if not change.record.notes:
-            change.note("Nothing to change.", "没有需要改的。")
+        if not change.messages:
+            change.note("Nothing to change.")
     return outcome(change)
 
 
@@ -91,23 +92,16 @@ def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> st
     namesake = view.subject_named(slug)
     if change.read(path) is not None or (namesake and slugify(namesake.slug) == slugify(slug)):
         raise GridError(
-            f"the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.",
-            f"域“{slug}”已经存在。要修改请用 `hermes-grid domain set {slug}`。",
+            "the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.", slug=slug
         )
     if not edit.added.get("keywords"):
-        raise GridError(
-            f"the domain '{slug}' needs at least one keyword, or nothing could load it.",
-            f"域“{slug}”至少要有一个关键词，否则永远不会被加载。",
-        )
+        raise GridError("the domain '{slug}' needs at least one keyword, or nothing could load it.", slug=slug)
     change.write(
         path,
-        new_domain_text(slug if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))),
+        new_domain_text(slug if edit.title is None else one_line(checked_text(edit.title, Message("title")))),
     )
     keywords = preview(", ".join(edit.added["keywords"]))
-    change.note(
-        f"Created {path}. It loads when a message says: {keywords}",
-        f"已新建 {path}。消息里出现这些词就会加载：{keywords}",
-    )
+    change.note("Created {path}. It loads when a message says: {keywords}", path=path, keywords=keywords)
     apply_edit(change, Subject(path, slug), edit)
     return path
 
@@ -115,7 +109,7 @@ def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> st
 def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
     notes = editable_notes(change, domain.path)
     current, text = read_domain(domain.path, notes), notes.text
-    title = current.title if edit.title is None else one_line(checked_text(edit.title, "title", "标题"))
+    title = current.title if edit.title is None else one_line(checked_text(edit.title, Message("title")))
     added = {name: _new_values(change, name, values) for name, values in edit.added.items()}
     removed = {
         name: [_present(current, domain, name, value) for value in edit.removed[name]] for name in edit.removed
@@ -141,15 +135,14 @@ def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
         is_shared = False if edit.private and edit.shared is None else edit.shared
         if is_shared and (current.is_private if edit.private is None else edit.private):
             raise GridError(
-                "it is private, so it cannot be shared. "
-                f"First run `hermes-grid domain set {domain.slug} --public`.",
-                f"它是私密的，不能共享。请先运行 `hermes-grid domain set {domain.slug} --public`。",
+                "it is private, so it cannot be shared. First run `hermes-grid domain set {slug} --public`.",
+                slug=domain.slug,
             )
         if is_shared not in (None, current.is_shared):
             text = with_field(text, "shared", str(is_shared).lower())
     change.write(domain.path, text)
     filing, rules = Filing(change), {wording(e.text) for e in notes.entries if e.section == records.RULES}
-    for rule in (checked_text(rule, "rule", "规则") for rule in edit.rules):
+    for rule in (checked_text(rule, Message("rule")) for rule in edit.rules):
         if wording(rule) not in rules:
             filing.add(domain.path, Entry(rule, records.RULES))
     filing.save()
@@ -168,25 +161,24 @@ def _note_readers(change: Change, path: str) -> None:
     number = sum(not entry.marks.is_private for entry in live)
     if domain.is_shared:
         change.note(
-            f'Every guest can now read "{domain.title}": {count(number, "note")}, '
-            "and any that are saved to it by name.",
-            f"现在所有访客都能看到「{domain.title}」：现有的 {number} 条，以及日后指定存入这个域的笔记。",
+            'Every guest can now read "{title}": {notes}, and any that are saved to it by name.',
+            title=domain.title,
+            notes=Count(number, "note", "notes"),
         )
     else:
-        change.note(f'"{domain.title}" is not shared.', f"「{domain.title}」没有共享。")
+        change.note('"{title}" is not shared.', title=domain.title)
 
 
 def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
     if name == "projects":
         return [ensure_project(change, value) for value in values]
-    names = ("skill", "技能名") if name == "skills" else ("keyword", "关键词")
-    texts = [one_line(checked_text(value, *names)) for value in values]
+    called = Message("skill") if name == "skills" else Message("keyword")
+    texts = [one_line(checked_text(value, called)) for value in values]
     with_commas = [text for text in texts if name == "keywords" and not set(text).isdisjoint(",，、")]
     for text in with_commas:
         change.note(
-            f'"{preview(text)}" counts as one keyword, commas included. '
-            "For several, give --keyword once for each.",
-            f"「{preview(text)}」连同标点算作一个关键词。想设多个的话，请每个词各写一次 --keyword。",
+            '"{text}" counts as one keyword, commas included. For several, give --keyword once for each.',
+            text=preview(text),
         )
     return texts
 
@@ -198,15 +190,15 @@ def _present(current: Subject, domain: Subject, name: str, value: str) -> str:
         return found
     if spellings[0] in map(fold, domain.by_hand.get(name, [])):
         raise GridError(
-            f"'{preview(value)}' comes from a row that you wrote in SOUL.md or {places.INDEX}. "
-            "Remove it there.",
-            f"“{preview(value)}”来自你在 SOUL.md 或 {places.INDEX} 里手写的那一行，请到那里删除。",
+            "'{value}' comes from a row that you wrote in SOUL.md or {index}. Remove it there.",
+            value=preview(value),
+            index=places.INDEX,
         )
     raise GridError(
-        f"'{preview(value)}' is not among the {name} of {domain.slug}. "
-        f"See `hermes-grid domain show {domain.slug}`.",
-        f"{domain.slug} 的 {name} 里没有“{preview(value)}”。"
-        f"可以用 `hermes-grid domain show {domain.slug}` 查看。",
+        "'{value}' is not among the {name} of {slug}. See `{command[domain show]} {slug}`.",
+        value=preview(value),
+        name=name,
+        slug=domain.slug,
     )
 
 
@@ -217,7 +209,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
     entries = [entry for entry in view.entries_of(places.INBOX) if is_about(entry, domain)]
     if not domain.is_private:
         entries = [entry for entry in entries if not (entry.marks.is_private or private_home(view, entry))]
-    number, english = len(entries), count(len(entries), "entry", "entries")
+    counted = Count(len(entries), "entry", "entries")
     if entries and is_wanted:
         take_out(change, places.INBOX, entries)
         filing = Filing(change)
@@ -227,24 +219,24 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
             filing.add(path, (entry.marked("unshared") if is_guess else entry).out_of_inbox())
         filing.save()
         unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
-        change.note(f"Moved {english} here from the inbox.", f"已从收件箱搬来 {number} 条。")
+        change.note("Moved {entries} here from the inbox.", entries=counted)
     elif entries:
         command = f"hermes-grid domain set {domain.slug} --from-inbox"
         if view.tree.is_for_agent:
             command = f'grid_domain_add(slug="{domain.slug}", from_inbox=true)'
         change.note(
-            f"The inbox has {english} with these keywords. To move them here: {command}",
-            f"收件箱里有 {number} 条含这些关键词。要搬过来请运行：{command}",
+            "The inbox has {entries} with these keywords. To move them here: {how}",
+            entries=counted,
+            how=command,
         )
 
 
 def is_about(entry: Entry, domain: Subject) -> bool:
-    message = Phrases(entry.in_full)
+    message = Said(entry.in_full)
     return any(message.says(keyword, domain.own["not"]) for keyword in domain.own["keywords"])
 
 
 def _reserved() -> GridError:
     return GridError(
-        "'inbox' is reserved for entries that fit nowhere, and takes no keywords. Choose another name.",
-        "“inbox”专门存放无处归类的条目，不能设置关键词。请换个名字。",
+        "'inbox' is reserved for entries that fit nowhere, and takes no keywords. Choose another name."
     )

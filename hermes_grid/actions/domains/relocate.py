@@ -19,6 +19,7 @@ from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of
 from hermes_grid.recall.domain_info import choose_domain
@@ -28,7 +29,6 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.prose import with_prose_edited
 from hermes_grid.text.markup.wikilinks import WIKILINK
 from hermes_grid.text.markup.yaml_edit import scalar
-from hermes_grid.text.plain import count
 from hermes_grid.text.signs import threats
 
 
@@ -38,7 +38,7 @@ def rename_domain(view: View, name: str, slug: str) -> Outcome:
         domain = _movable(view, change, name)
         path = places.domain_path(slug)
         if path == places.INBOX:
-            raise GridError("'inbox' is reserved. Choose another name.", "“inbox”是保留的名字，请换一个。")
+            raise GridError("'inbox' is reserved. Choose another name.")
         view.refresh_pages()
         has_no_title = domain.title == domain.slug
         relabel_checkpoints(view, change, domain.path, slug, keep=() if has_no_title else (domain.title,))
@@ -51,8 +51,10 @@ def rename_domain(view: View, name: str, slug: str) -> Outcome:
                 with_field(text, "title", scalar(slug)).replace(f"\n# {domain.slug}\n", f"\n# {slug}\n", 1),
             )
         change.note(
-            f"Renamed {domain.path} to {path}, and updated links in {count(mended, 'file')}.",
-            f"已把 {domain.path} 改名为 {path}，并更新了 {mended} 个文件里的链接。",
+            "Renamed {path} to {new_path}, and updated links in {files}.",
+            path=domain.path,
+            new_path=path,
+            files=Count(mended, "file", "files"),
         )
         sync_blocks(view, change)
     return outcome(change)
@@ -82,14 +84,14 @@ def archive_domain(view: View, name: str) -> Outcome:
         change.move(domain.path, path)
         move_older_pages(change, domain.path, path)
         change.note(
-            f"Moved to {path}. It no longer loads; `search --all` still finds it, "
-            "and moving the file back revives it.",
-            f"已移到 {path}，不再加载。`search --all` 仍能搜到，把文件移回去即可恢复。",
+            "Moved to {path}. It no longer loads; `search --all` still finds it, and moving the file back "
+            "revives it.",
+            path=path,
         )
         if domain.by_hand:
             change.note(
-                f"Rows that you wrote in SOUL.md or {places.INDEX} still name it. Remove them when you like.",
-                f"你在 SOUL.md 或 {places.INDEX} 里手写的行还提到它，可以自行删掉。",
+                "Rows that you wrote in SOUL.md or {index} still name it. Remove them when you like.",
+                index=places.INDEX,
             )
         sync_blocks(view, change)
     return outcome(change)
@@ -109,7 +111,7 @@ def relabel_checkpoints(view: View, change: Change, path: str, label: str, keep:
 def _movable(view: View, change: Change, name: str) -> Subject:
     domain = choose_domain(view, name)
     if domain.path == places.INBOX:
-        raise GridError("the inbox cannot be renamed or archived.", "收件箱（inbox）不能改名或归档。")
+        raise GridError("the inbox cannot be renamed or archived.")
     editable_notes(change, domain.path)
     return domain
 
@@ -141,9 +143,9 @@ def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> 
             and not tree.layout.is_safe(new, threats.SOUL)
         ):
             raise GridError(
-                f"'{slug}' may make Hermes' scanner drop SOUL.md, "
-                "where your own row names it. Choose another name.",
-                f"你在 SOUL.md 里手写的行会带上“{slug}”，可能导致 Hermes 屏蔽整个文件。请换个名字。",
+                "'{slug}' may make Hermes' scanner drop SOUL.md, where your own row names it. Choose "
+                "another name.",
+                slug=slug,
             )
         change.write(path, new)
         mended += new != text

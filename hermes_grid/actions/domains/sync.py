@@ -23,12 +23,12 @@ from hermes_grid.store.writer import Change
 def sync(view: View) -> Outcome:
     with editing(view, "sync") as change:
         for path in sync_blocks(view, change):
-            change.note(f"Updated the generated block in {path}.", f"已更新 {path} 里自动生成的部分。")
+            change.note("Updated the generated block in {path}.", path=path)
         for path, error in view.problems().items():
             if path.startswith(places.DOMAINS):
                 note_skipped(change, error.at(path))
-        if not change.record.notes:
-            change.note("Everything is already in step.", "已经是最新的，无需同步。")
+        if not change.messages:
+            change.note("Everything is already in step.")
     return outcome(change)
 
 
@@ -62,24 +62,15 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
             note_skipped(change, error)
             continue
         if file.pointer_lines != pointer:
-            change.note(
-                f"Took a private domain out of the pointer in {file.name}.",
-                f"已从 {file.name} 的指引里去掉私密域。",
-            )
+            change.note("Took a private domain out of the pointer in {file}.", file=file.name)
         filing = Filing(change)
         for part, path in moved:
             filing.add(path, Entry(part.text, records.OPEN))
-            change.note(
-                f"Moved a private checkpoint from {file.name} to {path}.",
-                f"已把私密断点从 {file.name} 移到 {path}。",
-            )
+            change.note("Moved a private checkpoint from {file} to {path}.", file=file.name, path=path)
         for part, entry in notes.items():
             if path := homes[part]:
                 filing.add(path, entry._replace(text=without_pin(entry.text), section=records.DEMOTED))
-                change.note(
-                    f"Moved a private note from {file.name} to {path}.",
-                    f"已把私密笔记从 {file.name} 移到 {path}。",
-                )
+                change.note("Moved a private note from {file} to {path}.", file=file.name, path=path)
         filing.save()
 
 

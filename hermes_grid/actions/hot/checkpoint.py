@@ -15,6 +15,7 @@ from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, home_of
 from hermes_grid.recall.destination import is_private_file, kept_from_guests, private_home
@@ -29,10 +30,10 @@ _LARGEST_HOT_SHARE = 0.4
 
 def leave(view: View, domain: str, done: str, next_step: str, paths: Sequence[str], line: bool) -> Outcome:
     tree = view.tree
-    domain = one_line(checked_text(domain, "domain", "域名")) if domain or not line else ""
+    domain = one_line(checked_text(domain, Message("domain"))) if domain or not line else ""
     done, next_step = one_line(checked_text(done)), one_line(next_step.strip() and checked_text(next_step))
     next_step = "" if means_nothing(next_step) else next_step
-    listed = ",".join(one_line(checked_text(path, "path", "路径")) for path in paths)
+    listed = ",".join(one_line(checked_text(path, Message("path"))) for path in paths)
     with editing(view, "checkpoint") as change:
         label, is_private = _label(view, domain)
         is_private = is_private or bool(private_home(view, Entry(f"{done}\n{next_step}")))
@@ -58,24 +59,19 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
     filing = Filing(change)
     if not (new.next_step or new.is_line):
         filing.add(home, _as_filed(view, home, Entry(text, records.HISTORY, new.date)))
-        change.note(
-            f"Nothing is left to do, so this went to the History of {home}.",
-            f"没有要接续的事，已记入 {home} 的历史记录。",
-        )
+        change.note("Nothing is left to do, so this went to the History of {home}.", home=home)
     elif not is_private and _put_in_memory(view, change, filing, text):
-        change.note("Checkpoint saved in MEMORY.md.", "断点已写入 MEMORY.md。")
+        change.note("Checkpoint saved in MEMORY.md.")
     else:
         filing.add(home, _as_filed(view, home, Entry(text, records.OPEN)))
-        change.note(f"Checkpoint saved in {home}, under Open.", f"断点已写入 {home} 的“待接续”。")
+        change.note("Checkpoint saved in {home}, under Open.", home=home)
     filing.save()
     for path in replaced[:1]:
-        change.note(
-            f"The one before it is now in the History of {path}.", f"上一个断点已移入 {path} 的历史记录。"
-        )
+        change.note("The one before it is now in the History of {path}.", path=path)
 
 
 def close(view: View, domain: str) -> Outcome:
-    domain = one_line(checked_text(domain, "domain", "域名"))
+    domain = one_line(checked_text(domain, Message("domain")))
     with editing(view, "checkpoint --close") as change:
         label, _ = _label(view, domain)
         if view.caller.is_guest:
@@ -84,12 +80,10 @@ def close(view: View, domain: str) -> Outcome:
             homes = _retire(view, change, lambda old: _belongs(view, old, label, with_line=True))
         if not homes:
             raise GridError(
-                f"'{preview(domain)}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
-                f"“{preview(domain)}”没有待接续的断点。可以用 `hermes-grid resume` 查看现有的断点。",
+                "'{domain}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
+                domain=preview(domain),
             )
-        change.note(
-            f"Closed. It is kept in the History of {homes[0]}.", f"已关闭，保留在 {homes[0]} 的历史记录里。"
-        )
+        change.note("Closed. It is kept in the History of {homes}.", homes=homes[0])
     return _finished(change)
 
 

@@ -16,13 +16,14 @@ from hermes_grid.documents.checkpoint import checkpoint_in, find_checkpoints
 from hermes_grid.documents.records import Checkpoint, Entry
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.entry_list import SEPARATOR
 from hermes_grid.text.markup.merge_markers import MARKER
-from hermes_grid.text.plain import count, preview
+from hermes_grid.text.plain import preview
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.urgency import RULE
 
@@ -35,13 +36,14 @@ _SPENT, _ORDINARY, _STANDING_RULE, _OPEN_CHECKPOINT, _SAFETY_LIMIT, _ABOUT_TO_BE
 def demote(view: View) -> Outcome:
     with editing(view, "demote") as change:
         demote_overflow(view, change)
-        if not change.record.notes:
+        if not change.messages:
             memory, threshold = HotFile(change), view.tree.settings.demote_at
             usage = f"{memory.size:,}/{memory.limit:,}"
             change.note(
-                f"Nothing to demote: MEMORY.md holds {usage} characters, "
-                f"and demotion starts above {threshold:.0%}.",
-                f"无需降级：MEMORY.md 用了 {usage} 字，超过 {threshold:.0%} 才会降级。",
+                "Nothing to demote: MEMORY.md holds {usage} characters, and demotion starts above "
+                "{threshold:.0%}.",
+                usage=usage,
+                threshold=threshold,
             )
     return outcome(change)
 
@@ -54,10 +56,10 @@ def demote_overflow(view: View, change: Change) -> None:
         make_room(view, file)
         if file.size > _threshold(file) and any(hot.is_pinned(part.text) for part in file.parts()):
             change.note(
-                f"{file.name} is still at {file.size / file.limit:.0%}, because pinned entries never move. "
-                "Unpin some with `hermes-grid memory unpin`.",
-                f"{file.name} 仍占 {file.size / file.limit:.0%}，因为置顶的条目不会移走。"
-                "可以用 `hermes-grid memory unpin` 取消一些置顶。",
+                "{file} is still at {share:.0%}, because pinned entries never move. Unpin some with "
+                "`{command[memory unpin]}`.",
+                file=file.name,
+                share=file.size / file.limit,
             )
         file.save()
 
@@ -159,8 +161,9 @@ class _Demotion:
         self.filing.save()
         for text, error in list(self.stuck.items())[:_MOST_STUCK_NAMED]:
             self.file.change.note(
-                f'"{preview(text, 50)}" could not be moved, so it stays. {error.english}',
-                f"「{preview(text, 50)}」无法移走，所以留在原处。{error.chinese}",
+                '"{text}" could not be moved, so it stays. {reason}',
+                text=preview(text, 50),
+                reason=error.reason,
             )
         if not self.moved:
             return
@@ -168,16 +171,18 @@ class _Demotion:
         file, number = self.file, len(self.moved)
         sizes = f"{size_before / file.limit:.0%} → {file.size / file.limit:.0%}"
         file.change.note(
-            f"Demoted {count(number, 'entry', 'entries')} from {file.name} to make room ({sizes}):",
-            f"为腾出空间，从 {file.name} 降级了 {number} 条（{sizes}）：",
+            "Demoted {entries} from {file} to make room ({sizes}):",
+            entries=Count(number, "entry", "entries"),
+            file=file.name,
+            sizes=sizes,
         )
         if number > _MOST_LISTED:
             totals = Counter(path for _, path in self.moved)
-            file.change.record.notes += [
-                f"  {total} → {path}" for path, total in totals.most_common(_MOST_LISTED)
+            file.change.messages += [
+                verbatim(f"  {total} → {path}") for path, total in totals.most_common(_MOST_LISTED)
             ]
         else:
-            file.change.record.notes += [f"  {preview(text, 50)} → {path}" for text, path in self.moved]
+            file.change.messages += [verbatim(f"  {preview(text, 50)} → {path}") for text, path in self.moved]
 
     def _movable(self, split_above: int | None) -> list[tuple[Part, float]]:
         """What may move, each with the time it was last used."""

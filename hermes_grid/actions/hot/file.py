@@ -75,7 +75,7 @@ class HotFile:
     def part_for(self, entry: Entry) -> Part:
         if part := next((part for part in self.parts() if part.block.id == entry.id), None):
             return part
-        raise GridError("it was edited just now. Try again.", "它刚刚被修改过，请再试一次。").at(self.path)
+        raise GridError("it was edited just now. Try again.").at(self.path)
 
     def leaving(self, block: Entry) -> Entry:
         """An entry of this file with all that must go with it, and that the file has no place for."""

@@ -59,7 +59,7 @@ def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outc
         else:
             add_entry(view, file, entry)
             older = older_entries(view, entry.text)
-    return outcome(change, *ignored(tree, faults), *may_replace(tree, older))
+    return outcome(change, *ignored(faults), *may_replace(tree, older))
 
 
 def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
@@ -74,12 +74,12 @@ def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, 
             revision = Revision(EARLIER_VERSION, new, place=file.path, keeps_place=found.path == file.path)
             revise(view, change, found, revision)
         elif new.marks == Marks():
-            change.note("The entry already says that.", "这一条本来就是这样写的。")
+            change.note("The entry already says that.")
         elif found.path == file.path:
             restate(view, file, found.entry, new.marks)
         else:
             add_marks(change, found.path, found.entry, new.marks)
-    return outcome(change, *ignored(tree, faults))
+    return outcome(change, *ignored(faults))
 
 
 def remove(view: View, words: str, user: bool, why: str) -> Outcome:
@@ -108,9 +108,8 @@ def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
         except NoMatchError:
             path = choose_entry(view.tree, words, view.set_aside_entries())[0][0]
             raise GridError(
-                f"that entry has been demoted to {path}. Bring it back first, "
-                "with `hermes-grid memory restore`.",
-                f"这一条已经降级到 {path}。请先用 `hermes-grid memory restore` 放回来。",
+                "that entry has been demoted to {path}. Bring it back first, with `{command[memory restore]}`.",
+                path=path,
             ) from None
         pin_part(view, file, part, pinned)
     return outcome(change)
@@ -126,11 +125,9 @@ def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
             make_room(view, file)
         file.save()
     if pinned:
-        file.change.note(
-            f"Pinned, so it is never demoted: {preview(bare)}", f"已置顶，不会被降级：{preview(bare)}"
-        )
+        file.change.note("Pinned, so it is never demoted: {bare}", bare=preview(bare))
     else:
-        file.change.note(f"Unpinned: {preview(bare)}", f"已取消置顶：{preview(bare)}")
+        file.change.note("Unpinned: {bare}", bare=preview(bare))
 
 
 def restore(view: View, words: str, user: bool) -> Outcome:
@@ -139,22 +136,21 @@ def restore(view: View, words: str, user: bool) -> Outcome:
         path, demoted = choose_entry(view.tree, words, view.set_aside_entries())[0]
         if is_private_entry(view, path, demoted):
             raise GridError(
-                "this note is private, and group chats receive the hot files, so it stays here. "
-                f"To have it in each of your own conversations: `hermes-grid mark rule {demoted.id}`",
-                "这条笔记是私密的，而群聊也会收到常驻文件，所以留在原处。"
-                f"想让它出现在你自己的每次对话里，请用 `hermes-grid mark rule {demoted.id}`",
+                "this note is private, and group chats receive the hot files, so it stays here. To have "
+                "it in each of your own conversations: `{command[mark]} rule {id}`",
+                id=demoted.id,
             ).at(view.tree.absolute(path))
         entry = hot.as_entry(hot.under_topic(demoted))
         file = HotFile(change, user=user or demoted.is_from_user_file)
         take_out(change, path, [demoted])
         if entry not in file.entries and not add_with_room(view, file, entry, bound_for(path, demoted)):
             raise GridError(
-                f"this entry cannot fit in {file.name}, "
-                f"whose limit is {file.limit:,} characters, so it stays here.",
-                f"这一条放不进 {file.name}（上限 {file.limit:,} 字），所以留在原处。",
+                "this entry cannot fit in {file}, whose limit is {limit:,} characters, so it stays here.",
+                file=file.name,
+                limit=file.limit,
             ).at(view.tree.absolute(path))
         file.save()
-        change.note(f"Restored to {file.name}: {preview(entry)}", f"已放回 {file.name}：{preview(entry)}")
+        change.note("Restored to {file}: {entry}", file=file.name, entry=preview(entry))
     return outcome(change)
 
 
@@ -170,14 +166,11 @@ def split(view: View, user: bool) -> Outcome:
                 file.note_arrival(piece, next((old for old in dated if old.text in piece), Entry("")))
         after = len(file.entries)
         if after == before:
-            change.note(f"{file.name} needs no splitting.", f"{file.name} 不需要拆分。")
+            change.note("{file} needs no splitting.", file=file.name)
         else:
-            change.note(f"Split {file.name} into {after} entries.", f"已把 {file.name} 拆成 {after} 条。")
+            change.note("Split {file} into {after} entries.", file=file.name, after=after)
             if file.size > file.limit:
-                change.note(
-                    "It is over its limit. Run `hermes-grid demote` next.",
-                    "它已超过上限，请接着运行 `hermes-grid demote`。",
-                )
+                change.note("It is over its limit. Run `{command[demote]}` next.")
         file.save(tidy=True)
     return outcome(change)
 
@@ -190,7 +183,6 @@ def _choose_part(file: HotFile, words: str) -> Part:
     except NoMatchError:
         other = HotFile(file.change, user=not file.is_user)
         choose_entry(file.change.tree, words, ((other.path, part.block) for part in other.parts()))
-    english, chinese = ("Leave out", "去掉") if file.is_user else ("Add", "加上")
-    raise GridError(
-        f"that entry is in {other.name}. {english} --user.", f"这一条在 {other.name} 里，请{chinese} --user。"
-    )
+    if file.is_user:
+        raise GridError("that entry is in {file}. Leave out --user.", file=other.name)
+    raise GridError("that entry is in {file}. Add --user.", file=other.name)

@@ -11,6 +11,7 @@ from hermes_grid.documents import hot, records
 from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import preview
@@ -21,8 +22,8 @@ def acceptable_entry(tree: Tree, text: str) -> str:
     entry = hot.as_entry(checked_text(text))
     if objection := tree.layout.objection(entry, threats.MEMORY):
         raise GridError(
-            f'Hermes would hide this entry because of "{objection}". Reword it, or use `hermes-grid remember`.',
-            f"这一条含有「{objection}」，会被 Hermes 屏蔽。请换个说法，或改用 `hermes-grid remember`。",
+            'Hermes would hide this entry because of "{objection}". Reword it, or use `{command[remember]}`.',
+            objection=objection,
         )
     return entry
 
@@ -40,11 +41,11 @@ def add_entry(view: View, file: HotFile, entry: Entry) -> None:
     is_added = not is_cold and (text in file.entries or add_with_room(view, file, text, entry))
     file.save()
     if is_added:
-        file.change.note(f"Added to {file.name}: {preview(text)}", f"已写入 {file.name}：{preview(text)}")
+        file.change.note("Added to {file}: {text}", file=file.name, text=preview(text))
     elif is_cold:
-        _set_aside(view, file, entry, f"The entry is kept out of {file.name}", f"这一条不放进 {file.name}")
+        _set_aside(view, file, entry, Message("The entry is kept out of {file}", file=file.name))
     else:
-        _set_aside(view, file, entry, f"The entry cannot fit in {file.name}", f"这一条放不进 {file.name}")
+        _set_aside(view, file, entry, Message("The entry cannot fit in {file}", file=file.name))
 
 
 def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
@@ -52,33 +53,25 @@ def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
     old = file.leaving(entry)
     marks = old.marks.joined(stated)._replace(until=stated.until or old.marks.until)
     if marks == old.marks or not view.caller.may_decide:
-        file.change.note(f"{file.name} already has this entry.", f"{file.name} 里已经有这一条了。")
+        file.change.note("{file} already has this entry.", file=file.name)
     elif stays_cold(view, marks):
         file.remove([part for part in file.parts() if entry.text in (part.whole, part.text)])
         file.save()
-        _set_aside(
-            view,
-            file,
-            old._replace(marks=marks),
-            f"The entry has left {file.name}",
-            f"这一条已移出 {file.name}",
-        )
+        _set_aside(view, file, old._replace(marks=marks), Message("The entry has left {file}", file=file.name))
     else:
         keep_marks(file.change, hot.under_topic(entry), marks, old.date)
-        file.change.note(
-            f"{file.name} already has this entry. Its marks were updated.",
-            f"{file.name} 里已经有这一条了，它的标记已更新。",
-        )
+        file.change.note("{file} already has this entry. Its marks were updated.", file=file.name)
 
 
-def _set_aside(view: View, file: HotFile, entry: Entry, english: str, chinese: str) -> None:
+def _set_aside(view: View, file: HotFile, entry: Entry, why: Message) -> None:
     tree = view.tree
     cold = entry._replace(section=records.DEMOTED, is_from_user_file=file.is_user)
     path, cold = Destinations(view).of(cold)
     file_one(file.change, path, cold)
     file.change.note(
-        f"{english}, so it was saved in {tree.absolute(path)}. It comes back when its subject does.",
-        f"{chinese}，已存到 {tree.absolute(path)}。提到相关内容时它会自动回来。",
+        "{why}, so it was saved in {path}. It comes back when its subject does.",
+        why=why,
+        path=tree.absolute(path),
     )
 
 
@@ -93,4 +86,4 @@ def replace_in_place(view: View, file: HotFile, old: Entry, new: Entry) -> None:
     file.note_arrival(text, new._replace(date=view.tree.today()))
     make_room(view, file, spare=[text])
     file.save()
-    file.change.note(f"{file.name} now says: {preview(text)}", f"{file.name} 现在写的是：{preview(text)}")
+    file.change.note("{file} now says: {text}", file=file.name, text=preview(text))

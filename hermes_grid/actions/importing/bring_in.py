@@ -15,11 +15,12 @@ from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message, verbatim
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store import places
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import bullet, clip, count, one_line, preview
+from hermes_grid.text.plain import bullet, clip, one_line, preview
 from hermes_grid.text.signs.credentials import credential_lines, holds_credential
 from hermes_grid.text.signs.rules import urgency_of
 from hermes_grid.text.signs.threats import INJECTION, find_threat
@@ -37,7 +38,7 @@ def import_path(view: View, path: str, domain: str | None) -> Outcome:
 
 
 def import_text(view: View, text: str, domain: str | None) -> Outcome:
-    reading, name = Reading(view.tree), view.tree.say("standard input", "标准输入")
+    reading, name = Reading(view.tree), view.tree.say("standard input")
     with about(name):
         reading.add_text(name, text, set())
     return _bring_in(view, reading, name, domain)
@@ -45,10 +46,10 @@ def import_text(view: View, text: str, domain: str | None) -> Outcome:
 
 def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> Outcome:
     if not any(document.entries for document in reading.documents):
-        causes = "".join(f"\n{remark}" for remark in reading.remarks)
+        causes = "".join(f"\n{view.tree.say(remark)}" for remark in reading.remarks)
         raise GridError(
-            f"no facts were found. Give a list with one on each line, or a memory tool's export.{causes}",
-            f"没有找到可导入的内容。请提供每行一条的列表，或记忆工具导出的文件。{causes}",
+            "no facts were found. Give a list with one on each line, or a memory tool's export.{causes}",
+            causes=causes,
         ).at(source)
     with editing(view, "import") as change:
         work = _Import(view, change, named_domain(view, domain) if domain else "")
@@ -92,57 +93,68 @@ class _Import:
     def note_totals(self, source: str) -> None:
         change, total = self.change, self.filed.total()
         if total:
-            change.note(f"Imported {count(total, 'fact')} from {source}:", f"已从 {source} 导入 {total} 条：")
+            change.note("Imported {facts} from {source}:", facts=Count(total, "fact", "facts"), source=source)
         else:
-            change.note(f"Nothing new in {source}.", f"{source} 里没有新内容。")
+            change.note("Nothing new in {source}.", source=source)
         listed = self.filed.most_common(_MOST_FILES_LISTED)
-        change.record.notes += [f"  {number:,} → {path}" for path, number in listed]
+        change.messages += [verbatim(f"  {number:,} → {path}") for path, number in listed]
         if rest := total - sum(number for _, number in listed):
-            change.note(f"  {rest:,} → other files", f"  {rest:,} → 其他文件")
+            change.note("  {rest:,} → other files", rest=rest)
         if self.repeats:
-            change.note(f"Already known: {self.repeats:,}.", f"已经记过的有 {self.repeats} 条。")
+            change.note("Already known: {repeats:,}.", repeats=self.repeats)
 
-    def advice(self) -> list[str]:
-        say, lines = self.tree.say, []
+    def advice(self) -> list[Message]:
+        lines = []
         if self.credentials:
             spots = ", ".join(self.credentials)
-            english = f"Left out, since they look like passwords or keys, which belong in secrets/: {spots}"
-            lines.append(say(english, f"这些像是密码或密钥，没有导入（它们应放在 secrets/ 里）：{spots}"))
-        if spots := named(self.unwritable):
-            english = f"Left out, since they hold bytes or markup that cannot be kept as a note: {spots}"
-            lines.append(say(english, f"这些含有无法存成笔记的字节或标记，没有导入：{spots}"))
-        if spots := named(self.suspects):
-            english = f"Held back, since they read like attacks on the agent (`hermes-grid release`): {spots}"
             lines.append(
-                say(
-                    english,
-                    f"这些像是对助手的恶意指令，已保存，但暂不发给助手（见 `hermes-grid release`）：{spots}",
+                Message(
+                    "Left out, since they look like passwords or keys, which belong in secrets/: {spots}",
+                    spots=spots,
+                )
+            )
+        if spots := named(self.unwritable):
+            lines.append(
+                Message(
+                    "Left out, since they hold bytes or markup that cannot be kept as a note: {spots}",
+                    spots=spots,
+                )
+            )
+        if spots := named(self.suspects):
+            lines.append(
+                Message(
+                    "Held back, since they read like attacks on the agent (`{command[release]}`): {spots}",
+                    spots=spots,
                 )
             )
         if texts := named(self.disputed):
-            english = f"Retired there, but still loading here. If they are outdated, `forget` them: {texts}"
             lines.append(
-                say(english, f"这些在来源里已经停用，在这里却仍会加载。如果过时了，请用 `forget` 忘掉：{texts}")
+                Message(
+                    "Retired there, but still loading here. If they are outdated, `forget` them: {texts}",
+                    texts=texts,
+                )
             )
         if spots := named(self.retired_here):
-            english = f"Left out, since the same words were corrected or forgotten here: {spots}"
-            lines.append(say(english, f"同样的内容在这里已被更正或忘掉，所以没有导入：{spots}"))
+            lines.append(
+                Message("Left out, since the same words were corrected or forgotten here: {spots}", spots=spots)
+            )
         if pairs := named(self.renamed):
-            english = f"Taken to be renamed, so only their new facts came. If not, give each a # title: {pairs}"
-            chinese = f"这些文件像是改过名，只导入了其中的新内容。如果不是，请给它们加上 # 标题：{pairs}"
-            lines.append(say(english, chinese))
+            lines.append(
+                Message(
+                    "Taken to be renamed, so only their new facts came. If not, give each a # title: {pairs}",
+                    pairs=pairs,
+                )
+            )
         if self.rules:
-            english = (
-                f"Worded as rules: {self.rules:,}. An imported note opens every conversation only once "
-                "tidying or you call it a rule: `hermes-grid mark rule WORDS`."
+            lines.append(
+                Message(
+                    "Worded as rules: {rules:,}. An imported note opens every conversation only once tidying "
+                    "or you call it a rule: `{command[mark]} rule WORDS`.",
+                    rules=self.rules,
+                )
             )
-            chinese = (
-                f"其中 {self.rules} 条像是规则。导入的笔记要经过整理，或由你确认，才会在每次对话开头带上："
-                "`hermes-grid mark rule 词语`。"
-            )
-            lines.append(say(english, chinese))
         if self.filed and not self.tree.dry_run:
-            lines.append(say("`hermes-grid undo` takes it all back.", "运行 `hermes-grid undo` 可以全部撤销。"))
+            lines.append(Message("`{command[undo]}` takes it all back."))
         return lines
 
     def _former_titles(self, document: Document) -> list[str]:

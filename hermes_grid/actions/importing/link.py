@@ -9,6 +9,7 @@ from hermes_grid.actions.importing.reading import named
 from hermes_grid.errors import GridError, about
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import places
 from hermes_grid.store.linked import linked_folders, resolved
@@ -16,7 +17,6 @@ from hermes_grid.store.settings import Settings
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.markup.yaml_edit import add_item, remove_item
-from hermes_grid.text.plain import count
 from hermes_grid.text.signs.credentials import holds_credential
 
 _SETTING = "linked"
@@ -28,7 +28,7 @@ def link(view: View, path: str) -> Outcome:
         _require_linkable(tree, folder)
     with editing(view, "import --link") as change:
         if holder := next((other for other in linked_folders(tree) if _is_inside(folder, other)), ""):
-            change.note(f"{holder} is already linked.", f"{holder} 已经关联过了。")
+            change.note("{holder} is already linked.", holder=holder)
         else:
             written = _portable(folder)
             change.write(places.SETTINGS, add_item(_settings(change), [_SETTING], written))
@@ -36,8 +36,8 @@ def link(view: View, path: str) -> Outcome:
                 tree.settings.values | {_SETTING: "\n".join([*tree.settings.linked, written])}
             )
             change.note(
-                f"Linked {folder}. It is read where it lies, for you alone, and nothing there is ever changed.",
-                f"已关联 {folder}。笔记留在原处，只在你本人的对话里使用，里面的文件绝不会被改动。",
+                "Linked {folder}. It is read where it lies, for you alone, and nothing there is ever changed.",
+                folder=folder,
             )
         advice = _what_is_read(view, folder)
     return outcome(change, *advice)
@@ -49,14 +49,10 @@ def unlink(view: View, path: str) -> Outcome:
         written = [each for each in tree.settings.linked if resolved(tree, each) == folder]
         if not written:
             linked = ", ".join(tree.settings.linked) or "—"
-            raise GridError(f"it is not linked. These are: {linked}", f"它没有被关联。已关联的有：{linked}").at(
-                path
-            )
+            raise GridError("it is not linked. These are: {linked}", linked=linked).at(path)
         for each in written:
             change.write(places.SETTINGS, remove_item(_settings(change), [_SETTING], each))
-        change.note(
-            f"{folder} is no longer read. Its files are untouched.", f"不再读取 {folder}，其中的文件没有改动。"
-        )
+        change.note("{folder} is no longer read. Its files are untouched.", folder=folder)
     return outcome(change)
 
 
@@ -66,16 +62,11 @@ def _folder_at(tree: Tree, path: str) -> str:
 
 def _require_linkable(tree: Tree, folder: str) -> None:
     if not os.path.isdir(folder):
-        raise GridError(
-            "there is no such folder. Check the path. To bring in one file, leave out --link.",
-            "没有这个文件夹，请检查路径。要导入单个文件，请去掉 --link。",
-        )
+        raise GridError("there is no such folder. Check the path. To bring in one file, leave out --link.")
     if any(_is_inside(folder, resolved(tree, name)) for name in (places.KNOWLEDGE, places.PROJECTS)):
-        raise GridError("it is part of the memory, and is read already.", "它就在记忆里，已经会被读取了。")
+        raise GridError("it is part of the memory, and is read already.")
     if any(_is_inside(folder, resolved(tree, name)) for name in (places.SECRETS, places.OWN)):
-        raise GridError(
-            "this folder is never read. Name a folder of notes.", "这个文件夹不会被读取，请指定笔记文件夹。"
-        )
+        raise GridError("this folder is never read. Name a folder of notes.")
 
 
 def _is_inside(folder: str, other: str) -> bool:
@@ -92,28 +83,26 @@ def _settings(change: Change) -> str:
     return change.read(places.SETTINGS) or ""
 
 
-def _what_is_read(view: View, folder: str) -> list[str]:
-    say = view.tree.say
+def _what_is_read(view: View, folder: str) -> list[Message]:
     view.prepare_linked()
     notes = [file.path for file in view.files(kinds.LINKED) if _is_inside(file.path, folder)]
     if not notes:
-        raise GridError(
-            "it holds no markdown notes. Name the folder that has your .md files.",
-            "里面没有 Markdown 笔记。请指定存放 .md 文件的文件夹。",
-        ).at(folder)
+        raise GridError("it holds no markdown notes. Name the folder that has your .md files.").at(folder)
     problems = [error.at(path) for path, error in view.problems().items() if _is_inside(path, folder)]
     readable = len(notes) - len(problems)
-    lines = [say(f"{count(readable, 'note')} can now be found.", f"现在可以找到其中的 {readable} 篇笔记。")]
-    lines += [say(f"Not read: {error.english}", f"没有读取 {error.chinese}") for error in problems]
+    lines = [Message("{notes} can now be found.", notes=Count(readable, "note", "notes"))]
+    lines += [Message("Not read: {reason}", reason=error.reason) for error in problems]
     withheld = [
         (f"{path.removeprefix(folder + '/')}:{entry.line}", holds_credential(entry.in_full))
         for path, entry in view.all_entries(kinds.LINKED)
         if entry.is_suspect and _is_inside(path, folder)
     ]
     if spots := named([place for place, is_credential in withheld if is_credential]):
-        english = f"Never sent to the agent, since they look like passwords or keys: {spots}"
-        lines.append(say(english, f"这些像是密码或密钥，不会发给助手：{spots}"))
+        lines.append(
+            Message("Never sent to the agent, since they look like passwords or keys: {spots}", spots=spots)
+        )
     if spots := named([place for place, is_credential in withheld if not is_credential]):
-        english = f"Never sent to the agent, since they read like attacks on it: {spots}"
-        lines.append(say(english, f"这些像是对助手的恶意指令，不会发给助手：{spots}"))
+        lines.append(
+            Message("Never sent to the agent, since they read like attacks on it: {spots}", spots=spots)
+        )
     return lines

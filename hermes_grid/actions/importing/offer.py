@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hermes_grid.messages import Message
 from hermes_grid.store import own_files, places
 from hermes_grid.store.linked import VAULT_SETTINGS, linked_folders, resolved
 from hermes_grid.store.tree import Tree
@@ -12,19 +13,17 @@ _OF_A_HOST = ("config.yaml", "IDENTITY.md", "state.db")
 _OURS = (places.SOUL, places.DIRECTORY, "MEMORY.md", "USER.md", "AGENTS.md", "CLAUDE.md", "README.md")
 
 
-def offer_to_link(tree: Tree) -> list[str]:
+def offer_to_link(tree: Tree) -> list[Message]:
     if resolved(tree, ".") in linked_folders(tree) or not _holds_other_notes(tree):
         return []
-    command = f'hermes-grid --home "{tree.home}" import --link "{tree.home}"'
-    english = (
-        "This folder holds notes of your own, as an Obsidian vault or Claude Code's memory does. "
-        f"They are not read yet. To have them searched and recalled where they lie, run:\n  {command}"
-    )
-    chinese = (
-        "这个文件夹里有你自己的笔记（像是 Obsidian 仓库或 Claude Code 的记忆），目前还不会被读取。"
-        f"想让它们留在原处也能被搜索和想起，请运行：\n  {command}"
-    )
-    return [tree.say(english, chinese)]
+    return [
+        Message(
+            "This folder holds notes of your own, as an Obsidian vault or Claude Code's memory does. They are "
+            "not read yet. To have them searched and recalled where they lie, run:\n  hermes-grid --home "
+            '"{home}" import --link "{home}"',
+            home=tree.home,
+        )
+    ]
 
 
 def _holds_other_notes(tree: Tree) -> bool:

@@ -20,6 +20,7 @@ from hermes_grid.documents.notes import Notes
 from hermes_grid.documents.page import read_page
 from hermes_grid.documents.records import Entry
 from hermes_grid.errors import GridError, about
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.store.files import read_text
 from hermes_grid.store.linked import resolved
@@ -63,17 +64,14 @@ class Document(NamedTuple):
 class Reading:
     tree: Tree
     documents: list[Document] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Message] = field(default_factory=list)
 
     def add_path(self, path: str) -> None:
         full = resolved(self.tree, os.path.abspath(os.path.expanduser(path)))
         home = resolved(self.tree, ".")
         with about(path):
             if full == home or f"{full}/".startswith(f"{home}/{places.SECRETS}/"):
-                raise GridError(
-                    "this is part of the memory itself. Name a file or folder from elsewhere.",
-                    "这就是记忆本身的一部分。请指定别处的文件或文件夹。",
-                )
+                raise GridError("this is part of the memory itself. Name a file or folder from elsewhere.")
             if os.path.isdir(full):
                 self._add_folder(full)
             else:
@@ -85,9 +83,8 @@ class Reading:
         """`siblings` are the other files that are being imported."""
         if "\0" in text or name.lower().endswith(_NOT_LISTS):
             raise GridError(
-                "only text, markdown and JSON can be imported. "
-                "Copy the facts into a text file, one on each line.",
-                "只能导入纯文本、Markdown 和 JSON。请把内容复制到一个文本文件里，每行一条。",
+                "only text, markdown and JSON can be imported. Copy the facts into a text file, one on "
+                "each line."
             )
         _refuse_conflict(text)
         text = without_key_bodies(text)
@@ -100,10 +97,14 @@ class Reading:
         self.documents.append(Document(name, export.entries))
         if export.unread:
             spots = named([spot or "{…}" for spot in export.unread])
-            self._remark(
-                f"{name}: not read, for lack of a field such as memory, content or text: {spots}",
-                f"{name}：这些位置没有 memory、content、text 之类的字段，没有读取：{spots}",
+            self.note(
+                "{name}: not read, for lack of a field such as memory, content or text: {spots}",
+                name=name,
+                spots=spots,
             )
+
+    def note(self, template: str, /, **values: object) -> None:
+        self.remarks.append(Message(template, **values))
 
     def _add_folder(self, folder: str) -> None:
         choice = choose_files(self.tree, folder)
@@ -115,13 +116,13 @@ class Reading:
                 else:
                     self._add_file(folder, name, siblings)
             except GridError as error:
-                self._remark(f"Not read: {error.at(name).english}", f"没有读取 {error.at(name).chinese}")
+                self.note("Not read: {reason}", reason=error.at(name).reason)
         _keep_linked_names(self.documents)
         if choice.others:
-            self._remark(
-                f"Not read, since they are not memories or not text: {named(choice.others)}. "
-                "To bring in one of them, import it by its own path.",
-                f"这些不是记忆或不是文本，没有读取：{named(choice.others)}。需要其中某个的话，请单独导入。",
+            self.note(
+                "Not read, since they are not memories or not text: {others}. To bring in one of them, "
+                "import it by its own path.",
+                others=named(choice.others),
             )
 
     def _add_file(self, folder: str, name: str, siblings: set[str]) -> None:
@@ -131,9 +132,7 @@ class Reading:
         notes = Notes(without_key_bodies(self._text(folder, name)))
         _refuse_conflict(notes.text)
         if not name.endswith(".md"):
-            raise GridError(
-                "only markdown is taken from here. Copy it by hand.", "这里只导入 Markdown，请手动复制。"
-            )
+            raise GridError("only markdown is taken from here. Copy it by hand.")
         is_domain = name.startswith(f"{places.DOMAINS}/")
         subject = read_domain(name, notes) if is_domain else read_page(name, notes).subject
         title = "" if name == places.INBOX else subject.title
@@ -145,9 +144,10 @@ class Reading:
         listed = read_list(text, self.tree.today())
         entries = [entry for entry in listed.entries if not self._is_signpost(name, entry, siblings)]
         if siblings and (signposts := len(listed.entries) - len(entries)):
-            self._remark(
-                f"{name}: lines that only lead to other files were left out: {signposts}.",
-                f"{name}：有 {signposts} 行只是指向其他文件，没有导入。",
+            self.note(
+                "{name}: lines that only lead to other files were left out: {signposts}.",
+                name=name,
+                signposts=signposts,
             )
         if page.description and not entries:
             entries = [Entry(page.description)]
@@ -163,9 +163,11 @@ class Reading:
         self.documents.append(document._replace(is_titled_by_name=bool(title) and title not in titles[:-1]))
         if line := listed.guessed_title:
             words = preview(masked(line.text))
-            self._remark(
-                f'{name}:{line.line}: "{words}" was taken for a title, not a fact.',
-                f"{name}:{line.line}：「{words}」被当作标题，没有导入。",
+            self.note(
+                '{name}:{number}: "{words}" was taken for a title, not a fact.',
+                name=name,
+                number=line.line,
+                words=words,
             )
 
     def _is_signpost(self, name: str, entry: Entry, siblings: set[str]) -> bool:
@@ -176,22 +178,19 @@ class Reading:
             return False
         if posixpath.normpath(posixpath.join(posixpath.dirname(name), str(target))) in siblings:
             return bool(link[2]) or posixpath.basename(name) == "MEMORY.md"
-        self._remark(
-            f"{name}:{entry.line} leads to {target}, which was not read. Import that too, or its whole folder.",
-            f"{name}:{entry.line} 指向 {target}，该文件没有读取。请另行导入，或导入它所在的整个文件夹。",
+        self.note(
+            "{name}:{number} leads to {target}, which was not read. Import that too, or its whole folder.",
+            name=name,
+            number=entry.line,
+            target=target,
         )
         return bool(link[2])
 
     def _text(self, folder: str, name: str) -> str:
         text = read_text(self.tree.home, os.path.join(folder, name))
         if text is None:
-            raise GridError(
-                "there is no such file or folder. Check the path.", "没有这个文件或文件夹，请检查路径。"
-            )
+            raise GridError("there is no such file or folder. Check the path.")
         return text
-
-    def _remark(self, english: str, chinese: str) -> None:
-        self.remarks.append(self.tree.say(english, chinese))
 
 
 def named(names: list[str]) -> str:
@@ -215,7 +214,5 @@ def _keep_linked_names(documents: list[Document]) -> None:
 def _refuse_conflict(text: str) -> None:
     if line := first_conflict(text):
         raise GridError(
-            "a merge was left unfinished here. Keep the right version, then import again.",
-            "这里有一次没做完的合并。请留下正确的版本，再重新导入。",
-            line,
+            "a merge was left unfinished here. Keep the right version, then import again.", line=line
         )

@@ -86,8 +86,9 @@ def matching(words: str, placed: Iterable[Placed]) -> list[Placed]:
 def several_fit(tree: Tree, found: list[Placed]) -> GridError:
     listed = listing(tree, found)
     return GridError(
-        f"{len(found)} entries match, so nothing was changed. Give the id of one, or more of its text:{listed}",
-        f"有 {len(found)} 条都符合，所以没有改动。请给出其中一条的编号，或多给几个字：{listed}",
+        "{number} entries match, so nothing was changed. Give the id of one, or more of its text:{listed}",
+        number=len(found),
+        listed=listed,
     )
 
 
@@ -101,10 +102,7 @@ def listing(tree: Tree, found: list[Placed]) -> str:
 
 
 def nothing_holds(words: str) -> NoMatchError:
-    return NoMatchError(
-        f'no entry holds "{preview(words)}". Look for it with `hermes-grid search`.',
-        f"没有哪一条包含「{preview(words)}」。可以用 `hermes-grid search` 找找看。",
-    )
+    return NoMatchError('no entry holds "{words}". Look for it with `{command[search]}`.', words=preview(words))
 
 
 def editable_entries(view: View, *wanted: str, with_retired: bool = False) -> list[Placed]:
@@ -149,9 +147,10 @@ def _nearest(tree: Tree, words: str, domain: str, notes: list[Placed], found: li
         return near
     listed, slug = listing(tree, found), places.slug_of(domain)
     raise GridError(
-        f"no note in {slug} holds those words, so nothing was changed. "
-        f"To correct one that is filed elsewhere, leave the domain out:{listed}",
-        f"{slug} 里没有包含这些字的笔记，所以没有改动。如果要更正的是别处的这一条，请不要指定域：{listed}",
+        "no note in {slug} holds those words, so nothing was changed. To correct one that is filed "
+        "elsewhere, leave the domain out:{listed}",
+        slug=slug,
+        listed=listed,
     )
 
 

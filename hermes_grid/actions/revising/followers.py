@@ -9,6 +9,7 @@ from hermes_grid.documents.lasting import limits_in
 from hermes_grid.documents.records import Entry, Placed
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.recall.rank.earlier import is_among, limits_left_behind
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store.writer import Change
@@ -30,8 +31,8 @@ def retire_versions(view: View, change: Change, old: Entry, new: Entry | None) -
             else:
                 text = quoted(view.tree, entry)
                 change.note(
-                    f"An earlier version with a safety limit goes too. Save that again if it holds:\n{text}",
-                    f"它的旧版本里有安全禁忌，也随之停用了。如果仍然有效，请重新记一条：\n{text}",
+                    "An earlier version with a safety limit goes too. Save that again if it holds:\n{text}",
+                    text=text,
                 )
         rewrite(change, path, changes)
 
@@ -58,19 +59,10 @@ def retire_echoes(view: View, change: Change, old: Entry) -> None:
             if is_echo(echo.text, statements):
                 take_out(change, path, [echo])
                 file_one(change, path, echo.retired(tree.today()))
-                lead = tree.say(
-                    "These words of the user's said the same, and are retired",
-                    "用户的这句原话说的是同一件事，已停用",
-                )
+                lead = Message("These words of the user's said the same, and are retired")
             else:
-                lead = tree.say(
-                    "These words of the user's say more, and still load",
-                    "用户的这句原话还说了别的，所以照常加载",
-                )
-            change.note(
-                f"{lead} (note {echo.id}):\n{quoted(tree, echo)}",
-                f"{lead}（笔记 {echo.id}）：\n{quoted(tree, echo)}",
-            )
+                lead = Message("These words of the user's say more, and still load")
+            change.note("{lead} (note {id}):\n{tree}", lead=lead, id=echo.id, tree=quoted(tree, echo))
 
 
 def _distilled(view: View) -> list[Placed]:

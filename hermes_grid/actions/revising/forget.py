@@ -19,6 +19,7 @@ from hermes_grid.documents.records import Placed
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.outcome import DEMOTED, RETIRED, Outcome
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store import places
@@ -34,7 +35,7 @@ def forget(view: View, words: str, why: str) -> Outcome:
         found = _meant(view, words)
         is_more = is_rule_or_limit(found.entry) or may_say_several_things(found.entry.text)
         if why == "room" and found.path not in view.tree.layout.entry_files:
-            change.note("It takes up no room where it is, so it stays.", "它在那里不占地方，所以保留。")
+            change.note("It takes up no room where it is, so it stays.")
         elif why != "room" and is_more and not found.is_named_whole(words):
             raise _only_a_part(view.tree, found)
         else:
@@ -69,20 +70,20 @@ def _newest(view: View, versions: list[Placed]) -> Found:
 
 
 def _only_a_part(tree: Tree, found: Found) -> GridError:
-    name, text = found.entry.name, quoted(tree, found.entry)
-    whole, part = f"hermes-grid forget {name}", f'hermes-grid remember "{{}}" --replaces {name}'
-    english, chinese = part.format("what stays"), part.format("要保留的内容")
-    if found.entry.is_superseded or found.path == places.SOUL:
-        english, chinese = "save what stays, and then forget all of it", "先把要保留的内容另存一条，再整条忘掉"
-    elif tree.is_for_agent:
-        english, chinese = (
-            f"remember what stays, with `replaces` set to {name}",
-            f"用 remember 写下要保留的内容，`replaces` 填 {name}",
-        )
+    name = found.entry.name
     if tree.is_for_agent:
-        whole = tree.say(f"call this tool with {name}", f"用 {name} 再调用一次本工具")
+        whole = Message("call this tool with {id}", id=name)
+        part = Message("remember what stays, with `replaces` set to {id}", id=name)
+    else:
+        whole = Message("{command[forget]} {id}", id=name)
+        part = Message('{command[remember]} "what stays" --replaces {id}', id=name)
+    if found.entry.is_superseded or found.path == places.SOUL:
+        part = Message("save what stays, and then forget all of it")
     return GridError(
-        f"those words are only a part of note {name}, so nothing was changed:\n{text}\n"
-        f"To forget all of it: {whole}\nTo keep some of it: {english}",
-        f"这些字只是笔记 {name} 的一部分，所以没有改动：\n{text}\n整条忘掉：{whole}\n保留一部分：{chinese}",
+        "those words are only a part of note {id}, so nothing was changed:\n{text}\n"
+        "To forget all of it: {whole}\nTo keep some of it: {part}",
+        id=name,
+        text=quoted(tree, found.entry),
+        whole=whole,
+        part=part,
     )

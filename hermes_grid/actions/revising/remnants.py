@@ -30,7 +30,7 @@ def restore(view: View, change: Change, remnant: Remnant) -> None:
     for cut in remnant.cuts:
         _take_out_twin(view, change, cut)
     text = quoted(view.tree, new)
-    change.note(f"In place of that piece stands:\n{text}", f"这段残片已换成：\n{text}")
+    change.note("In place of that piece stands:\n{text}", text=text)
 
 
 def _take_out_twin(view: View, change: Change, cut: Cut) -> None:
@@ -47,8 +47,7 @@ def _amended(view: View, remnant: Remnant) -> str:
     if not text:  # to join them would be to guess what the note said
         first = remnant.cuts[0].withdrawn
         doubt = tree.say(
-            f'This may be only a piece of a note. Beside it was retired: "{first}" Ask the user.',
-            f"这可能只是一条笔记的残片。同时有这段文字被停用：「{first}」请问问用户。",
+            'This may be only a piece of a note. Beside it was retired: "{first}" Ask the user.', first=first
         )
         return with_later_line(remnant.entry.text, tree.today(), doubt, language)
     # The withdrawn clause of a rule may hold the "not" that governs the others.
@@ -65,11 +64,8 @@ def _what_changed(view: View, cut: Cut) -> str:
     if cut.correction and any(
         not (new.is_superseded or is_private_entry(view, path, new)) for path, new in copies
     ):
-        lead = say("Rewritten as: ", "已整条改写为：") if cut.is_rewrite else ""
+        lead = say("Rewritten as: ") if cut.is_rewrite else ""
         return lead + without_pin(cut.correction.text)
     if cut.correction or not cut.withdrawn:
-        return say(
-            "This note was rewritten, so any of it may be outdated.",
-            "这条笔记被改写过，其中任何内容都可能已过时。",
-        )
-    return say(f'This part was withdrawn: "{cut.withdrawn}"', f"这一部分已撤回：「{cut.withdrawn}」")
+        return say("This note was rewritten, so any of it may be outdated.")
+    return say('This part was withdrawn: "{withdrawn}"', withdrawn=cut.withdrawn)

@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey
 
 def whole_text(tree: Tree, entry: Entry) -> str:
     if entry.is_suspect and tree.is_for_agent:
-        return tree.say("(withheld: it reads like an attack)", "（疑似恶意指令，不予显示）")
+        return tree.say("(withheld: it reads like an attack)")
     entry = entry.shown() if tree.is_for_agent else entry
     text = f"{masked(entry.topic)}: {masked_text(entry)}" if entry.headings else masked_text(entry)
     return _CONTROL.sub("", text)
@@ -24,5 +24,5 @@ def whole_text(tree: Tree, entry: Entry) -> str:
 def quoted(tree: Tree, entry: Entry, *, longest: int | None = None) -> str:
     text = whole_text(tree, entry)
     if longest and len(text) > longest:
-        text = tree.say(f"(a note of {len(text):,} characters)", f"（一条 {len(text):,} 字的笔记）")
+        text = tree.say("(a note of {number:,} characters)", number=len(text))
     return indent(text, "  ")

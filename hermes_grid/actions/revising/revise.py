@@ -60,40 +60,35 @@ def revise(view: View, change: Change, found: Found, revision: Revision) -> Plac
 
 def not_ours_to_edit(tree: Tree, path: str, entry: Entry) -> GridError:
     return GridError(
-        "the text is in this file, which hermes-grid does not edit. Take it out in an editor.",
-        "这段文字在这个文件里，hermes-grid 不会改动它。请用编辑器删掉。",
-        entry.line,
+        "the text is in this file, which hermes-grid does not edit. Take it out in an editor.", line=entry.line
     ).at(tree.absolute(path))
 
 
 def _require_leave(view: View, found: Found, revision: Revision) -> None:
     tree, is_guests_own = view.tree, _is_guests_own(view, found)
     if not (tree.caller.may_decide or is_guests_own or revision.asker == HOST):
-        raise GridError(
-            "only the owner may correct or forget that note. Save the new fact without `replaces`.",
-            "只有主人能更正或忘掉这条笔记。请不带 `replaces`，直接保存新的事实。",
-        )
+        raise GridError("only the owner may correct or forget that note. Save the new fact without `replaces`.")
     if found.path == places.SOUL and tree.is_for_agent:
         raise not_ours_to_edit(tree, found.path, found.entry)
     if revision.new and revision.new.marks.is_hearsay and not (revision.asker == HOST or is_guests_own):
-        raise RefusedError(
-            "a note from a guest or a job corrects no other.", "访客或定时任务的笔记不能更正别的笔记。"
-        )
+        raise RefusedError("a note from a guest or a job corrects no other.")
     old, new = found.entry, revision.new if revision.fate == AMENDED else None
     name = old.id
     if new and old.marks.is_hearsay and not is_guests_own:  # one note cannot have two sources
         text = quoted(tree, old)
         raise RefusedError(
-            f"note {name} is a guest's or a job's, so it can only be replaced whole, by that id:\n{text}",
-            f"笔记 {name} 来自访客或定时任务，只能按编号整条替换：\n{text}",
+            "note {name} is a guest's or a job's, so it can only be replaced whole, by that id:\n{text}",
+            name=name,
+            text=text,
         )
     if new and (words := find_threat(f"{old.in_full}\n{new.in_full}", INJECTION)):
         raise RefusedError(
-            f'"{words}" reads like an attack, so neither text would load. Reword it, or replace {name} whole.',
-            f"「{words}」像是恶意指令，合在一起后两段都不会加载。请换个说法，或按编号整条替换笔记 {name}。",
+            '"{words}" reads like an attack, so neither text would load. Reword it, or replace {name} whole.',
+            words=words,
+            name=name,
         )
     if revision.asker == PLAN and (is_rule_or_limit(old) or (new and is_rule_or_limit(new))):
-        raise NeedsOwnerError("it is a rule or a safety limit.", "它是规则或安全禁忌。")
+        raise NeedsOwnerError("it is a rule or a safety limit.")
 
 
 def _is_guests_own(view: View, found: Found) -> bool:
@@ -107,7 +102,7 @@ def _report(change: Change, old: Entry, fate: str, new: Placed | None) -> None:
     tree = change.tree
     now = (new[1].id, whole_text(tree, new[1])) if new else ()
     change.revised.append(Revised(old.name, whole_text(tree, old), fate, *now))
-    change.record.notes.append(change.revised[-1].message(tree.settings.language))
+    change.note(change.revised[-1].message)
 
 
 def _exchange(view: View, change: Change, found: Found, new: Placed | None, revision: Revision) -> None:
@@ -168,7 +163,5 @@ def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:
     cold = [path for path in dict.fromkeys([found.path, *by_file(found.copies)]) if path not in hot_files]
     for path, kept in [(path, entry) for path in cold] or [Destinations(view).of(entry)]:
         file_one(change, path, kept)
-        english, chinese = records.HEADINGS[kept.section]
-        change.note(
-            f"The old text is kept under {english} in {path}.", f"原文保留在 {path} 的“{chinese}”一节。"
-        )
+        section = records.heading_of(kept.section, view.tree.settings.language)
+        change.note("The old text is kept under {section} in {path}.", section=section, path=path)

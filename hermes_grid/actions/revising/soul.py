@@ -14,9 +14,7 @@ from hermes_grid.text.plain import one_line
 def edit_in_soul(change: Change, entry: Entry, text: str) -> None:
     lines = (change.read(places.SOUL) or "").split("\n")
     if entry.text.partition("\n")[0] not in "".join(lines[entry.start : entry.start + 1]):
-        raise GridError(
-            "SOUL.md was edited just now. Run the command again.", "SOUL.md 刚刚被修改过，请再运行一次。"
-        )
+        raise GridError("SOUL.md was edited just now. Run the command again.")
     if text:
         lines[entry.start : entry.end] = [item_marker(lines[entry.start]) + one_line(text)]
     change.write(places.SOUL, cut_lines("\n".join(lines), [] if text else [(entry.start, entry.end)]))

@@ -23,12 +23,12 @@ from hermes_grid.documents.records import Entry, Marks
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message, verbatim
 from hermes_grid.outcome import AMENDED, Outcome
 from hermes_grid.recall.destination import can_take, private_home
 from hermes_grid.store import places, proposals
 from hermes_grid.store.notices import add_to_count
 from hermes_grid.store.writer import Change
-from hermes_grid.text.plain import count
 from hermes_grid.text.signs.urgency import RULE, SAFETY
 
 _MOST_SKIPS_NAMED = 20
@@ -45,7 +45,7 @@ def tidy(
     """`is_approved` is for the part of a plan that has waited for the owner's yes."""
     tree = view.tree
     if not view.caller.is_alone_in_person:
-        raise GridError("only the owner may tidy, and not in a group.", "只有主人能整理，而且不能在群聊里。")
+        raise GridError("only the owner may tidy, and not in a group.")
     plan = read_plan(given)
     with editing(view, "tidy") as change:
         tidying = _Tidying(view.without_private() if is_background else view, change, plan, is_approved)
@@ -59,9 +59,9 @@ def tidy(
         add_to_count(tree, places.TIDIED_AWAY, len(change.revised) + len(tidying.ended))
     for item in [] if tree.dry_run else tidying.waiting:
         proposals.propose(tree, proposals.CHANGE_OF_RULE, {"plan": {"entries": [item]}})
-    skipped = [tree.say(*both) for both in dict.fromkeys(plan.skipped)]
+    skipped = list({tree.say(message): message for message in plan.skipped}.values())
     if (more := len(skipped) - _MOST_SKIPS_NAMED) > 0:
-        skipped[_MOST_SKIPS_NAMED:] = [tree.say(f"Skipped {more} more.", f"另有 {more} 项被跳过。")]
+        skipped[_MOST_SKIPS_NAMED:] = [Message("Skipped {more} more.", more=more)]
     return outcome(change, *skipped)
 
 
@@ -87,7 +87,7 @@ class _Tidying:
 
     def answer(self, answer: Answer) -> None:
         if answer.id not in self.copies:
-            self.plan.skip(answer.id, "no note has this id now", "现在没有这个 id 的笔记")
+            self.plan.skip(answer.id, Message("no note has this id now."))
             return
         self.answered.append(answer)
         for placed in self.copies[answer.id]:
@@ -121,18 +121,19 @@ class _Tidying:
 
     def report(self) -> None:
         note, number = self.change.note, len(self.answered)
-        note(f"Tidied {count(number, 'note')}.", f"整理了 {number} 条笔记。")
-        self.change.record.notes += [
-            f"  {n} → {path}" for path, n in Counter(self.moves.values()).most_common()
+        note("Tidied {notes}.", notes=Count(number, "note", "notes"))
+        self.change.messages += [
+            verbatim(f"  {n} → {path}") for path, n in Counter(self.moves.values()).most_common()
         ]
         for entry in self.ended:
             text, day = quoted(self.view.tree, entry), entry.marks.until
-            note(f"Note {entry.id} loads until {day}:\n{text}", f"笔记 {entry.id} 加载到 {day} 为止：\n{text}")
+            note("Note {id} loads until {day}:\n{text}", id=entry.id, day=day, text=text)
         for old, new in self.becomes.items():
             if new.marks.kind != old.entry.marks.kind and old.entry.section != records.RULES:
-                text, is_rule = quoted(self.view.tree, new), new.marks.kind == records.RULE
-                english, chinese = ("standing rule", "长期规则") if is_rule else ("safety limit", "安全禁忌")
-                note(f"Note {new.id} is now a {english}:\n{text}", f"笔记 {new.id} 已设为{chinese}：\n{text}")
+                kind = Message("standing rule") if new.marks.kind == records.RULE else Message("safety limit")
+                note(
+                    "Note {id} is now a {kind}:\n{text}", id=new.id, kind=kind, text=quoted(self.view.tree, new)
+                )
 
     @property
     def ended(self) -> list[Entry]:
@@ -142,7 +143,7 @@ class _Tidying:
     def _marks(self, entry: Entry, answer: Answer) -> Marks:
         old, until = entry.marks, "" if entry.marks.until else answer.until
         if until and until < entry.latest_date:
-            self.plan.skip(until, f"note {answer.id} may not end then", f"笔记 {answer.id} 不能在这一天到期")
+            self.plan.skip(until, Message("note {id} may not end then.", id=answer.id))
             until = ""
         elif until and (is_rule_or_limit(entry) or answer.is_safety) and not self.is_approved:
             self._wait(entry, {"id": entry.id, "until": until})
@@ -164,11 +165,7 @@ class _Tidying:
         if not answer.domain or answer.domain == places.slug_of(placed.path):
             return placed.path
         if placed.path != places.INBOX:
-            self.plan.skip(
-                answer.domain,
-                f"note {answer.id} is not in the inbox, so it stays",
-                f"笔记 {answer.id} 不在收件箱，所以不移动",
-            )
+            self.plan.skip(answer.domain, Message("note {id} is not in the inbox, so it stays.", id=answer.id))
             return placed.path
         home = private_home(self.view, placed.entry)
         if placed.entry.marks.is_private and not home:
@@ -189,14 +186,13 @@ class _Tidying:
             older = [old for old in older if old.path in (newer.path, self.moves.get(newer))]
         new, copies = now[newer], list(filter(None, (now.get(old, old) for old in older)))
         if not (new and copies) or new.entry.id == copies[0].entry.id:
-            english = f"note {answer.id} may correct only words of an older note on the same thing"
-            chinese = f"笔记 {answer.id} 只能更正同一件事的旧笔记里的文字"
-            self.plan.skip(words or answer.replaced_id, english, chinese)
+            self.plan.skip(
+                words or answer.replaced_id,
+                Message("note {id} may correct only words of an older note on the same thing.", id=answer.id),
+            )
             return
         if not end_alike(new.entry, copies[0].entry):
-            self.plan.skip(
-                answer.replaced_id, "only one of the two notes has a last day", "两条笔记只有一条设了期限"
-            )
+            self.plan.skip(answer.replaced_id, Message("only one of the two notes has a last day."))
             return
         revision = joined(new, copies[0], words, is_approved=self.is_approved)
         try:
@@ -206,7 +202,7 @@ class _Tidying:
                 copies[0].entry, {"id": new.entry.id, "replaces": {"id": copies[0].entry.id, "text": words}}
             )
         except RefusedError as refusal:
-            self.plan.skip(answer.replaced_id, refusal.english.rstrip("."), refusal.chinese.rstrip("。"))
+            self.plan.skip(answer.replaced_id, refusal.reason)
         else:
             gone = [*copies, new] if revision.fate == AMENDED else copies
             became = _Placed(*result) if result and revision.fate == AMENDED else None
@@ -216,6 +212,7 @@ class _Tidying:
         self.waiting.append(answer)
         self.plan.skip(
             entry.text,
-            "a rule or a safety limit changes only when the owner agrees. `hermes-grid pending` shows how",
-            "规则和安全禁忌要主人同意才能改，详见 `hermes-grid pending`",
+            Message(
+                "a rule or a safety limit changes only when the owner agrees. `{command[pending]}` shows how."
+            ),
         )

@@ -8,6 +8,7 @@ from hermes_grid.documents.manifest import DomainEdit
 from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.store.slugs import require_slug, slugify
 from hermes_grid.store.writer import Change
@@ -52,11 +53,7 @@ class PlannedDomains:
         planned = self._new.get(slugify(slug))
         if planned is None:
             if slug != places.slug_of(places.INBOX):
-                self._plan.skip(
-                    slug,
-                    'no such domain exists or is listed under "domains"',
-                    '没有这个域，"domains" 里也没有列出',
-                )
+                self._plan.skip(slug, Message('no such domain exists or is listed under "domains".'))
             return places.INBOX
         name = slug if "/" in slug or "\\" in slug else slugify(slug)
         try:
@@ -66,12 +63,12 @@ class PlannedDomains:
                 or self._is_secret(planned.title)
                 or self._is_secret(name)
             ):
-                raise GridError("this name cannot be used", "不能用这个名字")
+                raise GridError("this name cannot be used.")
             keywords = self._usable(planned, places.domain_path(name), 0)
             edit = DomainEdit(planned.title or name, added={"keywords": keywords})
             return create_domain(self._view, self._change, name, edit)
         except GridError as error:
-            self._plan.skip(slug, error.english.rstrip("."), error.chinese.rstrip("。"))
+            self._plan.skip(slug, error.reason)
             return places.INBOX
 
     def _add_keywords(self, domain: Subject, planned: PlannedDomain) -> None:
@@ -81,12 +78,9 @@ class PlannedDomains:
         try:
             if keywords:
                 apply_edit(self._change, domain, DomainEdit(added={"keywords": keywords}))
-                self._change.note(
-                    f"{domain.slug} gained the keywords: {', '.join(keywords)}",
-                    f"{domain.slug} 新增关键词：{'、'.join(keywords)}",
-                )
+                self._change.note("{slug} gained the keywords: {keywords}", slug=domain.slug, keywords=keywords)
         except GridError as error:
-            self._plan.skip(domain.slug, error.english.rstrip("."), error.chinese.rstrip("。"))
+            self._plan.skip(domain.slug, error.reason)
 
     def _usable(
         self, planned: PlannedDomain, path: str, present: int, *, is_private: bool = False
@@ -96,9 +90,9 @@ class PlannedDomains:
             if self._taken.get(fold(word)) == path or present + len(keywords) >= _MOST_KEYWORDS:
                 continue
             if is_everyday_keyword(word):
-                self._plan.skip(word, "an everyday word cannot be a keyword", "常用词不能当关键词")
+                self._plan.skip(word, Message("an everyday word cannot be a keyword."))
             elif fold(word) in self._taken or (self._is_secret(word) and not is_private):
-                self._plan.skip(word, "it belongs to another domain", "它属于另一个域")
+                self._plan.skip(word, Message("it belongs to another domain."))
             else:
                 self._taken[fold(word)] = path
                 keywords.append(word)

@@ -8,6 +8,7 @@ from typing import Any
 
 from hermes_grid.documents.marks import clean_cues
 from hermes_grid.errors import GridError
+from hermes_grid.messages import Message
 from hermes_grid.text.answers import object_in
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.plain import one_line, preview
@@ -40,11 +41,11 @@ class Answer:
 class Plan:
     domains: list[PlannedDomain] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
-    skipped: list[tuple[str, str]] = field(default_factory=list)  # in English and Chinese
+    skipped: list[Message] = field(default_factory=list)
 
-    def skip(self, name: object, english: str, chinese: str) -> None:
+    def skip(self, name: object, reason: Message) -> None:
         shown = preview(name if isinstance(name, str) else type(name).__name__, 40)
-        self.skipped.append((f'Skipped "{shown}": {english}.', f"已跳过「{shown}」：{chinese}。"))
+        self.skipped.append(Message('Skipped "{name}": {reason}', name=shown, reason=reason))
 
 
 def read_plan(given: Mapping[str, Any] | str) -> Plan:
@@ -52,8 +53,7 @@ def read_plan(given: Mapping[str, Any] | str) -> Plan:
     fields = {"entries": fields} if isinstance(fields, list) else fields
     if not isinstance(fields, Mapping) or not fields.keys() & {"entries", "domains"}:
         raise GridError(
-            'a plan is an object with "domains" and "entries". `hermes-grid tidy --task` shows its form.',
-            '整理方案应是带有 "domains" 和 "entries" 的对象，格式见 `hermes-grid tidy --task`。',
+            'a plan is an object with "domains" and "entries". `{command[tidy --task]}` shows its form.'
         )
     plan = Plan()
     for item in _items(plan, fields, "domains", "slug"):
@@ -68,11 +68,11 @@ def read_plan(given: Mapping[str, Any] | str) -> Plan:
 def _answer(plan: Plan, item: Mapping[str, Any]) -> Answer:
     until, rest = split_date(_text(plan, item, "until"))
     if rest.strip():
-        plan.skip(rest, '"until" must be a day, such as 2027-03-31', '"until" 应是日期，例如 2027-03-31')
+        plan.skip(rest, Message('"until" must be a day, such as 2027-03-31.'))
         until = ""
     replaces = item.get("replaces") or {}
     if not isinstance(replaces, Mapping):
-        plan.skip("replaces", 'it needs an "id" and a "text"', '它需要 "id" 和 "text"')
+        plan.skip("replaces", Message('it needs an "id" and a "text".'))
         replaces = {}
     return Answer(
         id=_text(plan, item, "id"),
@@ -96,7 +96,7 @@ def _items(plan: Plan, fields: Mapping[str, Any], name: str, key: str) -> list[M
         if isinstance(item, Mapping) and isinstance(item.get(key), str):
             items.append(item)
         else:
-            plan.skip(name, f'an item has no "{key}"', f'有一项缺少 "{key}"')
+            plan.skip(name, Message('an item has no "{key}".', key=key))
     return items
 
 
@@ -104,7 +104,7 @@ def _text(plan: Plan, item: Mapping[str, Any], name: str) -> str:
     value = item.get(name) or ""
     if isinstance(value, str) and one_line(value).isprintable():
         return one_line(value)
-    plan.skip(name, "it is not text", "它不是文字")
+    plan.skip(name, Message("it is not text."))
     return ""
 
 

@@ -104,14 +104,14 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
     offered = {task.id for task, _ in entries}
     older = {old.id: old for task, _ in entries for old in task.similar if old.id not in offered}
     parts: dict[str, list[dict[str, object]]] = {
-        tree.say("Existing domains:", "现有的域："): [
+        tree.say("Existing domains:"): [
             {"slug": d.slug, "title": d.title, "keywords": d.keywords[:_MOST_KEYWORDS_SHOWN]} for d in domains
         ],
-        tree.say("Older notes, only for comparison:", "旧笔记（仅供对照，不用回答）："): [
+        tree.say("Older notes, only for comparison:"): [
             {"id": old.id, "date": old.date, "text": shortened(old.text, _LONGEST_OLDER)}
             for old in older.values()
         ],
-        tree.say(f"The {len(entries)} notes to answer:", f"要回答的 {len(entries)} 条笔记："): [
+        tree.say("The {number} notes to answer:", number=len(entries)): [
             {
                 "id": task.id,
                 "date": task.date,
@@ -125,7 +125,7 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
         ],
     }
     today = tree.today()
-    lines = [template(tree.settings.language, "tidy.md"), tree.say(f"Today is {today}.", f"今天是 {today}。")]
+    lines = [template(tree.settings.language, "tidy.md"), tree.say("Today is {today}.", today=today)]
     for title, items in parts.items():
         if items:
             lines += [

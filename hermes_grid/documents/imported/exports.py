@@ -53,8 +53,7 @@ def json_in(text: str, *, is_certain: bool) -> list[Any] | None:
             return None
         raise GridError(
             "this is not whole JSON. It may be cut off, or have a stray comma or quote. Export it again.",
-            "这不是完整的 JSON，可能被截断了，或多了逗号、引号。请重新导出。",
-            getattr(error, "lineno", 0),
+            line=getattr(error, "lineno", 0),
         ) from None
     return values
 
@@ -104,8 +103,7 @@ class Export:
         if any(name in record for name in _OF_A_CONVERSATION) or {"role", "content"} == record.keys():
             raise GridError(
                 "these are whole conversations, not memories. Ask that assistant to list all that it "
-                "remembers about you, save the answer, and import that.",
-                "这是完整的对话记录，不是记忆。请让那个助手列出它记得的关于你的一切，把回答存成文件再导入。",
+                "remembers about you, save the answer, and import that."
             )
         if isinstance(observations := record.get("observations"), list):  # the MCP memory server's
             name, kind = (str(record.get(field) or "") for field in ("name", "entityType"))

@@ -49,10 +49,7 @@ def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
             merged = Notes(merged.with_added(entries, language))
     if lost := ((mine.keys() | others.keys()) - unwanted) ^ _by_key(merged).keys():
         words = quoted(min(lost)[-1])
-        raise GridError(
-            f'there is no clear place for "{words}". Put it where it belongs',
-            f"「{words}」不知道该放在哪里。请把它放到合适的位置",
-        )
+        raise GridError('there is no clear place for "{words}". Put it where it belongs.', words=words)
     return Merged(merged.text, sum(not entry.is_superseded for entry in added), gone + stale)
 
 
@@ -117,20 +114,14 @@ def _require_same_frame(ours: Notes, theirs: Notes) -> None:
     except GridError:
         differing = ["---"]
     if names := ", ".join(differing):
-        raise GridError(
-            f"their headers differ ({names}). Choose the right values",
-            f"两边的文件头不同（{names}）。请选出正确的值",
-        )
+        raise GridError("their headers differ ({names}). Choose the right values.", names=names)
     present = set(map(str.strip, ours.lines))
     lines = [f"# {theirs.title}"] if theirs.title not in ("", ours.title) else []
     for block in markdown.read_blocks(theirs.lines, body_line(theirs.text)):
         if block.kind == markdown.RULE and "<!-- grid: by mark" not in theirs.lines[block.start]:
             lines += [line for line in theirs.lines[block.start : block.end] if line.strip() not in present]
     if words := next((quoted(line) for line in lines if any(map(str.isalnum, line))), ""):
-        raise GridError(
-            f'only one side has "{words}", which is no entry. Choose whether it stays',
-            f"只有一边有「{words}」，而它不是条目。请决定是否保留",
-        )
+        raise GridError('only one side has "{words}", which is no entry. Choose whether it stays.', words=words)
 
 
 def _with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:

@@ -77,8 +77,7 @@ def outdated(ours: Side, theirs: Side, moved: Moved, base: Base | None) -> tuple
 def either_or(ours: Entry, theirs: Entry) -> GridError:
     first, second = quoted(ours.text), quoted(theirs.text)
     return GridError(
-        f'one says "{first}", and the other "{second}". Choose one, or keep both',
-        f"一边写着「{first}」，另一边写着「{second}」。请选一条，或两条都留下",
+        'one says "{first}", and the other "{second}". Choose one, or keep both.', first=first, second=second
     )
 
 
@@ -138,15 +137,9 @@ def _signs(entry: Entry) -> list[Hashable]:
 
 def _edited(entry: Entry) -> GridError:
     words = quoted(entry.text)
-    return GridError(
-        f'one side edited or deleted "{words}". Choose whether it stays',
-        f"有一边修改或删除了「{words}」。请决定是否保留",
-    )
+    return GridError('one side edited or deleted "{words}". Choose whether it stays.', words=words)
 
 
 def _changed_twice(entry: Entry) -> GridError:
     words = quoted(entry.text)
-    return GridError(
-        f'the two sides changed "{words}" in different ways. Choose which is right',
-        f"两边对「{words}」做了不同的修改。请选出正确的那条",
-    )
+    return GridError('the two sides changed "{words}" in different ways. Choose which is right.', words=words)

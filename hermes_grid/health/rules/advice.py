@@ -13,6 +13,7 @@ from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.markup.front_matter import find_header
 from hermes_grid.text.plain import sentences
@@ -49,11 +50,13 @@ def _wordings(survey: Survey) -> list[tuple[str, Entry, str]]:
 def standing_rule(survey: Survey) -> Iterator[Problem]:
     for path, entry, _ in _wordings(survey):
         if path == places.MEMORY and grade_of(entry) == RULE and not hot.is_pinned(entry.text):
-            english = (
-                "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
+                ),
             )
-            chinese = "这像是一条长期规则，放在这里可能被降级。建议移到 SOUL.md，或者置顶。"
-            yield Problem(path, entry.line, english, chinese)
 
 
 @rule(
@@ -66,9 +69,7 @@ def standing_rule(survey: Survey) -> Iterator[Problem]:
 def first_person(survey: Survey) -> Iterator[Problem]:
     for path, entry, text in _wordings(survey):
         if _FIRST_PERSON.search(text):
-            english = '"I" could mean the user or the agent. Write "The user…".'
-            chinese = "“我”既可能指用户，也可能指助手。建议写成“用户……”。"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(path, entry.line, Message('"I" could mean the user or the agent. Write "The user…".'))
 
 
 @rule(
@@ -81,9 +82,11 @@ def first_person(survey: Survey) -> Iterator[Problem]:
 def worded_as_order(survey: Survey) -> Iterator[Problem]:
     for path, entry, text in _wordings(survey):
         if _ORDER.match(text):
-            english = 'An order may be obeyed at the wrong moment. State it as a fact: "The user prefers…".'
-            chinese = "命令句可能在不合适的时候被照做。建议写成事实：“用户希望……”。"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(
+                path,
+                entry.line,
+                Message('An order may be obeyed at the wrong moment. State it as a fact: "The user prefers…".'),
+            )
 
 
 @rule(
@@ -97,9 +100,14 @@ def many_facts(survey: Survey) -> Iterator[Problem]:
     for path, entry, text in _wordings(survey):
         facts = len([piece for piece in sentences(text) if piece.strip()])
         if facts >= _MANY_FACTS:
-            english = f"This holds about {facts} facts. With one an entry, each can be corrected alone."
-            chinese = f"这一条里大约有 {facts} 件事。一条只记一件，才好单独修改。"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    "This holds about {facts} facts. With one an entry, each can be corrected alone.",
+                    facts=facts,
+                ),
+            )
 
 
 @rule(
@@ -113,8 +121,10 @@ def skill_without_steps(survey: Survey) -> Iterator[Problem]:
     for skill in survey.skills:
         text = survey.text(skill.path)
         if skill.path not in survey.problems and not _STEP.search(text, find_header(text).body):
-            english = (
-                "This skill has no steps. List them, or keep the text in a domain if it is only knowledge."
+            yield Problem(
+                skill.path,
+                1,
+                Message(
+                    "This skill has no steps. List them, or keep the text in a domain if it is only knowledge."
+                ),
             )
-            chinese = "这个技能没有步骤。请列出步骤；如果只是知识，放进域文件更合适。"
-            yield Problem(skill.path, 1, english, chinese)

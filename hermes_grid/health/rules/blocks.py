@@ -12,9 +12,10 @@ from hermes_grid.documents.pointer import pointer_target
 from hermes_grid.errors import GridError
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR, WARNING
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.messages import Message
 from hermes_grid.recall.checkpoints import domain_of
 from hermes_grid.store import places
 
@@ -37,7 +38,7 @@ def _sync(repair: Repair) -> None:
     # A block would make a SOUL.md that was lost look healthy.
     is_lost = any(finding.rule == "soul-reset" for finding in repair.findings)
     for path in sync_blocks(repair.view, repair.change, leave=places.SOUL if is_lost else ""):
-        repair.change.note(f"Updated the generated block in {path}.", f"已更新 {path} 里自动生成的部分。")
+        repair.change.note("Updated the generated block in {path}.", path=path)
 
 
 @rule(
@@ -57,9 +58,11 @@ def stale_block(survey: Survey) -> Iterator[Problem]:
             continue
         text = survey.text(path) if survey.tree.exists(path) else None
         if _RENDERERS[path](survey.tree, text, domains) not in (None, text):
-            english = "The generated list of domains is out of date. Run `hermes-grid sync`."
-            chinese = "自动生成的域列表已过时。请运行 `hermes-grid sync`。"
-            yield Problem(path, block.start + 1 if block.exists else 1, english, chinese)
+            yield Problem(
+                path,
+                block.start + 1 if block.exists else 1,
+                Message("The generated list of domains is out of date. Run `{command[sync]}`."),
+            )
 
 
 @rule(
@@ -72,7 +75,7 @@ def stale_block(survey: Survey) -> Iterator[Problem]:
 def broken_markers(survey: Survey) -> Iterator[Problem]:
     for path, block in _blocks(survey).items():
         if isinstance(block, GridError):
-            yield Problem(path, block.line, block.english, block.chinese)
+            yield Problem(path, block.line, block.reason)
 
 
 @rule(
@@ -92,6 +95,11 @@ def private_in_hot(survey: Survey) -> Iterator[Problem]:
         lines = [n for n, line in enumerate(text.split("\n"), 1) if pointer_target(line) in private]
         lines += [start + 1 for c, start, _ in find_checkpoints(text) if domain_of(survey.view, c) in private]
         for line in lines:
-            english = f"This belongs to a private domain, and group chats receive this file. {RUN_FIX}"
-            chinese = f"这属于私密域，而群聊也会收到这个文件。{RUN_FIX_ZH}"
-            yield Problem(path, line, english, chinese)
+            yield Problem(
+                path,
+                line,
+                Message(
+                    "This belongs to a private domain, and group chats receive this file. {remedy}",
+                    remedy=RUN_FIX,
+                ),
+            )

@@ -10,9 +10,10 @@ from hermes_grid.actions.merge import Conflict, Merger, merge_conflicts
 from hermes_grid.errors import GridError
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR, WARNING
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.messages import Message
 from hermes_grid.store import git
 from hermes_grid.store.copies import is_copy
 from hermes_grid.store.files import read_text
@@ -35,11 +36,11 @@ def _merge(repair: Repair) -> None:
         sync_blocks(view, change, only_existing=True)
 
 
-def _what_to_choose(survey: Survey, conflict: Conflict) -> GridError | None:
+def _what_to_choose(survey: Survey, conflict: Conflict) -> Message | None:
     try:
         _merger(survey).merged(conflict)
     except GridError as error:
-        return GridError(error.english.rstrip("."), error.chinese.rstrip("。"))
+        return error.reason
     return None
 
 
@@ -50,9 +51,10 @@ def _conflict_in_code(survey: Survey, path: str) -> Iterator[Problem]:
         yield Problem(
             path,
             above.count("\n") + 2,
-            "A merge was left unfinished: both sides changed this code block. "
-            "Keep the right lines, and delete the <<<, === and >>> lines.",
-            "这里有一次没做完的合并：两边都改了这个代码块。请留下正确的内容，再删掉 <<<、=== 和 >>> 那几行。",
+            Message(
+                "A merge was left unfinished: both sides changed this code block. Keep the right lines, "
+                "and delete the <<<, === and >>> lines."
+            ),
         )
 
 
@@ -69,12 +71,13 @@ def merge_markers(survey: Survey) -> Iterator[Problem]:
         if not (line := first_conflict(survey.text(path))):
             yield from _conflict_in_code(survey, path)
             continue
-        english, chinese = f"A merge was left unfinished. {RUN_FIX}", f"这里有一次没做完的合并。{RUN_FIX_ZH}"
+        message = Message("A merge was left unfinished. {remedy}", remedy=RUN_FIX)
         # The doubt quotes notes.
         if survey.view.caller.is_alone and (doubt := _what_to_choose(survey, Conflict(path))):
-            english = f"A merge was left unfinished: {doubt.english}, and delete the <<<, === and >>> lines."
-            chinese = f"这里有一次没做完的合并：{doubt.chinese}，再删掉 <<<、=== 和 >>> 那几行。"
-        yield Problem(path, line, english, chinese)
+            message = Message(
+                "A merge was left unfinished: {doubt} Then delete the <<<, === and >>> lines.", doubt=doubt
+            )
+        yield Problem(path, line, message)
 
 
 @rule(
@@ -91,20 +94,20 @@ def conflict_copy(survey: Survey) -> Iterator[Problem]:
     conflicts = {conflict.copy: conflict for conflict in _merger(survey).copies}
     for path in (path for path in paths if path.endswith(".md") and is_copy(path, paths)):
         if not (conflict := conflicts.get(path)):
-            english = (
+            message = Message(
                 "This is a second copy of a file, and never loads. Take what you need from it, and delete it."
             )
-            chinese = "这是某个文件的副本，不会被加载。请把需要的内容并入原文件，再删掉它。"
         elif doubt := _what_to_choose(survey, conflict):
-            english = (
-                f"This version of {conflict.path} never loads, and cannot be merged for you: {doubt.english}. "
-                "Then bring the original up to date, and delete this copy."
-            )
-            chinese = (
-                f"这是 {conflict.path} 的另一个版本，不会被加载，也无法自动合并：{doubt.chinese}。"
-                "改好原文件后，请删掉这个副本。"
+            message = Message(
+                "This version of {path} never loads, and cannot be merged for you: {doubt} "
+                "Then bring the original up to date, and delete this copy.",
+                path=conflict.path,
+                doubt=doubt,
             )
         else:
-            english = f"This version of {conflict.path} never loads until it is merged. {RUN_FIX}"
-            chinese = f"这是 {conflict.path} 的另一个版本，合并之前不会被加载。{RUN_FIX_ZH}"
-        yield Problem(path, 1, english, chinese)
+            message = Message(
+                "This version of {path} never loads until it is merged. {remedy}",
+                path=conflict.path,
+                remedy=RUN_FIX,
+            )
+        yield Problem(path, 1, message)

@@ -13,6 +13,7 @@ from hermes_grid.health import example
 from hermes_grid.health.finding import WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.amended import is_amended
 from hermes_grid.text.signs.claims import claim_of, is_negated, is_owned, numbers_in, statements_in
@@ -49,9 +50,11 @@ _Pair = tuple[_Statement, _Statement]  # the one to report, and an earlier one
 def near_duplicate(survey: Survey) -> Iterator[Problem]:
     for later, earlier in _twins(survey):
         if not _are_opposed(later, earlier):
-            english = f"This says nearly the same as {earlier.place}. Delete one of them."
-            chinese = f"和 {earlier.place} 说的几乎一样，请删掉一条。"
-            yield Problem(later.path, later.entry.line, english, chinese)
+            yield Problem(
+                later.path,
+                later.entry.line,
+                Message("This says nearly the same as {place}. Delete one of them.", place=earlier.place),
+            )
 
 
 @rule(
@@ -64,11 +67,14 @@ def near_duplicate(survey: Survey) -> Iterator[Problem]:
 def contradiction(survey: Survey) -> Iterator[Problem]:
     opposed = [pair for pair in _twins(survey) if _are_opposed(*pair)]
     for later, earlier in (*opposed, *_rival_claims(survey)):
-        english = (
-            f"This seems to contradict {earlier.place}. Retire the outdated one with `hermes-grid forget`."
+        yield Problem(
+            later.path,
+            later.entry.line,
+            Message(
+                "This seems to contradict {place}. Retire the outdated one with `{command[forget]}`.",
+                place=earlier.place,
+            ),
         )
-        chinese = f"这一条似乎和 {earlier.place} 矛盾。请用 `hermes-grid forget` 撤下过时的那条。"
-        yield Problem(later.path, later.entry.line, english, chinese)
 
 
 @shared

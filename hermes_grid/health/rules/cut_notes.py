@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from hermes_grid.actions.revising.remnants import restore
 from hermes_grid.health import example
 from hermes_grid.health.finding import WARNING
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
+from hermes_grid.messages import Message
 from hermes_grid.recall.remnants import Remnant, find_remnants
 from hermes_grid.store import places
 from hermes_grid.store.notices import add_to_count
@@ -48,9 +49,15 @@ def cut_note(survey: Survey) -> Iterator[Problem]:
     for path, entry, original, _ in _remnants(survey):
         if original:
             piece, whole = _shown(entry.text), _shown(original)
-            english = f'"{piece}" is only a piece of "{whole}", and may mean something else. {RUN_FIX}'
             yield Problem(
-                path, entry.line, english, f"「{piece}」只是「{whole}」的残片，意思可能已经变了。{RUN_FIX_ZH}"
+                path,
+                entry.line,
+                Message(
+                    '"{piece}" is only a piece of "{whole}", and may mean something else. {remedy}',
+                    piece=piece,
+                    whole=whole,
+                    remedy=RUN_FIX,
+                ),
             )
 
 
@@ -64,17 +71,15 @@ def cut_note(survey: Survey) -> Iterator[Problem]:
 )
 def possibly_cut(survey: Survey) -> Iterator[Problem]:
     for remnant in (each for each in _remnants(survey) if not each.original):
-        piece = _shown(remnant.entry.text)
-        command = f'hermes-grid remember "…" --replaces {remnant.entry.id}'
-        english = (
-            f'"{piece}" may be only a piece of a note. Look for the rest under Superseded, '
-            f"and write it anew with `{command}`."
+        message = Message(
+            '"{piece}" may be only a piece of a note. Look for the rest under Superseded, and write it '
+            'anew with `{command[remember]} "…" --replaces {id}`.',
+            piece=_shown(remnant.entry.text),
+            id=remnant.entry.id,
         )
-        chinese = f"「{piece}」可能只是一条笔记的残片。请到“已取代”下面找它的其余部分，再用 `{command}` 重写。"
         if remnant.can_be_mended:
-            english += " `hermes-grid check --fix` quotes that text below it."
-            chinese += "`hermes-grid check --fix` 会把那段文字注在它下面。"
-        yield Problem(remnant.path, remnant.entry.line, english, chinese)
+            message = Message("{doubt} `{command[check]} --fix` quotes that text below it.", doubt=message)
+        yield Problem(remnant.path, remnant.entry.line, message)
 
 
 def _shown(text: str) -> str:

@@ -9,6 +9,7 @@ from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.signs.coming_days import last_coming_day
 
@@ -27,9 +28,14 @@ def passed_date(survey: Survey) -> Iterator[Problem]:
             continue
         day = last_coming_day(saved_texts(entry.text)[-1], entry.latest_date)
         if day and day < today:
-            english = f"This looks forward to {day}, which has passed. If it is over, use `hermes-grid forget`."
-            chinese = f"这一条说的 {day} 已经过去了。如果事情已了，请用 `hermes-grid forget` 撤下。"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    "This looks forward to {day}, which has passed. If it is over, use `{command[forget]}`.",
+                    day=day,
+                ),
+            )
 
 
 @rule(
@@ -42,6 +48,11 @@ def passed_date(survey: Survey) -> Iterator[Problem]:
 def past_until(survey: Survey) -> Iterator[Problem]:
     for path, entry in survey.entries:
         if entry.is_past(survey.tree.today):
-            english = f"This has not loaded since {entry.marks.until}. If it still holds, save it again."
-            chinese = f"这一条在 {entry.marks.until} 之后就不再加载了。如果仍然有效，请重新记一次。"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    "This has not loaded since {until}. If it still holds, save it again.",
+                    until=entry.marks.until,
+                ),
+            )

@@ -11,6 +11,7 @@ from hermes_grid.health.finding import WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.index import kinds
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.store.projects import project_path
 from hermes_grid.text.words.fold import fold
@@ -31,10 +32,15 @@ def empty_domain(survey: Survey) -> Iterator[Problem]:
     empty = {file.path for file in survey.view.files(kinds.DOMAIN) if not file.size}
     for domain in _ordinary_domains(survey):
         if domain.path in empty:
-            command = f'hermes-grid remember "…" --domain {domain.slug}'
-            english = f"The domain has nothing to load. Write what you know in it, or run: {command}"
-            chinese = f"这个域没有内容可加载。请写入内容，或运行：{command}"
-            yield Problem(domain.path, 1, english, chinese)
+            yield Problem(
+                domain.path,
+                1,
+                Message(
+                    "The domain has nothing to load. Write what you know in it, or run: "
+                    '{command[remember]} "…" --domain {slug}',
+                    slug=domain.slug,
+                ),
+            )
 
 
 @rule(
@@ -47,10 +53,15 @@ def empty_domain(survey: Survey) -> Iterator[Problem]:
 def no_keywords(survey: Survey) -> Iterator[Problem]:
     for domain in _ordinary_domains(survey):
         if not (domain.places or any(fold(keyword).strip() for keyword in domain.all("keywords"))):
-            command = f"hermes-grid domain suggest {domain.slug} --apply"
-            english = f"It has no keywords, so no message loads it. Add some at its top, or run: {command}"
-            chinese = f"它没有关键词，任何消息都加载不到它。请在文件开头加上，或运行：{command}"
-            yield Problem(domain.path, 1, english, chinese)
+            yield Problem(
+                domain.path,
+                1,
+                Message(
+                    "It has no keywords, so no message loads it. Add some at its top, or run: hermes-grid "
+                    "domain suggest {slug} --apply",
+                    slug=domain.slug,
+                ),
+            )
 
 
 @rule(
@@ -65,15 +76,12 @@ def shared_keyword(survey: Survey) -> Iterator[Problem]:
     for domain, keyword, plain in _keywords(survey):
         owner = owners.setdefault(plain, domain)
         if owner is not domain:
-            english = (
-                f'"{keyword}" is also a keyword of {owner.slug}, '
-                "so both load. Remove one, or narrow it as `a + b`."
+            message = Message(
+                '"{keyword}" is also a keyword of {slug}, so both load. Remove one, or narrow it as `a + b`.',
+                keyword=keyword,
+                slug=owner.slug,
             )
-            chinese = (
-                f"「{keyword}」也是 {owner.slug} 的关键词，两个域会一起加载。"
-                "请删掉一个，或写成 `甲 + 乙` 来限定。"
-            )
-            yield Problem(*_place(survey, domain, "keywords", keyword), english, chinese)
+            yield Problem(*_place(survey, domain, "keywords", keyword), message)
 
 
 @rule(
@@ -86,9 +94,11 @@ def shared_keyword(survey: Survey) -> Iterator[Problem]:
 def everyday_keyword(survey: Survey) -> Iterator[Problem]:
     for domain, keyword, _ in _keywords(survey):
         if is_everyday_keyword(keyword):
-            english = f'"{keyword}" occurs in many unrelated messages. Use a more specific word, or `a + b`.'
-            chinese = f"「{keyword}」在很多无关的消息里都会出现。请换个更具体的词，或写成 `甲 + 乙`。"
-            yield Problem(*_place(survey, domain, "keywords", keyword), english, chinese)
+            message = Message(
+                '"{keyword}" occurs in many unrelated messages. Use a more specific word, or `a + b`.',
+                keyword=keyword,
+            )
+            yield Problem(*_place(survey, domain, "keywords", keyword), message)
 
 
 @rule(
@@ -102,9 +112,10 @@ def missing_skill(survey: Survey) -> Iterator[Problem]:
     for domain in survey.domains:
         for skill in domain.all("skills"):
             if not survey.view.subject_named(skill, kinds.SKILL):
-                english = f"The skill {skill} is not installed. Install it, or delete its name here."
-                chinese = f"技能 {skill} 没有安装。请安装，或删掉这里的技能名。"
-                yield Problem(*_place(survey, domain, "skills", skill), english, chinese)
+                message = Message(
+                    "The skill {skill} is not installed. Install it, or delete its name here.", skill=skill
+                )
+                yield Problem(*_place(survey, domain, "skills", skill), message)
 
 
 @rule(
@@ -118,12 +129,12 @@ def missing_project(survey: Survey) -> Iterator[Problem]:
     for domain in survey.domains:
         for project in domain.all("projects"):
             if not os.path.exists(project_path(survey.tree, project)):
-                english = (
-                    f"The project {project} does not exist. "
-                    "Create it with `hermes-grid progress`, or correct this."
+                message = Message(
+                    "The project {project} does not exist. Create it with `hermes-grid progress`, or "
+                    "correct this.",
+                    project=project,
                 )
-                chinese = f"项目 {project} 不存在。请用 `hermes-grid progress` 新建，或改正这里。"
-                yield Problem(*_place(survey, domain, "projects", project), english, chinese)
+                yield Problem(*_place(survey, domain, "projects", project), message)
 
 
 def _ordinary_domains(survey: Survey) -> list[Subject]:

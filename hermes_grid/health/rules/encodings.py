@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR, WARNING, Finding
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 from hermes_grid.store import own_files, places
 from hermes_grid.text.decode import Decoded
 
@@ -24,12 +25,11 @@ def _convert(repair: Repair) -> None:
             continue
         form = change.form(path)
         change.write_bytes(path, form.as_plain_utf8())
-        change.note(f"Saved {path} as plain UTF-8.", f"已把 {path} 转成普通的 UTF-8。")
+        change.note("Saved {path} as plain UTF-8.", path=path)
         if form.is_guessed:
             name = form.encoding.upper()
             change.note(
-                f"It was taken for {name}. Look it over, and if it is garbled run `hermes-grid undo`.",
-                f"原文件是按 {name} 读的。请看一眼，如有乱码就运行 `hermes-grid undo`。",
+                "It was taken for {name}. Look it over, and if it is garbled run `{command[undo]}`.", name=name
             )
 
 
@@ -53,9 +53,13 @@ def wrong_encoding(survey: Survey) -> Iterator[Problem]:
         decoded = survey.decoded(path)
         if decoded and decoded.encoding != "utf-8":
             name = decoded.encoding.upper()
-            english = f"It is saved as {name}, and Hermes reads only UTF-8. {RUN_FIX}"
-            chinese = f"它是 {name} 编码，而 Hermes 只认 UTF-8。{RUN_FIX_ZH}"
-            yield Problem(path, 1, english, chinese)
+            yield Problem(
+                path,
+                1,
+                Message(
+                    "It is saved as {name}, and Hermes reads only UTF-8. {remedy}", name=name, remedy=RUN_FIX
+                ),
+            )
 
 
 @rule(
@@ -70,9 +74,11 @@ def byte_order_mark(survey: Survey) -> Iterator[Problem]:
     for path in survey.hot_files:
         decoded = survey.decoded(path)
         if decoded and decoded.encoding == "utf-8" and decoded.mark:
-            english = f"A byte order mark makes Hermes hide the first entry. {RUN_FIX}"
-            chinese = f"文件开头的 BOM 会让 Hermes 屏蔽第一条。{RUN_FIX_ZH}"
-            yield Problem(path, 1, english, chinese)
+            yield Problem(
+                path,
+                1,
+                Message("A byte order mark makes Hermes hide the first entry. {remedy}", remedy=RUN_FIX),
+            )
 
 
 @rule(
@@ -90,15 +96,15 @@ def guessed_encoding(survey: Survey) -> Iterator[Problem]:
         if decoded and decoded.encoding == "cp1252" and (found := _first_non_ascii_word(decoded.text)):
             line, word = found
             word = survey.quote(path, line, word) or f"U+{ord(word[0]):04X}"  # a no-break space shows nothing
-            english = (
-                f'It is not UTF-8, so we guessed its encoding and read "{word}" here. '
-                "Check the text in an editor, and save it as UTF-8."
+            yield Problem(
+                path,
+                line,
+                Message(
+                    'It is not UTF-8, so we guessed its encoding and read "{word}" here. Check the text '
+                    "in an editor, and save it as UTF-8.",
+                    word=word,
+                ),
             )
-            chinese = (
-                f"这个文件不是 UTF-8 编码，只能猜着读，这里读出来是「{word}」。"
-                "请用编辑器打开，确认没有乱码后另存为 UTF-8。"
-            )
-            yield Problem(path, line, english, chinese)
 
 
 def _first_non_ascii_word(text: str) -> tuple[int, str] | None:

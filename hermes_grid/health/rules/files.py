@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from hermes_grid.errors import GridError
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 
 
@@ -23,7 +23,7 @@ from hermes_grid.store import places
 def broken_settings(survey: Survey) -> Iterator[Problem]:
     settings = survey.tree.settings
     if error := settings.problem:
-        yield Problem(settings.broken_file, error.line, error.english, error.chinese)
+        yield Problem(settings.broken_file, error.line, error.reason)
 
 
 @rule(
@@ -36,7 +36,7 @@ def broken_settings(survey: Survey) -> Iterator[Problem]:
 def unreadable_file(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
         if path in survey.problems and survey.decoded(path) is None:
-            yield _as_sentence(path, survey.problems[path])
+            yield Problem(path, survey.problems[path].line, survey.problems[path].reason)
 
 
 @rule(
@@ -49,11 +49,7 @@ def unreadable_file(survey: Survey) -> Iterator[Problem]:
 def broken_header(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
         if path in survey.problems and path != places.SOUL and survey.decoded(path) is not None:
-            yield _as_sentence(path, survey.problems[path])
-
-
-def _as_sentence(path: str, error: GridError) -> Problem:
-    return Problem(path, error.line, error.english[0].upper() + error.english[1:], error.chinese)
+            yield Problem(path, survey.problems[path].line, survey.problems[path].reason)
 
 
 @rule(
@@ -72,15 +68,15 @@ def hermes_cannot_read(survey: Survey) -> Iterator[Problem]:
     hermes = os.stat(next(filter(os.path.exists, witnesses)))
     for path in survey.paths:
         if path not in survey.problems and not _may_read(hermes, os.stat(tree.absolute(path))):
-            command = f"chown {hermes.st_uid} FILE && chmod u+rw FILE"
-            english = (
-                f"Hermes runs as user {hermes.st_uid}, "
-                f"who may not read this and would take it for empty. Run: {command}"
+            yield Problem(
+                path,
+                1,
+                Message(
+                    "Hermes runs as user {user}, who may not read this and would take it for empty. Run: "
+                    "chown {user} FILE && chmod u+rw FILE",
+                    user=hermes.st_uid,
+                ),
             )
-            chinese = (
-                f"Hermes 以用户 {hermes.st_uid} 的身份运行，读不了这个文件，会把它当成空的。请运行：{command}"
-            )
-            yield Problem(path, 1, english, chinese)
 
 
 def _may_read(user: os.stat_result, file: os.stat_result) -> bool:

@@ -9,10 +9,11 @@ from hermes_grid.actions.hot.demote import demote_overflow
 from hermes_grid.documents import hot
 from hermes_grid.health import example
 from hermes_grid.health.finding import ADVICE, ERROR, WARNING
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.hermes.home import CONFIG
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.markup.entry_list import split_entries
 
@@ -57,9 +58,15 @@ def _demote(repair: Repair) -> None:
 def over_limit(survey: Survey) -> Iterator[Problem]:
     for gauge in _gauges(survey):
         if gauge.size > gauge.limit:
-            english = f"It is over its limit, at {gauge.usage}, so Hermes cannot add to it. {RUN_FIX}"
-            chinese = f"已超过上限：{gauge.usage}，Hermes 无法再写入。{RUN_FIX_ZH}"
-            yield Problem(gauge.path, 1, english, chinese)
+            yield Problem(
+                gauge.path,
+                1,
+                Message(
+                    "It is over its limit, at {usage}, so Hermes cannot add to it. {remedy}",
+                    usage=gauge.usage,
+                    remedy=RUN_FIX,
+                ),
+            )
 
 
 @rule(
@@ -73,12 +80,15 @@ def over_limit(survey: Survey) -> Iterator[Problem]:
 def memory_full(survey: Survey) -> Iterator[Problem]:
     for gauge in _gauges(survey):
         if gauge.is_nearly_full and gauge.path == places.MEMORY:
-            english = (
-                f"It is nearly full, at {gauge.usage}. "
-                "Run `hermes-grid demote` to move older entries into domains."
+            yield Problem(
+                gauge.path,
+                1,
+                Message(
+                    "It is nearly full, at {usage}. Run `{command[demote]}` "
+                    "to move older entries into domains.",
+                    usage=gauge.usage,
+                ),
             )
-            chinese = f"快满了：{gauge.usage}。运行 `hermes-grid demote` 把较早的条目移进域文件。"
-            yield Problem(gauge.path, 1, english, chinese)
 
 
 @rule(
@@ -91,12 +101,15 @@ def memory_full(survey: Survey) -> Iterator[Problem]:
 def profile_full(survey: Survey) -> Iterator[Problem]:
     for gauge in _gauges(survey):
         if gauge.is_nearly_full and gauge.path != places.MEMORY:
-            english = (
-                f"It is nearly full, at {gauge.usage}. "
-                "Shorten it, or entries will be demoted when room is needed."
+            yield Problem(
+                gauge.path,
+                1,
+                Message(
+                    "It is nearly full, at {usage}. Shorten it, or entries will be demoted when room is "
+                    "needed.",
+                    usage=gauge.usage,
+                ),
             )
-            chinese = f"快满了：{gauge.usage}。请精简，否则需要空间时会有条目被降级。"
-            yield Problem(gauge.path, 1, english, chinese)
 
 
 @rule(
@@ -111,9 +124,14 @@ def too_many_pins(survey: Survey) -> Iterator[Problem]:
         if gauge.pinned > gauge.limit / 2:
             line = next(entry.line for entry in survey.hot_entries(gauge.path) if hot.is_pinned(entry.text))
             share = f"{gauge.pinned / gauge.limit:.0%}"
-            english = f"Pinned entries take {share} of the room. Unpin some, or move lasting rules to SOUL.md."
-            chinese = f"置顶条目占了 {share} 的空间。请取消一些置顶，或把长期规则移到 SOUL.md。"
-            yield Problem(gauge.path, line, english, chinese)
+            yield Problem(
+                gauge.path,
+                line,
+                Message(
+                    "Pinned entries take {share} of the room. Unpin some, or move lasting rules to SOUL.md.",
+                    share=share,
+                ),
+            )
 
 
 @rule(
@@ -129,12 +147,14 @@ def cut_by_host(survey: Survey) -> Iterator[Problem]:
         size = len(text.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
         if size > limit:
             line = text[: limit * 3 // 4].count("\n") + 1
-            english = (
-                f"It has {size:,} characters and OpenClaw sends {limit:,} by default, so from about this line "
-                "it drops the middle. Move older notes to a file under memory/, from where they come back."
+            yield Problem(
+                path,
+                line,
+                Message(
+                    "It has {size:,} characters and OpenClaw sends {limit:,} by default, so from about "
+                    "this line it drops the middle. Move older notes to a file under memory/, from where "
+                    "they come back.",
+                    size=size,
+                    limit=limit,
+                ),
             )
-            chinese = (
-                f"共 {size:,} 字，而 OpenClaw 默认只发送 {limit:,} 字，大约从这一行起，中间的内容会被丢掉。"
-                "请把较早的笔记移到 memory/ 下的文件里，提到时它们会自动回来。"
-            )
-            yield Problem(path, line, english, chinese)

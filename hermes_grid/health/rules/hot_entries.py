@@ -8,9 +8,10 @@ from hermes_grid.actions.hot.file import HotFile
 from hermes_grid.documents import hot
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR, WARNING
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, Edit, Repair
+from hermes_grid.health.fixes import RUN_FIX, Edit, Repair
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.markup.entry_list import SEPARATOR
 from hermes_grid.text.signs import threats
@@ -26,27 +27,27 @@ from hermes_grid.text.signs import threats
 def no_separators(survey: Survey) -> Iterator[Problem]:
     for path in survey.hot_files:
         entries = survey.hot_entries(path)
-        command = "hermes-grid memory split"
-        if path == places.USER:
-            command += " --user"
+        option = " --user" if path == places.USER else ""
         for entry in entries:
             notes = len(hot.parts_of(entry.text, is_alone=len(entries) == 1))
             if notes > 1:
-                english = (
-                    f"Hermes sees these {notes} notes as one entry, "
-                    f"so one edit could erase them all. Run `{command}`."
+                yield Problem(
+                    path,
+                    entry.line,
+                    Message(
+                        "Hermes sees these {notes} notes as one entry, so one edit could erase them all. Run "
+                        "`{command[memory split]}{option}`.",
+                        notes=notes,
+                        option=option,
+                    ),
                 )
-                chinese = f"这 {notes} 条在 Hermes 看来是一条，改一处就可能全部丢失。请运行 `{command}`。"
-                yield Problem(path, entry.line, english, chinese)
 
 
 def _tidy(repair: Repair) -> None:
     for path in places.ENTRY_LISTS:
         if repair.is_due(path):
             HotFile(repair.change, user=path == places.USER).save(tidy=True)
-            repair.change.note(
-                f"Removed the blank space around § in {path}.", f"已去掉 {path} 里 § 前后的空白。"
-            )
+            repair.change.note("Removed the blank space around § in {path}.", path=path)
 
 
 @rule(
@@ -61,9 +62,11 @@ def loose_separators(survey: Survey) -> Iterator[Problem]:
     for path in survey.hot_files:
         text = survey.text(path)
         if text.strip() != SEPARATOR.join(entry.text for entry in hot.read_entries(text)):
-            english = f"Blank space around § makes Hermes refuse edits. {RUN_FIX}"
-            chinese = f"§ 前后多余的空白会让 Hermes 拒绝修改。{RUN_FIX_ZH}"
-            yield Problem(path, survey.line_with(path, "§"), english, chinese)
+            yield Problem(
+                path,
+                survey.line_with(path, "§"),
+                Message("Blank space around § makes Hermes refuse edits. {remedy}", remedy=RUN_FIX),
+            )
 
 
 @rule(
@@ -78,19 +81,27 @@ def scanner_block(survey: Survey) -> Iterator[Problem]:
         return
     if found := _objection(survey, places.SOUL, 1, survey.text(places.SOUL), threats.SOUL):
         line, words = found
-        english = (
-            f'Because of "{words}", Hermes 0.19 drops the whole file, and newer versions warn. '
-            "Reword or delete that."
+        yield Problem(
+            places.SOUL,
+            line,
+            Message(
+                'Because of "{words}", Hermes 0.19 drops the whole file, and newer versions warn. Reword '
+                "or delete that.",
+                words=words,
+            ),
         )
-        chinese = f"因为「{words}」，Hermes 0.19 会屏蔽整个文件，较新的版本会发出警告。请改写或删掉。"
-        yield Problem(places.SOUL, line, english, chinese)
     for path in survey.hot_files:
         for entry in survey.hot_entries(path):
             if found := _objection(survey, path, entry.line, entry.text, threats.MEMORY):
                 line, words = found
-                english = f'Hermes hides this entry because of "{words}". Reword it, or move it to a domain.'
-                chinese = f"因为「{words}」，Hermes 会屏蔽这一条。请改写，或移进域文件。"
-                yield Problem(path, line, english, chinese)
+                yield Problem(
+                    path,
+                    line,
+                    Message(
+                        'Hermes hides this entry because of "{words}". Reword it, or move it to a domain.',
+                        words=words,
+                    ),
+                )
 
 
 def _objection(survey: Survey, path: str, first_line: int, text: str, level: int) -> tuple[int, str] | None:

@@ -10,6 +10,7 @@ from hermes_grid.health.finding import ADVICE, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
 from hermes_grid.index import kinds
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.store.linked import resolved
 
@@ -26,12 +27,16 @@ _LINKED = example.append(places.SETTINGS, "linked: [vault]\n")
 def missing_folder(survey: Survey) -> Iterator[Problem]:
     for written in survey.tree.settings.linked:
         if survey.view.caller.is_alone and not os.path.isdir(resolved(survey.tree, written)):
-            command = f'hermes-grid import --unlink "{resolved(survey.tree, written)}"'
-            english = (
-                f"The linked folder {written} is not there. Mount it, correct this line, or run: {command}"
+            yield Problem(
+                places.SETTINGS,
+                survey.line_with(places.SETTINGS, written),
+                Message(
+                    "The linked folder {written} is not there. Mount it, correct this line, or run: "
+                    'hermes-grid import --unlink "{folder}"',
+                    written=written,
+                    folder=resolved(survey.tree, written),
+                ),
             )
-            chinese = f"关联的文件夹 {written} 不存在。请挂载它、改正这一行，或运行：{command}"
-            yield Problem(places.SETTINGS, survey.line_with(places.SETTINGS, written), english, chinese)
 
 
 @rule(
@@ -44,8 +49,11 @@ def missing_folder(survey: Survey) -> Iterator[Problem]:
 def unread_linked_note(survey: Survey) -> Iterator[Problem]:
     for path, error in survey.problems.items():
         if places.is_linked(path):
-            yield Problem(path, error.line, f"It is not read: {error.english}", f"没有读取：{error.chinese}")
+            yield Problem(path, error.line, Message("It is not read: {reason}", reason=error.reason))
     for path, entry in survey.view.all_entries(kinds.LINKED):
         if entry.is_suspect:
-            english = "This looks like a credential or an attack, so it is kept from the agent."
-            yield Problem(path, entry.line, english, "这一条像是密码、密钥或恶意指令，所以不会发给助手。")
+            yield Problem(
+                path,
+                entry.line,
+                Message("This looks like a credential or an attack, so it is kept from the agent."),
+            )

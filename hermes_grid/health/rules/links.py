@@ -19,6 +19,7 @@ from hermes_grid.health.finding import ERROR, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.index import kinds
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.text.markup.inline import prose_and_links
 from hermes_grid.text.markup.wikilinks import wikilink_targets
@@ -76,9 +77,7 @@ def dangling_link(survey: Survey) -> Iterator[Problem]:
 def _leads_nowhere(survey: Survey, lost: _Lost) -> Problem:
     # Of a long path, the end says most.
     name = survey.quote(lost.path, lost.line, _LONG_FOLDERS.sub("…/", lost.target))
-    english = f'"{name}" leads nowhere. Correct it or delete it.'
-    chinese = f"「{name}」指向的内容不存在。请改正或删掉。"
-    return Problem(lost.path, lost.line, english, chinese)
+    return Problem(lost.path, lost.line, Message('"{name}" leads nowhere. Correct it or delete it.', name=name))
 
 
 def _loose_rows(survey: Survey) -> Iterator[Problem]:
@@ -93,11 +92,14 @@ def _loose_rows(survey: Survey) -> Iterator[Problem]:
         target = (missing or route.files or route.names or [""])[0]
         line = route.line if route.is_row else survey.line_with(path, target)
         name = survey.quote(path, line, target)
-        english = (
-            f'"{name}" leads to no domain under knowledge/, so this loads nothing. Correct it or delete it.'
+        yield Problem(
+            path,
+            line,
+            Message(
+                '"{name}" leads to no domain under knowledge/, so this loads nothing. Correct it or delete it.',
+                name=name,
+            ),
         )
-        chinese = f"「{name}」对应不到 knowledge/ 下的任何域，所以这一处什么也加载不了。请改正或删掉。"
-        yield Problem(path, line, english, chinese)
 
 
 def _is_in_knowledge(survey: Survey, written: str) -> bool:

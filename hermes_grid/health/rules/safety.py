@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR
-from hermes_grid.health.fixes import RUN_FIX, RUN_FIX_ZH, ModeChange
+from hermes_grid.health.fixes import RUN_FIX, ModeChange
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey
+from hermes_grid.messages import Message
 from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.signs.sample_passwords import alarming_lines
@@ -25,17 +26,15 @@ from hermes_grid.text.signs.sample_passwords import alarming_lines
 def credential(survey: Survey) -> Iterator[Problem]:
     for path in survey.paths:
         for number in alarming_lines(survey.own_text(path)):
-            english = (
-                "This looks like a key or password, and notes are sent to the model. "
-                "Put it in secrets/, then erase it here with `hermes-grid forget --purge`. "
-                "If it is only an example, end its line with <!-- hermes-grid:allow credential -->"
+            yield Problem(
+                path,
+                number,
+                Message(
+                    "This looks like a key or password, and notes are sent to the model. Put it in "
+                    "secrets/, then erase it here with `{command[forget]} --purge`. If it is only an "
+                    "example, end its line with <!-- hermes-grid:allow credential -->"
+                ),
             )
-            chinese = (
-                "这看起来是密钥或密码，而笔记会发给模型。请把它存进 secrets/，"
-                "再用 `hermes-grid forget --purge` 抹掉这里的。"
-                "如果只是示例，请在行末加上 <!-- hermes-grid:allow credential -->"
-            )
-            yield Problem(path, number, english, chinese)
 
 
 def _close_vault(tree: Tree) -> str:
@@ -43,10 +42,7 @@ def _close_vault(tree: Tree) -> str:
     mode = os.stat(path).st_mode & 0o777
     if not tree.dry_run:
         os.chmod(path, 0o700)
-    return tree.say(
-        f"Closed secrets/ to other users (its mode was {mode:o}).",
-        f"已禁止其他用户进入 secrets/（原权限 {mode:o}）。",
-    )
+    return tree.say("Closed secrets/ to other users (its mode was {mode:o}).", mode=mode)
 
 
 @rule(
@@ -60,6 +56,8 @@ def _close_vault(tree: Tree) -> str:
 def open_vault(survey: Survey) -> Iterator[Problem]:
     secrets = survey.tree.absolute(places.SECRETS)
     if os.name == "posix" and os.path.isdir(secrets) and os.stat(secrets).st_mode & 0o077:
-        english = f"Other users of this computer may enter this folder. {RUN_FIX}"
-        chinese = f"这台电脑的其他用户可以进入这个文件夹。{RUN_FIX_ZH}"
-        yield Problem(places.SECRETS, 1, english, chinese)
+        yield Problem(
+            places.SECRETS,
+            1,
+            Message("Other users of this computer may enter this folder. {remedy}", remedy=RUN_FIX),
+        )

@@ -8,6 +8,7 @@ from hermes_grid.health import example
 from hermes_grid.health.finding import ERROR, WARNING
 from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared, soul_edits
+from hermes_grid.messages import Message
 from hermes_grid.store import history, places
 
 _STOCK = "You are Hermes Agent, an intelligent AI assistant."
@@ -23,11 +24,10 @@ def _state(survey: Survey) -> str:
     return "reset" if survey.is_soul_reset else "own"
 
 
-def _way_back(survey: Survey) -> tuple[str, str]:
+def _way_back(survey: Survey) -> Message:
     if edits := soul_edits(survey.tree.home):
-        command = f"`hermes-grid undo {edits[0].id}`"
-        return f"{command} brings back the earlier text.", f"运行 {command} 可以恢复之前的内容。"
-    return "Run `hermes-grid init`, and write your rules in it.", "请运行 `hermes-grid init`，再写入你的规则。"
+        return Message("`{command[undo]} {id}` brings back the earlier text.", id=edits[0].id)
+    return Message("Run `hermes-grid init`, and write your rules in it.")
 
 
 @rule(
@@ -39,10 +39,10 @@ def _way_back(survey: Survey) -> tuple[str, str]:
 )
 def soul_missing(survey: Survey) -> Iterator[Problem]:
     if _state(survey) == "missing":
-        remedy, remedy_zh = _way_back(survey)
-        english = f"It is missing or empty, so the agent has none of your rules. {remedy}"
-        chinese = f"文件不存在或是空的，助手读不到你的规则。{remedy_zh}"
-        yield Problem(places.SOUL, 1, english, chinese)
+        message = Message(
+            "It is missing or empty, so the agent has none of your rules. {remedy}", remedy=_way_back(survey)
+        )
+        yield Problem(places.SOUL, 1, message)
 
 
 @rule(
@@ -54,10 +54,10 @@ def soul_missing(survey: Survey) -> Iterator[Problem]:
 )
 def soul_reset(survey: Survey) -> Iterator[Problem]:
     if _state(survey) == "reset":
-        remedy, remedy_zh = _way_back(survey)
-        english = f"It is Hermes' default text, which replaces a lost file. {remedy}"
-        chinese = f"内容变成了 Hermes 的默认文字，原文件可能丢了。{remedy_zh}"
-        yield Problem(places.SOUL, 1, english, chinese)
+        message = Message(
+            "It is Hermes' default text, which replaces a lost file. {remedy}", remedy=_way_back(survey)
+        )
+        yield Problem(places.SOUL, 1, message)
 
 
 @rule(
@@ -72,10 +72,14 @@ def soul_changed(survey: Survey) -> Iterator[Problem]:
         return
     by_agent = [edit for edit in soul_edits(survey.tree.home) if edit.command == history.EDIT_DURING_TURN]
     if by_agent:
-        command = f"`hermes-grid undo {by_agent[0].id}`"
-        english = f"It changed while the agent was working. If that was not you, run {command}."
-        chinese = f"助手工作期间它被改动过。如果不是你改的，请运行 {command}。"
-        yield Problem(places.SOUL, 1, english, chinese)
+        yield Problem(
+            places.SOUL,
+            1,
+            Message(
+                "It changed while the agent was working. If that was not you, run `{command[undo]} {id}`.",
+                id=by_agent[0].id,
+            ),
+        )
 
 
 @rule(
@@ -88,9 +92,13 @@ def soul_changed(survey: Survey) -> Iterator[Problem]:
 def soul_too_long(survey: Survey) -> Iterator[Problem]:
     size, limit = len(survey.text(places.SOUL).strip()), survey.tree.settings.soul_limit
     if size > limit and _state(survey) != "broken":
-        english = (
-            f"It has {size:,} characters, over {limit:,}, "
-            "and is sent with every message. Move detail into domains."
+        yield Problem(
+            places.SOUL,
+            1,
+            Message(
+                "It has {size:,} characters, over {limit:,}, and is sent with every message. Move detail "
+                "into domains.",
+                size=size,
+                limit=limit,
+            ),
         )
-        chinese = f"共 {size:,} 字，超过 {limit:,} 字，而且每条消息都会带上。请把细节移进域文件。"
-        yield Problem(places.SOUL, 1, english, chinese)

@@ -15,6 +15,7 @@ from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.hermes.config import PLUGIN
 from hermes_grid.hermes.home import CONFIG
+from hermes_grid.messages import Message
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.store import faults, places
 from hermes_grid.store.jobs import JOB_DAYS, job_file, job_record
@@ -37,10 +38,16 @@ def stale_checkpoint(survey: Survey) -> Iterator[Problem]:
     for placed in open_checkpoints(survey.view):
         if placed.is_stale:
             name = survey.quote(placed.path, placed.line, placed.name or placed.checkpoint.names[0])
-            command = f'hermes-grid checkpoint --domain "{name}" --close'
-            english = f"This checkpoint has been open for {placed.age} days. If it is done, run: {command}"
-            chinese = f"这个断点已经搁置 {placed.age} 天。如果做完了，请运行：{command}"
-            yield Problem(placed.path, placed.line, english, chinese)
+            yield Problem(
+                placed.path,
+                placed.line,
+                Message(
+                    "This checkpoint has been open for {age} days. If it is done, run: "
+                    '{command[checkpoint --close --domain]} "{name}"',
+                    age=placed.age,
+                    name=name,
+                ),
+            )
 
 
 @rule(
@@ -63,11 +70,15 @@ def unused_skill(survey: Survey) -> Iterator[Problem]:
         since = used or _time(record.get("created_at")) or os.path.getmtime(survey.tree.absolute(skill.path))
         days = int((time.time() - max(since, *map(ours.skill_last_used, names))) / _DAY)
         if days >= _UNUSED_DAYS:
-            english = (
-                f"It has not been used for {days} days. If it is no longer needed, move it to skills/.archive/."
+            yield Problem(
+                skill.path,
+                1,
+                Message(
+                    "It has not been used for {days} days. If it is no longer needed, move it to "
+                    "skills/.archive/.",
+                    days=days,
+                ),
             )
-            chinese = f"已经 {days} 天没用过。不再需要的话，可以移到 skills/.archive/。"
-            yield Problem(skill.path, 1, english, chinese)
 
 
 def _time(written: Any) -> float:
@@ -91,12 +102,14 @@ def _is_plugin_gone(survey: Survey) -> bool:
 )
 def plugin_absent(survey: Survey) -> Iterator[Problem]:
     if _is_plugin_gone(survey):
-        english = (
-            "The plugin is enabled, but it or its command is gone, "
-            "so nothing loads. Run `hermes-grid install hermes`."
+        yield Problem(
+            CONFIG,
+            survey.line_with(CONFIG, PLUGIN),
+            Message(
+                "The plugin is enabled, but it or its command is gone, so nothing loads. Run `hermes-grid "
+                "install hermes`."
+            ),
         )
-        chinese = "插件已启用，但它的文件或命令不见了，记忆不会加载。请运行 `hermes-grid install hermes`。"
-        yield Problem(CONFIG, survey.line_with(CONFIG, PLUGIN), english, chinese)
 
 
 @rule(
@@ -113,9 +126,15 @@ def plugin_failing(survey: Survey) -> Iterator[Problem]:
     when, text = recent[-1]
     if when > load_state(survey.tree.home, places.LAST_TURN, time=float).get("time", 0):
         minute = survey.tree.minute_of(when)
-        english = f"A hook failed at {minute}: {text} If it keeps failing, run `hermes-grid install` again."
-        chinese = f"钩子在 {minute} 出错：{text} 如果一直出错，请重新运行 `hermes-grid install`。"
-        yield Problem(places.FAULTS, 1, english, chinese)
+        yield Problem(
+            places.FAULTS,
+            1,
+            Message(
+                "A hook failed at {minute}: {text} If it keeps failing, run `hermes-grid install` again.",
+                minute=minute,
+                text=text,
+            ),
+        )
 
 
 @rule(
@@ -130,12 +149,13 @@ def job_stopped(survey: Survey) -> Iterator[Problem]:
         record = job_record(survey.tree.home, job)
         days = int((time.time() - max(record.get("installed", 0), record.get("ran", 0))) / _DAY)
         if record.get("installed") and days > period + _GRACE_DAYS:
-            english = (
-                f"The scheduled {job} has not run for {days} days. "
-                "See that cron or Hermes' gateway is running, then run `hermes-grid install cron` again."
+            yield Problem(
+                job_file(job),
+                1,
+                Message(
+                    "The scheduled {job} has not run for {days} days. See that cron or Hermes' gateway is "
+                    "running, then run `hermes-grid install cron` again.",
+                    job=job,
+                    days=days,
+                ),
             )
-            chinese = (
-                f"定时的 {job} 已经 {days} 天没运行。请确认 cron 或 Hermes 网关在运行，"
-                "再重新运行 `hermes-grid install cron`。"
-            )
-            yield Problem(job_file(job), 1, english, chinese)

@@ -16,6 +16,7 @@ from hermes_grid.health.rule import Problem, rule
 from hermes_grid.health.survey import Survey, shared
 from hermes_grid.index import kinds
 from hermes_grid.index.listing import DEEPEST
+from hermes_grid.messages import Message
 from hermes_grid.store.copies import is_backup
 
 _RETIRED = "\n## Superseded\n- It was red.\n"
@@ -33,10 +34,15 @@ def withheld_entry(survey: Survey) -> Iterator[Problem]:
     for path, entry in survey.view.all_entries(kinds.DOMAIN, kinds.PAGE):
         if words := objection_to(survey.tree, entry):
             words = survey.quote(path, entry.line, words)
-            command = f"`hermes-grid release {entry.id}`"
-            english = f'This entry is held back because of "{words}". If you trust it: {command}'
-            chinese = f"因为「{words}」，这一条不会发给助手。确认没问题的话：{command}"
-            yield Problem(path, entry.line, english, chinese)
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    'This entry is held back because of "{words}". If you trust it: `{command[release]} {id}`',
+                    words=words,
+                    id=entry.id,
+                ),
+            )
 
 
 @rule(
@@ -50,16 +56,23 @@ def skipped_file(survey: Survey) -> Iterator[Problem]:
     listed = dict.fromkeys(survey.view.listed_paths())
     for path in listed:
         if is_backup(path, listed):
-            english = "This is taken for a backup, and never loads. If it is a note of its own, rename it."
-            yield Problem(path, 1, english, "它被当作备份，不会加载。如果是独立的笔记，请改个名字。")
+            yield Problem(
+                path,
+                1,
+                Message("This is taken for a backup, and never loads. If it is a note of its own, rename it."),
+            )
     for path in survey.view.passed_over():
         if path.count("/") > DEEPEST:
-            english = f"Nothing more than {DEEPEST} folders deep is read. Move it up."
-            yield Problem(path, 1, english, f"超过 {DEEPEST} 层的文件夹不会读取，请把它移到上层。")
-        else:
-            english = "By its name it is hidden or a program's, so it is not read. Rename it if it is yours."
             yield Problem(
-                path, 1, english, "从名字看它是隐藏的或属于某个程序，所以不会读取。如果里面是笔记，请改个名字。"
+                path, 1, Message("Nothing more than {depth} folders deep is read. Move it up.", depth=DEEPEST)
+            )
+        else:
+            yield Problem(
+                path,
+                1,
+                Message(
+                    "By its name it is hidden or a program's, so it is not read. Rename it if it is yours."
+                ),
             )
 
 
@@ -84,15 +97,14 @@ def _files_with_retired(survey: Survey) -> dict[str, Notes]:
 def live_under_superseded(survey: Survey) -> Iterator[Problem]:
     for path, notes in _files_with_retired(survey).items():
         for entry in notes.strays:
-            english = (
-                "This stands under Superseded without its mark, so it still loads. "
-                "Move it above that heading, or retire it with `hermes-grid forget`."
+            yield Problem(
+                path,
+                entry.line,
+                Message(
+                    "This stands under Superseded without its mark, so it still loads. Move it above that "
+                    "heading, or retire it with `{command[forget]}`."
+                ),
             )
-            chinese = (
-                "这一条在“已取代”下面但没有标记，所以照常加载。"
-                "请把它移到该标题之上，或用 `hermes-grid forget` 停用。"
-            )
-            yield Problem(path, entry.line, english, chinese)
 
 
 @rule(
@@ -108,24 +120,21 @@ def bare_superseded(survey: Survey) -> Iterator[Problem]:
             continue
         for heading in notes.headings:
             if heading.opens == records.SUPERSEDED and not notes.lines[heading.line].startswith("#"):
-                english = (
-                    "This line is read as a heading, and what follows it is retired. "
-                    "If you meant that, put ## before it. If not, end it with a full stop."
+                yield Problem(
+                    path,
+                    heading.line + 1,
+                    Message(
+                        "This line is read as a heading, and what follows it is retired. If you meant "
+                        "that, put ## before it. If not, end it with a full stop."
+                    ),
                 )
-                chinese = (
-                    "这一行被当作标题，它下面的内容都不会加载。"
-                    "如果确实如此，请在前面加上 ##；如果不是，请在后面加个句号。"
-                )
-                yield Problem(path, heading.line + 1, english, chinese)
 
 
 def _mark_retired(repair: Repair) -> None:
     change = repair.change
     for path in (file.path for file in repair.view.files(kinds.DOMAIN) if repair.is_due(file.path)):
         change.write(path, editable_notes(change, path).by_mark(change.tree.settings.language).text)
-        change.note(
-            f"Marked the entries under Superseded in {path}.", f"已给 {path} 里“已取代”下的条目加上标记。"
-        )
+        change.note("Marked the entries under Superseded in {path}.", path=path)
 
 
 @rule(
@@ -142,12 +151,12 @@ def retired_by_position(survey: Survey) -> Iterator[Problem]:
         last = notes.entries[-1] if notes.entries else Entry("")
         if path in domains and last.section == records.SUPERSEDED and not notes.retires_by_mark:
             words = survey.quote(path, last.line, last.text)
-            english = (
-                f'All under Superseded is retired, down to "{words}". Move up any line that should load. '
-                "After `hermes-grid check --fix`, lines added at the end will load."
+            yield Problem(
+                path,
+                last.line,
+                Message(
+                    'All under Superseded is retired, down to "{words}". Move up any line that should '
+                    "load. After `{command[check]} --fix`, lines added at the end will load.",
+                    words=words,
+                ),
             )
-            chinese = (
-                f"“已取代”下面的内容都不会加载，包括最后的「{words}」。请把需要加载的行移到上面。"
-                "运行 `hermes-grid check --fix` 后，再加到末尾的行就会加载了。"
-            )
-            yield Problem(path, last.line, english, chinese)

@@ -10,23 +10,15 @@ from hermes_grid.errors import GridError
 from hermes_grid.hosts.coding_agents.hooks import hook_command, set_hooks
 from hermes_grid.hosts.coding_agents.settings_file import SettingsFile, drop, put
 from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.messages import Message
 
 _SERVER = "grid"
 _CLAUDE_PERMISSION = f"mcp__{_SERVER}"
 _WORD_START = re.compile(r"(?<=.)(?=[A-Z])")
 _LEFT_TO_TRUST = {
-    "claude": (
-        "Claude Code runs hooks only in a folder that you trust: say yes when it asks.",
-        "Claude Code 只在你信任的文件夹里运行钩子：它询问时请选择信任。",
-    ),
-    "codex": (
-        "Codex skips new hooks until you trust them: type /hooks there.",
-        "Codex 要你确认后才会运行新钩子：请在 Codex 里输入 /hooks。",
-    ),
-    "gemini": (
-        "Gemini CLI runs hooks and tools only in a folder that you trust: say yes when it asks.",
-        "Gemini CLI 只在你信任的文件夹里运行钩子和工具：它询问时请选择信任。",
-    ),
+    "claude": Message("Claude Code runs hooks only in a folder that you trust: say yes when it asks."),
+    "codex": Message("Codex skips new hooks until you trust them: type /hooks there."),
+    "gemini": Message("Gemini CLI runs hooks and tools only in a folder that you trust: say yes when it asks."),
 }
 
 
@@ -34,28 +26,26 @@ def install(setup: Setup, host: str) -> None:
     files = _EDITS[host](setup, True)
     setup.ensure_tree()
     if paths := _save(setup, files):
-        how, how_zh = "without asking", "不用每次询问"
+        how = Message("without asking")
         if setup.tree.settings.needs_approval:
-            how, how_zh = "once you approve with `hermes-grid approve`", "但要等你用 `hermes-grid approve` 批准"
+            how = Message("once you approve with `hermes-grid approve`")
         setup.note(
-            f"Added our hooks and tools to {' and '.join(paths)}. From the next session on, "
-            f"your notes arrive by themselves, and the agent may save to {setup.tree.home} {how}.",
-            f"已在 {'、'.join(paths)} 里加入钩子和工具。从下次启动起，笔记会自动加载，"
-            f"助手也可以保存到 {setup.tree.home}，{how_zh}。",
+            "Added our hooks and tools to {files}. From the next session on, "
+            "your notes arrive by themselves, and the agent may save to {home} {how}.",
+            files=paths,
+            home=setup.tree.home,
+            how=how,
         )
     else:
-        setup.note("The hooks and tools are already installed.", "钩子和工具已经装好了。")
-    setup.note(*_LEFT_TO_TRUST[host])
+        setup.note("The hooks and tools are already installed.")
+    setup.note(_LEFT_TO_TRUST[host])
 
 
 def uninstall(setup: Setup, host: str) -> None:
     if paths := _save(setup, _EDITS[host](setup, False)):
-        setup.note(
-            f"Took our hooks and tools out of {' and '.join(paths)}. Your notes stay where they are.",
-            f"已从 {'、'.join(paths)} 里去掉我们的钩子和工具。你的笔记都还在原处。",
-        )
+        setup.note("Took our hooks and tools out of {files}. Your notes stay where they are.", files=paths)
     else:
-        setup.note("There are no hooks or tools of ours to take out.", "没有需要去掉的钩子或工具。")
+        setup.note("There are no hooks or tools of ours to take out.")
 
 
 def _save(setup: Setup, files: list[SettingsFile]) -> list[str]:
@@ -137,8 +127,7 @@ def _set_server(setup: Setup, values: dict[str, Any], section: str, options: dic
         return
     if present is not None and not is_ours:
         raise GridError(
-            f"another MCP server is already called '{_SERVER}'. Rename it, then try again.",
-            f"已经有一个叫“{_SERVER}”的 MCP 服务。请给它改个名字后重试。",
+            "another MCP server is already called '{server}'. Rename it, then try again.", server=_SERVER
         )
     program, *arguments = [*own_command(), "mcp", "--home", setup.tree.home]
     chosen = dict(present or {})  # what the user has set for it stays

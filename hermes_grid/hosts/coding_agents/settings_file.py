@@ -14,6 +14,7 @@ import tomlkit
 
 from hermes_grid.errors import GridError, about
 from hermes_grid.hosts.setup_steps import Setup
+from hermes_grid.messages import Message
 from hermes_grid.text.decode import Decoded
 
 
@@ -63,14 +64,10 @@ class SettingsFile:
         except GridError as error:
             raise error.at(self.path) from None
         except (ValueError, TypeError, AttributeError, tomlkit.exceptions.TOMLKitError) as error:
-            english, chinese = "plain JSON, without comments,", "纯 JSON（不能带注释）"
-            if self._is_toml:
-                english, chinese = "TOML", " TOML"
             raise GridError(
-                f"this is not {english} with the usual sections, so nothing was changed. "
-                "Mend it and try again.",
-                f"它不是结构正常的{chinese}，因此没有做任何改动。请修正后重试。",
-                getattr(error, "lineno", 0) or getattr(error, "line", 0),
+                "this is not {form} with the usual sections, so nothing was changed. Mend it and try again.",
+                form="TOML" if self._is_toml else Message("plain JSON, without comments,"),
+                line=getattr(error, "lineno", 0) or getattr(error, "line", 0),
             ).at(self.path) from None
 
 

@@ -43,14 +43,9 @@ def set_jobs(setup: Setup, jobs: list[Job], deliver: str | None) -> None:
                 own_files.remove(path)
         setup.changed.append(tree.absolute(JOBS_FILE))
         if job:
-            setup.note(
-                f"Hermes now runs {job.describe(tree)}, and reports to {target}.",
-                f"Hermes 将{job.describe(tree)}，结果发到 {target}。",
-            )
+            setup.note("Hermes now runs {job}, and reports to {target}.", job=job.describe(tree), target=target)
         else:
-            setup.note(
-                f"Took the {name} job out of Hermes' scheduler.", f"已从 Hermes 的定时任务里去掉 {name}。"
-            )
+            setup.note("Took the {name} job out of Hermes' scheduler.", name=name)
 
 
 def _replace(setup: Setup, script: str, existing: list[dict[str, Any]], job: Job | None, target: str) -> None:
@@ -66,10 +61,7 @@ def _replace(setup: Setup, script: str, existing: list[dict[str, Any]], job: Job
         [(job.schedule, target, _prompt(job))] if job else []
     ):
         cause = output.strip().rpartition("\n")[2]
-        raise GridError(
-            f"Hermes did not make the change ({cause}). See `hermes cron list`.",
-            f"Hermes 没有完成修改（{cause}）。请用 `hermes cron list` 查看。",
-        )
+        raise GridError("Hermes did not make the change ({cause}). See `hermes cron list`.", cause=cause)
 
 
 def _hermes(home: str, *words: str) -> str:

@@ -9,12 +9,26 @@ from hermes_grid.grid import layout_of
 from hermes_grid.hermes.own_words import own_words
 from hermes_grid.hermes.speakers import speaker_of
 from hermes_grid.hosted import Conversation, HostedGrid
+from hermes_grid.messages import Voice
 from hermes_grid.store.guests import note_terminal
 from hermes_grid.store.speaker import UNATTENDED
 from hermes_grid.text.limit import MAX_MESSAGE
 
 Json = dict[str, Any]
 
+# Someone in a chat has no shell, so advice names the chat's own command wherever there is one.
+CHAT_COMMANDS = {
+    **{name: f"/grid {name}" for name in ("search", "log", "undo", "forget", "remember", "check", "mark")},
+    **{name: f"/grid {name}" for name in ("pending", "approve", "reject", "release", "owner", "private")},
+    **{f"memory {name}": f"/grid {name}" for name in ("pin", "unpin", "restore")},
+    **dict.fromkeys(("demote", "sync", "memory split"), "/grid check --fix"),
+    **dict.fromkeys(("domain list", "domain show"), "/grid domains"),
+    "status": "/grid",
+    "memory remove": "/grid forget",
+    "checkpoint --close --domain": "/grid close",
+    "tidy --task": "/grid tidy",
+    "install cron": "/grid check",
+}
 _CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
 _UNHURRIED = ("upkeep", "upkeep-done")  # no turn waits for these
 
@@ -26,6 +40,7 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
         speaker=speaker_of(layout_of(home), event),
         is_for_agent=name != "command",
         patience=None if name in _UNHURRIED else patience,
+        commands=CHAT_COMMANDS,
     )
     handler = _HANDLERS.get(name)
     return handler(grid, event) if handler else {}
@@ -49,7 +64,6 @@ def _turn(grid: HostedGrid, event: Json) -> Json:
         needs_open_work=is_start and not is_unattended,
         # Hermes gives these none.
         needs_hot_files=is_start and (bool(event.get("parent")) or speaker.platform == "cron"),
-        is_chat=True,
         had_guest=bool(event.get("had_guest")),
         is_unattended=is_unattended,
         cap=_CAP,
@@ -84,14 +98,13 @@ def _merge(grid: HostedGrid, event: Json) -> Json:
 
 
 def _memory(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.hosts.hermes.chat_advice import for_chat
 
     if grid.caller().is_guest:
         from hermes_grid.hosts.hermes.guest_memory import save_for_guest
 
-        return {"instead": for_chat(save_for_guest(grid, event.get("args") or {})), "needs_settling": False}
+        return {"instead": (save_for_guest(grid, event.get("args") or {})), "needs_settling": False}
     verdict = grid.before_memory_tool(event.get("args") or {}, event.get("call", ""))
-    return verdict._replace(instead=for_chat(verdict.instead))._asdict()
+    return verdict._asdict()
 
 
 def _memory_done(grid: HostedGrid, event: Json) -> Json:
@@ -100,17 +113,12 @@ def _memory_done(grid: HostedGrid, event: Json) -> Json:
 
 
 def _tool(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.hosts.hermes.chat_advice import for_chat
     from hermes_grid.hosts.tools import call_tool
 
     try:
         result = call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})
     except GridError as error:
-        return {"result": {"error": for_chat(str(error))}}
-    for hit in result.get("hits", []):
-        hit["text"] = for_chat(hit["text"]) if hit.get("held_back") else hit["text"]
-    if "notes" in result:
-        result["notes"] = list(map(for_chat, result["notes"]))
+        return {"result": {"error": Voice("en", CHAT_COMMANDS).say(error.reason)}}
     return {"result": result}
 
 

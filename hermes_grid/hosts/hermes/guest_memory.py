@@ -8,6 +8,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.hermes.memory_calls import ADD, REMOVE, Operation, read_call
 from hermes_grid.hosted import HostedGrid
 from hermes_grid.hosts.tools import Tools, call_tool
+from hermes_grid.messages import Voice
 
 
 def save_for_guest(grid: HostedGrid, arguments: dict[str, Any]) -> str:
@@ -20,7 +21,7 @@ def save_for_guest(grid: HostedGrid, arguments: dict[str, Any]) -> str:
         try:
             told += _run(grid, operation)["notes"]
         except GridError as error:
-            failed.append(str(error))
+            failed.append(Voice("en", grid.commands).say(error.reason))
     lead = "Not an error: a guest's notes are kept with this chat, so do not repeat it."
     if failed:
         lead = f"Of {len(call.operations)}, these were not made: " + "\n".join(failed)

@@ -24,10 +24,8 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     tree = setup.tree
     if not tree.layout.has_plugin:
         raise GridError(
-            "this is an OpenClaw workspace, not a Hermes home. "
-            "Run `hermes-grid install openclaw`, or name another folder with --home.",
-            "这是 OpenClaw 的工作区，不是 Hermes 的目录。"
-            "请运行 `hermes-grid install openclaw`，或用 --home 指定别的位置。",
+            "this is an OpenClaw workspace, not a Hermes home. Run `hermes-grid install openclaw`, or "
+            "name another folder with --home."
         ).at(tree.home)
     config = _config_with_plugin(setup, enabled=True)
     is_upgrade = tree.exists(places.SETTINGS)
@@ -39,15 +37,9 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     files = {f"{PLUGIN_FOLDER}/{source.name}": source.read_bytes() for source in sources}
     files[PLUGIN_LINK] = json.dumps({"command": own_command()}, indent=1).encode()
     if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
-        setup.note(
-            f"Put the plugin in {tree.absolute(PLUGIN_FOLDER)}.",
-            f"已把插件放进 {tree.absolute(PLUGIN_FOLDER)}。",
-        )
+        setup.note("Put the plugin in {plugin_folder}.", plugin_folder=tree.absolute(PLUGIN_FOLDER))
     if setup.write(tree.absolute(CONFIG), config):
-        setup.note(
-            "Enabled it in config.yaml, and changed nothing else there.",
-            "已在 config.yaml 里启用，其余内容没有动。",
-        )
+        setup.note("Enabled it in config.yaml, and changed nothing else there.")
     if not tree.dry_run:
         verify(setup)
     warn_if_short_lived(setup)
@@ -56,12 +48,9 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     if is_upgrade:
         setup.add(setup.grid.keep_earlier_owners())
     if is_new:
-        setup.note(
-            "Restart Hermes, and its gateway if you use one. Then type /grid in a chat.",
-            "请重启 Hermes（用了网关的话也要重启），然后在对话里输入 /grid。",
-        )
+        setup.note("Restart Hermes, and its gateway if you use one. Then type /grid in a chat.")
     else:
-        setup.note("The plugin is already installed and working.", "插件已经装好，工作正常。")
+        setup.note("The plugin is already installed and working.")
     if mention_others:
         _mention_other_profiles(setup)
 
@@ -71,9 +60,7 @@ def _set_tidying(setup: Setup, is_declined: bool) -> None:
     settings = setup.tree.settings
     is_chosen = "tidy" in settings.values
     if is_chosen and not settings.tidy:
-        setup.note(
-            "Tidying stays off. /grid tidy on starts it.", "自动整理保持关闭，输入 /grid tidy on 可开启。"
-        )
+        setup.note("Tidying stays off. /grid tidy on starts it.")
     elif is_declined or not is_chosen:
         setup.add(setup.grid.switch_tidying(not is_declined))
 
@@ -83,21 +70,18 @@ def uninstall(setup: Setup) -> None:
     tree.require_home()
     folder, config = tree.absolute(PLUGIN_FOLDER), tree.absolute(CONFIG)
     if os.path.exists(config) and setup.write(config, _config_with_plugin(setup, enabled=False)):
-        setup.note("Took the plugin out of config.yaml.", "已从 config.yaml 里去掉插件。")
+        setup.note("Took the plugin out of config.yaml.")
     if os.path.lexists(folder):
         if not tree.dry_run:
             remove = os.unlink if os.path.islink(folder) else shutil.rmtree
             remove(folder)
             own_files.remove(tree.absolute(places.FAULTS))
         setup.changed.append(folder)
-        setup.note(f"Removed {folder}.", f"已删除 {folder}。")
+        setup.note("Removed {folder}.", folder=folder)
     if setup.changed:
-        setup.note(
-            "Your notes stay where they are. Restart Hermes to finish.",
-            "你的笔记都还在原处。重启 Hermes 后生效。",
-        )
+        setup.note("Your notes stay where they are. Restart Hermes to finish.")
     else:
-        setup.note("The plugin was not installed.", "插件本来就没有安装。")
+        setup.note("The plugin was not installed.")
 
 
 def profile_homes(home: str) -> list[str]:
@@ -123,9 +107,9 @@ def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
         before, after = (load_mapping(each, is_hosts=True) | {"plugins": ""} for each in (decoded.text, text))
         if before != after or (PLUGIN in plugin_lists(text)["enabled"]) != enabled:
             raise GridError(
-                "its `plugins` section cannot be edited safely. "
-                f"Change `{PLUGIN}` in `plugins.enabled` by hand.",
-                f"无法安全地修改其中的 `plugins`。请手工在 `plugins.enabled` 里增删 `{PLUGIN}`。",
+                "its `plugins` section cannot be edited safely. Change `{plugin}` in `plugins.enabled` by "
+                "hand.",
+                plugin=PLUGIN,
             )
     return decoded.encode(text)
 
@@ -134,7 +118,7 @@ def _mention_other_profiles(setup: Setup) -> None:
     homes = [home for home in profile_homes(setup.tree.home) if home != setup.tree.home]
     if names := ", ".join(os.path.basename(home) for home in homes if plugin_state(home) != "on"):
         setup.note(
-            "Other profiles have memories of their own and no plugin: "
-            f"{names}. Add --all-profiles to cover them.",
-            f"其他配置档有各自的记忆，还没有装插件：{names}。加上 --all-profiles 可以一并安装。",
+            "Other profiles have memories of their own and no plugin: {names}. Add --all-profiles to "
+            "cover them.",
+            names=names,
         )

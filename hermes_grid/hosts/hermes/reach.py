@@ -25,10 +25,10 @@ def require_reachable(setup: Setup) -> None:
     if as_owner and not (output := _ask_status(setup, as_owner)).startswith("{"):
         user, cause = as_owner["user"], output.rpartition("\n")[2]
         raise GridError(
-            f"user {user}, who owns this home, cannot run it ({cause}), so the plugin was left as it is. "
+            "user {user}, who owns this home, cannot run it ({cause}), so the plugin was left as it is. "
             "Install hermes-grid as that user; docs/hermes.md has the steps for Docker.",
-            f"这个目录的所有者（用户 {user}）无法运行它（{cause}），因此没有改动插件。"
-            "请以该用户的身份安装 hermes-grid；Docker 的步骤见 docs/hermes.md。",
+            user=user,
+            cause=cause,
         ).at(own_command()[0])
 
 
@@ -39,9 +39,9 @@ def verify(setup: Setup) -> None:
     if not output.startswith('{"text"') or plugin_state(tree.home) != "on":
         cause = output.rpartition("\n")[2]
         raise GridError(
-            f"the plugin is in place, but its command did not answer ({cause}). "
-            "Reinstall hermes-grid and try again.",
-            f"插件已就位，但它的命令没有正常回应（{cause}）。请重装 hermes-grid 后再试。",
+            "the plugin is in place, but its command did not answer ({cause}). Reinstall hermes-grid and "
+            "try again.",
+            cause=cause,
         ).at(own_command()[0])
     own_files.remove(tree.absolute(places.FAULTS))
 
@@ -66,10 +66,11 @@ def warn_if_short_lived(setup: Setup) -> None:
     is_in_image = is_in_container and program.stat().st_dev == os.stat("/").st_dev != root.stat().st_dev
     if is_in_image or root == Path(_IMAGE_HOME) or root.stat().st_uid == _IMAGE_USER:
         setup.note(
-            f"Warning: Hermes seems to run in a container that keeps only {root}, and {program} is outside it. "
-            "It may be out of Hermes' reach, or gone after an image update. See Docker in docs/hermes.md.",
-            f"注意：Hermes 似乎运行在容器里，只有 {root} 会被保留，而 {program} 在它之外，"
-            "可能 Hermes 找不到它，或者更新镜像后就没了。做法见 docs/hermes.md 的 Docker 一节。",
+            "Warning: Hermes seems to run in a container that keeps only {root}, and {program} is outside "
+            "it. It may be out of Hermes' reach, or gone after an image update. See Docker in "
+            "docs/hermes.md.",
+            root=root,
+            program=program,
         )
 
 

@@ -30,8 +30,7 @@ def install(setup: Setup) -> None:
     _program()
     if not os.path.isdir(home):
         raise GridError(
-            "there is no such folder. Run `openclaw setup` first, or name your memory with --home.",
-            "没有这个文件夹。请先运行 `openclaw setup`，或用 --home 指定记忆的位置。",
+            "there is no such folder. Run `openclaw setup` first, or name your memory with --home."
         ).at(home)
     setup.ensure_tree()
     files = _plugin_files(home)
@@ -42,7 +41,7 @@ def install(setup: Setup) -> None:
         and entry.get("enabled")
         and entry.get("hooks", {}).get("allowConversationAccess")
     ):
-        setup.note("The plugin is already installed.", "插件已经装好了。")
+        setup.note("The plugin is already installed.")
         return
     if not setup.tree.dry_run:
         with tempfile.TemporaryDirectory() as source:
@@ -53,24 +52,22 @@ def install(setup: Setup) -> None:
         _change("config", "set", "--batch-json", json.dumps(settings))
     setup.changed.append(str(folder))
     setup.note(
-        f"Installed the plugin in OpenClaw, and let it read your messages. It uses the memory in {home}; "
+        "Installed the plugin in OpenClaw, and let it read your messages. It uses the memory in {home}; "
         "give other commands that folder with --home.",
-        f"已把插件装进 OpenClaw，并允许它读取你的消息。它使用 {home} 里的记忆；"
-        "运行其他命令时，请用 --home 指定这个位置。",
+        home=home,
     )
     if not (setup.tree.settings.owners or _names_an_owner()):
         setup.note(
             "The first person to write in a direct chat becomes the owner, and others are guests. "
-            "`hermes-grid owner add` names more.",
-            "第一个来私聊的人会成为主人，其他人是访客。可以用 `hermes-grid owner add` 添加主人。",
+            "`hermes-grid owner add` names more."
         )
-    setup.note("Restart OpenClaw's gateway to finish.", "重启 OpenClaw 的网关后生效。")
+    setup.note("Restart OpenClaw's gateway to finish.")
 
 
 def uninstall(setup: Setup) -> None:
     folder = _state_folder() / "extensions" / _PLUGIN
     if not (folder.exists() or (shutil.which("openclaw") and _setting(_ENTRY))):
-        setup.note("The plugin was not installed.", "插件本来就没有安装。")
+        setup.note("The plugin was not installed.")
         return
     if not setup.tree.dry_run:
         if folder.exists():
@@ -79,14 +76,11 @@ def uninstall(setup: Setup) -> None:
             _change("config", "unset", _ENTRY)
     setup.changed.append(str(folder))
     setup.note(
-        "Took the plugin out of OpenClaw. Your notes stay where they are. Restart its gateway to finish.",
-        "已从 OpenClaw 里去掉插件，你的笔记都还在原处。重启它的网关后生效。",
+        "Took the plugin out of OpenClaw. Your notes stay where they are. Restart its gateway to finish."
     )
     setup.note(
-        "SOUL.md still tells the agent of its notes, for any other host that shares them. "
-        "If none does, delete the part between the two hermes-grid markers there.",
-        "SOUL.md 里仍有关于这些笔记的说明，供共用它们的其他程序使用。"
-        "不再需要的话，请删掉其中两个 hermes-grid 标记之间的部分。",
+        "SOUL.md still tells the agent of its notes, for any other host that shares them. If none does, "
+        "delete the part between the two hermes-grid markers there."
     )
 
 
@@ -132,8 +126,7 @@ def _change(*words: str) -> None:
             " ".join((done.stderr or done.stdout).split())[-400:],
         )
         raise GridError(
-            f"`{command}` failed ({cause}). Run `openclaw doctor`, then try again.",
-            f"`{command}` 失败了（{cause}）。请运行 `openclaw doctor` 后重试。",
+            "`{name}` failed ({cause}). Run `openclaw doctor`, then try again.", name=command, cause=cause
         )
 
 
@@ -154,7 +147,4 @@ def _run(*words: str) -> subprocess.CompletedProcess[str]:
 def _program() -> str:
     if program := shutil.which("openclaw"):
         return program
-    raise GridError(
-        "the `openclaw` command was not found. Put it on PATH and try again.",
-        "找不到 `openclaw` 命令。请把它加入 PATH 后重试。",
-    )
+    raise GridError("the `openclaw` command was not found. Put it on PATH and try again.")

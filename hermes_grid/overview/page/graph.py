@@ -7,7 +7,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.overview.page.files import Json, listed_files, paths_used_by
 from hermes_grid.text.markup.wikilinks import wikilink_targets
-from hermes_grid.text.words.phrases import Phrases, keyword_keys
+from hermes_grid.text.words.phrases import Said, keyword_keys
 
 _MOST_ENTRIES = 40_000  # that are searched for bridges; every domain gets at least a few
 
@@ -26,7 +26,7 @@ class Bridges:
                     self._keywords.setdefault(key, []).append((domain, keyword))
 
     def paths_from(self, holder: str, text: str) -> list[str]:
-        message = Phrases(text)
+        message = Said(text)
         candidates = (pair for key in message.keys() & self._keywords.keys() for pair in self._keywords[key])
         said = {domain.path for domain, keyword in candidates if message.says(keyword, domain.all("not"))}
         linked = filter(None, map(self._view.subject_named, wikilink_targets(text)))
@@ -34,7 +34,7 @@ class Bridges:
 
 
 def _named_in(view: View, text: str) -> list[File]:
-    return [file for file, _ in view.triggers(Phrases(text).keys()) if file.kind == kinds.DOMAIN]
+    return [file for file, _ in view.triggers(Said(text).keys()) if file.kind == kinds.DOMAIN]
 
 
 def graph(view: View) -> Json:

@@ -40,7 +40,7 @@ class NoteCards:
         """One page of them: that with the entry at this line, if there is one. A saved page has them all."""
         file = self._view.file_at(path)
         if file is None:
-            raise GridError("This file is no longer there.", "这个文件已经不在了。")
+            raise GridError("This file is no longer there.")
         listed = self._view.entries_of(path, with_retired=not self._is_saved)
         entries = [entry for entry in listed if self._may_be_shown(file, entry)]
         at = next((number for number, entry in enumerate(entries) if entry.start < line <= entry.end), None)
@@ -53,7 +53,7 @@ class NoteCards:
         problem = self._view.problems().get(path)
         return paging | {
             "notes": cards,
-            "problem": problem and problem.message(self._view.tree.settings.language),
+            "problem": problem and self._view.tree.say(problem.reason),
         }
 
     def at(self, path: str, line: int) -> Json | None:
@@ -116,7 +116,7 @@ class NoteCards:
             "line": entry.line,
             "end": entry.end,
             "text": _without_folders(text) if self._is_saved else text,
-            "section": tree.say(*records.HEADINGS.get(section, ("", ""))),
+            "section": records.heading_of(section, tree.settings.language),
             "headings": list(entry.headings),
             "date": entry.date,
             "number": self._number_of(file.path, entry),

@@ -6,7 +6,7 @@ from hermes_grid.index.view import Posting, View
 from hermes_grid.recall.query import Query
 from hermes_grid.text.words.fold import is_han
 from hermes_grid.text.words.glossary import equivalents
-from hermes_grid.text.words.phrases import Phrases
+from hermes_grid.text.words.phrases import Said
 from hermes_grid.text.words.terms import all_terms
 
 _MOST_OTHER_WORDS = 40
@@ -16,7 +16,7 @@ _MOST_HOLDERS = 100
 def holders_by_other_words(view: View, query: Query) -> dict[str, dict[Posting, str]]:
     """For each word of the text that has others, the notes that hold one of them, and which."""
     stands_for = equivalents(query.runs)
-    widened = Phrases("\n".join([query.gist, *stands_for]))
+    widened = Said("\n".join([query.gist, *stands_for]))
     for name, other in view.aliases(widened.keys()):
         if widened.says(name, []):
             stands_for.setdefault(other, stands_for.get(name, name))

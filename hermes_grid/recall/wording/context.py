@@ -29,8 +29,7 @@ _MOST_LOADED = 40  # more domains than this can only be named
 class Context:
     """The text for one message, and what went into it."""
 
-    def __init__(self, selection: Selection, sent: Sent, budget: int, *, is_chat: bool = False) -> None:
-        self._is_chat = is_chat
+    def __init__(self, selection: Selection, sent: Sent, budget: int) -> None:
         self.view = selection.view
         self.tree = selection.view.tree
         self.selection = selection
@@ -52,13 +51,9 @@ class Context:
         self.has_version = False
         self._loaded: set[tuple[str, str]] = set()  # topic and text of all that the agent now has
         tree = self.tree
-        lead = tree.say(
-            "From the user's memory files, for this message:", "用户记忆文件里与这条消息有关的内容："
-        )
+        lead = tree.say("From the user's memory files, for this message:")
         if self.view.is_partial:
-            lead = tree.say(
-                "The memory index is still being built, so this is partial:", "记忆索引还在建立，以下内容不全："
-            )
+            lead = tree.say("The memory index is still being built, so this is partial:")
         lead = "\n".join(filter(None, [lead, how]))
         held_back = self._held_back_line(budget // 2)
         budget -= len(held_back) + bool(held_back)
@@ -80,14 +75,12 @@ class Context:
     def _held_back_line(self, room: int) -> str:
         held = [note.entry for note in self.selection.notes.would_load if is_held_back(note.path, note.entry)]
         held += [entry for match in self.selection.domains for entry in self.view.suspects_in(match.file)]
-        line = held_back_line(self.tree, held, is_chat=self._is_chat)
+        line = held_back_line(self.tree, held)
         return line if len(line) <= room and not self.sent.has_lines(line) else ""
 
     def _skill_line(self, match: Match) -> str:
         name, path, words = match.subject.title, self.tree.absolute(match.file.path), ", ".join(match.keywords)
-        return self.tree.say(
-            f"Skill {name} · {path} · matched: {words}", f"技能 {name} · {path} · 命中: {words}"
-        )
+        return self.tree.say("Skill {name} · {path} · matched: {words}", name=name, path=path, words=words)
 
     def _domains(self, matches: list[Match], room: int, reserved: int) -> list[str]:
         if not matches:
@@ -119,9 +112,7 @@ class Context:
         if len(names) >= room or len(matches) > len(texts):
             folder = self.tree.absolute("knowledge/domains")
             listed = ", ".join(match.subject.slug for match in matches)
-            names = self.tree.say(
-                f"{len(matches)} domains in {folder}: ", f"{folder} 里的 {len(matches)} 个域："
-            )
+            names = self.tree.say("{number} domains in {folder}: ", number=len(matches), folder=folder)
             names = clip(names + listed, room - 1) if len(names + listed) < room else clip(listed, room - 1)
         return [] if room < 2 or self.sent.has_lines(names) else [names]
 
@@ -130,8 +121,7 @@ class Context:
         if version is None:
             return []
         heading = self.tree.say(
-            "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)",
-            "## 改写过的笔记（以前面的现行内容为准；它只是没提的，可能仍然有效）",
+            "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)"
         )
         listed = NoteList(self.tree, heading, [beneath_current(self.tree, version)], room, self.sent)
         self.passages += listed.passages
@@ -153,9 +143,7 @@ class Context:
         self.left_out = clear.left_out + related.left_out
         self.passages += clear.passages + related.passages + rules.passages
         parts, may_tell = [text for text in (clear.text, related.text) if text], room >= _MORE_ROOM
-        more = say(
-            f"({len(self.left_out)} more: search for them.)", f"（还有 {len(self.left_out)} 条，可搜索。）"
-        )
+        more = say("({number} more: search for them.)", number=len(self.left_out))
         is_all_too_long = clear.left_out and not clear.shown and may_tell and not self.sent.has_lines(more)
         if self.left_out and (parts or is_all_too_long):
             parts.append(more)
@@ -163,10 +151,8 @@ class Context:
 
     def _listed(self, clear: list[Note], related: list[Note], room: int) -> tuple[NoteList, NoteList]:
         tree, room = self.tree, room - _MORE_ROOM
-        first = NoteList(
-            tree, tree.say("## Older notes", "## 较早的记忆"), clear, room, self.sent, may_cut=True
-        )
-        heading, room = tree.say("## Possibly related", "## 可能相关"), min(room - first.size, _RELATED_ROOM)
+        first = NoteList(tree, tree.say("## Older notes"), clear, room, self.sent, may_cut=True)
+        heading, room = tree.say("## Possibly related"), min(room - first.size, _RELATED_ROOM)
         return first, NoteList(tree, heading, related, room, self.sent, may_cut=True)
 
     def _rules_of(self, notes: list[Note], room: int) -> NoteList:
@@ -181,7 +167,7 @@ class Context:
             if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self.tree.today))
             if not any(note.path == path and note.entry.start == entry.start for note in notes)
         ]
-        heading = self.tree.say("## Core rules of those domains", "## 这些域的核心规则")
+        heading = self.tree.say("## Core rules of those domains")
         return NoteList(self.tree, heading, rules, room, self.sent, is_newest_first=False)
 
     def _unloaded(self, notes: list[Note]) -> list[Note]:

@@ -6,13 +6,14 @@ from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry, Subject
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message
 from hermes_grid.recall.checkpoints import Placed
 from hermes_grid.recall.match import Match
 from hermes_grid.recall.rank.overlap import Overlap
 from hermes_grid.recall.wording.note_list import may_be_cut, source_of
 from hermes_grid.recall.wording.sent import Sent, revision_mark
 from hermes_grid.store.projects import project_path
-from hermes_grid.text.plain import bullet, clip, count
+from hermes_grid.text.plain import bullet, clip
 from hermes_grid.text.words.fold import squeeze
 
 _FIRST = {records.RULES: 0, records.LESSONS: 1, records.LINKS: 2}
@@ -55,8 +56,8 @@ class DomainText:
     @property
     def heading(self) -> str:
         words = clip(", ".join(self.match.keywords or self.match.fitting_words), _LONGEST_NAME)
-        reason = ("matched", "命中") if self.match.keywords else ("shares the words", "都提到了")
-        return f"{self.name}{revision_mark(self.match.file.revision)} · {self.tree.say(*reason)}: {words}"
+        reason = Message("matched") if self.match.keywords else Message("shares the words")
+        return f"{self.name}{revision_mark(self.match.file.revision)} · {self.tree.say(reason)}: {words}"
 
     def render(self, room: int) -> str:
         facts = self.facts
@@ -115,19 +116,22 @@ class DomainText:
 
     def _worded_label(self, entry: Entry) -> str:
         if _role(entry) == records.LESSONS:
-            name = self.tree.say("Warnings, from past mistakes", "警告（以往的教训）")
+            name = self.tree.say("Warnings, from past mistakes")
         elif entry.section == records.LINKS:
-            name = self.tree.say("Related, not loaded", "相关的域（未加载）")
+            name = self.tree.say("Related, not loaded")
         else:
-            name = self.tree.say(*records.HEADINGS.get(_role(entry), ("", "")))
+            name = records.heading_of(_role(entry), self.tree.settings.language)
         label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_TOPIC), entry.date]))
-        label = " · ".join(filter(None, [label or self.tree.say("Notes", "笔记"), source_of(self.tree, entry)]))
-        return self.tree.say(f"{label}:", f"{label}：")
+        label = " · ".join(filter(None, [label or self.tree.say("Notes"), source_of(self.tree, entry)]))
+        return self.tree.say("{label}:", label=label)
 
     def _left_out(self) -> list[str]:
         number = len(self.entries) - len(self.shown)
-        english = f"({count(number, 'more entry', 'more entries')} in the file.)"
-        return [self.tree.say(english, f"（文件里还有 {number} 条。）")] if number else []
+        return (
+            [self.tree.say("({entries} in the file.)", entries=Count(number, "more entry", "more entries"))]
+            if number
+            else []
+        )
 
 
 def _role(entry: Entry) -> str:
@@ -146,16 +150,14 @@ def excerpt(entry: Entry, room: int) -> Entry:
 
 def _facts(view: View, domain: Subject, checkpoints: list[Placed]) -> list[str]:
     tree = view.tree
-    facts = [tree.say("Open checkpoint: ", "待接续：") + placed.describe(tree) for placed in checkpoints]
+    facts = [tree.say("Open checkpoint: ") + placed.describe(tree) for placed in checkpoints]
     skills = ((name, view.subject_named(name, kinds.SKILL)) for name in domain.all("skills"))
-    absent = tree.say("not installed", "未安装")
+    absent = tree.say("not installed")
     lists = {
-        tree.say("Skills: ", "技能："): [
-            f"{name} ({tree.absolute(s.path) if s else absent})" for name, s in skills
-        ],
-        tree.say("Projects: ", "项目："): [project_path(tree, project) for project in domain.all("projects")],
-        tree.say("Rule in the index: ", "索引里的规则："): _index_rules(view, domain),
-        tree.say("Related in the index: ", "索引里相关的域："): domain.by_hand.get("links", []),
+        tree.say("Skills: "): [f"{name} ({tree.absolute(s.path) if s else absent})" for name, s in skills],
+        tree.say("Projects: "): [project_path(tree, project) for project in domain.all("projects")],
+        tree.say("Rule in the index: "): _index_rules(view, domain),
+        tree.say("Related in the index: "): domain.by_hand.get("links", []),
     }
     return facts + [label + ", ".join(values) for label, values in lists.items() if values]
 

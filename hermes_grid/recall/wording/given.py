@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import re
 
+from hermes_grid.messages import Message
 from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import bullet
 
 LIMITS, RULES, GUESSES, WITHDRAWN = "limits", "rules", "guesses", "withdrawn"
 HEADINGS = {
-    LIMITS: ("## Safety limits: respect these in every answer", "## 安全禁忌：每次回答都要遵守"),
-    RULES: ("## The user's standing rules", "## 用户的长期规则"),
-    GUESSES: (
-        "## Guesses: only worded like limits, rules or preferences, so judge each",
-        "## 猜测：只是措辞像禁忌、规则或偏好，请自行判断",
-    ),
-    WITHDRAWN: (
-        "## Withdrawn: these were retired, changed or ended, so stop following them as written",
-        "## 已撤回：以下内容已停用、改写或到期，不要再照原样遵守",
-    ),
+    LIMITS: Message("## Safety limits: respect these in every answer"),
+    RULES: Message("## The user's standing rules"),
+    GUESSES: Message("## Guesses: only worded like limits, rules or preferences, so judge each"),
+    WITHDRAWN: Message("## Withdrawn: these were retired, changed or ended, so stop following them as written"),
 }
 _BULLET = r"- .*\n(?:\n*  .*\n)*"
 _LABEL = re.compile(r"^- (?:\[[^\]\n]*\] )?")  # a text that opens with a bracket always has a label before it
@@ -29,7 +24,7 @@ class Given:
     """The last heading under which each bullet came counts, since a note may be withdrawn and return."""
 
     def __init__(self, tree: Tree, seen: str) -> None:
-        parts = {tree.say(*both): part for part, both in HEADINGS.items()}
+        parts = {tree.say(heading): part for part, heading in HEADINGS.items()}
         headings = "|".join(map(re.escape, parts))
         self.parts: dict[str, str] = {}  # by text
         for heading, bullets in re.findall(rf"\n({headings})\n((?:{_BULLET})+)", seen):

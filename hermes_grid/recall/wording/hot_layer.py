@@ -24,9 +24,9 @@ def hot_layer(view: View, room: int, sent: Sent) -> str:
     """At most `room` bytes of UTF-8. When that is too little, the files share it equally."""
     tree = view.tree
     titles = {
-        places.SOUL: tree.say("The user's permanent rules", "用户的永久规则"),
-        tree.layout.user_file: tree.say("About the user", "关于用户"),
-        tree.layout.memory_file: tree.say("Recent notes", "最近的笔记"),
+        places.SOUL: tree.say("The user's permanent rules"),
+        tree.layout.user_file: tree.say("About the user"),
+        tree.layout.memory_file: tree.say("Recent notes"),
     }
     entries = {path: view.entries_of(path) for path in titles}
     # The profile is timeless, but a note may say "tomorrow".
@@ -43,10 +43,9 @@ def hot_layer(view: View, room: int, sent: Sent) -> str:
         f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
     ]
     saving = tree.say(
-        "## Saving\nSave what the user wants remembered with hermes-grid's `remember` tool, not in your own "
-        "memory files, so that their other agents know it too.",
-        "## 保存\n用户要你记住的事，请用 hermes-grid 的 `remember` 工具保存，不要写进你自己的记忆文件，"
-        "这样用户的其他助手也能知道。",
+        "## Saving\n"
+        "Save what the user wants remembered with hermes-grid's `remember` tool, not in your own memory "
+        "files, so that their other agents know it too."
     )
     shares = fair_shares([len(part) + 1 for part in parts], room - len(saving.encode()))
     return "\n".join([*(_cut(part, share - 1) for part, share in zip(parts, shares, strict=True)), saving])
@@ -69,5 +68,5 @@ def _lines(tree: Tree, entries: list[Entry]) -> str:
         topic = entry.topic
         label = " · ".join(filter(None, [entry.date, source_of(tree, entry)]))
         lines.append(bullet(f"[{label}] {entry.text}" if label else entry.text))
-    held_back = held_back_line(tree, [entry for entry in entries if entry.is_suspect], is_chat=False)
+    held_back = held_back_line(tree, [entry for entry in entries if entry.is_suspect])
     return "\n".join(filter(None, [*lines, held_back]))

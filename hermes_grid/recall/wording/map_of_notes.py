@@ -7,10 +7,11 @@ from itertools import chain, zip_longest
 
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.store import places
 from hermes_grid.store.linked import linked_folders
-from hermes_grid.text.plain import clip, count, one_line
+from hermes_grid.text.plain import clip, one_line
 
 _MAP_ROOM = 700
 _MOST_DOMAINS = 40
@@ -19,31 +20,28 @@ _LONGEST_NAME = 40
 
 def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
     tree = view.tree
-    heading = tree.say("## What is kept", "## 记忆里有什么")
+    heading = tree.say("## What is kept")
     if sent.has_lines(heading):
         return ""
     starter = view.file_at(places.STARTER)
     total = view.totals(kinds.DOMAIN, kinds.PAGE, kinds.LINKED)[1] - (starter.size if starter else 0)
     if not total:
         return ""
-    lead = tree.say(f"{count(total, 'note')} that you cannot see", f"另有 {total:,} 条你现在看不到的笔记")
-    advice = tree.say(
-        "Search them (grid_search, or `hermes-grid search`) before you say that you do not know.",
-        "说“不知道”之前，先搜一搜（grid_search，或 `hermes-grid search`）。",
-    )
+    lead = tree.say("{notes} that you cannot see", notes=Count(total, "note", "notes"))
+    advice = tree.say("Search them (grid_search, or `hermes-grid search`) before you say that you do not know.")
     room, names = _MAP_ROOM - room_taken - len(heading) - len(lead) - len(advice) - 20, []
     for name in _subjects(view):
         room -= len(name) + 2
         if room < 0:
             break
         names.append(name)
-    about = tree.say(f", on: {', '.join(names)}", f"，涉及：{'、'.join(names)}") if names else ""
-    return f"{heading}\n{lead}{about}{tree.say('.', '。')}\n{advice}"
+    about = tree.say(", on: {names}", names=names) if names else ""
+    return f"{heading}\n{lead}{about}{tree.say('.')}\n{advice}"
 
 
 def domains_to_come(view: View, sent: Sent) -> str:
     """Those that only hot entries name so far. Otherwise the model would name each anew every time."""
-    lead = view.tree.say("Domains that you have begun to use: ", "你已经用过的域：")
+    lead = view.tree.say("Domains that you have begun to use: ")
     if sent.has_line_starting(lead):
         return ""
     names = dict.fromkeys(entry.marks.domain for _, entry in view.all_entries(kinds.HOT))

@@ -59,7 +59,7 @@ class NoteList:
 
 def how_to_read(tree: Tree, text: str, sent: Sent) -> str:
     """A line that a conversation gets once, with its first amended note."""
-    line = tree.say(*HOW_TO_READ)
+    line = tree.say(HOW_TO_READ)
     return line if is_amended(text) and not sent.has_lines(line) else ""
 
 
@@ -69,7 +69,7 @@ def passages_of(lines: dict[str, Entry]) -> list[Passage]:
 
 
 def source_of(tree: Tree, entry: Entry) -> str:
-    return tree.say(*records.SOURCE_LABELS[entry.marks.source])
+    return tree.say(records.SOURCE_LABELS[entry.marks.source])
 
 
 def may_be_cut(entry: Entry) -> bool:
@@ -84,5 +84,5 @@ def note_line(tree: Tree, path: str, entry: Entry) -> str:
     label = " · ".join(filter(None, [entry.date, "" if is_unfiled else place, source_of(tree, entry)]))
     text = f"{clip(entry.topic, _LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
     if not label and text.startswith("["):  # or that would be read as its label
-        label = tree.say("undated", "日期不详")
+        label = tree.say("undated")
     return bullet(f"[{label}] {text}" if label else text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hermes_grid.documents import records
 from hermes_grid.documents.records import Entry
 from hermes_grid.index.view import View
+from hermes_grid.messages import Count
 from hermes_grid.recall.held_back import held_back_line
 from hermes_grid.recall.rank.earlier import limits_left_behind
 from hermes_grid.recall.rank.notes import Note
@@ -15,7 +16,6 @@ from hermes_grid.recall.wording.sent import Sent
 from hermes_grid.recall.wording.versions import beneath_current
 from hermes_grid.store import places
 from hermes_grid.text.envelope import defuse
-from hermes_grid.text.plain import count
 from hermes_grid.text.signs import urgency
 
 _LIMITS_ROOM, _EARLIER_ROOM, _RULES_ROOM, _WITHDRAWN_ROOM = 4000, 2400, 2400, 4500
@@ -27,10 +27,8 @@ _LONG_RULE = 600
 class Standing:
     """`in_prompt` are the stated rules of the hot files that the host gave when the conversation began."""
 
-    def __init__(
-        self, view: View, sent: Sent, in_prompt: tuple[str, ...] = (), *, is_chat: bool = False
-    ) -> None:
-        self._view, self._tree, self._sent, self._is_chat = view, view.tree, sent, is_chat
+    def __init__(self, view: View, sent: Sent, in_prompt: tuple[str, ...] = ()) -> None:
+        self._view, self._tree, self._sent = view, view.tree, sent
         self._given = Given(view.tree, sent.text)
         self._in_prompt = in_prompt
         self._offered: set[str] = set()
@@ -55,7 +53,7 @@ class Standing:
     @property
     def other_text(self) -> str:
         held = [entry for _, entry in self._view.standing_entries(urgency.HELD_BACK)]
-        notice = held_back_line(self._tree, held, is_chat=self._is_chat)
+        notice = held_back_line(self._tree, held)
         parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES), self.local.text]
         parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn(), self.guesses.text]
         return "\n".join(filter(None, parts))
@@ -76,31 +74,29 @@ class Standing:
         return not is_in_prompt or self._given.parts.get(text) == WITHDRAWN
 
     def _listed(self, part: str, notes: list[Note], room: int, *known_under: str) -> NoteList:
-        heading, known = self._tree.say(*HEADINGS[part]), self._given.under(*known_under)
+        heading, known = self._tree.say(HEADINGS[part]), self._given.under(*known_under)
         return NoteList(self._tree, heading, notes, room, known, is_newest_first=False)
 
     def _count_left_out(self, listed: NoteList, part: str) -> str:
-        number, command = len(listed.left_out), "/grid check" if self._is_chat else "hermes-grid check"
+        number = len(listed.left_out)
         if part == LIMITS:
             line = self._tree.say(
-                f"({count(number, 'more safety limit')} did not fit. Search the notes before any advice on "
-                f"health or food. Tell the user; `{command}` names them.)",
-                f"（还有 {number} 条安全禁忌放不下。给出健康或饮食建议前，请先搜索笔记。"
-                f"请告诉用户，输入 `{command}` 可看详情。）",
+                "({limits} did not fit. Search the notes before any advice on health or food. Tell "
+                "the user; `{command[check]}` names them.)",
+                limits=Count(number, "more safety limit", "more safety limits"),
             )
         else:
-            english = f"({count(number, 'more rule')} did not fit. Each comes when a message shares its words.)"
-            line = self._tree.say(english, f"（还有 {number} 条规则放不下，消息提到相关的词时会加载。）")
+            line = self._tree.say(
+                "({rules} did not fit. Each comes when a message shares its words.)",
+                rules=Count(number, "more rule", "more rules"),
+            )
         return line if number and not self._sent.has_lines(line) else ""
 
     def _earlier_limits(self) -> NoteList:
         heading = self._tree.say(
             "## Safety limits that a rewrite may have left out\n"
-            "Respect the limit in the earlier version, unless the text above it says otherwise. "
-            "To settle it, save what still holds, and grid_forget the version's id.",
-            "## 改写时可能漏掉的安全禁忌\n"
-            "旧版本里的禁忌仍要遵守，除非它上面的现行内容另有说法。"
-            "确认后，把仍然有效的另存一条，再用 grid_forget 停用旧版本的编号。",
+            "Respect the limit in the earlier version, unless the text above it says otherwise. To settle "
+            "it, save what still holds, and grid_forget the version's id."
         )
         notes = [beneath_current(self._tree, version) for version in self._versions]
         return NoteList(self._tree, heading, notes, _EARLIER_ROOM, self._sent, is_newest_first=False)
@@ -115,7 +111,7 @@ class Standing:
             if file and (view.caller.is_guest or not entry.marks.is_hearsay)
             if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self._tree.today))
         ]
-        heading = self._tree.say("## Rules and limits of this chat", "## 这个聊天里的规则和禁忌")
+        heading = self._tree.say("## Rules and limits of this chat")
         return NoteList(self._tree, heading, notes, _RULES_ROOM, self._sent)
 
     def _withdrawn(self) -> str:

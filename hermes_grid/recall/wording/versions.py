@@ -12,8 +12,9 @@ def beneath_current(tree: Tree, version: Earlier) -> Note:
     (path, first), old = version.current[0], version.entry.shown()
     now = "\n".join(entry.shown().in_full for _, entry in version.current)
     label = tree.say(
-        f"Earlier version {version.entry.name}, replaced {old.marks.retired_on}: ",
-        f"旧版本 {version.entry.name}，{old.marks.retired_on} 已被替换：",
+        "Earlier version {name}, replaced {retired_on}: ",
+        name=version.entry.name,
+        retired_on=old.marks.retired_on,
     )
     # On a line of its own, a correction of the old text would seem to win over the current one.
     was = one_line(old.in_full) if is_amended(old.text) else old.in_full

@@ -26,8 +26,8 @@ def as_list(name: str, value: Any) -> list[str]:
         items = [part for item in value for part in split_item(item, isinstance(item, Quoted))]
     else:
         raise GridError(
-            f"'{name}' must be a plain list, such as [one, two]. Put quotes around any item with : or [ in it.",
-            f"“{name}”应是简单列表，例如 [甲, 乙]。含有 : 或 [ 的项请加引号。",
+            "'{name}' must be a plain list, such as [one, two]. Put quotes around any item with : or [ in it.",
+            name=name,
         )
     return list(dict.fromkeys(item.strip() for item in items if item.strip()))
 
@@ -38,14 +38,14 @@ def split_item(item: str, is_quoted: bool) -> list[str]:
 
 def as_text(name: str, value: Any) -> str:
     if not isinstance(value, str):
-        raise GridError(f"'{name}' must be text. Put quotes around it.", f"“{name}”应是一段文字，请加上引号。")
+        raise GridError("'{name}' must be text. Put quotes around it.", name=name)
     return str(value).strip()
 
 
 def as_boolean(name: str, value: Any) -> bool:
     answer = _BOOLEANS.get(as_text(name, value).lower() or "false")
     if answer is None:
-        raise GridError(f"'{name}' must be true or false.", f"“{name}”只能是 true 或 false。")
+        raise GridError("'{name}' must be true or false.", name=name)
     return answer
 
 

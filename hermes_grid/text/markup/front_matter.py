@@ -50,8 +50,7 @@ def read_fields(text: str) -> dict[str, Any]:
     if not header.is_closed:
         raise GridError(
             "the header opens with --- but never closes. Add a line of --- after its last field.",
-            "文件头以 --- 开始却没有结束。请在最后一个字段后面加一行 ---。",
-            first_line,
+            line=first_line,
         )
     try:
         return fields_of(text[: header.body])

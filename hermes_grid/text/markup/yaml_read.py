@@ -34,20 +34,18 @@ class _TextLoader(_FastLoader):  # type: ignore[misc]
 def load_mapping(text: str, *, is_hosts: bool = False) -> dict[str, Any]:
     """The top-level fields, with lower-case names. A host's file may have the aliases and repeats it allows."""
     if len(text.encode()) > MAX_BYTES:
-        raise GridError(
-            "the YAML is over the limit of 256 KB. Shorten it.", "YAML 超过 256 KB 的上限，请缩短。", 1
-        )
+        raise GridError("the YAML is over the limit of 256 KB. Shorten it.", line=1)
     try:
         fields = _load(mended(text), is_hosts)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         raise GridError(
-            f"the YAML is broken ({problem}). Check the brackets, quotes and indentation here.",
-            f"YAML 格式有误（{problem}）。请检查这里的括号、引号和缩进。",
+            "the YAML is broken ({problem}). Check the brackets, quotes and indentation here.",
+            problem=problem,
             line=min(mark.line, text.count("\n")) + 1 if mark else 1,
         ) from None
     if fields and not isinstance(fields, dict):
-        raise GridError("expected lines of the form 'name: value'.", "每行应写成“名称: 值”。", 1)
+        raise GridError("expected lines of the form 'name: value'.", line=1)
     return {name.lower(): value for name, value in (fields or {}).items()}
 
 

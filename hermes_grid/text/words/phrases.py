@@ -49,7 +49,7 @@ class Phrase:
         self.gaps.append(self.folded[gap_start:])
 
 
-class Phrases(Phrase):
+class Said(Phrase):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._joined = _join(self.tokens)
