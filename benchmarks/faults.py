@@ -15,13 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hermes_grid import Grid
-from hermes_grid.health import example
-from hermes_grid.health.check import RULES
-from hermes_grid.hermes.layout import HermesLayout
+from hermes_grid.checks import example
+from hermes_grid.checks.run import RULES
+from hermes_grid.hosts.hermes.layout import HermesLayout
 from hermes_grid.hosts.hook import answer
 from hermes_grid.messages import verbatim
-from hermes_grid.store import faults
 from hermes_grid.store.jobs import job_file
+from hermes_grid.store.notices import log_fault
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import changing, notice_soul_edit
 
@@ -148,7 +148,7 @@ def openclaw_memory(lines: int) -> Plant:
 
 
 def hook_fault(home: Path) -> None:
-    faults.log_fault(str(home), "It timed out.")
+    log_fault(str(home), "It timed out.")
 
 
 def pause(home: Path) -> None:
@@ -169,7 +169,7 @@ _OF_THE_RULES: list[Case] = [
 ]
 
 # The rules whose examples are in words, since they need a mode, a clock or a hook.
-_IN_CODE: list[Case] = [
+IN_CODE: list[Case] = [
     (
         "cut-note",
         corrected("or move it.", "The rest of that entry still loads:"),
@@ -259,4 +259,4 @@ _OTHER_FORMS: list[Case] = [
     ),
 ]
 
-FAULTS = _OF_THE_RULES + _IN_CODE + _OTHER_FORMS
+FAULTS = _OF_THE_RULES + IN_CODE + _OTHER_FORMS

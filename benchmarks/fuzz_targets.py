@@ -6,29 +6,29 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from hermes_grid.documents import hot, records
-from hermes_grid.documents.checkpoint import find_checkpoints, write_checkpoint
-from hermes_grid.documents.domain import read_domain
-from hermes_grid.documents.domain_header import with_field, with_item, without_item
-from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
-from hermes_grid.documents.hand_routes import read_hand_routes
-from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.records import Checkpoint, Entry
+from hermes_grid import model
 from hermes_grid.errors import GridError
-from hermes_grid.text.dates import date_mentioned
+from hermes_grid.formats import hot
+from hermes_grid.formats.checkpoint import find_checkpoints, write_checkpoint
+from hermes_grid.formats.generated import TRIGGERS, GeneratedBlock
+from hermes_grid.formats.hand_routes import read_hand_routes
+from hermes_grid.formats.header_edit import with_field, with_item, without_item
+from hermes_grid.formats.headers import read_domain
+from hermes_grid.formats.notes import Notes
+from hermes_grid.guess.claims import claim_of
+from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.days import date_mentioned
+from hermes_grid.guess.restating import end_of_request
+from hermes_grid.model import Checkpoint, Entry
 from hermes_grid.text.decode import Decoded, plain_newlines
-from hermes_grid.text.edits.merge import ConflictError, merge_lines
-from hermes_grid.text.markup.entry_list import split_entries
-from hermes_grid.text.markup.front_matter import find_header, read_fields
-from hermes_grid.text.markup.markdown import heading_text
-from hermes_grid.text.markup.yaml_edit import scalar
+from hermes_grid.text.diff import ConflictError, merge_lines
+from hermes_grid.text.fold import fold
+from hermes_grid.text.front_matter import find_header, read_fields
+from hermes_grid.text.markdown import heading_text, split_entries
+from hermes_grid.text.phrases import Said, keyword_keys
 from hermes_grid.text.plain import one_line, sentences
-from hermes_grid.text.signs.claims import claim_of
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.requests import after_request
-from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.phrases import Said, keyword_keys
-from hermes_grid.text.words.terms import all_terms
+from hermes_grid.text.terms import all_terms
+from hermes_grid.text.yaml_edit import scalar
 
 SPLIT = "\x01"  # parts one input into several
 PIECES = [
@@ -114,11 +114,11 @@ def notes(text: str) -> None:
     body, entry = _parts(text, 2)
     before, entry = Notes(body), entry.strip() or "x"
     with suppress(GridError):
-        after = Notes(before.with_added([Entry(entry, records.DEMOTED, "2026-06-09")], "en"))
+        after = Notes(before.with_added([Entry(entry, model.DEMOTED, "2026-06-09")], "en"))
         assert _is_within(before.lines, after.lines)
         assert _is_within([e.text for e in before.entries], [e.text for e in after.entries])
         added = [
-            e for e in after.entries if (e.text, e.section, e.date) == (entry, records.DEMOTED, "2026-06-09")
+            e for e in after.entries if (e.text, e.section, e.date) == (entry, model.DEMOTED, "2026-06-09")
         ][-1:]
         kept = [e.text for e in after.entries if e not in added]
         assert all(line in after.without(added) for other in kept for line in map(str.strip, other.split("\n")))
@@ -197,7 +197,7 @@ def matching(text: str) -> None:
         assert keyword_keys(keyword) & Said(message).keys()
     assert "".join(sentences(message)) == message
     assert all(all_terms(message))
-    for reader in (holds_credential, date_mentioned, after_request):
+    for reader in (holds_credential, date_mentioned, end_of_request):
         reader(message)
     claim_of(message, is_diary=False)
 

@@ -17,7 +17,6 @@ from benchmarks.processes import measure
 from benchmarks.setting import SETTLE_SECONDS, build_tree, install_wheel, print_table, sentences
 
 DOMAINS, ENTRIES, ROUNDS = 300, 15_000, 5
-_IN_ONE_PIECE = {"The domains are listed": ("#list button", "")}
 # It runs in the page, because each step through Playwright would add a tenth of a second.
 _FOLLOW_STEPS = """async (steps) => {
     const seconds = [];
@@ -61,29 +60,23 @@ def steps_of(word: str) -> dict[str, tuple[str, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scripts", type=Path, help="the bin folder of an existing install")
-    parser.add_argument("--one-piece", type=Path, help="that of a release whose page comes in one piece")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        steps = steps_of(build(Path(folder, "Seconds")))
-        installs = {"Seconds": (options.scripts or install_wheel(Path(folder)), steps)}
-        if options.one_piece:
-            build(Path(folder, "In one piece"))
-            installs["In one piece"] = options.one_piece, _IN_ONE_PIECE
+        home = Path(folder, "home")
+        steps = steps_of(build(home))
+        grid = [(options.scripts or install_wheel(Path(folder))) / "hermes-grid", "--home", home]
         time.sleep(SETTLE_SECONDS)
-        runs: dict[str, list[dict[str, float]]] = {name: [] for name in installs}
-        for name, (scripts, steps) in list(installs.items()) * ROUNDS:
-            grid = [scripts / "hermes-grid", "--home", Path(folder, name)]
+        runs = []
+        for _ in range(ROUNDS):
             measure([*grid, "search", "warm"])
             tab = browser.new_page()
             tab.set_default_timeout(300_000)
             with subprocess.Popen([*grid, "view"], stdout=subprocess.PIPE, encoding="utf-8") as server:
-                runs[name].append(load(tab, server.stdout.readline().split()[1], steps))
+                runs.append(load(tab, server.stdout.readline().split()[1], steps))
                 tab.close()
                 server.terminate()
-    print_table(
-        {name: {row: f"{median(run[row] for run in own):.2f}" for row in own[0]} for name, own in runs.items()}
-    )
+    print_table({"Seconds": {row: f"{median(run[row] for run in runs):.2f}" for row in runs[0]}})
 
 
 if __name__ == "__main__":

@@ -6,13 +6,13 @@ import gc
 import os
 import sys
 
+from hermes_grid import cli
+
 
 def main() -> int:
     gc.set_threshold(100_000)  # importing and indexing make many objects and no cycles
-    from hermes_grid.cli import console
-
-    console.use_utf8()
-    return console.guarded(lambda: _dispatch(sys.argv[1:]))
+    cli.console.use_utf8()
+    return cli.console.guarded(lambda: _dispatch(sys.argv[1:]))
 
 
 def run() -> None:
@@ -24,14 +24,8 @@ def run() -> None:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from hermes_grid.cli import per_turn
-
-    status = per_turn.try_run(arguments)
-    if status is None:
-        from hermes_grid.cli.app import run  # importing click costs more than a whole route
-
-        return run(arguments)
-    return status
+    status = cli.per_turn.try_run(arguments)
+    return cli.app.run(arguments) if status is None else status  # importing click costs more than a whole route
 
 
 if __name__ == "__main__":

@@ -1,39 +1,33 @@
-"""The one API that every front end calls.
-
-Routing runs before every reply, and its cost is start-up time. So every other job is imported late.
-"""
+"""The one way to the notes. Its docstrings are the manual of the Python API."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, TypedDict, Unpack
 
-from hermes_grid.hermes.home import find_home
-from hermes_grid.hermes.layout import HermesLayout
-from hermes_grid.index.cache import with_view
-from hermes_grid.openclaw import OpenClawLayout, is_workspace
-from hermes_grid.recall.route import Route
-from hermes_grid.recall.turn import Conversation, opening_text, take_turn
-from hermes_grid.store.backlog import is_behind
-from hermes_grid.store.layout import Layout
-from hermes_grid.store.speaker import STRANGER
+from hermes_grid import checks, edits, formats, hosts, recall
+from hermes_grid.hosts.hermes.home import find_home
+from hermes_grid.hosts.hermes.layout import HermesLayout
+from hermes_grid.hosts.openclaw.layout import OpenClawLayout, is_workspace
+from hermes_grid.index.cache import Rest, Result, run_job
+from hermes_grid.store.caller import STRANGER, Caller
 from hermes_grid.store.tree import Tree
 
 if TYPE_CHECKING:
-    from hermes_grid.actions.hot.memory import HotEntry
-    from hermes_grid.actions.tidy.task import TidyTask
-    from hermes_grid.actions.undo import LoggedChange
-    from hermes_grid.health.check import Report
+    from hermes_grid.checks.run import Report
+    from hermes_grid.checks.status import Status
+    from hermes_grid.edits.memory import HotEntry
+    from hermes_grid.edits.tidy_task import TidyTask
+    from hermes_grid.edits.undo import LoggedChange
     from hermes_grid.index.view import View
+    from hermes_grid.messages import Voice
     from hermes_grid.outcome import Outcome
-    from hermes_grid.overview.status import Status
     from hermes_grid.recall.domain_info import DomainInfo
+    from hermes_grid.recall.reasons import Route
     from hermes_grid.recall.resume import Opening, Resume
     from hermes_grid.recall.search import Hit
     from hermes_grid.recall.suggest import Suggestions
-
-Result = TypeVar("Result")
 
 
 class Stated(TypedDict, total=False):
@@ -45,41 +39,98 @@ class Stated(TypedDict, total=False):
 
 
 class Grid:
-    """A memory tree. It holds no state of its own, so one instance can serve many threads."""
+    """A memory, as one caller may see it. It holds no state of its own, so one can serve many threads."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None, *, dry_run: bool = False) -> None:
+    def __init__(
+        self, home: str | os.PathLike[str] | None = None, caller: Caller | None = None, *, dry_run: bool = False
+    ) -> None:
         self.home = find_home(home)
+        self.caller = caller or Caller()
         self.dry_run = dry_run
 
-    def init(self, language: str | None = None, *, manifest: str | os.PathLike[str] | None = None) -> Outcome:
-        """Create what is missing from the tree."""
-        from hermes_grid.actions.scaffold import init
+    # For our own front ends, whose features need no method here.
 
-        return init(self._tree(), language or "", os.path.abspath(manifest) if manifest else "")
+    def run(
+        self, job: Callable[Concatenate[View, Rest], Result], /, *args: Rest.args, **options: Rest.kwargs
+    ) -> Result:
+        """The job gets what the caller may see of the notes."""
+        return self.run_without_index(lambda tree: run_job(tree, job, *args, **options))
+
+    def run_without_index(
+        self, job: Callable[Concatenate[Tree, Rest], Result], /, *args: Rest.args, **options: Rest.kwargs
+    ) -> Result:
+        """The job gets only the places and the settings, and the home may not exist yet."""
+        layout = OpenClawLayout(self.home) if is_workspace(self.home) else HermesLayout(self.home)
+        return job(Tree(layout, self.caller, dry_run=self.dry_run), *args, **options)
+
+    @property
+    def voice(self) -> Voice:
+        """It words a message for this caller."""
+        return self.run_without_index(lambda tree: tree.voice)
+
+    # The public API.
 
     def route(
         self, message: str, *, budget: int | None = None, previous: str | None = None, shared: bool = False
     ) -> Route:
-        """What the message loads, and why. A short follow-up is read together with the `previous` message.
+        """What the message loads, best first, and why.
 
-        `shared` gives only what any guest would get.
+        A short follow-up is read together with the `previous` message. `shared` gives only what any guest gets.
         """
-        tree, conversation = self._tree(), Conversation(previous=previous or "")
-        if shared:
-            tree.speaker = STRANGER
-        return with_view(tree, lambda view: Route(take_turn(view, message, conversation, budget).context))
-
-    def opening(self) -> Opening:
-        """What a conversation starts with: standing rules, a map of what is kept, and open work."""
-        from hermes_grid.recall.resume import Opening
-
-        return Opening(self._run(opening_text))
+        grid = Grid(self.home, self.caller._replace(speaker=STRANGER), dry_run=self.dry_run) if shared else self
+        return grid.run(recall.turn.route, message, previous or "", budget)
 
     def search(self, query: str, limit: int = 10, *, all: bool = False) -> list[Hit]:
-        """Entries from the whole tree, best first. `all` includes superseded and archived text."""
-        from hermes_grid.recall.search import search
+        """Notes from the whole memory, best first. `all` includes retired and archived ones.
 
-        return self._run(lambda view: search(view, query, limit, everything=all))
+        A hit's `retired` is the day, if known, and `current` the text of which it is an earlier version.
+        """
+        return self.run(recall.search.search, query, limit, everything=all)
+
+    def opening(self) -> Opening:
+        """What a conversation starts with: safety limits, rules, a map of what is kept, and open work."""
+        return recall.resume.Opening(self.run(recall.turn.opening_text))
+
+    def resume(self) -> Resume:
+        """The open checkpoints."""
+        return self.run(recall.resume.resume)
+
+    def domains(self) -> list[DomainInfo]:
+        """Every domain."""
+        return self.run(recall.domain_info.list_domains)
+
+    def domain(self, name: str) -> DomainInfo:
+        """One domain, by slug or title."""
+        return self.run(recall.domain_info.describe_domain, name)
+
+    def memory_list(self, *, user: bool = False) -> list[HotEntry]:
+        """The notes in MEMORY.md. Here and in every `memory_` method, `user` means USER.md."""
+        return self.run(edits.memory.list_entries, user)
+
+    def suggest(self, name: str | None = None, *, apply: bool = False) -> Suggestions:
+        """Keywords by slug, for one domain or for all, and subjects that gather in the inbox."""
+        return self.run(edits.domains.suggest_keywords, name, apply)
+
+    def tidy_task(self) -> TidyTask:
+        """Notes that wait for a domain and cues, with a prompt for any model. That is empty if none waits."""
+        return self.run(edits.tidy_task.tidy_task)
+
+    def status(self) -> Status:
+        """Usage, counts and faults. It works with broken settings too, and lists them as a fault."""
+        return self.run(checks.status.status)
+
+    def check(self, *, fix: bool = False) -> Report:
+        """Find faults, and with `fix` mend those that are safe to mend. In Python the result also has `ok`."""
+        return self.run(checks.run.check, checks.run.RULES if fix else ())
+
+    def log(self, limit: int = 20) -> list[LoggedChange]:
+        """Past changes, newest first."""
+        return self.run(edits.undo.log, limit)
+
+    def init(self, language: str | None = None, *, manifest: str | os.PathLike[str] | None = None) -> Outcome:
+        """Create what is missing from the home."""
+        path = os.path.abspath(manifest) if manifest else ""
+        return self.run_without_index(edits.scaffold.init, language or "", path)
 
     def remember(
         self,
@@ -92,92 +143,55 @@ class Grid:
         until: str | None = None,
         private: bool = False,
     ) -> Outcome:
-        """File a note in the cold layer. Cues are other words for which it matters."""
-        from hermes_grid.actions.cold.remember import remember
+        """Save a note in a domain. `replaces` holds the outdated words of a note, or its id.
 
+        `kind` is `fact`, `rule`, `safety` or `lesson`. `cues` are other words for which the note matters, and
+        `until` is its last day, as `YYYY-MM-DD`.
+        """
         stated = {"kind": kind, "domain": domain, "cues": cues, "until": until, "private": private}
-        return self._run(lambda view: remember(view, text, replaces, stated))
+        return self.run(edits.remember.remember, text, replaces, **stated)
+
+    def forget(self, text: str, *, purge: bool = False, why: str = "wrong") -> Outcome:
+        """Retire the note that the text or an id names, or with `purge` erase it for good."""
+        return self.run(edits.purge.purge, text) if purge else self.run(edits.forget.forget, text, why)
 
     def mark(self, text: str, kind: str) -> Outcome:
-        """Say, as the owner, that the note which the text or an id names is a fact, rule or safety limit."""
-        from hermes_grid.actions.verdicts import mark
-
-        return self._run(lambda view: mark(view, text, kind))
+        """Say that the note which the text or an id names is a `fact`, a `rule` or a `safety` limit."""
+        return self.run(edits.verdicts.mark, text, kind)
 
     def make_private(self, text: str) -> Outcome:
         """Keep every note that says the text, and the domain that it names, for the owner alone."""
-        from hermes_grid.actions.privacy import make_private
-
-        return self._run(lambda view: make_private(view, text))
+        return self.run(edits.verdicts.make_private, text)
 
     def release(self, text: str | None = None) -> Outcome:
-        """Let a note load though it reads like an attack. With no text or id, list such notes."""
-        from hermes_grid.actions.verdicts import list_held_back, release
-
-        return self._run(lambda view: release(view, text) if text else list_held_back(view))
+        """Let a note load though it reads like an attack. With no text or id, `notes` lists such notes."""
+        return self.run(edits.verdicts.release, text) if text else self.run(edits.verdicts.list_held_back)
 
     def import_notes(self, path: str | os.PathLike[str], *, domain: str | None = None) -> Outcome:
-        """Bring in the facts of a list, an export or another tool's folder, less those that are known."""
-        from hermes_grid.actions.importing.bring_in import import_path
-
-        return self._run(lambda view: import_path(view, os.fspath(path), domain))
+        """Bring in the notes of a list, an export or another tool's folder, less those that are known."""
+        return self.run(edits.importing.import_path, os.fspath(path), domain)
 
     def link(self, folder: str | os.PathLike[str]) -> Outcome:
         """Read a folder of notes where it lies, for the owner alone."""
-        from hermes_grid.actions.importing.link import link
-
-        return self._run(lambda view: link(view, os.fspath(folder)))
+        return self.run(edits.linking.link, os.fspath(folder))
 
     def unlink(self, folder: str | os.PathLike[str]) -> Outcome:
         """Stop reading a linked folder."""
-        from hermes_grid.actions.importing.link import unlink
-
-        return self._run(lambda view: unlink(view, os.fspath(folder)))
-
-    def forget(self, text: str, *, purge: bool = False, why: str = "wrong") -> Outcome:
-        """Retire the note that the text or an id names, or erase it for good."""
-        from hermes_grid.actions.cold import purge as purging
-        from hermes_grid.actions.revising.forget import forget
-
-        return self._run(lambda view: purging.purge(view, text) if purge else forget(view, text, why))
+        return self.run(edits.linking.unlink, os.fspath(folder))
 
     def checkpoint(
         self, domain: str, done: str, next: str = "", *, paths: Sequence[str] = (), line: bool = False
     ) -> Outcome:
         """Leave a bookmark to resume from. With no `next`, it goes straight to the domain's History."""
-        from hermes_grid.actions.hot.checkpoint import leave
-
-        return self._run(lambda view: leave(view, domain, done, next, _listed(paths), line))
+        return self.run(edits.work.leave, domain, done, next, _listed(paths), line)
 
     def close_checkpoint(self, domain: str) -> Outcome:
         """Move a domain's open checkpoint to its History."""
-        from hermes_grid.actions.hot.checkpoint import close
-
-        return self._run(lambda view: close(view, domain))
-
-    def resume(self) -> Resume:
-        """What is open."""
-        from hermes_grid.recall.resume import resume
-
-        return self._run(resume)
+        return self.run(edits.work.close, domain)
 
     def progress(self, project: str, text: str) -> Outcome:
         """Add a dated line to a project's timeline, creating the project if it is new."""
-        from hermes_grid.actions.cold.progress import progress
-
-        return self._run(lambda view: progress(view, project, text))
-
-    def domains(self) -> list[DomainInfo]:
-        """Every domain."""
-        from hermes_grid.recall.domain_info import list_domains
-
-        return self._run(list_domains)
-
-    def domain(self, name: str) -> DomainInfo:
-        """One domain, by slug or title."""
-        from hermes_grid.recall.domain_info import describe_domain
-
-        return self._run(lambda view: describe_domain(view, name))
+        return self.run(edits.work.progress, project, text)
 
     def add_domain(
         self,
@@ -194,13 +208,10 @@ class Grid:
         shared: bool | None = None,
         from_inbox: bool = False,
     ) -> Outcome:
-        """Create a domain's file, and list it in the index and SOUL.md."""
-        from hermes_grid.actions.domains.edit import add_domain
-        from hermes_grid.documents.manifest import DomainEdit
-
+        """Create a domain's file, and list it in the index and SOUL.md. `exceptions` is the header's `not`."""
         added = _header_lists(keywords, exceptions, skills, projects)
-        edit = DomainEdit(title, private, priority, added, rules=_listed(rules), shared=shared)
-        return self._run(lambda view: add_domain(view, slug, edit, from_inbox))
+        edit = formats.manifest.DomainEdit(title, private, priority, added, rules=_listed(rules), shared=shared)
+        return self.run(edits.domains.add_domain, slug, edit, from_inbox)
 
     def set_domain(
         self,
@@ -222,153 +233,69 @@ class Grid:
         remove_projects: Sequence[str] = (),
     ) -> Outcome:
         """Add to a domain's lists, remove from them, or change its other fields."""
-        from hermes_grid.actions.domains.edit import set_domains
-        from hermes_grid.documents.manifest import DomainEdit
-
         added = _header_lists(keywords, exceptions, skills, projects)
         removed = _header_lists(remove_keywords, remove_exceptions, remove_skills, remove_projects)
-        edit = DomainEdit(title, private, priority, added, removed, _listed(rules), shared)
-        return self._run(lambda view: set_domains(view, {name: edit}, from_inbox))
+        edit = formats.manifest.DomainEdit(title, private, priority, added, removed, _listed(rules), shared)
+        return self.run(edits.domains.set_domains, {name: edit}, from_inbox)
 
     def rename_domain(self, name: str, slug: str) -> Outcome:
         """Rename a domain, and update the links and pointers to it."""
-        from hermes_grid.actions.domains.relocate import rename_domain
-
-        return self._run(lambda view: rename_domain(view, name, slug))
+        return self.run(edits.relocate.rename_domain, name, slug)
 
     def archive_domain(self, name: str) -> Outcome:
         """Move a domain to knowledge/archive/, where it no longer loads."""
-        from hermes_grid.actions.domains.relocate import archive_domain
-
-        return self._run(lambda view: archive_domain(view, name))
-
-    def suggest(self, name: str | None = None, *, apply: bool = False) -> Suggestions:
-        """Keywords for one domain or for all, and subjects gathering in the inbox."""
-        from hermes_grid.actions.domains.adopt_keywords import suggest_keywords
-
-        return self._run(lambda view: suggest_keywords(view, name, apply))
-
-    def tidy_task(self) -> TidyTask:
-        """Notes that wait for a domain and cues, with a prompt that any language model can answer."""
-        from hermes_grid.actions.tidy.task import tidy_task
-
-        return self._run(tidy_task)
-
-    def tidy(self, plan: Mapping[str, Any] | str) -> Outcome:
-        """Check and apply the answer to a task: the plan itself, or text that holds it as JSON."""
-        from hermes_grid.actions.tidy.apply import tidy
-
-        return self._run(lambda view: tidy(view, plan))
-
-    def memory_list(self, *, user: bool = False) -> list[HotEntry]:
-        """The entries of MEMORY.md, or of USER.md."""
-        from hermes_grid.actions.hot.memory import list_entries
-
-        return self._run(lambda view: list_entries(view.tree, user))
+        return self.run(edits.relocate.archive_domain, name)
 
     def memory_add(self, text: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
-        """Add a hot entry, making room first. What is stated about it goes with it when it is demoted."""
-        from hermes_grid.actions.hot.memory import add
+        """Add a note to MEMORY.md, making room first.
 
-        return self._run(lambda view: add(view, text, user, _known(stated)))
+        It takes `kind`, `domain`, `cues`, `until` and `private`. A wrong value is left out and named.
+        """
+        return self.run(edits.memory.add, text, user, _known(stated))
 
     def memory_replace(self, old: str, new: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
-        """Replace the whole entry that holds `old`, which is kept as an earlier version."""
-        from hermes_grid.actions.hot.memory import replace
-
-        return self._run(lambda view: replace(view, old, new, user, _known(stated)))
+        """Replace the whole note that holds `old`, and keep it as an earlier version. Fields as above."""
+        return self.run(edits.memory.replace, old, new, user, _known(stated))
 
     def memory_remove(self, text: str, *, user: bool = False, why: str = "wrong") -> Outcome:
-        """Retire the whole entry that holds the text. If it only has to make `room`, it is demoted."""
-        from hermes_grid.actions.hot.memory import remove
-
-        return self._run(lambda view: remove(view, text, user, why))
+        """Retire the whole note that holds the text. With `why="room"` it is only demoted."""
+        return self.run(edits.memory.remove, text, user, why)
 
     def memory_pin(self, text: str, *, user: bool = False) -> Outcome:
-        """Keep an entry from being demoted."""
-        from hermes_grid.actions.hot.memory import set_pin
-
-        return self._run(lambda view: set_pin(view, text, user, pinned=True))
+        """Keep a note from being demoted."""
+        return self.run(edits.memory.set_pin, text, user, pinned=True)
 
     def memory_unpin(self, text: str, *, user: bool = False) -> Outcome:
-        """Let an entry be demoted again."""
-        from hermes_grid.actions.hot.memory import set_pin
-
-        return self._run(lambda view: set_pin(view, text, user, pinned=False))
+        """Let a note be demoted again."""
+        return self.run(edits.memory.set_pin, text, user, pinned=False)
 
     def memory_restore(self, text: str, *, user: bool = False) -> Outcome:
-        """Bring a demoted entry back to the hot file that it came from."""
-        from hermes_grid.actions.hot.memory import restore
-
-        return self._run(lambda view: restore(view, text, user))
+        """Bring a demoted note back to the hot file that it came from."""
+        return self.run(edits.memory.restore, text, user)
 
     def memory_split(self, *, user: bool = False) -> Outcome:
-        """Turn notes with no § between them into separate entries."""
-        from hermes_grid.actions.hot.memory import split
+        """Put a § between notes that have none."""
+        return self.run(edits.memory.split, user)
 
-        return self._run(lambda view: split(view, user))
+    def tidy(self, plan: Mapping[str, Any] | str) -> Outcome:
+        """Check and apply the answer to `tidy_task`: the plan itself, or text that holds it as JSON."""
+        return self.run(edits.tidy.tidy, plan)
 
     def demote(self) -> Outcome:
-        """Move older entries out of a hot file that is too full."""
-        from hermes_grid.actions.hot.demote import demote
-
-        return self._run(demote)
+        """Move older notes out of a hot file that is too full."""
+        return self.run(edits.demote.demote)
 
     def sync(self) -> Outcome:
         """Regenerate the blocks in SOUL.md and the index."""
-        from hermes_grid.actions.domains.sync import sync
+        return self.run(edits.sync.sync)
 
-        return self._run(sync)
-
-    def status(self) -> Status:
-        """Usage, counts and faults. It works with broken settings too, and lists them as a fault."""
-        from hermes_grid.overview.status import status
-
-        return self._run(status, forgives_settings=True)
-
-    def check(self, *, fix: bool = False) -> Report:
-        """Find faults, and with `fix` mend those that are safe to mend."""
-        from hermes_grid.health.check import RULES, check
-
-        return self._run(lambda view: check(view, RULES if fix else ()), forgives_settings=True)
-
-    def log(self, limit: int = 20) -> list[LoggedChange]:
-        """Past changes, newest first."""
-        from hermes_grid.actions.undo import log
-
-        return self._run(lambda view: log(view.tree, limit), forgives_settings=True)
+    def distill(self) -> Outcome:
+        """Keep what the user asked Hermes to remember in new conversations, word for word."""
+        return self.run(hosts.hermes.distill.distill)
 
     def undo(self, id: int | None = None) -> Outcome:
         """Take back the last change, or the one with this id."""
-        from hermes_grid.actions.undo import undo
-
-        return self._run(lambda view: undo(view, id))
-
-    def distill(self) -> Outcome:
-        """Keep what the user asked to have remembered in new conversations, word for word."""
-        from hermes_grid.hermes.distill import distill
-
-        return self._run(distill)
-
-    def _tree(self, *, forgives_settings: bool = False) -> Tree:
-        return Tree(layout_of(self.home), dry_run=self.dry_run, forgives_settings=forgives_settings)
-
-    def _read(self, job: Callable[[View], Result]) -> Result:
-        """For a turn, which never changes a markdown file, even to finish an interrupted change."""
-        return with_view(self._tree(), job)
-
-    def _run(self, job: Callable[[View], Result], *, forgives_settings: bool = False) -> Result:
-        tree = self._tree(forgives_settings=forgives_settings)
-        tree.require_home()
-        if not self.dry_run and is_behind(self.home):
-            from hermes_grid.store.writer import catch_up
-
-            catch_up(tree)
-        return with_view(tree, job)
-
-
-def layout_of(home: str) -> Layout:
-    return OpenClawLayout(home) if is_workspace(home) else HermesLayout(home)
+        return self.run(edits.undo.undo, id)
 
 
 def _known(stated: Stated) -> Stated:

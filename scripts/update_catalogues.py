@@ -84,10 +84,10 @@ def template() -> Catalog:
         catalogue.add(text, locations=[("cli", None)])
     for text in CLICKS_PHRASES:
         catalogue.add(text, locations=[("click", None)])
-    words = json.loads((PACKAGE / "web/words.json").read_text("utf-8"))
+    words = json.loads((PACKAGE / "web/static/words.json").read_text("utf-8"))
     for context, texts in (("change", words.pop("commands")), ("page", words.values())):
         for text in texts:
-            catalogue.add(text, locations=[("web/words.json", None)], context=context)
+            catalogue.add(text, locations=[("web/static/words.json", None)], context=context)
     return catalogue
 
 

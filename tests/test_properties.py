@@ -24,11 +24,11 @@ def refuse(*_):
 @pytest.mark.parametrize(
     ("target", "name", "broken"),
     [
-        ("header", "text.markup.yaml_edit.set_value", refuse),
-        ("header", "text.markup.yaml_edit.add_item", lambda text, *_: text),
-        ("hot_file", "documents.hot.separated", lambda entry, **_: ["".join(sorted(set(entry)))]),
-        ("hot_file", "documents.hot.separated", lambda entry, **_: entry.split("\n")[:1]),
-        ("hot_file", "documents.hot.without_blocks", lambda entry, blocks: ""),
+        ("header", "text.yaml_edit.set_value", refuse),
+        ("header", "text.yaml_edit.add_item", lambda text, *_: text),
+        ("hot_file", "formats.hot.separated", lambda entry, **_: ["".join(sorted(set(entry)))]),
+        ("hot_file", "formats.hot.separated", lambda entry, **_: entry.split("\n")[:1]),
+        ("hot_file", "formats.hot.without_blocks", lambda entry, blocks: ""),
     ],
 )
 def test_fuzz_target_fails_on_broken_code(monkeypatch, target, name, broken):

@@ -4,21 +4,11 @@ from __future__ import annotations
 
 import click
 
-from hermes_grid.cli import (
-    approving,
-    console,
-    domains,
-    hosts,
-    memory,
-    page,
-    people,
-    per_turn,
-    reading,
-    upkeep,
-    writing,
-)
+from hermes_grid.cli import console, domains, hosts, memory, people, per_turn, reading, upkeep, writing
 from hermes_grid.cli.common import group
 from hermes_grid.cli.help import clicks_own_words_in, translated
+from hermes_grid.cli.people import approve, pending, reject
+from hermes_grid.cli.reading import view
 
 app = group(
     "hermes-grid",
@@ -48,16 +38,18 @@ app = group(
     upkeep.check,
     upkeep.log,
     upkeep.undo,
-    approving.pending,
-    approving.approve,
-    approving.reject,
+    pending,
+    approve,
+    reject,
     writing.distill,
     upkeep.watch,
-    page.view,
+    view,
     hosts.hook,
     hosts.mcp,
     hosts.uninstall,
 )
+
+
 click.version_option(package_name="hermes-grid")(app)
 
 
@@ -68,7 +60,7 @@ def run(arguments: list[str]) -> int:
             return _main(app, arguments)
         except click.UsageError as error:  # click words it as it parses, so it must parse again
             has_extra_words = "unexpected extra argument" in error.message
-    voice = console.open_grid(per_turn.split_home(arguments)[1]).tree().voice
+    voice = console.open_grid(per_turn.split_home(arguments)[1]).voice
     with clicks_own_words_in(voice.language):
         try:
             return _main(translated(app, voice), arguments)

@@ -10,14 +10,15 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from hermes_grid import places
 from hermes_grid.cli import console
 from hermes_grid.cli.help import clicks_own_words_in, epilog, translated
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.home import find_home
-from hermes_grid.hosted import HostedGrid
+from hermes_grid.grid import Grid
+from hermes_grid.hosts.hermes.home import find_home
 from hermes_grid.messages import Message, Voice
 from hermes_grid.outcome import Outcome
-from hermes_grid.store import own_files, places
+from hermes_grid.store import own_files
 
 DRY_RUN = Message("Dry run: nothing was changed. A real run would say:")
 Function = Callable[..., Any]
@@ -31,6 +32,13 @@ shared_option = click.option(
     "--shared", is_flag=True, help="Others may read the answer, so give only what a guest in a group gets."
 )
 
+_KINDS = {
+    "fact": "It is a plain fact, however it is worded.",
+    "rule": "It is a rule, and opens every conversation.",
+    "safety": "It is a safety limit, and comes first in every conversation.",
+    "lesson": "It is a lesson, and loads as a warning.",
+}
+
 
 class WrongUsageError(GridError):
     """Options that do not go together."""
@@ -39,14 +47,14 @@ class WrongUsageError(GridError):
 class Session:
     """What a command works with."""
 
-    def __init__(self, grid: HostedGrid, as_json: bool, is_home_named: bool) -> None:
+    def __init__(self, grid: Grid, as_json: bool, is_home_named: bool) -> None:
         self.grid = grid
         self.as_json = as_json
         self.is_home_named = is_home_named
 
     @functools.cached_property
     def voice(self) -> Voice:
-        return self.grid.tree().voice
+        return self.grid.voice
 
     def say(self, message: Message | str, /, **values: object) -> str:
         return self.voice.say(message, **values)
@@ -79,7 +87,7 @@ def command(
                 given = {key: _read_dash(context, key, value) for key, value in arguments.items()}
                 status = function(Session(grid, as_json, is_home_named=bool(home)), **given)
             except WrongUsageError as error:
-                status = _show_usage(context, grid.tree().voice, error)
+                status = _show_usage(context, grid.voice, error)
             except GridError as error:
                 status = console.refuse(grid, error)
             context.exit(status or 0)
@@ -139,3 +147,29 @@ def _plain(data: Any) -> Any:
     if isinstance(data, list):
         return list(map(_plain, data))
     return dataclasses.asdict(data) if dataclasses.is_dataclass(data) and not isinstance(data, type) else data
+
+
+_OPTIONS = [
+    click.option(
+        "--domain", shell_complete=complete_domain, help="Where to file it. Default: where it fits best."
+    ),
+    *(click.option(f"--{kind}", is_flag=True, help=meaning) for kind, meaning in _KINDS.items()),
+    click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable."),
+    click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads."),
+    click.option(
+        "--private", is_flag=True, help="It stays out of the hot files, and only your own chats get it."
+    ),
+]
+
+
+def stating(run: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `domain`, `kind`, `cues`, `until` and `private`."""
+
+    @functools.wraps(run)
+    def with_kind(*arguments: Any, **options: Any) -> None:
+        kinds = [kind for kind in _KINDS if options.pop(kind)]
+        if len(kinds) > 1:
+            raise WrongUsageError("Give only one of --fact, --rule, --safety and --lesson.")
+        run(*arguments, kind="".join(kinds) or None, **options)
+
+    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_kind)

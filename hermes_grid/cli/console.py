@@ -7,9 +7,11 @@ import os
 import sys
 from collections.abc import Callable
 
+from hermes_grid import store
 from hermes_grid.errors import GridError, about
-from hermes_grid.hosted import HostedGrid
-from hermes_grid.text.limit import too_long
+from hermes_grid.grid import Grid
+from hermes_grid.store.caller import Caller
+from hermes_grid.text.plain import too_long
 
 _MOST_INPUT = 4_000_004  # bytes: a character past the limit on a message, at the widest
 _INTERRUPTED = 130
@@ -42,12 +44,12 @@ def guarded(command: Callable[[], int]) -> int:
     return status
 
 
-def open_grid(home: str | None, *, dry_run: bool = False) -> HostedGrid:
-    return HostedGrid(home, dry_run=dry_run, on_progress=_show_progress if sys.stderr.isatty() else None)
+def open_grid(home: str | None, *, dry_run: bool = False) -> Grid:
+    return Grid(home, Caller(on_progress=_show_progress if sys.stderr.isatty() else None), dry_run=dry_run)
 
 
-def refuse(grid: HostedGrid, error: GridError) -> int:
-    warn(error.message(grid.tree().settings.language))
+def refuse(grid: Grid, error: GridError) -> int:
+    warn(grid.voice.say(error.reason))
     return 1
 
 
@@ -74,12 +76,10 @@ def text_or_stdin(argument: str) -> str:
 
 
 def read_file_or_stdin(path: str) -> str:
-    from hermes_grid.store.files import read_text
-
     if path == "-":
         return text_or_stdin(path)
     with about(path):
-        text = read_text(*os.path.split(os.path.abspath(path)))
+        text = store.files.read_text(*os.path.split(os.path.abspath(path)))
         if text is None:
             raise GridError("there is no such file. Check the path.")
     return text

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from hermes_grid.cli.common import Function, Session, WrongUsageError, command, complete_domain, group
+from hermes_grid.formats.headers import slugify
 from hermes_grid.messages import Count
-from hermes_grid.store.files import read_text
-from hermes_grid.store.slugs import slugify
+from hermes_grid.recall.domain_info import domain_text
 from hermes_grid.text.plain import preview
 
 _existing = click.argument("slug", shell_complete=complete_domain)
@@ -85,7 +85,7 @@ def list_domains(session: Session) -> None:
 def show(session: Session, slug: str) -> None:
     """Print a domain's path, keywords and text."""
     info = session.grid.domain(slug)
-    text = read_text(session.grid.home, info.path) or ""
+    text = session.grid.run(domain_text, slug)
     keywords = session.say("Loads on: ") + (", ".join(info.keywords) or "—")
     session.show(vars(info) | {"text": text}, [info.path, keywords, "", text.rstrip()])
 

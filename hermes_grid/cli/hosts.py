@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 
+from hermes_grid import hosts
 from hermes_grid.cli import console, per_turn
 from hermes_grid.cli.common import Session, WrongUsageError, command, shared_option
 from hermes_grid.messages import verbatim
 
 if TYPE_CHECKING:
-    from hermes_grid.hosts.setup_steps import Setup
+    from hermes_grid.hosts.setup import Setup
 
 _target = click.argument("target", type=click.Choice([*per_turn.HOSTS, "cron"]))
 _all_profiles = click.option("--all-profiles", is_flag=True, help="hermes: every profile, not just this one.")
@@ -50,24 +52,17 @@ def install(
         raise WrongUsageError("--no-tidy goes with the target `hermes`.")
     if brief and not distill:
         raise WrongUsageError("--brief goes with --distill.")
-    from hermes_grid.hosts import schedule
-    from hermes_grid.hosts.coding_agents import install as install_hooks
-    from hermes_grid.hosts.hermes import install as install_hermes
-    from hermes_grid.hosts.openclaw import install as install_openclaw
-
+    steps: dict[str, Callable[[Setup], None]] = {
+        "hermes": lambda setup: hosts.hermes.install.install(
+            setup, mention_others=not all_profiles, declines_tidying=no_tidy
+        ),
+        "openclaw": lambda setup: hosts.openclaw.install.install(setup),
+        "cron": lambda setup: hosts.schedule.install(setup, via, deliver, distill, brief),
+    }
+    homes = _homes(session, target, all_profiles)
     if target == "openclaw" and not session.is_home_named:
-        session.grid = console.open_grid(install_openclaw.find_workspace(), dry_run=session.grid.dry_run)
-    setups = _setups(session, target, all_profiles)
-    for setup in setups:
-        if target == "hermes":
-            install_hermes.install(setup, mention_others=not all_profiles, declines_tidying=no_tidy)
-        elif target == "cron":
-            schedule.install(setup, via, deliver, distill, brief)
-        elif target == "openclaw":
-            install_openclaw.install(setup)
-        else:
-            install_hooks.install(setup, target)
-    _report(session, setups)
+        homes = [hosts.openclaw.install.find_workspace()]
+    _set_up(session, homes, steps.get(target, lambda setup: hosts.agents.install.install(setup, target)))
 
 
 @command("uninstall", "uninstall hermes", writes=True)
@@ -75,22 +70,13 @@ def install(
 @_all_profiles
 def uninstall(session: Session, target: str, all_profiles: bool) -> None:
     """Undo an install. Your notes stay."""
-    from hermes_grid.hosts import schedule
-    from hermes_grid.hosts.coding_agents import install as install_hooks
-    from hermes_grid.hosts.hermes import install as install_hermes
-    from hermes_grid.hosts.openclaw import install as install_openclaw
-
-    setups = _setups(session, target, all_profiles)
-    for setup in setups:
-        if target == "hermes":
-            install_hermes.uninstall(setup)
-        elif target == "cron":
-            schedule.uninstall(setup)
-        elif target == "openclaw":
-            install_openclaw.uninstall(setup)
-        else:
-            install_hooks.uninstall(setup, target)
-    _report(session, setups)
+    steps: dict[str, Callable[[Setup], None]] = {
+        "hermes": hosts.hermes.install.uninstall,
+        "openclaw": hosts.openclaw.install.uninstall,
+        "cron": hosts.schedule.uninstall,
+    }
+    homes = _homes(session, target, all_profiles)
+    _set_up(session, homes, steps.get(target, lambda setup: hosts.agents.install.uninstall(setup, target)))
 
 
 @command("hook", "hook claude < event.json", reports=False)
@@ -104,25 +90,19 @@ def hook(session: Session, host: str) -> None:
 @shared_option
 def mcp(session: Session, shared: bool) -> None:
     """Serve the tools over MCP, on standard input and output."""
-    from hermes_grid.hosts.mcp_server import serve
-
-    session.grid.tree().require_home()
-    serve(session.grid.home, is_shared=shared)
+    hosts.mcp.serve(session.grid.home, is_shared=shared)
 
 
-def _setups(session: Session, target: str, all_profiles: bool) -> list[Setup]:
-    from hermes_grid.hosts.hermes import install as install_hermes
-    from hermes_grid.hosts.setup_steps import Setup
-
+def _homes(session: Session, target: str, all_profiles: bool) -> list[str]:
     if all_profiles and target != "hermes":
         raise WrongUsageError("--all-profiles goes with the target `hermes`.")
-    homes = install_hermes.profile_homes(session.grid.home) if all_profiles else [session.grid.home]
-    return [Setup(console.open_grid(home, dry_run=session.grid.dry_run)) for home in homes]
+    return hosts.hermes.install.profile_homes(session.grid.home) if all_profiles else [session.grid.home]
 
 
-def _report(session: Session, setups: list[Setup]) -> None:
-    first, *others = setups
-    for setup in others:
-        first.messages += [verbatim(f"{setup.tree.home}:"), *setup.messages]
-        first.changed += setup.changed
-    session.report(first.outcome())
+def _set_up(session: Session, homes: list[str], steps: Callable[[Setup], None]) -> None:
+    grids = [console.open_grid(home, dry_run=session.grid.dry_run) for home in homes]
+    first, *others = (grid.run_without_index(hosts.setup.set_up, steps) for grid in grids)
+    for home, outcome in zip(homes[1:], others, strict=True):
+        first.messages.extend([verbatim(f"{home}:"), *outcome.messages])
+        first.changed.extend(outcome.changed)
+    session.report(first)

@@ -6,8 +6,7 @@ from typing import Unpack
 
 import click
 
-from hermes_grid.cli.common import Session, command, group
-from hermes_grid.cli.stating import stating
+from hermes_grid.cli.common import Session, command, group, stating
 from hermes_grid.grid import Stated
 from hermes_grid.text.plain import bullet
 

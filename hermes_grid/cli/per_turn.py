@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 
+from hermes_grid import hosts
 from hermes_grid.cli import console
 from hermes_grid.errors import GridError
-from hermes_grid.hosted import HostedGrid
+from hermes_grid.grid import Grid
 
 HOSTS = ("hermes", "claude", "codex", "gemini", "openclaw")
 _ROUTE_FLAGS = ("--load", "--explain", "--json")
@@ -41,7 +42,7 @@ def try_run(arguments: list[str]) -> int | None:
 
 
 def route(
-    grid: HostedGrid,
+    grid: Grid,
     message: str,
     load: bool,
     explain: bool,
@@ -65,14 +66,10 @@ def route(
 
 
 def hook(host: str, home: str | None) -> int:
-    from hermes_grid.hosts.hook import answer
-
     if host == "hermes-worker":
-        from hermes_grid.hosts.hermes.worker import work
-
-        work()
+        hosts.hermes.worker.work()
     elif host not in HOSTS or sys.stdin is None or sys.stdin.isatty():
         console.warn(f"`hook` reads an event from standard input, for one of: {', '.join(HOSTS)}.")
-    elif response := answer(host, home, sys.stdin.buffer.read()):
+    elif response := hosts.hook.answer(host, home, sys.stdin.buffer.read()):
         print(response)
     return 0

@@ -1,16 +1,19 @@
-"""Commands that only read."""
+"""Commands that only read, and the page."""
 
 from __future__ import annotations
 
+import os
 import sys
+import webbrowser
 
 import click
 
+from hermes_grid import places, store, web
 from hermes_grid.cli import per_turn
-from hermes_grid.cli.common import Session, command, shared_option
-from hermes_grid.documents.records import SOURCE_LABELS
+from hermes_grid.cli.common import Session, WrongUsageError, command, shared_option
+from hermes_grid.errors import GridError
 from hermes_grid.messages import Message
-from hermes_grid.store import places
+from hermes_grid.model import SOURCE_LABELS
 from hermes_grid.text.amended import in_one_line
 
 
@@ -81,3 +84,46 @@ def resume(session: Session) -> None:
     """Print the open checkpoints, and nothing if there are none."""
     result = session.grid.resume()
     session.show(result, result.text.splitlines())
+
+
+@command("view", "view --edit", writes=True, reports=False)
+@click.option("--edit", is_flag=True, help="Let the page change notes.")
+@click.option(
+    "--output", type=click.Path(dir_okay=False), help="Save the page as one file, without private domains."
+)
+@click.option("--private", is_flag=True, help="Put private domains in the saved file too.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, help="Serve on this port. Default: any free one."
+)
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+def view(session: Session, edit: bool, output: str | None, private: bool, port: int, no_open: bool) -> None:
+    """See and search the whole memory in your browser."""
+    if edit and (output or session.grid.dry_run):
+        raise WrongUsageError("--edit goes with neither --output nor --dry-run.")
+    if output:
+        _save(session, output, private)
+    else:
+        _serve(session, port, is_editable=edit, opens_browser=not no_open)
+
+
+def _save(session: Session, output: str, with_private: bool) -> None:
+    if os.path.lexists(output) and not output.lower().endswith((".html", ".htm")):
+        raise GridError(
+            "this file exists and is not a page, so it was left alone. Choose a name that ends in .html."
+        ).at(output)
+    html = web.page.saved_page(session.grid, with_private=with_private)
+    if not session.grid.dry_run:
+        store.atomic.replace_file(os.path.abspath(output), html.encode())
+    done = session.say("Would save") if session.grid.dry_run else session.say("Saved")
+    print(f"{done} {os.path.abspath(output)}")
+
+
+def _serve(session: Session, port: int, *, is_editable: bool, opens_browser: bool) -> None:
+
+    with web.server.PageServer(session.grid, port, is_editable=is_editable) as server:
+        url = server.url
+        print(session.say("Serving {url} (Ctrl-C stops it)", url=url), flush=True)
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if sys.stdout.isatty() and has_screen and opens_browser:
+            webbrowser.open(url)
+        server.serve_forever()

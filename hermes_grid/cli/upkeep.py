@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hermes_grid import checks, edits, hosts, places
+from hermes_grid.checks.finding import ADVICE, ERROR, WARNING, in_brief
 from hermes_grid.cli import console
 from hermes_grid.cli.common import DRY_RUN, Session, WrongUsageError, command
 from hermes_grid.errors import GridError, about
-from hermes_grid.health.finding import ADVICE, ERROR, WARNING, in_brief
 from hermes_grid.messages import Message, languages
-from hermes_grid.store import places
 from hermes_grid.text.answers import object_in
 
 if TYPE_CHECKING:
-    from hermes_grid.health.check import Report
+    from hermes_grid.checks.run import Report
 
 _SEVERITIES = {ERROR: Message("error"), WARNING: Message("warning"), ADVICE: Message("advice")}
 
@@ -32,11 +32,8 @@ def init(session: Session, lang: str | None, manifest: str | None) -> None:
         session.say('route --load "How does hermes-grid work?"'),
         session.say('domain add garden --keyword tomato --rule "Water at dawn."'),
     ]
-    layout = session.grid.tree().layout
-    if layout.has_plugin and layout.plugin_state() != "on":
-        steps.append("install hermes")
-    elif not layout.has_plugin and session.grid.tree().exists("AGENTS.md"):
-        steps.append("install openclaw")
+    if host := session.grid.run_without_index(edits.scaffold.host_to_install):
+        steps.append(f"install {host}")
     session.report(outcome, session.say("Try next:"), *(f"  hermes-grid {step}" for step in steps))
 
 
@@ -45,7 +42,7 @@ def status(session: Session) -> int:
     """Show how full the hot files are, and what is running."""
     result = session.grid.status()
     session.show(result, [result.home, result.text])
-    return int(bool(session.grid.tree().settings.problem))
+    return int(session.grid.run_without_index(checks.status.has_broken_settings))
 
 
 @command("demote", "demote --dry-run", writes=True)
@@ -91,7 +88,8 @@ def sync(session: Session) -> None:
 )
 def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> int:
     """Look for faults. Prints nothing when all is well."""
-    report = session.grid.scheduled_check(fix=fix) if scheduled else session.grid.check(fix=fix)
+    grid = session.grid
+    report = grid.run_without_index(checks.run.scheduled_check, fix=fix) if scheduled else grid.check(fix=fix)
     session.show(report, _report_lines(session, report, with_advice))
     return int(not (report.ok or scheduled))
 
@@ -99,9 +97,7 @@ def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> in
 @command("watch", "watch", writes=True, reports=False)
 def watch(session: Session) -> None:
     """Follow edits: sync, demote, and report new faults."""
-    from hermes_grid.hosts import watcher  # watchdog is slow to import
-
-    for number, news in enumerate(watcher.watch(session.grid)):
+    for number, news in enumerate(hosts.watcher.watch(session.grid)):
         if isinstance(news, GridError):
             console.refuse(session.grid, news)
         else:

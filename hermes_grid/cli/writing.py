@@ -7,10 +7,11 @@ from typing import Unpack
 
 import click
 
+from hermes_grid import edits, hosts
 from hermes_grid.cli import console
-from hermes_grid.cli.common import Session, WrongUsageError, command, complete_domain
-from hermes_grid.cli.stating import stating
+from hermes_grid.cli.common import Session, WrongUsageError, command, complete_domain, stating
 from hermes_grid.grid import Stated
+from hermes_grid.store.jobs import record_job_run
 
 
 @command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)
@@ -53,7 +54,7 @@ def import_notes(session: Session, path: str, domain: str | None, link: bool, un
     if link or unlink:
         session.report(session.grid.link(path) if link else session.grid.unlink(path))
     elif path == "-":
-        session.report(session.grid.import_text(console.text_or_stdin(path), domain))
+        session.report(session.grid.run(edits.importing.import_text, console.text_or_stdin(path), domain))
     else:
         session.report(session.grid.import_notes(path, domain=domain))
 
@@ -75,7 +76,7 @@ def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
 
 
 def _agrees_to_purge(session: Session, text: str) -> bool:
-    print(*session.grid.to_be_purged(text), sep="\n")
+    print(*session.grid.run(edits.purge.to_be_purged, text), sep="\n")
     return click.confirm(session.say("Erase this for good?"))
 
 
@@ -123,7 +124,7 @@ def progress(session: Session, project: str, text: str) -> None:
 def distill(session: Session, prompt: bool, brief: bool, scheduled: bool) -> None:
     """Keep what you asked Hermes to remember in new conversations."""
     if prompt:
-        text = session.grid.distill_prompt(is_scheduled=scheduled)
+        text = session.grid.run(hosts.hermes.distill.distill_prompt, is_scheduled=scheduled)
         session.show({"prompt": text}, text.splitlines())
     elif brief or scheduled:
         outcome = session.grid.distill()
@@ -131,4 +132,4 @@ def distill(session: Session, prompt: bool, brief: bool, scheduled: bool) -> Non
     else:
         session.report(session.grid.distill())
     if scheduled:
-        session.grid.record_job_run("distill")
+        session.grid.run_without_index(record_job_run, "distill")

@@ -1,16 +1,17 @@
 """Answer one hook event. Whatever goes wrong, the host's turn goes on."""
 
-from __future__ import annotations
-
 import json
 import os
 
+from hermes_grid import hosts
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.home import find_home
-from hermes_grid.hosts.switch import SWITCHED_OFF, is_switched_off
-from hermes_grid.store.faults import log_fault
+from hermes_grid.hosts.hermes.home import find_home
+from hermes_grid.store.notices import log_fault
 
 _PATIENCE_SECONDS = 8.0
+_WITH_PLUGINS = ("hermes", "openclaw")
+
+SWITCHED_OFF = "Memory is switched off for this run."
 
 
 def answer(host: str, given_home: str | None, payload: bytes) -> str:
@@ -19,21 +20,22 @@ def answer(host: str, given_home: str | None, payload: bytes) -> str:
         event = json.loads(payload.decode("utf-8-sig", "replace"))
         if is_switched_off() and event.get("event") != "command":  # which a person types
             nothing = {"context": "", "result": {"error": SWITCHED_OFF}}
-            return json.dumps(nothing) if host in ("hermes", "openclaw") else ""
+            return json.dumps(nothing) if host in _WITH_PLUGINS else ""
+        response: object
         if host == "hermes":
-            from hermes_grid.hosts.hermes.events import respond
+            response = hosts.hermes.events.respond(home, event, _PATIENCE_SECONDS)
         elif host == "openclaw":
-            from hermes_grid.hosts.openclaw.events import respond
+            response = hosts.openclaw.events.respond(home, event, _PATIENCE_SECONDS)
         else:
-            from hermes_grid.hosts.coding_agents.events import respond
-        response = respond(host, home, event, _PATIENCE_SECONDS)
+            response = hosts.agents.events.respond(host, home, event, _PATIENCE_SECONDS)
     except Exception as error:
-        fault = (
-            str(error)
-            if isinstance(error, GridError)
-            else f"The {host} hook failed: {type(error).__name__}: {error}."
-        )
+        fault = f"The {host} hook failed: {type(error).__name__}: {error}."
+        fault = str(error) if isinstance(error, GridError) else fault
         if os.path.isdir(home):
             log_fault(home, fault)
-        response = {"fault": fault} if host in ("hermes", "openclaw") else None
+        response = {"fault": fault} if host in _WITH_PLUGINS else None
     return "" if response is None else json.dumps(response)
+
+
+def is_switched_off() -> bool:
+    return os.environ.get("HERMES_GRID_OFF", "").strip().lower() not in ("", "0", "false", "no")

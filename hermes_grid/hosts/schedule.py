@@ -9,12 +9,11 @@ import sys
 import zlib
 
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.config import plugin_state
-from hermes_grid.hermes.scanner import find_hermes
 from hermes_grid.hosts import system_cron
 from hermes_grid.hosts.hermes import cron as hermes_cron
-from hermes_grid.hosts.job import Job
-from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.hosts.hermes.config import plugin_state
+from hermes_grid.hosts.hermes.scanner import find_hermes
+from hermes_grid.hosts.setup import Job, Setup, own_command
 from hermes_grid.messages import verbatim
 from hermes_grid.store import own_files
 from hermes_grid.store.jobs import JOB_DAYS, job_file, record_job_installed

@@ -1,43 +1,19 @@
-"""Our jobs in the user's crontab."""
+"""Our jobs in the user's crontab. All its other lines stay as they were typed."""
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import tempfile
 import zlib
-from typing import Any
-
-from crontab import CronItem, CronTab
 
 from hermes_grid.errors import GridError
-from hermes_grid.hosts.job import Job
-from hermes_grid.hosts.setup_steps import Setup
+from hermes_grid.hosts.setup import Job, Setup
 
-_BUSYBOX_HAS_NO_TABLE = re.compile(r"can't open '[^']*': No such file")
-
-
-class _VerbatimTab(CronTab):  # type: ignore[misc]
-    """The library rewrites every line, and disables those it cannot parse. Others' jobs must stay as typed."""
-
-    def __init__(self, program: str) -> None:
-        self.typed: list[str] = []
-        super().__init__(tab="")
-        self.cron_command, self.intab, self._user = program, None, True
-        try:
-            self.read()
-        except OSError as error:
-            if not _BUSYBOX_HAS_NO_TABLE.search(str(error)):
-                raise
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__("typed" if name == "lines" else name, value)
-
-    def lines_marked(self, mark: str) -> list[str]:
-        return [line for line in self.typed if line.endswith(f"# {mark}")]
-
-    def render(self, *args: Any, **options: Any) -> str:
-        return "".join(f"{line}\n" for line in self.typed)
+_HAS_NO_TABLE = re.compile(r"no crontab for|can't open '[^']*': No such file")  # the second is BusyBox
 
 
 def set_jobs(setup: Setup, jobs: list[Job]) -> None:
@@ -50,22 +26,20 @@ def set_jobs(setup: Setup, jobs: list[Job]) -> None:
     mark = f"hermes-grid {zlib.crc32(home.encode()):08x}"
     wanted = [_line(job, mark) for job in jobs]
     try:
-        tab = _VerbatimTab(program)
-    except (OSError, UnicodeError) as error:
+        lines = _read(program)
+    except OSError as error:
         if jobs:
             raise _refusal(error) from None
         return  # a crontab that may not be read holds nothing of ours
-    ours = tab.lines_marked(mark)
-    if ours == wanted:
+    if _marked(lines, mark) == wanted:
         return
-    others = [line for line in tab.typed if line not in ours]
-    tab.typed = (others[:-1] if others[-1:] == [""] else others) + wanted
     if not setup.tree.dry_run:
         try:
-            tab.write()
+            _write(program, [line for line in lines if line not in _marked(lines, mark)] + wanted)
+            has_stayed = _marked(_read(program), mark) == wanted
         except OSError as error:
             raise _refusal(error) from None
-        if _VerbatimTab(program).lines_marked(mark) != wanted:
+        if not has_stayed:
             raise _refusal("the change did not stay")
     setup.changed.append("crontab")
     for job in jobs:
@@ -79,8 +53,26 @@ def _refusal(error: object) -> GridError:
     return GridError("the crontab could not be changed ({cause}). Try --via hermes.", cause=cause)
 
 
+def _marked(lines: list[str], mark: str) -> list[str]:
+    return [line for line in lines if line.endswith(f"# {mark}")]
+
+
 def _line(job: Job, mark: str) -> str:
-    item = CronItem(comment=mark)
-    item.set_command(shlex.join(job.command))
-    item.setall(job.schedule)
-    return str(item.render())
+    command = shlex.join(job.command).replace("%", r"\%")  # cron reads a bare one as a line break
+    return f"{job.schedule} {command} # {mark}"
+
+
+def _read(program: str) -> list[str]:
+    done = subprocess.run([program, "-l"], stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode and not _HAS_NO_TABLE.search(os.fsdecode(done.stderr)):
+        raise OSError(os.fsdecode(done.stderr))
+    return os.fsdecode(done.stdout).removesuffix("\n").split("\n") if done.stdout else []
+
+
+def _write(program: str, lines: list[str]) -> None:
+    with tempfile.NamedTemporaryFile() as table:
+        table.write(os.fsencode("".join(f"{line}\n" for line in lines)))
+        table.flush()
+        done = subprocess.run([program, table.name], stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        raise OSError(os.fsdecode(done.stderr))

@@ -7,12 +7,13 @@ import inspect
 import json
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints
 
-from hermes_grid.approval import write_for_model
-from hermes_grid.documents.records import SOURCE_LABELS
-from hermes_grid.documents.stated import FIELDS
+from hermes_grid.edits.arrivals import caller_of
 from hermes_grid.errors import GridError
-from hermes_grid.hosted import HostedGrid
+from hermes_grid.formats.marks import FIELDS
+from hermes_grid.grid import Grid
+from hermes_grid.hosts.approval import write_for_model
 from hermes_grid.messages import Voice
+from hermes_grid.model import SOURCE_LABELS
 from hermes_grid.text.amended import HOW_TO_READ, is_amended, shortened
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ _AS_MEMORY = "Like memory, for any amount. replaces: a note's outdated words, or
 class Tools:
     """Docstrings are what the model reads on every turn, so they are short."""
 
-    def __init__(self, grid: HostedGrid) -> None:
+    def __init__(self, grid: Grid) -> None:
         self._grid = grid
 
     def route(self, message: str, previous: str = "") -> Json:
@@ -53,11 +54,10 @@ class Tools:
 
     def search(self, query: str, limit: int = 10, retired: bool = False) -> Json:
         """Search the user's long-term notes."""
-        tree = self._grid.tree()
         hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired)
-        found: Json = {"hits": list(map(_for_model, hits))}
+        found: Json = {"hits": list(map(_hit_for_model, hits))}
         if any(is_amended(hit.text) for hit in hits):
-            found["note"] = tree.say(HOW_TO_READ)
+            found["note"] = self._grid.voice.say(HOW_TO_READ)
         return found
 
     def resume(self) -> Json:
@@ -115,7 +115,7 @@ class Tools:
     def tidy(self, plan: str = "") -> Json:
         """Call bare for a task, if asked."""
         self._require_owner("tidy")
-        notes = write_for_model(self._grid, "tidy", plan=plan) if plan.strip() else []
+        notes = self._write("tidy", plan=plan)["notes"] if plan.strip() else []
         task = self._grid.tidy_task()
         if plan.strip() or not task.prompt:
             return {"notes": notes, "remaining": len(task.entries) + task.remaining}
@@ -123,14 +123,14 @@ class Tools:
         return {"task": f"{task.prompt}\n\n{how}", "remaining": task.remaining}
 
     def _write(self, action: str, **arguments: Any) -> Json:
-        return {"notes": write_for_model(self._grid, action, **arguments)}
+        return {"notes": self._grid.run_without_index(write_for_model, action, arguments)}
 
     def _require_owner(self, verb: str) -> None:
-        if not self._grid.caller().is_alone_in_person:
+        if not self._grid.run(caller_of).is_alone_in_person:
             raise GridError("only the owner may {verb}, and not in a group.", verb=verb)
 
 
-def _for_model(hit: Hit) -> Json:
+def _hit_for_model(hit: Hit) -> Json:
     fields = {name: getattr(hit, name) for name in ("id", "path", "line", "score", "date", "past")}
     if hit.superseded:
         fields["retired"] = hit.retired or True
@@ -142,7 +142,7 @@ def _for_model(hit: Hit) -> Json:
     return {"text": shortened(hit.text, _LONGEST_HIT)} | fields
 
 
-def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
+def call_tool(grid: Grid, name: str, arguments: Json) -> Json:
     if name not in ALL:
         raise GridError(
             "there is no tool '{name}'. Run `hermes-grid install` again to update the host.", name=name
@@ -164,6 +164,17 @@ def call_tool(grid: HostedGrid, name: str, arguments: Json) -> Json:
         )
     result: Json = getattr(Tools(grid), name)(**given)
     return result
+
+
+def answer_plugin(grid: Grid, name: str, arguments: Json) -> Json:
+    try:
+        return call_tool(grid, name.removeprefix("grid_"), arguments)
+    except GridError as error:
+        return {"error": for_model(grid, error)}
+
+
+def for_model(grid: Grid, error: GridError) -> str:
+    return Voice("en", grid.caller.commands).say(error.reason)
 
 
 def plugin_schemas(*, has_memory_tool: bool = False) -> list[Json]:

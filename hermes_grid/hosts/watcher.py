@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
+from hermes_grid.checks.finding import ADVICE
 from hermes_grid.errors import GridError
-from hermes_grid.health.finding import ADVICE
-from hermes_grid.hosted import HostedGrid
-from hermes_grid.store import places
+from hermes_grid.grid import Grid
+from hermes_grid.index.listing import fingerprint, note_folders
 
 if TYPE_CHECKING:
-    from hermes_grid.health.check import Report
+    from hermes_grid.checks.run import Report, check
 
-_FOLDERS = (places.KNOWLEDGE, places.PROJECTS, places.SKILLS, "memories")
+_FOLLOW_FROM_AN_EDIT = ("stale-block", "private-in-hot", "memory-full", "over-limit")  # so they are fixed
 _QUIET_SECONDS = 0.4  # one save is up to ten events
 _MOST_WAITS = 10
 _LOOK_ANYWAY_SECONDS = 10  # network shares and linked files send no events
@@ -41,26 +41,24 @@ class _Bell(FileSystemEventHandler):
                 break
 
 
-def watch(grid: HostedGrid) -> Iterator[Report | GridError]:
+def watch(grid: Grid) -> Iterator[Report | GridError]:
     """What was fixed and what is newly wrong: once at the start, then after each change to the files."""
-    tree, bell, observer = grid.tree(), _Bell(), Observer()
-    tree.require_home()
-    observer.schedule(bell, tree.home)
+    bell, observer, folders = _Bell(), Observer(), grid.run_without_index(note_folders)
+    observer.schedule(bell, grid.home)
     observer.start()
     watched: set[str] = set()
     reported: set[tuple[str, str, str]] = set()
     handled = None
     try:
         while True:
-            folders = map(tree.absolute, (*_FOLDERS, *tree.layout.note_folders))
             for folder in set(filter(os.path.isdir, folders)) - watched:
                 observer.schedule(bell, os.path.realpath(folder), recursive=True)
                 watched.add(folder)
-            state = grid.fingerprint()
+            state = grid.run_without_index(fingerprint)
             if state != handled:
                 handled = state
                 try:
-                    report = grid.keep_in_step()
+                    report = grid.run(check, _FOLLOW_FROM_AN_EDIT, is_unattended=True)
                 except GridError as error:
                     yield error
                     continue

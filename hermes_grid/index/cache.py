@@ -4,21 +4,31 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
+from typing import Concatenate, ParamSpec, TypeVar
 
 import Stemmer
 
+from hermes_grid import places, store
 from hermes_grid.errors import explain
 from hermes_grid.index import schema
 from hermes_grid.index.database import Database
-from hermes_grid.index.kept_open import kept_open
-from hermes_grid.index.linked_looks import linked_looks
+from hermes_grid.index.listing import linked_looks
 from hermes_grid.index.view import View
-from hermes_grid.store import own_files, places
-from hermes_grid.store.tree import Tree
+from hermes_grid.store import own_files
+from hermes_grid.store.own_files import is_behind
+from hermes_grid.store.tree import Tree, require_home
+from hermes_grid.text.chinese import has_dictionary
+
+_MOST_KEPT = 4
 
 Result = TypeVar("Result")
+Rest = ParamSpec("Rest")  # of a job's arguments
+Job = TypeVar("Job")
+_PART_OF_A_TURN: set[object] = set()
+_DESPITE_BROKEN_SETTINGS: set[object] = set()
 
 FILE = f"{places.CACHE}/index.sqlite"
 _BUSY_SECONDS = 1.0
@@ -26,17 +36,87 @@ _VERSION = f"{schema.VERSION} {Stemmer.version()}"
 _USABLE_BUT_NOT_WRITABLE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_CANTOPEN")
 
 
-def with_view(tree: Tree, job: Callable[[View], Result]) -> Result:
+class KeptOpen:
+    """For one thread. It keeps nothing until it is switched on."""
+
+    def __init__(self) -> None:
+        self._is_on = False
+        self._idle: dict[str, sqlite3.Connection] = {}
+        self._opened_on: dict[sqlite3.Connection, tuple[str, object]] = {}
+
+    def switch_on(self) -> None:
+        self._is_on = sys.platform != "win32"  # there, a purge could not delete a cache that is open
+
+    def take(self, path: str) -> sqlite3.Connection | None:
+        """None if there is none, or if the file has been deleted or replaced since."""
+        connection = self._idle.pop(path, None)
+        if connection and self._opened_on[connection] != (path, _identity(path)):
+            self.discard(connection)
+            return None
+        return connection
+
+    def note(self, connection: sqlite3.Connection, path: str) -> None:
+        if self._is_on:
+            self._opened_on[connection] = path, _identity(path)
+
+    def give_back(self, connection: sqlite3.Connection) -> None:
+        with suppress(sqlite3.ProgrammingError):  # the job closed it
+            if connection in self._opened_on and not connection.in_transaction:
+                path = self._opened_on[connection][0]
+                if self._idle.setdefault(path, connection) is connection:
+                    if len(self._idle) > _MOST_KEPT:
+                        self.discard(self._idle.pop(next(iter(self._idle))))
+                    return
+        self.discard(connection)
+
+    def discard(self, connection: sqlite3.Connection) -> None:
+        self._opened_on.pop(connection, None)
+        connection.close()
+
+
+def _identity(path: str) -> object:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
+
+
+kept_open = KeptOpen()
+
+
+def run_job(
+    tree: Tree, job: Callable[Concatenate[View, Rest], Result], /, *args: Rest.args, **options: Rest.kwargs
+) -> Result:
     """Run the job on an index that matches the files.
 
     A failing cache can show itself at any query, and then the job starts again. So a job must not
     use the index after it has changed a file.
     """
-    tree.require_home()
+
+    def checked(view: View) -> Result:
+        if job not in _DESPITE_BROKEN_SETTINGS:
+            tree.require_settings()
+        return job(view, *args, **options)
+
+    require_home(tree)
+    if not (tree.dry_run or job in _PART_OF_A_TURN) and is_behind(tree.home):
+        store.writer.catch_up(tree)
     try:
-        return _first_that_works(tree, job)
+        return _first_that_works(tree, checked)
     except OSError as error:
         raise explain(error).at(error.filename or tree.home) from None
+
+
+def part_of_a_turn(job: Job) -> Job:
+    """Such a job leaves an interrupted change for a later one to finish, since a turn changes no note."""
+    _PART_OF_A_TURN.add(job)
+    return job
+
+
+def despite_broken_settings(job: Job) -> Job:
+    """Defaults stand in for them, so that the job can say what is wrong."""
+    _DESPITE_BROKEN_SETTINGS.add(job)
+    return job
 
 
 def _first_that_works(tree: Tree, job: Callable[[View], Result]) -> Result:
@@ -73,7 +153,6 @@ def _run(connection: sqlite3.Connection, tree: Tree, job: Callable[[View], Resul
         _prepare(connection)
         view = View(Database(connection, tree))
         view.refresh()
-        tree.require_settings()
         result = job(view)
     except BaseException:
         kept_open.discard(connection)
@@ -125,5 +204,8 @@ def _prepare(connection: sqlite3.Connection) -> None:
                 connection.execute(statement)
             connection.execute("INSERT INTO meta VALUES ('version', ?)", (_VERSION,))
         connection.execute("COMMIT")
-    if connection.execute("SELECT value FROM meta WHERE name = 'version'").fetchall() != [(_VERSION,)]:
-        raise sqlite3.DatabaseError("the cache is from another version")
+    meta = dict(
+        connection.execute("SELECT * FROM meta WHERE name IN ('version', ?)", [schema.LACKS_DICTIONARY])
+    )
+    if meta.get("version") != _VERSION or (schema.LACKS_DICTIONARY in meta and has_dictionary()):
+        raise sqlite3.DatabaseError("the cache is from another version, or can now be made better")

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sqlite3
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from hermes_grid.documents.names import name_keys
-from hermes_grid.documents.records import LIST_FIELDS, Entry, Marks, Subject
+from hermes_grid import places
 from hermes_grid.index import kinds, schema
-from hermes_grid.index.order import Order
-from hermes_grid.store import places
+from hermes_grid.model import LIST_FIELDS, Entry, Marks, Subject
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import last_amended
+from hermes_grid.text.fold import name_keys
 
 _MOST_PARAMETERS = 900
 _BATCH = 250
@@ -23,6 +24,39 @@ _ENTRY_COLUMNS = (
 )
 _NO_MARKS = Marks()
 _Item = TypeVar("_Item")
+
+
+class Order:
+    def __init__(self, slots: bytes, positions: bytes, starts: bytes, ends: bytes) -> None:
+        # By position, but `_positions` by slot. A slot is 0 until its entry is stored.
+        self.slots, self._positions, self._starts, self._ends = (
+            memoryview(column).cast("I") for column in (slots, positions, starts, ends)
+        )
+
+    def position_in(self, slot: int) -> int:
+        """0 for the title, and for a row that is newer than this order."""
+        return self._positions[slot] if slot < len(self._positions) else 0
+
+    def slot_at(self, position: int) -> int:
+        is_stored = 0 < position < len(self.slots) and self.slots[position]
+        return self.slots[position] & schema.POSITION if is_stored else schema.POSITION if position else 0
+
+    def position_on(self, line: int) -> int:
+        """Of the entry that has this line, or 0."""
+        position = bisect_left(self._ends, line)
+        return position if position < len(self._ends) and self._starts[position] < line else 0
+
+    def lines_at(self, position: int) -> tuple[int, int]:
+        return self._starts[position], self._ends[position]
+
+
+def packed(slots: list[int], starts: list[int], ends: list[int]) -> list[bytes]:
+    """The columns of an order. The lists are by position, and a slot may have the RETIRED bit."""
+    positions = [0] * (max(slot & schema.POSITION for slot in slots) + 1)
+    for position, slot in enumerate(slots):
+        positions[slot & schema.POSITION] = position
+    positions[0] = 0
+    return [array("I", column).tobytes() for column in (slots, positions, starts, ends)]
 
 
 class Database:

@@ -6,23 +6,22 @@ import zlib
 from array import array
 from collections.abc import Iterable
 
-from hermes_grid.documents import records
-from hermes_grid.documents.lasting import grade_of
-from hermes_grid.documents.records import Entry
-from hermes_grid.index import kinds, order, schema, term_tables
-from hermes_grid.index.database import Database
+from hermes_grid import model, places
+from hermes_grid.guess.aliases import alias_pairs
+from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.lasting import grade_of
+from hermes_grid.guess.threats import INJECTION, find_threat
+from hermes_grid.guess.urgency import EARLIER_SAFETY, GUESSES, HELD_BACK, SAFETY, STATED_SAFETY
+from hermes_grid.index import kinds, schema, term_tables
+from hermes_grid.index.database import Database, packed
 from hermes_grid.index.parsed import Parsed
-from hermes_grid.store import places
+from hermes_grid.model import Entry
 from hermes_grid.text.amended import writers_words
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.threats import INJECTION, find_threat
-from hermes_grid.text.signs.urgency import EARLIER_SAFETY, GUESSES, HELD_BACK, SAFETY, STATED_SAFETY
-from hermes_grid.text.words.aliases import alias_pairs
-from hermes_grid.text.words.phrases import keyword_keys
+from hermes_grid.text.phrases import keyword_keys
 
 LARGE = 100  # entries
 _BATCH = 500
-_NOT_NOTES = (records.LINKS, records.OPEN)
+_NOT_NOTES = (model.LINKS, model.OPEN)
 
 
 def remove_rows(db: Database, first: int, last: int, table: str) -> None:
@@ -69,7 +68,7 @@ class EntryRows:
             self._insert_with_terms(numbered)
             for position, slot in numbered.items():
                 slots[position] = slot
-        columns = order.packed(slots, [e.start for e in self._entries], [e.end for e in self._entries])
+        columns = packed(slots, [e.start for e in self._entries], [e.end for e in self._entries])
         row = (self._file, *columns, array("Q", digests).tobytes())
         self._db.execute("INSERT OR REPLACE INTO orders VALUES (?, ?, ?, ?, ?, ?)", row)
         return all(slots[1:])

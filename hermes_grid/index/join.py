@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hermes_grid.documents import generated
-from hermes_grid.documents.hand_routes import HandRoute, knowledge_path, read_hand_routes
-from hermes_grid.documents.names import name_keys
-from hermes_grid.documents.records import Subject
+from hermes_grid import places
 from hermes_grid.errors import GridError
+from hermes_grid.formats import generated
+from hermes_grid.formats.hand_routes import HandRoute, knowledge_path, read_hand_routes
 from hermes_grid.index import kinds
 from hermes_grid.index.database import Database
 from hermes_grid.index.load import insert_subject
-from hermes_grid.store import places
+from hermes_grid.model import Subject
 from hermes_grid.store.files import read_text
+from hermes_grid.text.fold import name_keys
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+")
 

@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
+from hermes_grid import guess, places
 from hermes_grid.index import kinds, schema
-from hermes_grid.store import own_files, places
-from hermes_grid.store.linked import PROGRAM_FOLDERS, is_never_notes, left_out_of, linked_folders
-from hermes_grid.store.tree import Tree
+from hermes_grid.store import own_files
+from hermes_grid.store.tree import (
+    PROGRAM_FOLDERS,
+    Tree,
+    is_never_notes,
+    left_out_of,
+    linked_folders,
+    require_home,
+)
 
 UNKNOWN = 0  # a stamp that never matches, so the file is read again
 DEEPEST = 100
 _SKIPPED_FOLDERS = {*PROGRAM_FOLDERS, "__pycache__", "@eaDir", "#recycle", "#snapshot"}
 _MARKDOWN = (".md", ".MD", ".Md")
+
+TRUSTED_SECONDS = 5.0  # the longest that a turn can miss an edit
+REPEAT_SECONDS = 3.0
+# A quicker look is made for each turn. A slower one, as over a network, is not worth repeating unasked.
+QUICK_SECONDS, _SLOW_SECONDS = 0.003, 1.0
 
 
 class Listing:
@@ -144,10 +158,8 @@ def all_paths(tree: Tree) -> dict[str, None]:
 
 
 def copies_in(tree: Tree) -> list[str]:
-    from hermes_grid.store.copies import is_copy  # a warm route has no use for its patterns
-
     paths = all_paths(tree)
-    return [path for path in paths if is_copy(path, paths)]
+    return [path for path in paths if guess.copies.is_copy(path, paths)]
 
 
 def fingerprint(tree: Tree) -> str:
@@ -176,3 +188,48 @@ def _is_folder(item: os.DirEntry[str]) -> bool:
         return item.is_dir()
     except OSError:
         return False
+
+
+class _Look(NamedTuple):
+    tree: Tree
+    digest: str
+    began: float
+
+
+class LinkedLooks:
+    """For one thread. It keeps nothing until it is switched on."""
+
+    def __init__(self) -> None:
+        self._is_on = False
+        self._by_home: dict[str, _Look] = {}
+
+    def switch_on(self) -> None:
+        self._is_on = True
+
+    def look(self, tree: Tree) -> Listing:
+        began = time.time()  # not the monotonic clock, which may stand still while a laptop sleeps
+        self._by_home.pop(tree.home, None)
+        listing = Listing(tree, schema.LINKED, [])
+        if self._is_on and listing.stamps and QUICK_SECONDS <= time.time() - began < _SLOW_SECONDS:
+            self._by_home[tree.home] = _Look(tree, listing.digest, began)
+        return listing
+
+    def recent_digest(self, tree: Tree) -> str | None:
+        look = self._by_home.get(tree.home)
+        is_recent = look and 0 <= time.time() - look.began < TRUSTED_SECONDS
+        return look.digest if look and is_recent and look.tree.settings.linked == tree.settings.linked else None
+
+    def repeat(self) -> None:
+        for look in list(self._by_home.values()):
+            if abs(time.time() - look.began) >= REPEAT_SECONDS:
+                self.look(look.tree)
+
+
+linked_looks = LinkedLooks()
+
+
+def note_folders(tree: Tree) -> list[str]:
+    """Those in which an edit can matter, whether or not they exist yet."""
+    require_home(tree)
+    names = (places.KNOWLEDGE, places.PROJECTS, places.SKILLS, "memories", *tree.layout.note_folders)
+    return list(map(tree.absolute, names))

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from hermes_grid.documents import records
-from hermes_grid.documents.names import name_keys
-from hermes_grid.documents.records import Subject
-from hermes_grid.documents.skill import skill_folder
+from hermes_grid import model, places
 from hermes_grid.errors import GridError
+from hermes_grid.formats.headers import skill_folder
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
 from hermes_grid.index.entry_rows import LARGE, EntryRows, remove_rows
 from hermes_grid.index.listing import UNKNOWN
 from hermes_grid.index.parsed import Parsed
-from hermes_grid.store import places
+from hermes_grid.model import Subject
 from hermes_grid.text.dates import split_date
-from hermes_grid.text.words.phrases import keyword_keys
+from hermes_grid.text.fold import name_keys
+from hermes_grid.text.phrases import keyword_keys
 
 
 def load_file(
@@ -74,7 +73,7 @@ def forget_file(db: Database, path: str) -> None:
 
 def insert_subject(db: Database, file: int, subject: Subject, names: list[str], *, by_hand: bool) -> None:
     fields = subject.by_hand if by_hand else subject.own
-    lists = ["\n".join(fields.get(name, [])) for name in records.LIST_FIELDS]
+    lists = ["\n".join(fields.get(name, [])) for name in model.LIST_FIELDS]
     row = (file, by_hand, subject.title, subject.priority, *lists)
     db.execute("INSERT INTO subjects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute_many(

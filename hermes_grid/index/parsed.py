@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from hermes_grid.documents import hot, records
-from hermes_grid.documents.checkpoint import find_checkpoints
-from hermes_grid.documents.domain import read_domain
-from hermes_grid.documents.generated import TRIGGERS, GeneratedBlock
-from hermes_grid.documents.hot_marks import read_hot_marks
-from hermes_grid.documents.linked_note import read_linked_note
-from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.page import Page, read_page
-from hermes_grid.documents.pointer import is_pointer
-from hermes_grid.documents.records import Checkpoint, Entry, Subject
-from hermes_grid.documents.skill import read_skill, skill_folder
-from hermes_grid.documents.statements import Statement, statements_made
+from hermes_grid import model, places
 from hermes_grid.errors import GridError
+from hermes_grid.formats import hot
+from hermes_grid.formats.checkpoint import find_checkpoints
+from hermes_grid.formats.generated import TRIGGERS, GeneratedBlock
+from hermes_grid.formats.headers import Page, read_domain, read_linked_note, read_page, read_skill, skill_folder
+from hermes_grid.formats.hot import is_pointer
+from hermes_grid.formats.marks import read_hot_marks
+from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.statements import Statement, statements_made
 from hermes_grid.index import kinds
-from hermes_grid.store import places
+from hermes_grid.model import Checkpoint, Entry, Subject
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.markup.merge_markers import disputed_lines
+from hermes_grid.text.merge_markers import disputed_lines
 from hermes_grid.text.plain import one_line
 
 
@@ -80,7 +77,7 @@ class Parsed:
         notes = Notes(GeneratedBlock(self.text, TRIGGERS).outside if kind == kinds.SOUL else self.text)
         self.title, self.entries = notes.title, _retired_on_either_side(notes)
         for entry in self.entries:
-            if entry.section == records.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:
+            if entry.section == model.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:
                 found = find_checkpoints(entry.text)
                 plain = Checkpoint(entry.date, "", "", one_line(entry.text), "")
                 self.checkpoints.append((found[0][0] if found else plain, entry.line))

@@ -7,11 +7,12 @@ import time
 import zlib
 from collections.abc import Collection
 
+from hermes_grid import index, places, store
 from hermes_grid.errors import GridError
+from hermes_grid.guess.copies import is_copy, is_leftover
 from hermes_grid.index.database import Database
 from hermes_grid.index.listing import UNKNOWN, Listing
-from hermes_grid.store import own_files, places
-from hermes_grid.store.copies import is_copy, is_leftover
+from hermes_grid.store import own_files
 from hermes_grid.store.files import read_bytes
 
 _CLOCK_TICK_SECONDS = 2  # of the coarsest file systems
@@ -62,27 +63,21 @@ def _refresh_file(db: Database, listing: Listing, path: str) -> None:
     kind = listing.kind_of(path)
     same = "UPDATE files SET stamp = ? WHERE path = ? AND revision = ? AND kind = ?"
     if data is None or not db.execute(same, (stamp, path, revision, kind)).rowcount:
-        from hermes_grid.index.load import forget_file, load_file
-
         if data is None:
-            forget_file(db, path)
+            index.load.forget_file(db, path)
         else:
-            load_file(db, path, (listing.scope, kind, stamp, revision), data, marks)
+            index.load.load_file(db, path, (listing.scope, kind, stamp, revision), data, marks)
 
 
 def _derive(db: Database) -> None:
     """What depends on several files."""
     if db.meta("needs settings"):
-        from hermes_grid.store.settings_files import load_settings
-
         db.execute("DELETE FROM meta WHERE name GLOB 'setting:*'")
-        for name, value in load_settings(db.tree.layout).values.items():
+        for name, value in store.settings_files.load_settings(db.tree.layout).values.items():
             db.set_meta(f"setting:{name}", value)
         db.set_meta("needs settings", "")
     if db.meta("needs join"):
-        from hermes_grid.index.join import join
-
-        join(db)
+        index.join.join(db)
         db.set_meta("needs join", "")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"13 {unicodedata.unidata_version}"
+VERSION = f"14 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -16,6 +16,8 @@ CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
 FILE_SHIFT = 25
 RETIRED = 1 << 24
 POSITION = RETIRED - 1
+
+LACKS_DICTIONARY = "lacks dictionary"  # in `meta`, if Chinese was indexed without it
 
 _TERMS = "USING fts5(terms, content='', columnsize=0, tokenize=ascii)"
 TABLES = (

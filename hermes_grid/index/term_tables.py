@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from hermes_grid.index import kinds, schema
 from hermes_grid.index.database import Database
 from hermes_grid.text.amended import writers_words
-from hermes_grid.text.markup.hidden import as_shown
-from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.terms import PREFIX, as_tokens, tokens_to_index
+from hermes_grid.text.chinese import has_dictionary, real_words
+from hermes_grid.text.fold import fold
+from hermes_grid.text.plain import as_shown
+from hermes_grid.text.terms import PREFIX, as_tokens, tokens_to_index
 
 NOTES, OTHERS = "note_terms", "other_terms"
 
@@ -93,9 +94,9 @@ def matching(all_of: Iterable[str], any_of: Iterable[str] = ()) -> str:
 
 def _note_words(db: Database, texts: list[tuple[int, str, str]]) -> None:
     """Which pairs of Chinese characters are words is decided here, where a dictionary can be afforded."""
-    from hermes_grid.text.words.chinese import real_words
-
     found = [(number, real_words(text) | set(fold(cues).split())) for number, text, cues in texts]
+    if any(not word.isascii() for _, words in found for word in words) and not has_dictionary():
+        db.set_meta(schema.LACKS_DICTIONARY, "yes")
     db.execute_many(
         "UPDATE entries SET words = ?2 WHERE id = ?1", [(n, " ".join(words)) for n, words in found if words]
     )

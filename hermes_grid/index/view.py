@@ -4,20 +4,18 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from hermes_grid.documents import records
-from hermes_grid.documents.records import Checkpoint, Entry, Subject, is_set_aside
+from hermes_grid import guess, index, model, places
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds, schema, term_tables
 from hermes_grid.index.database import Database
-from hermes_grid.index.linked_looks import linked_looks
-from hermes_grid.index.listing import Listing, all_paths
-from hermes_grid.store import places
+from hermes_grid.index.listing import Listing, all_paths, linked_looks
+from hermes_grid.model import Checkpoint, Entry, Subject, is_set_aside
 from hermes_grid.store.caller import IN_COMPANY, Caller
 from hermes_grid.store.settings import Settings
-from hermes_grid.text.words.terms import all_terms
+from hermes_grid.text.terms import all_terms
 
 if TYPE_CHECKING:
-    from hermes_grid.documents.hand_routes import HandRoute
+    from hermes_grid.formats.hand_routes import HandRoute
 
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
 _MOST_SUBJECTS = 25
@@ -110,7 +108,7 @@ class View:
 
     def without_private(self, also: Collection[str] = ()) -> "View":
         """For what may be passed on to others."""
-        return View(self._db, Caller(IN_COMPANY), also)
+        return View(self._db, Caller(settled_role=IN_COMPANY), also)
 
     @property
     def caller(self) -> Caller:
@@ -128,6 +126,12 @@ class View:
     def is_partial(self) -> bool:
         """Whether time ran out before every file was read."""
         return bool(self._db.unchecked) or self._db.lacks_terms
+
+    @property
+    def lacks_dictionary(self) -> bool:
+        """Whether Chinese notes had to be indexed without one."""
+        self._table(term_tables.NOTES)
+        return bool(self._db.meta(schema.LACKS_DICTIONARY))
 
     def file_at(self, path: str) -> File | None:
         return self._visible(self._db.file_at(path))
@@ -199,9 +203,7 @@ class View:
 
     def loose_routes(self) -> list[tuple[str, "HandRoute"]]:
         """The hand-written rows that lead to no domain, each with the file that it stands in."""
-        from hermes_grid.index.join import loose_routes  # a warm route needs no parser
-
-        return loose_routes(self._db) if self.caller.is_alone else []
+        return index.join.loose_routes(self._db) if self.caller.is_alone else []
 
     def checkpoints(self) -> list[tuple[File, int, Checkpoint]]:
         """File, line and checkpoint, as they are written."""
@@ -224,7 +226,7 @@ class View:
         }
 
     def core_rules(self, path: str) -> list[Entry]:
-        return self._live_where(self.file_at(path), f"section = '{records.RULES}'")
+        return self._live_where(self.file_at(path), f"section = '{model.RULES}'")
 
     def suspects_in(self, file: File) -> list[Entry]:
         return self._live_where(file, "is_suspect")
@@ -257,7 +259,7 @@ class View:
     def set_aside_entries(self) -> list[tuple[str, Entry]]:
         """Path and entry of what was demoted or stands in the inbox."""
         inbox = schema.id_range(self._db.file_at(places.INBOX) or 0)
-        found = self._db.entries_where(f"section = '{records.DEMOTED}'") | self._db.entries_where(
+        found = self._db.entries_where(f"section = '{model.DEMOTED}'") | self._db.entries_where(
             "id > ? AND id <= ?", *inbox
         )
         postings = sorted(self._postings(list(found)), key=Posting.order)
@@ -320,13 +322,11 @@ class View:
         if not self.file_at(places.INBOX):
             return []
         if not (listed := self._db.meta("inbox subjects")):
-            from hermes_grid.text.words.subjects import MOST_NOTES, main_subjects  # slow to import
-
-            entries = self.for_owner().first_entries(places.INBOX, MOST_NOTES)
+            entries = self.for_owner().first_entries(places.INBOX, guess.subjects.MOST_NOTES)
             notes = [
                 entry.in_full for entry in entries if not (entry.marks.is_private or entry.marks.is_hearsay)
             ]
-            listed = "\n".join(["known", *main_subjects(notes, _MOST_SUBJECTS)])
+            listed = "\n".join(["known", *guess.subjects.main_subjects(notes, _MOST_SUBJECTS)])
             self._db.offer_meta("inbox subjects", listed)
         return listed.splitlines()[1:]
 
@@ -391,9 +391,7 @@ class View:
             else:
                 listing = Listing(self.tree, scope, outside_domains.splitlines())
             if distrust_stamps or listing.digest != db.meta(scope):
-                from hermes_grid.index.refresh import catch_up  # a warm route reads no file
-
-                catch_up(db, listing, distrust_stamps)
+                index.refresh.catch_up(db, listing, distrust_stamps)
                 self._files, self._filled, self._owners_view = {}, set(), None
             if outside_domains == db.meta("outside domains"):
                 break
@@ -438,7 +436,7 @@ class View:
 
     def _may_see(self, entry: Entry) -> bool:
         """Given that its file can be seen. A signpost names another domain."""
-        is_kept_back = entry.marks.is_unshared or entry.is_superseded or entry.section == records.LINKS
+        is_kept_back = entry.marks.is_unshared or entry.is_superseded or entry.section == model.LINKS
         return self.caller.sees(is_private=entry.marks.is_private, is_shared=not is_kept_back)
 
     def _is_open_here(self, holder: File, line: int, checkpoint: Checkpoint) -> bool:

@@ -1,1 +1,10 @@
 """Reading memory: match, revive, search, and word the context."""
+
+from typing import TYPE_CHECKING
+
+from hermes_grid.late import modules_of
+
+if TYPE_CHECKING:
+    from . import domain_info, hot_layer, notices, remnants, resume, search, similar, standing, turn
+else:
+    __getattr__ = modules_of(__name__)

@@ -3,10 +3,10 @@
 import datetime
 from typing import NamedTuple
 
-from hermes_grid.documents.records import Checkpoint
+from hermes_grid import places
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.store import places
+from hermes_grid.model import Checkpoint
 from hermes_grid.store.tree import Tree
 
 _STALE_DAYS = 14

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from hermes_grid.documents.domain import private_keywords_in_broken
-from hermes_grid.documents.records import Entry, Marks, Subject
+from hermes_grid import places
+from hermes_grid.formats.headers import is_usable_slug, private_keywords_in_broken, slugify
+from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.threats import SOUL
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
-from hermes_grid.recall.match import find_matches
-from hermes_grid.recall.query import Query
-from hermes_grid.recall.rank.domains import DomainFit, best_first
-from hermes_grid.store import places
-from hermes_grid.store.slugs import is_usable_slug, slugify
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.threats import SOUL
-from hermes_grid.text.words.terms import terms
+from hermes_grid.model import Entry, Marks, Subject
+from hermes_grid.recall.domain_fit import DomainFit, best_first
+from hermes_grid.recall.query import Query, find_matches
+from hermes_grid.text.terms import terms
 
 
 class Destinations:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import difflib
 from dataclasses import dataclass
 
-from hermes_grid.documents.records import Subject
 from hermes_grid.errors import GridError
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
-from hermes_grid.store.projects import project_path
+from hermes_grid.model import Subject
+from hermes_grid.store.files import read_text
+from hermes_grid.store.tree import project_path
 from hermes_grid.text.plain import preview
 
 
@@ -67,3 +68,7 @@ def _info(view: View, domain: Subject, entries: int) -> DomainInfo:
         places=domain.places,
         entries=entries,
     )
+
+
+def domain_text(view: View, name: str) -> str:
+    return read_text(view.tree.home, choose_domain(view, name).path) or ""

@@ -1,27 +1,23 @@
-"""A message, cut up once for everything that compares it with the notes."""
+"""A message, cut up once for everything that compares it with the notes, and the domains that it names."""
 
 from __future__ import annotations
 
 from functools import cached_property
 
-from hermes_grid.text.limit import require_within_limit
-from hermes_grid.text.plain import sentences
-from hermes_grid.text.words.fold import fold
-from hermes_grid.text.words.languages import latin_language, small_words
-from hermes_grid.text.words.phrases import Said
-from hermes_grid.text.words.terms import (
+from hermes_grid.guess.asking import may_follow_up
+from hermes_grid.index.view import File, View
+from hermes_grid.model import Subject
+from hermes_grid.text.phrases import Said
+from hermes_grid.text.plain import require_within_limit, sentences
+from hermes_grid.text.terms import (
     as_written,
-    is_distinctive,
     is_function_term,
     runs_of,
     terms_of_runs,
-    word_count,
 )
-from hermes_grid.text.words.vocabulary import COURTESIES
+from hermes_grid.text.vocabulary import latin_language, small_words
 
 _LOOSE_REACH = 2000  # characters from each end of a long message that count when there is no keyword
-_LONGEST_FOLLOW_UP = 60
-_MOST_FOLLOW_UP_WORDS = 3
 
 
 class Query:
@@ -46,13 +42,34 @@ class Query:
 
     @property
     def is_follow_up(self) -> bool:
-        """Too short to say by itself what it is about, and more than a greeting or thanks."""
-        if len(self.text) > _LONGEST_FOLLOW_UP:
-            return False
-        count = word_count(frozenset(filter(is_distinctive, self.terms)))
-        is_courtesy = not COURTESIES.isdisjoint([*self.runs, *self.sequence]) and count < 2
-        return count <= _MOST_FOLLOW_UP_WORDS and not (is_courtesy and "?" not in fold(self.text))
+        return may_follow_up(self.text, self.terms, [*self.runs, *self.sequence])
 
     def words(self, terms: set[str]) -> list[str]:
         """The words that gave these terms, for showing to a person."""
         return as_written(self.runs, terms, self._language)
+
+
+class Match:
+    def __init__(self, file: File, subject: Subject) -> None:
+        self.file = file
+        self.subject = subject
+        self.keywords: list[str] = []
+        self.excepted: list[str] = []  # said, but only inside a `not` phrase
+        self.fitting_words: list[str] = []  # when it loads by its text, with no keyword
+
+
+def find_matches(view: View, query: Query) -> list[Match]:
+    """In order of path. A match that has only excepted keywords is kept, to be explained."""
+    triggers = view.triggers(query.said.keys())
+    said = {keyword for keyword in {keyword for _, keyword in triggers} if query.said.says(keyword, [])}
+    matches = []
+    for file, subject in view.subjects({file for file, keyword in triggers if keyword in said}).items():
+        match = Match(file, subject)
+        exceptions = subject.all("not")
+        for keyword in filter(said.__contains__, subject.all("keywords")):
+            if not exceptions or query.said.says(keyword, exceptions):
+                match.keywords.append(keyword)
+            else:
+                match.excepted.append(keyword)
+        matches.append(match)
+    return sorted(matches, key=lambda match: match.file.path)

@@ -6,22 +6,23 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hermes_grid.documents import hot
-from hermes_grid.documents.lasting import is_rule_or_limit
-from hermes_grid.documents.notes import Notes
-from hermes_grid.documents.pointer import is_pointer
-from hermes_grid.documents.records import Entry
+from hermes_grid import places
 from hermes_grid.errors import GridError
+from hermes_grid.formats import hot
+from hermes_grid.formats.hot import is_pointer
+from hermes_grid.formats.notes import Notes
+from hermes_grid.guess.lasting import is_rule_or_limit
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.store import history, places
+from hermes_grid.model import Entry
+from hermes_grid.store import history
 from hermes_grid.store.history import Record
 from hermes_grid.text.amended import is_amended
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.markup.entry_list import split_entries
+from hermes_grid.text.markdown import split_entries
 from hermes_grid.text.plain import preview
-from hermes_grid.text.words.sameness import loosely
-from hermes_grid.text.words.terms import units
+from hermes_grid.text.sameness import loosely
+from hermes_grid.text.terms import units
 
 # How such a change is worded in the history.
 _QUOTES_REST = (

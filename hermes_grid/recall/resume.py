@@ -6,20 +6,19 @@ import os
 import time
 from dataclasses import dataclass
 
+from hermes_grid import places
+from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.index.view import View
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.wording.sent import Sent
-from hermes_grid.store import places
-from hermes_grid.store.speaker import Speaker, speaker_from
-from hermes_grid.store.state import load_state
+from hermes_grid.recall.sent import Sent, wrap
+from hermes_grid.store.caller import Caller, Speaker, speaker_from
+from hermes_grid.store.own_files import load_state
 from hermes_grid.store.tree import Tree
-from hermes_grid.text import envelope
 from hermes_grid.text.plain import clip, preview
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.signs.threats import INJECTION, find_threat
 
 _PROVISIONAL_SECONDS = 3 * 86400
-_ROOM = 1000 - len(envelope.wrap(" "))
+_ROOM = 1000 - len(wrap(" "))
 _EXTRAS_ROOM = 350
 _SHORTEST_LINE = 110
 _MOST_FILES_LOOKED_AT = 2000
@@ -144,7 +143,7 @@ def _conversations(tree: Tree, session: str) -> list[str]:
 def _may_quote(tree: Tree, other: Speaker) -> bool:
     """The owner's direct chats, to the owner alone. Two owners on one platform are two people."""
     asker = tree.speaker
-    is_owners = other.is_direct and other.as_caller(tree.settings).is_alone
+    is_owners = other.is_direct and Caller(other).settled(tree.settings).is_alone
     is_another = asker.platform == other.platform and asker.sender != other.sender and not asker.is_local
     return tree.caller.is_alone and is_owners and not is_another
 

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.recall.match import Match, find_matches
-from hermes_grid.recall.projects import latest_progress
-from hermes_grid.recall.query import Query
-from hermes_grid.recall.rank.domains import DomainFit, best_first
-from hermes_grid.recall.rank.earlier import version_asked_for
-from hermes_grid.recall.rank.notes import ChosenNotes, hot_entries_used
-from hermes_grid.recall.rank.overlap import overlap_with_notes
+from hermes_grid.recall.choosing import ChosenNotes, hot_entries_used, latest_progress
+from hermes_grid.recall.domain_fit import DomainFit, best_first
+from hermes_grid.recall.overlap import overlap_with_notes
+from hermes_grid.recall.query import Match, Query, find_matches
+from hermes_grid.recall.sent import without_blocks
+from hermes_grid.recall.versions import version_asked_for
 from hermes_grid.store.usage import Usage
-from hermes_grid.text.envelope import without_blocks
-from hermes_grid.text.limit import require_within_limit
+from hermes_grid.text.plain import require_within_limit
 
 
 class Selection:

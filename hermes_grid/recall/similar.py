@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from hermes_grid.documents import records
-from hermes_grid.documents.records import Entry
+from hermes_grid import model, places
+from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message, verbatim
+from hermes_grid.model import Entry
+from hermes_grid.recall.note_list import note_line
+from hermes_grid.recall.overlap import WORD, overlap_with_notes, related_fits
 from hermes_grid.recall.query import Query
-from hermes_grid.recall.rank.overlap import overlap_with_notes
-from hermes_grid.recall.rank.related import WORD, related_fits
-from hermes_grid.recall.wording.note_list import note_line
-from hermes_grid.store import places
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import preview
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.words.sameness import wording
+from hermes_grid.text.sameness import wording
 
 _MOST = 3
 # What an older entry must score, against the weight of all the new one's words, and against the best.
 _SHARE_OF_WORDS, _SHARE_OF_BEST = 0.12, 0.5
 _LONGEST_OFFERED = 1000
 _NOTICE_ROOM = 1200
-_NOT_STATEMENTS = (records.LINKS, records.OPEN)
+_NOT_STATEMENTS = (model.LINKS, model.OPEN)
 
 
 def older_entries(

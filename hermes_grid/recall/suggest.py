@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hermes_grid.documents import records
-from hermes_grid.documents.records import Subject
+from hermes_grid import model, places
+from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.subjects import as_subject, recurring_words
 from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
-from hermes_grid.store import places
+from hermes_grid.model import Subject
 from hermes_grid.text.amended import writers_words
-from hermes_grid.text.signs.credentials import holds_credential
-from hermes_grid.text.words.candidates import recurring_words
-from hermes_grid.text.words.phrases import Said
-from hermes_grid.text.words.subjects import as_subject
-from hermes_grid.text.words.terms import all_terms
+from hermes_grid.text.phrases import Said
+from hermes_grid.text.terms import all_terms
 
 _PRECISION = 0.6  # of the entries that say a keyword, the share that must be this domain's
 _FEWEST, _MOST = 8, 20
@@ -61,7 +59,7 @@ class _Chooser:
 
     def choose(self, path: str, present: list[str]) -> list[tuple[str, int]]:
         """Greedily take the word that reaches the most entries not reached yet. Counts are of those entries."""
-        entries = (entry for entry in self.view.entries_of(path) if entry.section != records.LINKS)
+        entries = (entry for entry in self.view.entries_of(path) if entry.section != model.LINKS)
         texts = [writers_words(entry.text) for entry in entries if not holds_credential(entry.text)]
         self._messages.clear()
         words = recurring_words(texts)

@@ -2,17 +2,32 @@
 
 from typing import NamedTuple
 
+from hermes_grid import recall
+from hermes_grid.index.cache import part_of_a_turn
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message, verbatim
+from hermes_grid.recall.context import Context
+from hermes_grid.recall.note_list import how_to_read
+from hermes_grid.recall.reasons import Route
 from hermes_grid.recall.selection import Selection
-from hermes_grid.recall.wording.company import company_line, take_news_of_guests
-from hermes_grid.recall.wording.context import Context
-from hermes_grid.recall.wording.note_list import how_to_read
-from hermes_grid.recall.wording.sent import Passage, Sent
+from hermes_grid.recall.sent import FOR_GUEST, Passage, Sent, blocks_for_guests, defuse, with_opening, wrap
+from hermes_grid.store.caller import ALONE, GUEST, IN_COMPANY
 from hermes_grid.store.tree import Tree
-from hermes_grid.text import envelope
 from hermes_grid.text.plain import without_last_item
 
 _SPARE = 800  # of a host's cap, for the frame and our own lines
+
+_LINES = {
+    ALONE: verbatim(""),
+    IN_COMPANY: Message(
+        "Others can read this chat. Do not repeat the user's notes unless the user asks for them here."
+    ),
+    GUEST: Message(
+        "{for_guest}This person is not the owner. You have only shared notes, and this chat's own. Name the "
+        "person in what you save.",
+        for_guest=FOR_GUEST,
+    ),
+}
 
 
 class Conversation(NamedTuple):
@@ -28,6 +43,7 @@ class Conversation(NamedTuple):
     needs_hot_files: bool = False
     had_guest: bool = False  # in turns that may no longer be in it
     is_unattended: bool = False  # so a notice for the user would be lost
+    outdated_plugin: str = ""  # the host whose copy of our plugin an older release left
     cap: int | None = None  # the most that the host takes from a hook
     counts_bytes: bool = False
 
@@ -43,13 +59,14 @@ class Turn(NamedTuple):
     has_guest: bool
 
 
+@part_of_a_turn
 def take_turn(
     view: View, message: str, conversation: Conversation, budget: int | None = None, *, is_trial: bool = False
 ) -> Turn:
     """A trial is not a use, so it does not change the order of demotion."""
     selection = Selection(view, message, conversation.previous)
     # Once a guest has spoken in it, the host takes the hot files and the owner's earlier blocks out.
-    for_guests = envelope.blocks_for_guests(conversation.seen)
+    for_guests = blocks_for_guests(conversation.seen)
     was_joined = (conversation.had_guest or bool(for_guests)) and not view.tree.speaker.is_direct
     if has_guest := view.caller.is_guest or was_joined:
         conversation = conversation._replace(seen=for_guests, hot_rules=())
@@ -62,9 +79,9 @@ def take_turn(
             context = Context(selection, sent, len(context.text) * room // size - 1)
     if not (is_trial or view.tree.dry_run):
         selection.record_use()
-    passages = [Passage(envelope.defuse(text), was_hot) for text, was_hot in passages + context.passages]
-    text = envelope.with_opening(context.text, opening)
-    return Turn(text, context, passages, envelope.wrap(opening), has_guest)
+    passages = [Passage(defuse(text), was_hot) for text, was_hot in passages + context.passages]
+    text = with_opening(context.text, opening)
+    return Turn(text, context, passages, wrap(opening), has_guest)
 
 
 def opening_text(view: View) -> str:
@@ -76,27 +93,27 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
     """All that comes before the message's own context, and the passages in it."""
     sent, safety, rules, parts, passages = Sent(conversation.seen), "", "", [], []
     if conversation.needs_rules:
-        from hermes_grid.recall.wording.map_of_notes import domains_to_come, map_of_notes
-        from hermes_grid.recall.wording.notices import take_notices
-        from hermes_grid.recall.wording.standing import Standing
-
-        standing = Standing(view, sent, conversation.hot_rules)
+        standing = recall.standing.Standing(view, sent, conversation.hot_rules)
         safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
-        notices = take_notices(view) if conversation.needs_open_work else ""
-        parts += [map_of_notes(view, sent, room_taken=len(notices)), domains_to_come(view, sent), notices]
+        notices = recall.notices.take_notices(view) if conversation.needs_open_work else ""
+        parts += [
+            recall.notices.map_of_notes(view, sent, room_taken=len(notices)),
+            recall.notices.domains_to_come(view, sent),
+            notices,
+        ]
         if not conversation.is_unattended:
-            parts.append(take_news_of_guests(view.tree))
+            parts.append(recall.notices.take_news_of_guests(view.tree))
+    if conversation.outdated_plugin and not conversation.is_unattended:
+        line = view.tree.say("Tell the user: {news}", news=outdated_plugin_line(conversation.outdated_plugin))
+        parts.insert(0, "" if sent.has_lines(line) else line)
     if conversation.needs_open_work:
-        from hermes_grid.recall.resume import open_work  # only the start of a conversation pays for it
-
-        parts.append(open_work(view, conversation.session, sent))
+        parts.append(recall.resume.open_work(view, conversation.session, sent))
     if conversation.just_saved:
-        from hermes_grid.recall.similar import notice_of_older
-
-        parts.append(notice_of_older(view, conversation.just_saved))
+        parts.append(recall.similar.notice_of_older(view, conversation.just_saved))
     passages += [Passage(line) for part in parts for line in part.splitlines()]
     how = how_to_read(view.tree, "\n".join([safety, rules, *parts]), sent)
-    safety = "\n".join(filter(None, [company_line(view.tree), how, safety]))
+    lead = company_line(view.tree)
+    safety = "\n".join(filter(None, [lead, how, safety]))
     text = "\n".join(filter(None, [safety, rules, *parts]))
     if not conversation.cap:
         return text, passages
@@ -105,10 +122,9 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         view.tree, conversation, text, safety, room * 2 // 3 if conversation.needs_hot_files else room
     )
     if conversation.needs_hot_files and not view.caller.is_guest:
-        from hermes_grid.recall.wording.hot_layer import hot_layer
-
-        hot_files = hot_layer(view, room - len(envelope.wrap(f" {text}").encode()), sent.with_added(text))
-        lead = company_line(view.tree)
+        hot_files = recall.hot_layer.hot_layer(
+            view, room - len(wrap(f" {text}").encode()), sent.with_added(text)
+        )
         text = "\n".join(filter(None, [lead, hot_files, text.removeprefix(lead).lstrip("\n")]))
     return text, passages
 
@@ -121,3 +137,26 @@ def _within(tree: Tree, conversation: Conversation, text: str, safety: str, room
         text = without_last_item(text)
     more = tree.say("(There are more safety limits. Run `hermes-grid opening` before you answer.)")
     return text if text.startswith(safety) else f"{text}\n{more}"
+
+
+def company_line(tree: Tree) -> str:
+    if tree.caller.is_guest and tree.settings.are_owners_unreadable:
+        return FOR_GUEST + tree.say(
+            "The settings cannot be read, so no owner is known. Say that memory is off for that reason."
+        )
+    return tree.say(_LINES[tree.caller.role])
+
+
+@part_of_a_turn
+def route(
+    view: View, message: str, previous: str = "", budget: int | None = None, *, is_trial: bool = False
+) -> Route:
+    return Route(take_turn(view, message, Conversation(previous=previous), budget, is_trial=is_trial).context)
+
+
+def outdated_plugin_line(host: str) -> Message:
+    return Message(
+        "hermes-grid was upgraded, but its plugin is still the old one. Run `hermes-grid install "
+        "{host}`, then restart the agent.",
+        host=host,
+    )

@@ -9,8 +9,7 @@ import sys
 from contextlib import suppress
 
 from hermes_grid.errors import explain
-from hermes_grid.store.own_files import adopt, make_folder, remove
-from hermes_grid.store.renaming import rename
+from hermes_grid.store.own_files import adopt, make_folder, remove, rename
 
 
 class Replacement:

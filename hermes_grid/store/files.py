@@ -1,16 +1,18 @@
-"""Read a file of the tree, within the limits. A file that cannot be read is never taken for empty."""
+"""Read a file of the tree, or a template. A file that cannot be read is never taken for empty."""
 
 from __future__ import annotations
 
 import os
 import stat
 
+from hermes_grid import places
 from hermes_grid.errors import GridError, explain
-from hermes_grid.store import places
 from hermes_grid.text.decode import Decoded
 
 MAX_BYTES = 16 * 1024 * 1024
 _NOTE_ENDINGS = (".md", ".markdown", ".txt")
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def read_bytes(home: str, path: str) -> bytes | None:
@@ -64,3 +66,11 @@ def _refuse_dangling_link(home: str, full: str) -> None:
             "it is behind a link to {target}, which does not exist. Mount or mend the target.",
             target=os.readlink(full),
         )
+
+
+def template(language: str, name: str) -> str:
+    """In English, if the language has none. A wheel has them inside the package, and a checkout beside it."""
+    folders = (_PACKAGE, os.path.dirname(_PACKAGE))
+    paths = (os.path.join(folder, "templates", each, name) for folder in folders for each in (language, "en"))
+    with open(next(filter(os.path.exists, paths)), encoding="utf-8") as file:
+        return file.read()

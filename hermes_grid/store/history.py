@@ -11,10 +11,11 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from hermes_grid.store import own_files, places
+from hermes_grid import places
+from hermes_grid.store import own_files
 from hermes_grid.store.atomic import Replacement
-from hermes_grid.store.renaming import rename
-from hermes_grid.text.edits.excerpt import Gaps, excerpts_of
+from hermes_grid.store.own_files import rename
+from hermes_grid.text.diff import Gaps, excerpts_of
 
 MAX_CHANGES = 500
 MAX_BYTES = 64 * 1024 * 1024

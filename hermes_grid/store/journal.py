@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 
+from hermes_grid import places
 from hermes_grid.errors import GridError, explain
-from hermes_grid.store import history, own_files, places
+from hermes_grid.store import history, own_files
 from hermes_grid.store.atomic import Replacement
 from hermes_grid.store.files import read_bytes
 from hermes_grid.store.history import Record, Step
-from hermes_grid.store.renaming import rename
+from hermes_grid.store.own_files import rename
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.edits.merge import ConflictError, distance, merge_entries, merge_lines
-from hermes_grid.text.markup.entry_list import SEPARATOR, split_entries
+from hermes_grid.text.diff import ConflictError, distance, merge_entries, merge_lines
+from hermes_grid.text.markdown import SEPARATOR, split_entries
 
 
 def carry_out(home: str, record: Record) -> int:

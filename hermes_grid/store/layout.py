@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
-from hermes_grid.store.speaker import Speaker
+from hermes_grid import guess
+from hermes_grid.store.caller import Speaker
 
 
 class Utterance(NamedTuple):
@@ -41,9 +42,7 @@ class Layout:
 
     def objection(self, text: str, level: int) -> str:
         """The words for which the host would hide the text. Empty if there are none."""
-        from hermes_grid.text.signs.threats import find_threat  # a warm route screens nothing
-
-        return find_threat(text, level)
+        return guess.threats.find_threat(text, level)
 
     def is_safe(self, text: str, level: int) -> bool:
         """Text that we generate must pass our own list too, since the tree may be synced to another host."""

@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+import time
 from contextlib import suppress
+from typing import Any
 
-from hermes_grid.store import places
-from hermes_grid.store.renaming import rename
+from hermes_grid import places
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+def rename(origin: str, target: str) -> None:
+    """It replaces the target, if there is one."""
+    for pause in _PAUSES:
+        try:
+            return os.replace(origin, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(origin, target)
 
 
 def make_folder(folder: str, mode: int = 0o777) -> None:
@@ -86,3 +100,27 @@ def names_in(home: str, folder: str) -> list[str]:
         return sorted(os.listdir(os.path.join(home, folder)))
     except OSError:
         return []
+
+
+def load_state(home: str, path: str, **form: type) -> dict[str, Any]:
+    """The record, or an empty one unless it has every field of `form` with the right type."""
+    try:
+        state = json.loads(load_text(home, path) or "{}")
+    except (ValueError, RecursionError):
+        return {}
+    is_sound = isinstance(state, dict) and all(isinstance(state.get(name), kind) for name, kind in form.items())
+    return state if is_sound else {}
+
+
+def save_state(home: str, path: str, state: dict[str, Any]) -> bool:
+    return save(home, path, json.dumps(state))
+
+
+def is_soul_edited(home: str) -> bool:
+    """Whether SOUL.md differs from our copy, which lets a change by someone else be taken back."""
+    return load(home, places.SOUL_COPY) != load(home, places.SOUL)
+
+
+def is_behind(home: str) -> bool:
+    is_interrupted = any(not name[0].isdigit() for name in names_in(home, places.HISTORY))
+    return is_interrupted or (bool(load(home, places.SOUL_COPY)) and is_soul_edited(home))

@@ -7,10 +7,11 @@ import json
 import time
 from typing import Any, NamedTuple
 
+from hermes_grid import places
 from hermes_grid.errors import GridError
-from hermes_grid.store import own_files, places
-from hermes_grid.store.speaker import Speaker, speaker_from
-from hermes_grid.store.state import load_state, save_state
+from hermes_grid.store import own_files
+from hermes_grid.store.caller import Speaker, speaker_from
+from hermes_grid.store.own_files import load_state, save_state
 from hermes_grid.store.tree import Tree
 
 CHANGE_OF_RULE = "change_of_rule"  # by a plan; it waits whatever the settings say

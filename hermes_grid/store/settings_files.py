@@ -1,22 +1,25 @@
-"""Read and check grid.yaml, and what the host's own settings decide."""
+"""Read and check grid.yaml, what the host's own settings decide, and the language if neither gives it."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from hermes_grid import places
 from hermes_grid.errors import GridError
 from hermes_grid.messages import languages
-from hermes_grid.store import places
 from hermes_grid.store.files import read_text
-from hermes_grid.store.language import language_of_files
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import EAGER, FORMAT, OFF, STRICT, Settings, language_code
-from hermes_grid.text.markup.field_values import as_boolean, as_list, as_text, line_of
-from hermes_grid.text.markup.yaml_read import load_mapping
+from hermes_grid.text.field_values import as_boolean, as_list, as_text, line_of
+from hermes_grid.text.yaml_read import load_mapping
 
 _FIRST = {"format": 0, "owners": 1}
+
+_SAMPLE_CHARACTERS = 3000
+_SAMPLE_DOMAINS = 5
 
 
 class _NewerFormatError(GridError):
@@ -129,3 +132,28 @@ _READERS: dict[str, Callable[[str, Any], str]] = {
     **dict.fromkeys(("demote_at", "demote_to"), _share),
     **dict.fromkeys(("work_dirs", "linked", "owners", "mine", "ignore_rules"), _lines),
 }
+
+
+def language_of_files(layout: Layout) -> str:
+    """'en' or 'zh', or nothing when the user has written too little to tell."""
+    try:
+        domains = sorted(
+            name for name in os.listdir(os.path.join(layout.home, places.DOMAINS)) if name.endswith(".md")
+        )
+    except OSError:
+        domains = []
+    paths = [places.SOUL, layout.memory_file, layout.user_file]
+    paths += [f"{places.DOMAINS}/{name}" for name in domains[:_SAMPLE_DOMAINS]]
+    sample = " ".join(_sample(layout, path) for path in paths)
+    characters, words = len(re.findall("[\u3400-\u9fff]", sample)), len(re.findall("[A-Za-z]{2,}", sample))
+    if not characters and not words:
+        return ""
+    return "zh" if characters > words else "en"
+
+
+def _sample(layout: Layout, path: str) -> str:
+    try:
+        text = read_text(layout.home, path) or ""
+    except GridError:
+        return ""
+    return "" if layout.is_stock_soul(text) else text[:_SAMPLE_CHARACTERS]

@@ -1,59 +1,53 @@
-"""One look at a tree: where it is, its settings, and the terms of the call that is looking."""
+"""One look at a tree: its settings, who is looking, and where its projects and linked folders are."""
 
 from __future__ import annotations
 
 import datetime
 import os
 import time
-from collections.abc import Callable, Mapping
 
+from hermes_grid import places, store
 from hermes_grid.errors import GridError
 from hermes_grid.messages import Message, Voice
 from hermes_grid.store.caller import Caller
 from hermes_grid.store.layout import Layout
 from hermes_grid.store.settings import Settings
-from hermes_grid.store.speaker import Speaker
 
 _LOCK_WAIT = 30.0
 
+VAULT_SETTINGS = ".obsidian"
+PROGRAM_FOLDERS = ("node_modules", "venv", "site-packages")
+_NEVER_NOTES = ("templates", "template", "模板", places.SECRETS)
+# Obsidian's own settings, and those of its Templater plugin.
+_TEMPLATE_SETTINGS = {
+    "templates.json": "folder",
+    "daily-notes.json": "template",
+    "plugins/templater-obsidian/data.json": "templates_folder",
+}
+_OF_A_HOME = (places.KNOWLEDGE, places.PROJECTS, places.SKILLS, places.SOUL, places.DIRECTORY, "memories")
+
 
 class Tree:
-    """Made anew for each call, so nothing in it goes stale or is shared between threads.
+    """Made anew for each call, so nothing in it goes stale or is shared between threads."""
 
-    A host passes `patience`, in seconds, and gets the best answer available by then. With
-    `forgives_settings`, and for an agent, defaults stand in for a broken settings file.
-    """
-
-    def __init__(
-        self,
-        layout: Layout,
-        *,
-        dry_run: bool = False,
-        speaker: Speaker | None = None,
-        is_for_agent: bool = False,
-        patience: float | None = None,
-        commands: Mapping[str, str] = {},
-        forgives_settings: bool = False,
-        on_progress: Callable[[int, int], None] | None = None,
-    ) -> None:
+    def __init__(self, layout: Layout, caller: Caller | None = None, *, dry_run: bool = False) -> None:
         self.layout = layout
         self.home = layout.home
         self.dry_run = dry_run
-        self.speaker = speaker or Speaker()
-        self.is_for_agent = is_for_agent
-        self.on_progress = on_progress
-        self.commands = commands
-        self._deadline = None if patience is None else time.monotonic() + patience
-        self._forgives_settings = forgives_settings or is_for_agent
+        self._as_given = caller = caller or Caller()
+        self.speaker, self.is_for_agent, self.on_progress = caller.speaker, caller.is_agent, caller.on_progress
+        self._deadline = None if caller.patience is None else time.monotonic() + caller.patience
         self._settings: Settings | None = None
         self._caller: Caller | None = None
+
+    def anew(self) -> Tree:
+        """For a further job of the same call, which must see what the last one changed."""
+        return Tree(self.layout, self._as_given, dry_run=self.dry_run)
 
     @property
     def settings(self) -> Settings:
         if self._settings is None:
-            from hermes_grid.store.settings_files import load_settings  # a warm route gets them from the cache
-
-            self._settings = load_settings(self.layout)
+            self._settings = store.settings_files.load_settings(self.layout)
         return self._settings
 
     @settings.setter
@@ -68,7 +62,7 @@ class Tree:
     @property
     def caller(self) -> Caller:
         if self._caller is None:
-            self._caller = Caller() if self.speaker.is_local else self.speaker.as_caller(self.settings)
+            self._caller = self._as_given if self.speaker.is_local else self._as_given.settled(self.settings)
         return self._caller
 
     @property
@@ -79,24 +73,18 @@ class Tree:
     def lock_wait(self) -> float:
         return _LOCK_WAIT if self._deadline is None else round(max(self._deadline - time.monotonic(), 1), 1)
 
-    def require_home(self) -> None:
-        if not os.path.isdir(self.home):
-            raise GridError(
-                "there is no such folder. Run `hermes-grid init` to create it, or name your home with --home."
-            ).at(self.home)
-
     def require_settings(self) -> None:
-        if self.settings_problem and not self._forgives_settings:
+        if self.settings_problem and not self.is_for_agent:
             raise self.settings_problem
 
     @property
     def voice(self) -> Voice:
-        return Voice(self.settings.language, self.commands)
+        return Voice(self.settings.language, self._as_given.commands)
 
     @property
     def is_in_chat(self) -> bool:
         """Where the user types a host's commands, and has no terminal."""
-        return bool(self.commands)
+        return bool(self._as_given.commands)
 
     def say(self, message: Message | str, /, **values: object) -> str:
         return self.voice.say(message, **values)
@@ -141,3 +129,55 @@ class Tree:
 
     def today(self) -> str:
         return self.day_of(time.time())
+
+
+def project_path(tree: Tree, written: str) -> str:
+    """The absolute path of a project given by name, by relative path, or by a path on another machine."""
+    path = written.replace("\\", "/").rstrip("/")
+    _, found, rest = f"/{path}".rpartition(f"/{places.PROJECTS}/")
+    if found and (tree.exists(f"{places.PROJECTS}/{rest}") or path.startswith(places.PROJECTS)):
+        path = f"{places.PROJECTS}/{rest}"
+    elif "/" not in path and not path.endswith(".md"):
+        path = f"{places.PROJECTS}/{path}"
+    is_folder = path.startswith(f"{places.PROJECTS}/") and path.count("/") == 1 and not path.endswith(".md")
+    return tree.absolute(f"{path}/README.md" if is_folder else path)
+
+
+def linked_folders(tree: Tree) -> list[str]:
+    return [resolved(tree, written) for written in tree.settings.linked]
+
+
+def resolved(tree: Tree, written: str) -> str:
+    """Absolute, and with forward slashes as all our paths."""
+    return os.path.realpath(os.path.join(tree.home, os.path.expanduser(written))).replace(os.sep, "/")
+
+
+def is_never_notes(name: str) -> bool:
+    """Vaults often number their folders, as in "99 Templates"."""
+    return name.lower().lstrip("0123456789_-. ") in _NEVER_NOTES
+
+
+def left_out_of(tree: Tree, folder: str) -> set[str]:
+    """Its templates, and whatever in it is the tree's own and so is read already."""
+    home, layout = resolved(tree, "."), tree.layout
+    paths = {
+        f"{home}/{name}" for name in (*_OF_A_HOME, layout.memory_file, layout.user_file, *layout.note_folders)
+    }
+    if home != folder:
+        paths.add(home)
+    for file, field in _TEMPLATE_SETTINGS.items():
+        named = (
+            store.own_files.load_state(folder, f"{VAULT_SETTINGS}/{file}", **{field: str})
+            .get(field, "")
+            .strip("/")
+        )
+        if named:
+            paths |= {f"{folder}/{named}", f"{folder}/{named}.md"}
+    return paths
+
+
+def require_home(tree: Tree) -> None:
+    if not os.path.isdir(tree.home):
+        raise GridError(
+            "there is no such folder. Run `hermes-grid init` to create it, or name your home with --home."
+        ).at(tree.home)

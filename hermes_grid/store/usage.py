@@ -10,7 +10,8 @@ import os
 import time
 import zlib
 
-from hermes_grid.store import own_files, places
+from hermes_grid import places
+from hermes_grid.store import own_files
 
 _ENTRY, _WRITTEN, _SKILL = "entry:", "written:", "skill:"
 _UNKNOWN = 0.0

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
+from hermes_grid import places
 from hermes_grid.errors import GridError, about, explain
 from hermes_grid.messages import Message
 from hermes_grid.outcome import Revised
-from hermes_grid.store import backlog, history, own_files, places
+from hermes_grid.store import history, own_files
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
 from hermes_grid.store.journal import carry_out
 from hermes_grid.store.locks import locked
+from hermes_grid.store.own_files import is_soul_edited
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.usage import Usage
 from hermes_grid.text.decode import Decoded
@@ -234,7 +236,7 @@ def _finish_interrupted(change: Change) -> None:
 
 
 def _record_soul_edit(tree: Tree, command: str) -> None:
-    if not backlog.is_soul_edited(tree.home):
+    if not is_soul_edited(tree.home):
         return
     try:
         current = read_bytes(tree.home, places.SOUL)

@@ -1,1 +1,1 @@
-"""Pure functions on text."""
+"""Pure functions on text: words, markdown, YAML and versions."""

@@ -9,8 +9,7 @@ from typing import Any
 import json5
 
 from hermes_grid.errors import GridError
-from hermes_grid.text.limit import require_within_limit
-from hermes_grid.text.plain import preview
+from hermes_grid.text.plain import preview, require_within_limit
 
 _OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'“]|\w+\s*:)""")
 _MOST_TRIES = 500

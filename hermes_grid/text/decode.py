@@ -7,11 +7,6 @@ import re
 
 from hermes_grid.errors import GridError
 
-# What our users' editors save. Every further candidate would take some short Chinese files for its own.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("gb18030", "big5hkscs", "cp932", "cp1252"),
-)
 _MARK = "\ufeff"
 
 
@@ -37,6 +32,11 @@ class Decoded:
         """Only UTF-8 and a byte order mark say for certain what the bytes mean."""
         return self.encoding != "utf-8" and not self.mark
 
+    @property
+    def is_one_byte_each(self) -> bool:
+        """Nearly any bytes can pass for such an encoding."""
+        return self.is_guessed and len(self.text.encode(self.encoding)) == len(self.text)
+
     def encode(self, text: str) -> bytes:
         if "\r" in self._original:
             text = self._restore_endings(text)
@@ -57,7 +57,7 @@ class Decoded:
         endings = re.findall(r"\r\n?|\n", self._original)
         if len(set(endings)) == 1:
             return text.replace("\n", endings[0])
-        from hermes_grid.text.edits.splice import align  # slow to load, for a turn that writes nothing
+        from hermes_grid.text.diff import align  # slow to load, for a turn that writes nothing
 
         usual = "\r\n" if endings.count("\r\n") > endings.count("\n") else "\n"
         *lines, last = text.split("\n")
@@ -76,10 +76,15 @@ def plain_newlines(text: str) -> str:
 def _encoding_of(data: bytes) -> str:
     import chardet  # slow to load, and a file that was only touched is never decoded
 
+    # The older eras have encodings such as UTF-7, for which some plain ASCII would be taken.
     name = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        no_match_encoding=None,
+        compat_names=False,
     )["encoding"]
     # These names would lose the byte order mark, or refuse the first accent that is added.
-    if name == "utf-16":
-        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-le" if data.startswith(codecs.BOM_LE) else f"{name}-be"
     return "utf-8" if name in (None, "ascii", "utf-8-sig") else str(name)

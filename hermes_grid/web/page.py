@@ -9,25 +9,26 @@ import re
 from pathlib import Path
 from typing import Any
 
+from hermes_grid.grid import Grid
 from hermes_grid.messages import Voice
-from hermes_grid.paged import PagedGrid
+from hermes_grid.web.parts import saved_parts
 
-_HERE = Path(__file__).parent
+_HERE = Path(__file__).parent / "static"
 _SCRIPTS = ("dom", "source", "layout", "graph", "notes", "editor", "trial", "overview", "views", "page")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 
 
-def served_page(grid: PagedGrid, *, is_editable: bool) -> str:
+def served_page(grid: Grid, *, is_editable: bool) -> str:
     """It holds no note, and asks the server for each part."""
     return _render(grid, {"editable": is_editable}, f"{_POLICY}; connect-src 'self'")
 
 
-def saved_page(grid: PagedGrid, *, with_private: bool) -> str:
-    return _render(grid, {"saved": grid.saved_parts(with_private=with_private)}, _POLICY)
+def saved_page(grid: Grid, *, with_private: bool) -> str:
+    return _render(grid, {"saved": grid.run(saved_parts, with_private)}, _POLICY)
 
 
-def _render(grid: PagedGrid, data: dict[str, Any], policy: str) -> str:
-    words = _words(grid.tree().voice)
+def _render(grid: Grid, data: dict[str, Any], policy: str) -> str:
+    words = _words(grid.voice)
     script = "\n".join((_HERE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     values = words | {

@@ -9,21 +9,29 @@ from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import Any, TypeVar
 
+from hermes_grid import places
+from hermes_grid.checks.run import fix_rule
+from hermes_grid.edits import note_edits
+from hermes_grid.edits.note_edits import Seen
 from hermes_grid.errors import GridError
-from hermes_grid.paged import PagedGrid, masked_json
-from hermes_grid.text.limit import MAX_MESSAGE
-from hermes_grid.web.edits import apply_edit
+from hermes_grid.grid import Grid
+from hermes_grid.outcome import Outcome
+from hermes_grid.store.tree import require_home
+from hermes_grid.text.plain import MAX_MESSAGE
 from hermes_grid.web.page import served_page
+from hermes_grid.web.parts import masked_json, served_part, version
 from hermes_grid.web.slow_parts import SLOW_PARTS, SlowPart
 
 _QUICK_PARTS = ("summary", "file", "search", "demoted", "try", "changes")
 
+_Value = TypeVar("_Value", str, int, bool)
+
 
 class PageServer(ThreadingHTTPServer):
-    def __init__(self, grid: PagedGrid, port: int, *, is_editable: bool) -> None:
-        grid.tree().require_home()
+    def __init__(self, grid: Grid, port: int, *, is_editable: bool) -> None:
+        grid.run_without_index(require_home)
         self.grid = grid
         self.token = secrets.token_urlsafe(24)
         self.is_editable = is_editable
@@ -41,7 +49,7 @@ class PageServer(ThreadingHTTPServer):
     def _warm_up(self) -> None:
         """While the browser starts. It will be told of any fault when it asks."""
         with suppress(GridError):
-            self.grid.part("summary", {})
+            self.grid.run(served_part, "summary", {})
 
     @property
     def url(self) -> str:
@@ -63,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(
                 HTTPStatus.FORBIDDEN,
                 "text/plain",
-                self.server.grid.tree().say(
+                self.server.grid.voice.say(
                     "Open the whole address that hermes-grid view printed. It is new for each run."
                 ),
             )
@@ -71,13 +79,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(
                 HTTPStatus.FORBIDDEN,
                 "text/plain",
-                self.server.grid.tree().say(
+                self.server.grid.voice.say(
                     "This page may not change notes. Run hermes-grid view --edit, and open the address it "
                     "prints."
                 ),
             )
         else:
-            self._answer({"/route": self._route, "/part": self._part, "/edit": self._edit}, "application/json")
+            self._answer({"/part": self._part, "/edit": self._edit}, "application/json")
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -85,20 +93,17 @@ class _Handler(BaseHTTPRequestHandler):
     def _may_edit(self) -> bool:
         return self.server.is_editable and self.headers.get("Origin") == f"http://{self.headers.get('Host')}"
 
-    def _route(self) -> str:
-        return json.dumps(masked_json(self.server.grid.try_message(self._body()).as_json()))
-
     def _part(self) -> str:
         asked = {name: str(value) for name, value in self._json().items()}
         name = asked.get("part", "")
         if name in SLOW_PARTS:
             return json.dumps(self.server.slow_parts[name].get())
         if name in _QUICK_PARTS:
-            return json.dumps(self.server.grid.part(name, asked))
-        return json.dumps({"version": self.server.grid.version()})
+            return json.dumps(self.server.grid.run(served_part, name, asked))
+        return json.dumps({"version": self.server.grid.run_without_index(version)})
 
     def _edit(self) -> str:
-        outcome = apply_edit(self.server.grid, self._json())
+        outcome = _apply_edit(self.server.grid, self._json())
         self.server.slow_parts["health"].forget()
         return json.dumps(masked_json({"notes": outcome.notes, "change": outcome.id}))
 
@@ -126,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 self._send(HTTPStatus.OK, kind, make())
             except GridError as error:
-                message = self.server.grid.tree().say(error.reason)
+                message = self.server.grid.voice.say(error.reason)
                 self._send(HTTPStatus.BAD_REQUEST, "text/plain", masked_json(message))
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:
@@ -142,3 +147,38 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
         except ConnectionError:  # the browser has moved on
             pass
+
+
+def _apply_edit(grid: Grid, asked: dict[str, Any]) -> Outcome:
+    def field(name: str, default: _Value) -> _Value:
+        value = asked.get(name, default)
+        if not isinstance(value, type(default)):
+            raise _malformed()
+        return value
+
+    seen = Seen(field("path", ""), field("id", ""), field("seen", ""), field("line", 0))
+    text, domain = field("text", ""), places.slug_of(field("domain", ""))
+    kind = "safety" if field("safety", False) else "rule" if field("rule", False) else ""
+    edits: dict[str, Callable[[], Outcome]] = {
+        "correct": lambda: grid.run(note_edits.correct, seen, text),
+        "forget": lambda: grid.run(note_edits.forget, seen),
+        "move": lambda: grid.run(note_edits.move, seen, domain),
+        "pin": lambda: grid.run(note_edits.pin, seen, field("pinned", True)),
+        "mark": lambda: grid.run(
+            note_edits.mark, seen, [field("cues", "")], field("until", ""), kind, field("private", False)
+        ),
+        "teach": lambda: grid.run(note_edits.add_cue, seen, text),
+        "add": lambda: grid.remember(text, domain=domain),
+        "add-keyword": lambda: grid.set_domain(domain, keywords=[text]),
+        "remove-keyword": lambda: grid.set_domain(domain, remove_keywords=[text]),
+        "close": lambda: grid.close_checkpoint(text),
+        "fix": lambda: grid.run_without_index(fix_rule, text, seen.path),
+        "undo": lambda: grid.undo(field("change", 0)),
+    }
+    if (edit := edits.get(field("action", ""))) is None:
+        raise _malformed()
+    return edit()
+
+
+def _malformed() -> GridError:
+    return GridError("The page asked for something unknown. Reload it.")

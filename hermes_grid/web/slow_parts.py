@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from hermes_grid.errors import GridError
+from hermes_grid.grid import Grid
 from hermes_grid.messages import verbatim
-from hermes_grid.paged import PagedGrid
+from hermes_grid.web import parts
 
 SLOW_PARTS = ("health", "graph")
 
@@ -20,7 +21,7 @@ SLOW_PARTS = ("health", "graph")
 class SlowPart:
     """It is worked out once for each state of the files."""
 
-    def __init__(self, grid: PagedGrid, name: str) -> None:
+    def __init__(self, grid: Grid, name: str) -> None:
         self._grid, self._name = grid, name
         self._lock = threading.Lock()
         self._version = ""
@@ -28,7 +29,7 @@ class SlowPart:
 
     def get(self) -> dict[str, Any]:
         with self._lock:
-            version = f"{self._grid.version()} {self._grid.tree().today()}"
+            version = self._grid.run_without_index(parts.version)
             if version != self._version:
                 self._part, self._version = self._work_out(), version
             return self._part
@@ -50,11 +51,11 @@ class SlowPart:
 def _main(name: str, home: str) -> None:
     if sys.platform != "win32":
         os.nice(10)
-    grid = PagedGrid(home, dry_run=True)  # so it works on a copy of the cache, and locks nobody out
+    grid = Grid(home, dry_run=True)  # so it works on a copy of the cache, and locks nobody out
     try:
-        print(json.dumps(grid.part(name, {})))
+        print(json.dumps(grid.run(parts.served_part, name, {})))
     except GridError as error:
-        sys.stderr.buffer.write(error.message(grid.tree().settings.language).encode("utf-8", "replace"))
+        sys.stderr.buffer.write(grid.voice.say(error.reason).encode("utf-8", "replace"))
         sys.exit(1)
 
 

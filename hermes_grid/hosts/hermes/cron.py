@@ -7,11 +7,10 @@ import subprocess
 from typing import Any
 
 from hermes_grid.errors import GridError
-from hermes_grid.hermes.cron_jobs import JOBS_FILE, listed_jobs
-from hermes_grid.hermes.home import hermes_root
-from hermes_grid.hermes.scanner import find_hermes
-from hermes_grid.hosts.job import Job
-from hermes_grid.hosts.setup_steps import Setup
+from hermes_grid.hosts.hermes.home import hermes_root
+from hermes_grid.hosts.hermes.scanner import find_hermes
+from hermes_grid.hosts.hermes.speakers import JOBS_FILE, listed_jobs
+from hermes_grid.hosts.setup import Job, Setup
 from hermes_grid.store import own_files
 from hermes_grid.store.jobs import JOB_DAYS
 

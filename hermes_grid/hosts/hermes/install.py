@@ -1,23 +1,33 @@
-"""Put the plugin into a Hermes home, or take it out."""
+"""Put the plugin into a Hermes home and see that Hermes can run our command, or take it out."""
 
 from __future__ import annotations
 
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from typing import Any
 
+from hermes_grid import places
+from hermes_grid.edits.owner_only import switch_tidying
+from hermes_grid.edits.owners import keep_earlier_owners
 from hermes_grid.errors import GridError, about
-from hermes_grid.hermes.config import PLUGIN, PLUGIN_FOLDER, PLUGIN_LINK, plugin_lists, plugin_state
-from hermes_grid.hermes.home import CONFIG, hermes_root
-from hermes_grid.hosts.hermes.reach import require_reachable, verify, warn_if_short_lived
-from hermes_grid.hosts.setup_steps import Setup, own_command
-from hermes_grid.store import own_files, places
+from hermes_grid.hosts.hermes.config import PLUGIN_LINK, plugin_lists, plugin_state
+from hermes_grid.hosts.hermes.home import PLUGIN, PLUGIN_FOLDER, hermes_root
+from hermes_grid.hosts.setup import Setup, own_command
+from hermes_grid.store import own_files
+from hermes_grid.store.tree import require_home
+from hermes_grid.store.writer import notice_soul_edit
+from hermes_grid.text import yaml_edit
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.markup import yaml_edit
-from hermes_grid.text.markup.yaml_read import load_mapping
+from hermes_grid.text.yaml_read import load_mapping
 
 _SOURCE = Path(__file__).parent / "plugin"
+
+_IMAGE_HOME, _IMAGE_USER = "/opt/data", 10000  # of the official Docker image
+_CONTAINER_SIGNS = ("/.dockerenv", "/run/.containerenv")
 
 
 def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> None:
@@ -38,7 +48,7 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     files[PLUGIN_LINK] = json.dumps({"command": own_command()}, indent=1).encode()
     if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
         setup.note("Put the plugin in {plugin_folder}.", plugin_folder=tree.absolute(PLUGIN_FOLDER))
-    if setup.write(tree.absolute(CONFIG), config):
+    if setup.write(tree.absolute(places.CONFIG), config):
         setup.note("Enabled it in config.yaml, and changed nothing else there.")
     if not tree.dry_run:
         verify(setup)
@@ -46,7 +56,7 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     is_new = bool(setup.changed)
     _set_tidying(setup, declines_tidying)
     if is_upgrade:
-        setup.add(setup.grid.keep_earlier_owners())
+        setup.run(keep_earlier_owners)
     if is_new:
         setup.note("Restart Hermes, and its gateway if you use one. Then type /grid in a chat.")
     else:
@@ -62,13 +72,13 @@ def _set_tidying(setup: Setup, is_declined: bool) -> None:
     if is_chosen and not settings.tidy:
         setup.note("Tidying stays off. /grid tidy on starts it.")
     elif is_declined or not is_chosen:
-        setup.add(setup.grid.switch_tidying(not is_declined))
+        setup.run(switch_tidying, not is_declined)
 
 
 def uninstall(setup: Setup) -> None:
     tree = setup.tree
-    tree.require_home()
-    folder, config = tree.absolute(PLUGIN_FOLDER), tree.absolute(CONFIG)
+    require_home(tree)
+    folder, config = tree.absolute(PLUGIN_FOLDER), tree.absolute(places.CONFIG)
     if os.path.exists(config) and setup.write(config, _config_with_plugin(setup, enabled=False)):
         setup.note("Took the plugin out of config.yaml.")
     if os.path.lexists(folder):
@@ -94,7 +104,7 @@ def profile_homes(home: str) -> list[str]:
 
 def _config_with_plugin(setup: Setup, *, enabled: bool) -> bytes:
     """`hermes plugins enable` would drop the user's comments, so the one list is edited in place."""
-    path = setup.tree.absolute(CONFIG)
+    path = setup.tree.absolute(places.CONFIG)
     data = setup.read(path) or b""
     with about(path):
         decoded = Decoded(data)
@@ -122,3 +132,66 @@ def _mention_other_profiles(setup: Setup) -> None:
             "cover them.",
             names=names,
         )
+
+
+def require_reachable(setup: Setup) -> None:
+    """Before anything is written, so that a plugin that works is not pointed at a command that does not."""
+    as_owner = _as_owner_of(setup.tree.home)
+    if as_owner and not (output := _ask_status(setup, as_owner)).startswith("{"):
+        user, cause = as_owner["user"], output.rpartition("\n")[2]
+        raise GridError(
+            "user {user}, who owns this home, cannot run it ({cause}), so the plugin was left as it is. "
+            "Install hermes-grid as that user; docs/hermes.md has the steps for Docker.",
+            user=user,
+            cause=cause,
+        ).at(own_command()[0])
+
+
+def verify(setup: Setup) -> None:
+    tree = setup.tree
+    notice_soul_edit(tree, during_turn=False)
+    output = _ask_status(setup, _as_owner_of(tree.home))
+    if not output.startswith('{"text"') or plugin_state(tree.home) != "on":
+        cause = output.rpartition("\n")[2]
+        raise GridError(
+            "the plugin is in place, but its command did not answer ({cause}). Reinstall hermes-grid and "
+            "try again.",
+            cause=cause,
+        ).at(own_command()[0])
+    own_files.remove(tree.absolute(places.FAULTS))
+
+
+def _ask_status(setup: Setup, as_owner: dict[str, Any]) -> str:
+    """Call the command exactly as the plugin will."""
+    command = [*own_command(), "hook", "hermes", "--home", setup.tree.home]
+    try:
+        done = subprocess.run(
+            command, input=b'{"event": "command"}', capture_output=True, timeout=120, **as_owner
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    return str(done.stdout + done.stderr, "utf-8", "replace").strip()
+
+
+def warn_if_short_lived(setup: Setup) -> None:
+    root, program = Path(hermes_root(setup.tree.home)), Path(own_command()[0])
+    if not root.is_dir() or program.parent.resolve().is_relative_to(root.resolve()):
+        return
+    is_in_container = any(map(os.path.exists, _CONTAINER_SIGNS))
+    is_in_image = is_in_container and program.stat().st_dev == os.stat("/").st_dev != root.stat().st_dev
+    if is_in_image or root == Path(_IMAGE_HOME) or root.stat().st_uid == _IMAGE_USER:
+        setup.note(
+            "Warning: Hermes seems to run in a container that keeps only {root}, and {program} is outside "
+            "it. It may be out of Hermes' reach, or gone after an image update. See Docker in "
+            "docs/hermes.md.",
+            root=root,
+            program=program,
+        )
+
+
+def _as_owner_of(home: str) -> dict[str, Any]:
+    """Hermes runs as the user who owns its home, and `docker exec` or `sudo` runs us as root."""
+    status = os.stat(home)
+    if sys.platform != "win32" and os.geteuid() == 0 and status.st_uid:
+        return {"user": status.st_uid, "group": status.st_gid, "extra_groups": [], "cwd": "/"}
+    return {}

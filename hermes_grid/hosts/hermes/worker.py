@@ -15,8 +15,8 @@ import threading
 import time
 from contextlib import suppress
 
-from hermes_grid.hosted import between_jobs, keep_caches_open
 from hermes_grid.hosts.hook import answer
+from hermes_grid.index.cache import between_jobs, keep_caches_open
 
 IDLE_SECONDS = 600.0
 _LAST_EVENT_SECONDS = 30

@@ -1,1 +1,10 @@
-"""The front end for OpenClaw."""
+"""All that concerns OpenClaw."""
+
+from typing import TYPE_CHECKING
+
+from hermes_grid.late import modules_of
+
+if TYPE_CHECKING:
+    from . import events, install
+else:
+    __getattr__ = modules_of(__name__)

@@ -1,4 +1,4 @@
-"""What the OpenClaw plugin asks for. An installed plugin may be older than we are: events only gain fields."""
+"""What the OpenClaw plugin asks for."""
 
 from __future__ import annotations
 
@@ -6,23 +6,26 @@ import os
 import re
 from typing import Any
 
-from hermes_grid.errors import GridError
-from hermes_grid.hosted import Conversation, HostedGrid
-from hermes_grid.store.caller import GUEST, IN_COMPANY
-from hermes_grid.store.guests import untraced_helper
-from hermes_grid.store.speaker import UNATTENDED, Speaker
-from hermes_grid.text.envelope import without_blocks
-from hermes_grid.text.limit import MAX_MESSAGE
+from hermes_grid import hosts
+from hermes_grid.edits.arrivals import arrive
+from hermes_grid.grid import Grid
+from hermes_grid.hosts import plugins
+from hermes_grid.hosts.openclaw.layout import PLUGIN_FOLDER, state_folder
+from hermes_grid.recall.sent import without_blocks
+from hermes_grid.recall.turn import Conversation, take_turn
+from hermes_grid.store.caller import GUEST, IN_COMPANY, UNATTENDED, Caller, Speaker
+from hermes_grid.store.notices import untraced_helper
+from hermes_grid.text.plain import MAX_MESSAGE
 
 Json = dict[str, Any]
 
 _CAP = 15_000  # OpenClaw sets none, but the hot files need one to share out
 
 
-def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
-    grid = HostedGrid(home, speaker=_speaker(home, event), is_for_agent=True, patience=patience)
+def respond(home: str, event: Json, patience: float) -> Json:
+    grid = Grid(home, Caller(_speaker(home, event), is_agent=True, patience=patience))
     if event["event"] == "tool":
-        return {"result": _tool(grid, event)}
+        return {"result": hosts.tools.answer_plugin(grid, event["name"], event.get("args") or {})}
     return _turn(grid, event) if event["event"] == "turn" else {}
 
 
@@ -45,32 +48,23 @@ def _speaker(home: str, event: Json) -> Speaker:
     return Speaker(channel, sender, "dm" if is_direct else "group", chat, owners)
 
 
-def _turn(grid: HostedGrid, event: Json) -> Json:
+def _turn(grid: Grid, event: Json) -> Json:
     """Nothing that we add stays in OpenClaw's history, so every turn gets all that it needs."""
     message, previous = (without_blocks(event.get(name, "")[:MAX_MESSAGE]) for name in ("message", "previous"))
-    grid.note_arrival()
-    tree = grid.tree()
-    is_unattended = tree.speaker.platform in UNATTENDED
+    caller = grid.run(arrive)
+    is_unattended = caller.speaker.platform in UNATTENDED
     is_own_workspace = os.path.realpath(event.get("workspace") or grid.home) == os.path.realpath(grid.home)
     conversation = Conversation(
         previous=previous,
         needs_rules=True,
         needs_open_work=not is_unattended,
         is_unattended=is_unattended,
-        needs_hot_files=not is_own_workspace and tree.caller.is_alone,
+        needs_hot_files=not is_own_workspace and caller.is_alone,
+        outdated_plugin="openclaw" if plugins.is_outdated(state_folder(), f"{PLUGIN_FOLDER}/grid.json") else "",
         cap=_CAP,
     )
-    turn = grid.turn(message, conversation)
+    turn = grid.run(take_turn, message, conversation)
     return {
-        "opening": "\n\n".join(filter(None, [grid.guidance(), turn.opening])),
+        "opening": "\n\n".join(filter(None, [grid.run(plugins.guidance), turn.opening])),
         "context": turn.context.text,
     }
-
-
-def _tool(grid: HostedGrid, event: Json) -> Json:
-    from hermes_grid.hosts.tools import call_tool
-
-    try:
-        return call_tool(grid, event["name"].removeprefix("grid_"), event.get("args") or {})
-    except GridError as error:
-        return {"error": str(error)}

@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 from hermes_grid.errors import GridError
-from hermes_grid.hosts import tools
-from hermes_grid.hosts.setup_steps import Setup, own_command
+from hermes_grid.hosts import plugins, tools
+from hermes_grid.hosts.openclaw.layout import PLUGIN_FOLDER, state_folder
+from hermes_grid.hosts.setup import Setup, own_command
 
 _PLUGIN = "hermes-grid"
 _ENTRY = f"plugins.entries.{_PLUGIN}"
@@ -22,11 +23,11 @@ _TIMEOUT_SECONDS = 300
 
 def find_workspace() -> str:
     configured = _setting("agents.defaults.workspace") or os.environ.get("OPENCLAW_WORKSPACE_DIR")
-    return os.path.expanduser(str(configured)) if configured else str(_state_folder() / "workspace")
+    return os.path.expanduser(str(configured)) if configured else os.path.join(state_folder(), "workspace")
 
 
 def install(setup: Setup) -> None:
-    home, folder = setup.tree.home, _state_folder() / "extensions" / _PLUGIN
+    home, folder = setup.tree.home, Path(state_folder(), PLUGIN_FOLDER)
     _program()
     if not os.path.isdir(home):
         raise GridError(
@@ -65,7 +66,7 @@ def install(setup: Setup) -> None:
 
 
 def uninstall(setup: Setup) -> None:
-    folder = _state_folder() / "extensions" / _PLUGIN
+    folder = Path(state_folder(), PLUGIN_FOLDER)
     if not (folder.exists() or (shutil.which("openclaw") and _setting(_ENTRY))):
         setup.note("The plugin was not installed.")
         return
@@ -98,17 +99,10 @@ def _plugin_files(home: str) -> dict[str, bytes]:
         "contracts": {"tools": [schema["name"] for schema in schemas]},
         "configSchema": {"type": "object", "properties": {}},
     }
-    link = {"command": own_command(), "home": home, "tools": schemas}
+    link = {"version": plugins.VERSION, "command": own_command(), "home": home, "tools": schemas}
     made = {"openclaw.plugin.json": manifest, "grid.json": link}
     files = {source.name: source.read_bytes() for source in _SOURCE.iterdir()}
     return files | {name: json.dumps(content, indent=1).encode() for name, content in made.items()}
-
-
-def _state_folder() -> Path:
-    profile = os.environ.get("OPENCLAW_PROFILE", "default")
-    name = ".openclaw" if profile in ("", "default") else f".openclaw-{profile}"
-    usual = Path(os.environ.get("OPENCLAW_HOME") or "~", name)
-    return Path(os.environ.get("OPENCLAW_STATE_DIR") or usual).expanduser()
 
 
 def _setting(path: str) -> object:

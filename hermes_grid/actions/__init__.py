@@ -1,1 +1,0 @@
-"""Changing memory: one module for each job."""

@@ -1,1 +1,0 @@
-"""Changes to the entries of domains and projects."""

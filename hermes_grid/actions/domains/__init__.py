@@ -1,1 +1,0 @@
-"""Changes to domains as a whole, and to the lists of them."""

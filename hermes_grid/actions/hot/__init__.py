@@ -1,1 +1,0 @@
-"""Changes to MEMORY.md and USER.md."""

@@ -1,1 +1,0 @@
-"""Bring in what the user already keeps elsewhere."""

@@ -1,0 +1,1 @@
+"""The rules, grouped by subject. Each is one function, with its name, severity, examples and fix."""

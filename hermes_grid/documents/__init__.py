@@ -1,1 +1,0 @@
-"""One file format a module: text in, records with spans out."""

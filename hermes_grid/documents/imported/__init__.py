@@ -1,1 +1,0 @@
-"""Read what other tools keep, as entries."""

@@ -1,1 +1,0 @@
-"""Join two machines' versions of a file, entry by entry."""

@@ -1,0 +1,29 @@
+"""Changes to the notes. Each is made inside `with editing(...)`, and reports an Outcome."""
+
+from typing import TYPE_CHECKING
+
+from hermes_grid.late import modules_of
+
+if TYPE_CHECKING:
+    from . import (
+        demote,
+        domains,
+        editing,
+        forget,
+        importing,
+        linking,
+        memory,
+        owners,
+        purge,
+        relocate,
+        remember,
+        scaffold,
+        sync,
+        tidy,
+        tidy_task,
+        undo,
+        verdicts,
+        work,
+    )
+else:
+    __getattr__ = modules_of(__name__)

@@ -1,0 +1,354 @@
+"""File what was read from elsewhere as one change, less what the tree holds already or has retired."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from hermes_grid import model, places
+from hermes_grid.edits.editing import checked_text, editing, outcome
+from hermes_grid.edits.filing import Filing
+from hermes_grid.edits.remember import named_domain
+from hermes_grid.edits.sources import Document, Reading, named
+from hermes_grid.edits.sync import sync_blocks
+from hermes_grid.errors import GridError, about
+from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.statements import Statement, outdated_statements, statements_made, topic_key
+from hermes_grid.guess.credentials import credential_lines, holds_credential
+from hermes_grid.guess.lasting import urgency_of
+from hermes_grid.guess.threats import INJECTION, find_threat
+from hermes_grid.guess.urgency import RULE
+from hermes_grid.index import kinds
+from hermes_grid.index.view import View
+from hermes_grid.messages import Count, Message, verbatim
+from hermes_grid.model import Entry
+from hermes_grid.outcome import Outcome
+from hermes_grid.recall.destination import Destinations
+from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import saved_texts
+from hermes_grid.text.fold import fold
+from hermes_grid.text.plain import bullet, clip, one_line, preview
+from hermes_grid.text.sameness import wording
+
+_PROGRESS_STEP = 250
+_LONGEST_HEADING = 120
+_MOST_FILES_LISTED = 15
+
+_FEWEST_TO_TELL = 3  # two people may share a fact or two
+
+
+def import_path(view: View, path: str, domain: str | None) -> Outcome:
+    reading = Reading(view.tree)
+    reading.add_path(path)
+    return _bring_in(view, reading, path, domain)
+
+
+def import_text(view: View, text: str, domain: str | None) -> Outcome:
+    reading, name = Reading(view.tree), view.tree.say("standard input")
+    with about(name):
+        reading.add_text(name, text, set())
+    return _bring_in(view, reading, name, domain)
+
+
+def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> Outcome:
+    if not any(document.entries for document in reading.documents):
+        causes = "".join(f"\n{view.tree.say(remark)}" for remark in reading.remarks)
+        raise GridError(
+            "no facts were found. Give a list with one on each line, or a memory tool's export.{causes}",
+            causes=causes,
+        ).at(source)
+    with editing(view, "import") as change:
+        work = _Import(view, change, named_domain(view, domain) if domain else "")
+        work.run(reading.documents)
+        if work.filed:
+            sync_blocks(view, change, only_existing=True)
+        work.note_totals(source)
+    return outcome(change, *work.advice(), *reading.remarks)
+
+
+class _Import:
+    def __init__(self, view: View, change: Change, domain: str) -> None:
+        self.change, self.tree, self.domain = change, view.tree, domain
+        self.known, self.destinations, self.filing = Known(view), Destinations(view), Filing(change)
+        self.filed = Counter[str]()
+        self.repeats = self.rules = self.done = self.total = 0
+        self.titles: list[str] = []
+        self.recurring: set[str] = set()
+        self.disputed: list[str] = []
+        self.renamed: list[str] = []
+        # Each holds places in the source.
+        self.credentials: list[str] = []
+        self.suspects: list[str] = []
+        self.unwritable: list[str] = []
+        self.retired_here: list[str] = []
+
+    def run(self, documents: list[Document]) -> None:
+        self.titles = [document.title for document in documents]
+        self.recurring = _said_on_several_days(documents)
+        self.total = sum(len(document.entries) for document in documents)
+        for document in documents:
+            is_archived = document.name.startswith(f"{places.ARCHIVE}/")  # and so must not begin to load
+            if document.own_text and (is_archived or not self.domain):
+                self._take_over(document)
+            else:
+                former_titles = self._former_titles(document)
+                for entry in document.entries:
+                    self._file(document, entry, former_titles)
+        self.filing.save()
+
+    def note_totals(self, source: str) -> None:
+        change, total = self.change, self.filed.total()
+        if total:
+            change.note("Imported {facts} from {source}:", facts=Count(total, "fact", "facts"), source=source)
+        else:
+            change.note("Nothing new in {source}.", source=source)
+        listed = self.filed.most_common(_MOST_FILES_LISTED)
+        change.messages += [verbatim(f"  {number:,} → {path}") for path, number in listed]
+        if rest := total - sum(number for _, number in listed):
+            change.note("  {rest:,} → other files", rest=rest)
+        if self.repeats:
+            change.note("Already known: {repeats:,}.", repeats=self.repeats)
+
+    def advice(self) -> list[Message]:
+        lines = []
+        if self.credentials:
+            spots = ", ".join(self.credentials)
+            lines.append(
+                Message(
+                    "Left out, since they look like passwords or keys, which belong in secrets/: {spots}",
+                    spots=spots,
+                )
+            )
+        if spots := named(self.unwritable):
+            lines.append(
+                Message(
+                    "Left out, since they hold bytes or markup that cannot be kept as a note: {spots}",
+                    spots=spots,
+                )
+            )
+        if spots := named(self.suspects):
+            lines.append(
+                Message(
+                    "Held back, since they read like attacks on the agent (`{command[release]}`): {spots}",
+                    spots=spots,
+                )
+            )
+        if texts := named(self.disputed):
+            lines.append(
+                Message(
+                    "Retired there, but still loading here. If they are outdated, `forget` them: {texts}",
+                    texts=texts,
+                )
+            )
+        if spots := named(self.retired_here):
+            lines.append(
+                Message("Left out, since the same words were corrected or forgotten here: {spots}", spots=spots)
+            )
+        if pairs := named(self.renamed):
+            lines.append(
+                Message(
+                    "Taken to be renamed, so only their new facts came. If not, give each a # title: {pairs}",
+                    pairs=pairs,
+                )
+            )
+        if self.rules:
+            lines.append(
+                Message(
+                    "Worded as rules: {rules:,}. An imported note opens every conversation only once tidying "
+                    "or you call it a rule: `{command[mark]} rule WORDS`.",
+                    rules=self.rules,
+                )
+            )
+        if self.filed and not self.tree.dry_run:
+            lines.append(Message("`{command[undo]}` takes it all back."))
+        return lines
+
+    def _former_titles(self, document: Document) -> list[str]:
+        """It may have come before under another title, or under none."""
+        former = self.known.former_title(document.entries)
+        titles = [""] if len(self.titles) == 1 or former == "" else []
+        if former and former not in self.titles and document.is_titled_by_name:
+            self.renamed.append(f'{document.name} = "{former}"')
+            titles.append(former)
+        return titles
+
+    def _file(self, document: Document, as_read: Entry, former_titles: list[str]) -> None:
+        entry = _under_title(document.title, as_read)
+        is_known = self.known.has(entry) or any(
+            self.known.has(_under_title(title, as_read), exactly=True) for title in former_titles
+        )
+        if entry.date and entry.text in self.recurring and self.known.has_only_on_other_days(entry):
+            is_known = False
+        if not self._is_wanted(document, entry, is_known):
+            return
+        if entry.section not in (model.LESSONS, model.SUPERSEDED):
+            entry = entry.under(model.HISTORY)
+        path = self.domain
+        if not path:
+            path, entry = self.destinations.of(entry)
+            entry = entry if path == places.INBOX else entry.marked("unshared")
+        self._add(document, path, entry)
+
+    def _take_over(self, document: Document) -> None:
+        """A file of another tree keeps its place, and its entries their sections."""
+        path = self._place_of(document)
+        is_new = not self.tree.exists(path)
+        # A new domain comes whole: two of them may each say "the port is 22".
+        if is_new and path != places.INBOX:
+            known = [entry for entry in document.entries if self.known.has_retired(entry)]
+            self.retired_here += [f"{document.name}:{entry.line}" for entry in known]
+        else:
+            known = list(filter(self.known.has, document.entries))
+        repeats = set(known)
+        wanted = [e for e in document.entries if self._is_wanted(document, e, e in repeats, may_repeat=True)]
+        if not is_new:
+            for entry in wanted:
+                self._add(document, path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+        elif wanted or not document.entries:
+            text = Notes(document.own_text).without(list(set(document.entries) - set(wanted)))
+            if holds_credential(text):  # in its header or a heading
+                self.credentials.append(document.name)
+            else:
+                notes = Notes(text)
+                listed = (entry for entry in notes.entries if entry.section not in (model.LINKS, model.OPEN))
+                self.change.write(path, notes.with_rewritten({entry: _as_imported(entry) for entry in listed}))
+                self.filed[path] += len(wanted)
+
+    def _place_of(self, document: Document) -> str:
+        """A domain may have been archived or renamed here since it last came."""
+        path = document.name
+        if self.tree.exists(path) or not path.startswith(places.DOMAINS):
+            return path
+        if self.tree.exists(archived := f"{places.ARCHIVE}/{places.slug_of(path)}.md"):
+            return archived
+        return self.known.renamed_domain(document.keywords, document.entries) or path
+
+    def _is_wanted(self, document: Document, entry: Entry, is_known: bool, *, may_repeat: bool = False) -> bool:
+        self._show_progress()
+        place = f"{document.name}:{entry.line}"
+        if holds_credential(entry.in_full):
+            inner = credential_lines(entry.in_full)[0] - 1 if entry.end else 0
+            self.credentials.append(f"{document.name}:{entry.line + inner}")
+        elif is_known or (not may_repeat and self.known.is_repeat(entry)):
+            self.repeats += 1
+            if entry.is_superseded and self.known.still_believes(entry):
+                self.disputed.append(f'"{preview(entry.text, 50)}"')
+        elif not _can_be_kept(entry):
+            self.unwritable.append(place)
+        else:
+            if find_threat(entry.in_full, INJECTION):
+                self.suspects.append(place)
+            return True
+        return False
+
+    def _add(self, document: Document, path: str, entry: Entry) -> None:
+        if document.is_private and not self.destinations.is_private(path):
+            entry = entry.marked("private")
+        self.filing.add(path, _as_imported(entry))
+        self.filed[path] += 1
+        self.rules += bool(not entry.is_superseded and urgency_of(entry.in_full) == RULE)
+
+    def _show_progress(self) -> None:
+        self.done += 1
+        is_due = self.done % _PROGRESS_STEP == 0 or self.done == self.total
+        if self.tree.on_progress and self.total > _PROGRESS_STEP and is_due:
+            self.tree.on_progress(self.done, self.total)
+
+
+def _as_imported(entry: Entry) -> Entry:
+    """A file cannot release its own notes."""
+    return entry.marked(model.IMPORTED, without=["released"])
+
+
+def _said_on_several_days(documents: list[Document]) -> set[str]:
+    """Such words report an event, so on yet another day they are news."""
+    dated = {(entry.text, entry.date) for document in documents for entry in document.entries if entry.date}
+    return {text for text, days in Counter(text for text, _ in dated).items() if days > 1}
+
+
+def _under_title(title: str, entry: Entry) -> Entry:
+    names = dict.fromkeys(filter(None, [title, *entry.headings]))
+    return entry._replace(headings=tuple(clip(one_line(name), _LONGEST_HEADING) for name in names))
+
+
+def _can_be_kept(entry: Entry) -> bool:
+    try:
+        checked_text(entry.in_full)
+    except GridError:
+        return False
+    return "\n" not in entry.text or [each.text for each in Notes(bullet(entry.text)).entries] == [entry.text]
+
+
+class Known:
+    def __init__(self, view: View) -> None:
+        view.refresh_pages()
+        wanted = kinds.DOMAIN, kinds.HOT, kinds.PAGE, kinds.ARCHIVED, kinds.SOUL
+        self._view, self._domains = view, view.domains()
+        self._entries = [entry for _, entry in view.all_entries(*wanted, with_retired=True)]
+        self._by_wording: dict[str, list[Entry]] = {}
+        for entry in self._entries:
+            for text in dict.fromkeys([entry.text, *saved_texts(entry.text)]):
+                self._by_wording.setdefault(wording(text), []).append(entry)
+        self._retired = {made for entry in self._entries for made in outdated_statements(entry)}
+        self._brought: set[tuple[str, str, str, bool]] = set()
+
+    def has(self, entry: Entry, *, exactly: bool = False) -> bool:
+        """Equal text under another heading is another fact. Under none it adds nothing, unless `exactly`."""
+        topics = set(map(topic_key, self._worded_like(entry)))
+        if topic_key(entry) in topics or (topics and not entry.headings and not exactly):
+            return True
+        # Assistants group their list anew each time.
+        return bool(entry.headings) and statements_made([entry._replace(headings=())]) <= self._retired
+
+    def has_only_on_other_days(self, entry: Entry) -> bool:
+        twins = [twin for twin in self._worded_like(entry) if topic_key(twin) == topic_key(entry)]
+        return bool(twins) and all(t.date not in ("", entry.date) and not t.is_superseded for t in twins)
+
+    def has_retired(self, entry: Entry) -> bool:
+        """What the source still believes."""
+        is_retired = not entry.is_superseded and not self._retired.isdisjoint(statements_made([entry]))
+        return is_retired and self.has(entry, exactly=True)
+
+    def former_title(self, entries: list[Entry]) -> str | None:
+        """That under which most of a file's entries came before. It is empty if they came under none."""
+        titles = Counter[str]()
+        for entry in entries:
+            twins, topic = self._worded_like(entry), topic_key(entry)
+            titles.update({"" for twin in twins if topic_key(twin) == topic})
+            titles.update({t.headings[0] for t in twins if t.headings and topic_key(_untitled(t)) == topic})
+        for title, known in titles.most_common(1):
+            if known * 2 > len(entries) and known >= _FEWEST_TO_TELL:
+                return title
+        return None
+
+    def renamed_domain(self, keywords: Sequence[str], entries: list[Entry]) -> str | None:
+        """The path of a domain with all of these keywords and one of these entries."""
+        words, texts = set(map(fold, keywords)), {wording(entry.text) for entry in entries}
+        for domain in self._domains:
+            if words and words.issubset(map(fold, domain.all("keywords"))):
+                held = self._view.entries_of(domain.path, with_retired=True)
+                if any(wording(entry.text) in texts for entry in held):
+                    return domain.path
+        return None
+
+    def still_believes(self, entry: Entry) -> bool:
+        made = statements_made([entry])
+        return made <= self._all_statements and made.isdisjoint(self._retired)
+
+    def is_repeat(self, entry: Entry) -> bool:
+        """Within the source, where the same thing may happen on two days."""
+        before = len(self._brought)
+        self._brought.add((wording(entry.text), topic_key(entry), entry.date, entry.is_superseded))
+        return len(self._brought) == before
+
+    def _worded_like(self, entry: Entry) -> list[Entry]:
+        return self._by_wording.get(wording(entry.text), [])
+
+    @cached_property
+    def _all_statements(self) -> set[Statement]:
+        return statements_made(self._entries)
+
+
+def _untitled(entry: Entry) -> Entry:
+    return entry._replace(headings=entry.headings[1:])

@@ -1,1 +1,0 @@
-"""The rules of `check`, and what runs them."""

@@ -1,1 +1,0 @@
-"""All that the library knows of Hermes: its home, its scanner, its conversations and its memory tool."""

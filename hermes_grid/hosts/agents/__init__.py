@@ -1,0 +1,10 @@
+"""Claude Code, Codex and Gemini CLI."""
+
+from typing import TYPE_CHECKING
+
+from hermes_grid.late import modules_of
+
+if TYPE_CHECKING:
+    from . import events, install
+else:
+    __getattr__ = modules_of(__name__)

@@ -1,1 +1,0 @@
-"""The front end for Claude Code, Codex and Gemini CLI, whose hooks are alike."""

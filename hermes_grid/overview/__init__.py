@@ -1,1 +1,0 @@
-"""The state of a whole tree, for `status` and the page."""

@@ -1,1 +1,0 @@
-"""All wording of what a turn gives the model, and of the reasons for it."""

@@ -1,1 +1,0 @@
-"""Lining up and merging versions of a text."""

@@ -1,1 +1,0 @@
-"""Markdown and YAML, read with the places that an edit needs."""

@@ -1,1 +1,0 @@
-"""Words: folding, inflecting, and cutting text into keywords and search terms."""
