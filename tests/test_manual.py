@@ -63,6 +63,13 @@ def in_hermes(home, *typed):
     return run(sys.executable, "-c", AS_HERMES, home / "plugins", *typed)
 
 
+@pytest.fixture(autouse=True)
+def compiled_once(tmp_path_factory, monkeypatch):
+    """Where bytecode is not kept, compiling would take half the time of each command."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
+
+
 @pytest.fixture
 def hermes_home(sandbox, monkeypatch):
     """Where the home is for a new user, with nothing in it."""
