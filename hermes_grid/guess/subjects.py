@@ -6,8 +6,6 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-import rjieba
-
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.text.amended import writers_words
@@ -65,7 +63,7 @@ def recurring_words(notes: list[str]) -> list[str]:
 def _is_noun(word: str) -> bool:
     """As far as the word alone can tell. Said only once, nothing else is likely to name a subject."""
     if is_han(word[0]):
-        return all(tag.startswith("n") for _, tag in rjieba.tag(word, False))
+        return all(tag.startswith("n") for _, tag in tagged_words(word, guesses_names=False))
     return not word.endswith(("ed", "ly", "ing"))
 
 
@@ -103,7 +101,7 @@ def _is_spaced_word(piece: str) -> bool:
 def _chinese_candidates(run: str) -> tuple[set[str], set[str]]:
     tagged = [
         (word, tag, not tag.startswith(_GLUE_TAGS) and bool(terms(word)))
-        for word, tag in rjieba.tag(run, False)
+        for word, tag in tagged_words(run, guesses_names=False)
     ]
     words = {word for word, _, has_content in tagged if has_content and distinctive_terms(word)}
     # The dictionary lacks many names and new words, and cuts them into pieces.

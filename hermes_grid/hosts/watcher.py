@@ -6,18 +6,15 @@ import os
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
 from hermes_grid.checks.finding import ADVICE
+from hermes_grid.checks.run import Report, check
 from hermes_grid.errors import GridError
 from hermes_grid.grid import Grid
 from hermes_grid.index.listing import fingerprint, note_folders
-
-if TYPE_CHECKING:
-    from hermes_grid.checks.run import Report, check
 
 _FOLLOW_FROM_AN_EDIT = ("stale-block", "private-in-hot", "memory-full", "over-limit")  # so they are fixed
 _QUIET_SECONDS = 0.4  # one save is up to ten events

@@ -26,8 +26,8 @@ def has_dictionary() -> bool:
     return True
 
 
-def tagged_words(text: str) -> list[tuple[str, str]]:
-    """Each word as it is written, with jieba's tag for its part of speech. Unknown names are guessed.
+def tagged_words(text: str, *, guesses_names: bool = True) -> list[tuple[str, str]]:
+    """Each word as it is written, with jieba's tag for its part of speech.
 
     Without the dictionary a run of characters stays whole, so that nothing is cut or erased in mid-word.
     """
@@ -36,7 +36,7 @@ def tagged_words(text: str) -> list[tuple[str, str]]:
         return [(run, "x") for run in runs]
     import rjieba
 
-    return [(word, tag) for run in runs for word, tag in rjieba.tag(run, True)]
+    return [(word, tag) for run in runs for word, tag in rjieba.tag(run, guesses_names)]
 
 
 def real_words(text: str) -> set[str]:

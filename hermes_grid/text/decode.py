@@ -8,6 +8,8 @@ import re
 from hermes_grid.errors import GridError
 
 _MARK = "\ufeff"
+# Damaged UTF-8 passes for some code page at up to 0.005, and a few real words score 0.012 or more.
+_LEAST_CONFIDENCE = 0.01
 
 
 class Decoded:
@@ -77,13 +79,14 @@ def _encoding_of(data: bytes) -> str:
     import chardet  # slow to load, and a file that was only touched is never decoded
 
     # The older eras have encodings such as UTF-7, for which some plain ASCII would be taken.
-    name = chardet.detect(
+    found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         no_match_encoding=None,
         compat_names=False,
-    )["encoding"]
+    )
+    name = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else None
     # These names would lose the byte order mark, or refuse the first accent that is added.
     if name in ("utf-16", "utf-32"):
         return f"{name}-le" if data.startswith(codecs.BOM_LE) else f"{name}-be"

@@ -4,9 +4,9 @@ import pkgutil
 import sys
 
 import pytest
-from hermes_grid.health import rules
 
 from benchmarks.faults import FAULTS, IN_CODE, STOCK_SOUL, TOKEN, healthy_tree
+from hermes_grid.checks import rules
 from hermes_grid.checks.rule import Rule
 from hermes_grid.checks.run import RULES, scheduled_check
 from hermes_grid.guess.threats import SOUL as SOUL_LEVEL

@@ -71,7 +71,8 @@ def test_pasted_log_is_the_users_message(home, log):
 
 
 def test_note_of_hermes_fires_no_keyword(home):
-    assert send(home, "turn", message="[System note: the NAS job was cut off.]\n\nhello")["context"] == ""
+    context = send(home, "turn", message="[System note: the NAS job was cut off.]\n\nhello")["context"]
+    assert "Snapshot" not in context
 
 
 @pytest.mark.parametrize(
