@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Concatenate, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, Unpack
 
 from hermes_grid import checks, edits, formats, hosts, recall
 from hermes_grid.hosts.hermes.home import find_home
@@ -20,22 +20,15 @@ if TYPE_CHECKING:
     from hermes_grid.edits.memory import HotEntry
     from hermes_grid.edits.tidy_task import TidyTask
     from hermes_grid.edits.undo import LoggedChange
+    from hermes_grid.formats.marks import Stated
     from hermes_grid.index.view import View
     from hermes_grid.messages import Voice
     from hermes_grid.outcome import Outcome
     from hermes_grid.recall.domain_info import DomainInfo
-    from hermes_grid.recall.reasons import Route
     from hermes_grid.recall.resume import Opening, Resume
+    from hermes_grid.recall.route import Route
     from hermes_grid.recall.search import Hit
     from hermes_grid.recall.suggest import Suggestions
-
-
-class Stated(TypedDict, total=False):
-    kind: str | None
-    domain: str | None
-    cues: Sequence[str]
-    until: str | None
-    private: bool
 
 
 class Grid:
@@ -78,7 +71,7 @@ class Grid:
         A short follow-up is read together with the `previous` message. `shared` gives only what any guest gets.
         """
         grid = Grid(self.home, self.caller._replace(speaker=STRANGER), dry_run=self.dry_run) if shared else self
-        return grid.run(recall.turn.route, message, previous or "", budget)
+        return grid.run(recall.route.route, message, previous or "", budget)
 
     def search(self, query: str, limit: int = 10, *, all: bool = False) -> list[Hit]:
         """Notes from the whole memory, best first. `all` includes retired and archived ones.
@@ -251,11 +244,11 @@ class Grid:
 
         It takes `kind`, `domain`, `cues`, `until` and `private`. A wrong value is left out and named.
         """
-        return self.run(edits.memory.add, text, user, _known(stated))
+        return self.run(edits.memory.add, text, user, stated)
 
     def memory_replace(self, old: str, new: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
         """Replace the whole note that holds `old`, and keep it as an earlier version. Fields as above."""
-        return self.run(edits.memory.replace, old, new, user, _known(stated))
+        return self.run(edits.memory.replace, old, new, user, stated)
 
     def memory_remove(self, text: str, *, user: bool = False, why: str = "wrong") -> Outcome:
         """Retire the whole note that holds the text. With `why="room"` it is only demoted."""
@@ -296,13 +289,6 @@ class Grid:
     def undo(self, id: int | None = None) -> Outcome:
         """Take back the last change, or the one with this id."""
         return self.run(edits.undo.undo, id)
-
-
-def _known(stated: Stated) -> Stated:
-    """A misspelt `private` must not pass in silence."""
-    for name in stated.keys() - Stated.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument '{name}'")
-    return stated
 
 
 def _listed(values: Sequence[str]) -> list[str]:

@@ -2,13 +2,14 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import gettext
 
 CATALOGUE = "hermes-grid"
+FOR_TURNS = "turns"  # the part of it that a turn needs, which is much quicker to load
 LOCALES = os.path.join(os.path.dirname(__file__), "locale")
 
 
@@ -63,16 +64,17 @@ class Voice(NamedTuple):
 
     def translated(self, text: str, *, context: str = "") -> str:
         """For a text that has no values to fill in."""
-        if not (text and (catalogue := _catalogue(self.language))):
-            return text
-        return catalogue.pgettext(context, text) if context else catalogue.gettext(text)
+        for catalogue in _catalogues(self.language) if text else ():
+            found = catalogue.pgettext(context, text) if context else catalogue.gettext(text)
+            if found is not text:
+                return found
+        return text
 
     def worded(self, value: object) -> object:
         if isinstance(value, Count):
             number, singular, plural = value
-            if catalogue := _catalogue(self.language):
-                return f"{number:,} {catalogue.npgettext('count', singular, plural, number)}"
-            return f"{number:,} {singular if number == 1 else plural}"
+            forms = (each.npgettext("count", singular, plural, number) for each in _catalogues(self.language))
+            return f"{number:,} {next(forms, singular if number == 1 else plural)}"
         if isinstance(value, list):
             return self.say(", ").join(value)
         return self.say(value) if isinstance(value, Message) else value
@@ -88,15 +90,18 @@ def languages() -> list[str]:
     return ["en", *sorted(name for name in os.listdir(LOCALES) if os.path.isfile(compiled_path(name)))]
 
 
-def compiled_path(language: str) -> str:
-    return os.path.join(LOCALES, language, "LC_MESSAGES", f"{CATALOGUE}.mo")
+def compiled_path(language: str, catalogue: str = CATALOGUE) -> str:
+    return os.path.join(LOCALES, language, "LC_MESSAGES", f"{catalogue}.mo")
+
+
+def _catalogues(language: str) -> "Iterator[gettext.GNUTranslations]":
+    if language != "en" and language in languages():
+        yield from (_loaded(language, name) for name in (FOR_TURNS, CATALOGUE))
 
 
 @functools.cache
-def _catalogue(language: str) -> "gettext.GNUTranslations | None":
-    if language == "en" or language not in languages():
-        return None
+def _loaded(language: str, name: str) -> "gettext.GNUTranslations":
     import gettext  # a route in English does without
 
-    with open(compiled_path(language), "rb") as file:
+    with open(compiled_path(language, name), "rb") as file:
         return gettext.GNUTranslations(file)

@@ -19,7 +19,7 @@ import hermes_grid
 from hermes_grid import GridError
 from hermes_grid.cli.app import app
 from hermes_grid.cli.help import example_of
-from hermes_grid.messages import compiled_path, languages
+from hermes_grid.messages import CATALOGUE, FOR_TURNS, compiled_path, languages
 
 PACKAGE = Path(hermes_grid.__file__).parent
 HEADER = {
@@ -29,6 +29,7 @@ HEADER = {
     "last_translator": "-",
     "language_team": "-",
 }
+USED_BY_TURNS = ("recall/", "text/amended.py", "model.py", "messages.py")
 # Click ships no catalogue. These are the phrases of its own that our commands can show.
 CLICKS_PHRASES = (
     *("Usage:", "Options", "Commands", "Positional arguments", "default: {default}", "Error: {message}"),
@@ -105,10 +106,17 @@ def updated(language: str) -> Catalog:
     return catalogue
 
 
-def compiled(catalogue: Catalog) -> bytes:
-    data = io.BytesIO()
-    mofile.write_mo(data, catalogue)
-    return data.getvalue()
+def compiled(catalogue: Catalog) -> dict[str, bytes]:
+    """By name. The part for turns has every count, and the messages of the modules that a turn may use."""
+    for_turns = Catalog(catalogue.locale)
+    for_turns.mime_headers = catalogue.mime_headers
+    for message in catalogue:
+        if message.context == "count" or any(path.startswith(USED_BY_TURNS) for path, _ in message.locations):
+            for_turns[message.id] = message
+    files = {CATALOGUE: io.BytesIO(), FOR_TURNS: io.BytesIO()}
+    mofile.write_mo(files[CATALOGUE], catalogue)
+    mofile.write_mo(files[FOR_TURNS], for_turns)
+    return {name: file.getvalue() for name, file in files.items()}
 
 
 def untranslated(catalogue: Catalog) -> list[str]:
@@ -124,7 +132,8 @@ if __name__ == "__main__":
             pofile.write_po(
                 file, catalogue, width=110, sort_by_file=True, ignore_obsolete=True, include_lineno=False
             )
-        Path(compiled_path(language)).write_bytes(compiled(catalogue))
+        for name, data in compiled(catalogue).items():
+            Path(compiled_path(language, name)).write_bytes(data)
         print(
             f"{path}: {len(untranslated(catalogue))} of {len(catalogue)} messages are still to be translated."
         )

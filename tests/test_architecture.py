@@ -37,6 +37,7 @@ IMPORTS_IN_FUNCTIONS = {
     "errors": {"json"},
     "messages": {"gettext"},
     "model": {"hashlib"},
+    "store.own_files": {"json"},
     "store.settings": {"locale"},
     "store.settings_files": {"difflib"},
     "store.tree": {"zoneinfo"},

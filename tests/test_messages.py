@@ -34,9 +34,10 @@ def test_every_message_has_a_translation(catalogue):
     assert catalogues.untranslated(catalogue) == []
 
 
-def test_compiled_catalogue_is_current(catalogue):
-    with open(compiled_path(str(catalogue.locale)), "rb") as file:
-        assert translations(file.read()) == translations(catalogues.compiled(catalogue))
+def test_compiled_catalogues_are_current(catalogue):
+    for name, data in catalogues.compiled(catalogue).items():
+        with open(compiled_path(str(catalogue.locale), name), "rb") as file:
+            assert translations(file.read()) == translations(data)
 
 
 def test_translation_has_the_same_values_as_its_message(catalogue):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from hermes_grid.cli.common import Session, command, group, stating
-from hermes_grid.grid import Stated
 from hermes_grid.text.plain import bullet
+
+if TYPE_CHECKING:
+    from hermes_grid.formats.marks import Stated
 
 _user = click.option("--user", is_flag=True, help="USER.md instead of MEMORY.md.")
 _text = click.argument("text")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 
-from hermes_grid import hosts
+from hermes_grid import hosts, recall
 from hermes_grid.cli import console
 from hermes_grid.errors import GridError
 from hermes_grid.grid import Grid
+from hermes_grid.store.caller import STRANGER
 
 HOSTS = ("hermes", "claude", "codex", "gemini", "openclaw")
 _ROUTE_FLAGS = ("--load", "--explain", "--json")
@@ -52,7 +53,8 @@ def route(
     previous: str | None = None,
     shared: bool = False,
 ) -> None:
-    result = grid.route(message, budget=budget, previous=previous, shared=shared)
+    grid = Grid(grid.home, grid.caller._replace(speaker=STRANGER)) if shared else grid
+    result = grid.run(recall.route.route, message, previous or "", budget, explains=explain or as_json)
     for warning in result.warnings[:3]:
         console.warn(warning)
     if as_json:

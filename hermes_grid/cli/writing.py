@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import sys
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from hermes_grid import edits, hosts
 from hermes_grid.cli import console
 from hermes_grid.cli.common import Session, WrongUsageError, command, complete_domain, stating
-from hermes_grid.grid import Stated
 from hermes_grid.store.jobs import record_job_run
+
+if TYPE_CHECKING:
+    from hermes_grid.formats.marks import Stated
 
 
 @command("remember", 'remember "The NAS runs its backup at 02:00."', writes=True)

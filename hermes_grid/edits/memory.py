@@ -17,7 +17,7 @@ from hermes_grid.edits.stating import for_hot_entry, ignored
 from hermes_grid.edits.successor import Revision
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats import hot
-from hermes_grid.formats.marks import read_stated
+from hermes_grid.formats.marks import FIELDS, read_stated
 from hermes_grid.index.view import View
 from hermes_grid.model import PINS, Entry, Marks, without_pin
 from hermes_grid.outcome import DEMOTED, EARLIER_VERSION, RETIRED, Outcome
@@ -47,7 +47,7 @@ def list_entries(view: View, user: bool) -> list[HotEntry]:
 
 
 def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
-    tree, (stated, faults) = view.tree, read_stated(fields)
+    tree, (stated, faults) = view.tree, read_stated(_known(fields))
     text = acceptable_entry(tree, text)
     entry = Entry(text, marks=for_hot_entry(view, text, stated))
     with editing(view, "memory add") as change:
@@ -63,7 +63,7 @@ def add(view: View, text: str, user: bool, fields: Mapping[str, object]) -> Outc
 
 def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, object]) -> Outcome:
     """As in Hermes, the words only say which entry is meant."""
-    tree, words, (stated, faults) = view.tree, checked_text(words), read_stated(fields)
+    tree, words, (stated, faults) = view.tree, checked_text(words), read_stated(_known(fields))
     text = acceptable_entry(tree, text)
     new = Entry(text, date=tree.today(), marks=for_hot_entry(view, text, stated))
     with editing(view, "memory replace") as change:
@@ -185,3 +185,10 @@ def _choose_part(file: HotFile, words: str) -> Part:
     if file.is_user:
         raise GridError("that entry is in {file}. Leave out --user.", file=other.name)
     raise GridError("that entry is in {file}. Add --user.", file=other.name)
+
+
+def _known(fields: Mapping[str, object]) -> Mapping[str, object]:
+    """A misspelt `private` must not pass in silence."""
+    for name in fields.keys() - FIELDS:
+        raise TypeError(f"unexpected keyword argument '{name}'")
+    return fields

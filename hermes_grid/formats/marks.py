@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
 
 from hermes_grid.errors import GridError
 from hermes_grid.messages import Message, Voice
@@ -28,6 +29,14 @@ HotMarks = Mapping[str, Entry]  # by the key of the entry; each has only a date 
 FIELDS = ("kind", "domain", "cues", "until", "private")
 _NO = ("", "false", "no", "none", "null", "off", "0", "否")
 _LONGEST_NAME = 80
+
+
+class Stated(TypedDict, total=False):
+    kind: str | None
+    domain: str | None
+    cues: Sequence[str]
+    until: str | None
+    private: bool
 
 
 def read_marks(entry: Entry) -> Entry:

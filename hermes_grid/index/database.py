@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from hermes_grid import places
+from hermes_grid import index, places
 from hermes_grid.index import kinds, schema
 from hermes_grid.model import LIST_FIELDS, Entry, Marks, Subject
 from hermes_grid.store.tree import Tree
@@ -26,39 +24,6 @@ _NO_MARKS = Marks()
 _Item = TypeVar("_Item")
 
 
-class Order:
-    def __init__(self, slots: bytes, positions: bytes, starts: bytes, ends: bytes) -> None:
-        # By position, but `_positions` by slot. A slot is 0 until its entry is stored.
-        self.slots, self._positions, self._starts, self._ends = (
-            memoryview(column).cast("I") for column in (slots, positions, starts, ends)
-        )
-
-    def position_in(self, slot: int) -> int:
-        """0 for the title, and for a row that is newer than this order."""
-        return self._positions[slot] if slot < len(self._positions) else 0
-
-    def slot_at(self, position: int) -> int:
-        is_stored = 0 < position < len(self.slots) and self.slots[position]
-        return self.slots[position] & schema.POSITION if is_stored else schema.POSITION if position else 0
-
-    def position_on(self, line: int) -> int:
-        """Of the entry that has this line, or 0."""
-        position = bisect_left(self._ends, line)
-        return position if position < len(self._ends) and self._starts[position] < line else 0
-
-    def lines_at(self, position: int) -> tuple[int, int]:
-        return self._starts[position], self._ends[position]
-
-
-def packed(slots: list[int], starts: list[int], ends: list[int]) -> list[bytes]:
-    """The columns of an order. The lists are by position, and a slot may have the RETIRED bit."""
-    positions = [0] * (max(slot & schema.POSITION for slot in slots) + 1)
-    for position, slot in enumerate(slots):
-        positions[slot & schema.POSITION] = position
-    positions[0] = 0
-    return [array("I", column).tobytes() for column in (slots, positions, starts, ends)]
-
-
 class Database:
     def __init__(self, connection: sqlite3.Connection, tree: Tree) -> None:
         self.execute = connection.execute
@@ -67,18 +32,20 @@ class Database:
         self.tree = tree
         self.unchecked: set[str] = set()  # files that there was no time to look at; their rows are not used
         self.lacks_terms = False  # there was no time to add them all
-        self._orders: dict[int, Order | None] | None = None  # of the large files, each read when it is needed
+        self._orders: dict[int, index.order.Order | None] | None = (
+            None  # of the large files, each read when it is needed
+        )
         self._is_reading = False
         self.has_stored_entries = False  # of a large file. However late it is, each call gets further.
 
-    def order_of(self, file: int) -> Order | None:
+    def order_of(self, file: int) -> index.order.Order | None:
         if self._orders is None:
             self._orders = {number: None for (number,) in self.execute("SELECT file FROM orders")}
         if file in self._orders and self._orders[file] is None:
             row = self.execute(
                 "SELECT slots, positions, starts, ends FROM orders WHERE file = ?", (file,)
             ).fetchone()
-            self._orders[file] = row and Order(*row)
+            self._orders[file] = row and index.order.Order(*row)
         return self._orders.get(file)
 
     def forget_orders(self) -> None:

@@ -13,7 +13,8 @@ from hermes_grid.guess.lasting import grade_of
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.guess.urgency import EARLIER_SAFETY, GUESSES, HELD_BACK, SAFETY, STATED_SAFETY
 from hermes_grid.index import kinds, schema, term_tables
-from hermes_grid.index.database import Database, packed
+from hermes_grid.index.database import Database
+from hermes_grid.index.order import packed
 from hermes_grid.index.parsed import Parsed
 from hermes_grid.model import Entry
 from hermes_grid.text.amended import writers_words

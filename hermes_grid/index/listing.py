@@ -1,7 +1,5 @@
 """List the files that count, each with a stamp that changes when the file does."""
 
-from __future__ import annotations
-
 import os
 import time
 import zlib

@@ -5,6 +5,20 @@ from typing import TYPE_CHECKING
 from hermes_grid.late import modules_of
 
 if TYPE_CHECKING:
-    from . import domain_info, hot_layer, notices, remnants, resume, search, similar, standing, turn
+    from . import (
+        domain_fit,
+        domain_info,
+        hot_layer,
+        notices,
+        reasons,
+        remnants,
+        resume,
+        route,
+        search,
+        similar,
+        standing,
+        turn,
+        versions,
+    )
 else:
     __getattr__ = modules_of(__name__)

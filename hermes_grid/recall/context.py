@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from hermes_grid import places
+from hermes_grid import places, recall
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.domain_text import DomainText
@@ -19,7 +19,6 @@ from hermes_grid.recall.note_list import (
 from hermes_grid.recall.query import Match
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.sent import Passage, Sent, wrap
-from hermes_grid.recall.versions import beneath_current
 from hermes_grid.text.plain import bullet, clip
 
 _NOTES_ROOM = 2000
@@ -127,7 +126,9 @@ class Context:
         heading = self.tree.say(
             "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)"
         )
-        listed = NoteList(self.tree, heading, [beneath_current(self.tree, version)], room, self.sent)
+        listed = NoteList(
+            self.tree, heading, [recall.versions.beneath_current(self.tree, version)], room, self.sent
+        )
         self.passages += listed.passages
         if listed.shown:
             self.has_version = True

@@ -9,7 +9,8 @@ from hermes_grid.guess.threats import SOUL
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.model import Entry, Marks, Subject
-from hermes_grid.recall.domain_fit import DomainFit, best_first
+from hermes_grid.recall.domain_fit import DomainFit
+from hermes_grid.recall.overlap import best_first
 from hermes_grid.recall.query import Query, find_matches
 from hermes_grid.text.terms import terms
 

@@ -20,17 +20,6 @@ _BEST_ENTRY_WEIGHT = 0.25
 _MOST_ENTRIES_COMPARED = 400
 
 
-def best_first(matches: list[Match], overlap: Overlap) -> list[Match]:
-    """By priority, then by the number of keywords said, then by which file uses the other words most."""
-    votes = overlap.votes([match.file for match in matches])
-
-    def order(match: Match) -> tuple[int, int, float, int, str]:
-        said, letters = len(match.keywords), sum(map(len, match.keywords))
-        return -match.subject.priority, -said, -votes.get(match.file, 0), -letters, match.file.path
-
-    return sorted(matches, key=order)
-
-
 class _Uses:
     """Where a term, or a pair of words, is used."""
 

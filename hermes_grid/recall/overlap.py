@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hermes_grid.guess.asking import equivalents
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
-from hermes_grid.recall.query import Query
+from hermes_grid.recall.query import Match, Query
 from hermes_grid.text.fold import is_han
 from hermes_grid.text.phrases import Said
 from hermes_grid.text.terms import PREFIX, all_terms, is_distinctive, strength
@@ -182,3 +182,14 @@ def _shortened(query: Query, real_words: list[str]) -> set[str]:
     """Chinese shortens a name to its first character and a later one: 招行 for 招商银行."""
     pairs = {word[0] + later for word in real_words for later in word[2:]}
     return set(filter(is_distinctive, pairs & query.terms))
+
+
+def best_first(matches: list[Match], overlap: Overlap) -> list[Match]:
+    """By priority, then by the number of keywords said, then by which file uses the other words most."""
+    votes = overlap.votes([match.file for match in matches])
+
+    def order(match: Match) -> tuple[int, int, float, int, str]:
+        said, letters = len(match.keywords), sum(map(len, match.keywords))
+        return -match.subject.priority, -said, -votes.get(match.file, 0), -letters, match.file.path
+
+    return sorted(matches, key=order)

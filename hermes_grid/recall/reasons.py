@@ -1,82 +1,20 @@
-"""The public result of routing: what a message loaded, and why."""
+"""Why a message loaded what it did."""
 
 from typing import NamedTuple
 
 from hermes_grid import guess, places
 from hermes_grid.index import kinds
-from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Subject
 from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.context import Context
 from hermes_grid.recall.query import Match
 from hermes_grid.store.settings import STRICT
-from hermes_grid.store.tree import Tree, project_path
-from hermes_grid.text.chinese import NO_DICTIONARY
+from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import preview
 from hermes_grid.text.terms import terms
 
 _MOST_NEAR_MISSES = 5
-
-
-class RoutedDomain:
-    slug: str
-    title: str
-    path: str
-    keywords: list[str]  # that matched
-    skills: list[str]
-    projects: list[str]
-    links: list[str]
-
-    def __init__(self, view: View, match: Match) -> None:
-        subject, tree = match.subject, view.tree
-        self.slug = subject.slug
-        self.title = subject.title
-        self.path = tree.absolute(subject.path)
-        self.keywords = match.keywords
-        self.skills = subject.all("skills")
-        self.projects = [project_path(tree, project) for project in subject.all("projects")]
-        linked = ((name, view.subject_named(name)) for name in subject.all("links"))
-        self.links = list(dict.fromkeys(target.slug if target else name for name, target in linked))
-
-    def __repr__(self) -> str:
-        return f"RoutedDomain({self.slug!r}, keywords={self.keywords!r})"
-
-
-class RoutedSkill:
-    name: str
-    path: str
-    keywords: list[str]
-
-    def __init__(self, view: View, match: Match) -> None:
-        self.name = match.subject.title
-        self.path = view.tree.absolute(match.subject.path)
-        self.keywords = match.keywords
-
-
-class Route:
-    domains: list[RoutedDomain]
-    skills: list[RoutedSkill]
-    context: str
-    reasons: list[str]
-    warnings: list[str]
-
-    def __init__(self, context: Context) -> None:
-        view, tree = context.view, context.tree
-        self.domains = [RoutedDomain(view, match) for match in context.selection.domains]
-        self.skills = [RoutedSkill(view, match) for match in context.selection.skills]
-        self.context = context.text
-        self.reasons = [reason.text for reason in reasons(context)]
-        self.warnings = [
-            tree.say(error.at(tree.absolute(path)).reason)
-            for path, error in view.problems().items()
-            if not (path.startswith(f"{places.SKILLS}/") or places.is_linked(path))
-        ]
-        if view.lacks_dictionary:
-            self.warnings.append(tree.say(NO_DICTIONARY))
-
-    def as_json(self) -> dict[str, object]:
-        return vars(self) | {"domains": list(map(vars, self.domains)), "skills": list(map(vars, self.skills))}
 
 
 class Reason(NamedTuple):

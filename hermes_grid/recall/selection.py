@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from hermes_grid import recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.choosing import ChosenNotes, hot_entries_used, latest_progress
-from hermes_grid.recall.domain_fit import DomainFit, best_first
-from hermes_grid.recall.overlap import overlap_with_notes
+from hermes_grid.recall.overlap import best_first, overlap_with_notes
 from hermes_grid.recall.query import Match, Query, find_matches
 from hermes_grid.recall.sent import without_blocks
-from hermes_grid.recall.versions import version_asked_for
+from hermes_grid.store.settings import OFF
 from hermes_grid.store.usage import Usage
 from hermes_grid.text.plain import require_within_limit
 
@@ -23,7 +23,7 @@ class Selection:
         self.overlap = overlap_with_notes(view, query)
         self.matches = best_first(find_matches(view, query), self.overlap)
         if view.tree.settings.fallback and not self._named(kinds.DOMAIN):
-            fitting = DomainFit(view).best(query)
+            fitting = recall.domain_fit.DomainFit(view).best(query)
             if fitting and not any(match.file is fitting.file for match in self.matches):
                 self.matches.append(fitting)
         self.domains = self._named(kinds.DOMAIN)
@@ -31,7 +31,8 @@ class Selection:
         self.progress = latest_progress(view, query)
         earlier = Query(without_blocks(previous)) if previous and query.is_follow_up else None
         self.notes = ChosenNotes(view, query, self.overlap, earlier)
-        self.version = version_asked_for(view, query, self.overlap)
+        has_versions = view.tree.settings.revival != OFF and view.has_earlier_versions()
+        self.version = recall.versions.version_asked_for(view, query, self.overlap) if has_versions else None
 
     def record_use(self) -> None:
         """So that what is being talked about is demoted last."""

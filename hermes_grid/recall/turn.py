@@ -8,7 +8,6 @@ from hermes_grid.index.view import View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.recall.context import Context
 from hermes_grid.recall.note_list import how_to_read
-from hermes_grid.recall.reasons import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.sent import FOR_GUEST, Passage, Sent, blocks_for_guests, defuse, with_opening, wrap
 from hermes_grid.store.caller import ALONE, GUEST, IN_COMPANY
@@ -145,13 +144,6 @@ def company_line(tree: Tree) -> str:
             "The settings cannot be read, so no owner is known. Say that memory is off for that reason."
         )
     return tree.say(_LINES[tree.caller.role])
-
-
-@part_of_a_turn
-def route(
-    view: View, message: str, previous: str = "", budget: int | None = None, *, is_trial: bool = False
-) -> Route:
-    return Route(take_turn(view, message, Conversation(previous=previous), budget, is_trial=is_trial).context)
 
 
 def outdated_plugin_line(host: str) -> Message:

@@ -11,7 +11,6 @@ from hermes_grid.model import Entry, Placed
 from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.overlap import Overlap, is_telling
 from hermes_grid.recall.query import Query
-from hermes_grid.store.settings import OFF
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import is_amended
 from hermes_grid.text.plain import one_line
@@ -69,8 +68,6 @@ class Earlier(NamedTuple):
 
 def version_asked_for(view: View, query: Query, overlap: Overlap) -> Earlier | None:
     """The one that shares most with the message, and of equals the newest."""
-    if view.tree.settings.revival == OFF or not view.has_earlier_versions():
-        return None
     telling = frozenset(filter(is_distinctive, query.terms))
     shared: dict[Posting, set[str]] = {}
     for term in telling:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
@@ -104,6 +103,8 @@ def names_in(home: str, folder: str) -> list[str]:
 
 def load_state(home: str, path: str, **form: type) -> dict[str, Any]:
     """The record, or an empty one unless it has every field of `form` with the right type."""
+    import json  # a warm route reads no such record
+
     try:
         state = json.loads(load_text(home, path) or "{}")
     except (ValueError, RecursionError):
@@ -113,6 +114,8 @@ def load_state(home: str, path: str, **form: type) -> dict[str, Any]:
 
 
 def save_state(home: str, path: str, state: dict[str, Any]) -> bool:
+    import json
+
     return save(home, path, json.dumps(state))
 
 

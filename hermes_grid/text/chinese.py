@@ -13,7 +13,7 @@ NO_DICTIONARY = Message(
     "The Chinese dictionary (rjieba) cannot be loaded, so Chinese notes are matched less exactly. "
     "Reinstall hermes-grid."
 )
-_RUN = re.compile(r"[\u3400-\u9fff]+")
+_RUN = r"[\u3400-\u9fff]+"  # slow to compile, and a warm route has no use for it
 
 
 @functools.cache
@@ -31,7 +31,7 @@ def tagged_words(text: str, *, guesses_names: bool = True) -> list[tuple[str, st
 
     Without the dictionary a run of characters stays whole, so that nothing is cut or erased in mid-word.
     """
-    runs = _RUN.findall(text)
+    runs = re.findall(_RUN, text)
     if not (runs and has_dictionary()):
         return [(run, "x") for run in runs]
     import rjieba
@@ -44,7 +44,7 @@ def real_words(text: str) -> set[str]:
     if text.isascii():
         return set()
     words = set()
-    for run in _RUN.findall(fold(text)):
+    for run in re.findall(_RUN, fold(text)):
         tagged = tagged_words(run)
         words |= {word for word, tag in tagged if len(word) > 1 or tag == "n"}
         # The dictionary lacks many names and new words, and leaves their characters alone.

@@ -23,7 +23,8 @@ from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.context import Context
 from hermes_grid.recall.destination import private_home
 from hermes_grid.recall.query import Query
-from hermes_grid.recall.reasons import Naming, Route, reasons
+from hermes_grid.recall.reasons import Naming, reasons
+from hermes_grid.recall.route import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.sent import Sent
 from hermes_grid.store import history

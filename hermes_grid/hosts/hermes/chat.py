@@ -19,7 +19,7 @@ from hermes_grid.hosts.hermes.turns import last_reasons
 from hermes_grid.messages import Count, Message
 from hermes_grid.model import SOURCE_LABELS
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.turn import route
+from hermes_grid.recall.route import route
 from hermes_grid.text.amended import in_one_line
 from hermes_grid.text.fold import fold
 from hermes_grid.text.plain import preview
