@@ -64,11 +64,7 @@ class Voice(NamedTuple):
 
     def translated(self, text: str, *, context: str = "") -> str:
         """For a text that has no values to fill in."""
-        for catalogue in _catalogues(self.language) if text else ():
-            found = catalogue.pgettext(context, text) if context else catalogue.gettext(text)
-            if found is not text:
-                return found
-        return text
+        return _translated(self.language, text, context)
 
     def worded(self, value: object) -> object:
         if isinstance(value, Count):
@@ -92,6 +88,15 @@ def languages() -> list[str]:
 
 def compiled_path(language: str, catalogue: str = CATALOGUE) -> str:
     return os.path.join(LOCALES, language, "LC_MESSAGES", f"{catalogue}.mo")
+
+
+@functools.lru_cache(maxsize=1024)
+def _translated(language: str, text: str, context: str) -> str:
+    for catalogue in _catalogues(language) if text else ():
+        found = catalogue.pgettext(context, text) if context else catalogue.gettext(text)
+        if found is not text:
+            return found
+    return text
 
 
 def _catalogues(language: str) -> "Iterator[gettext.GNUTranslations]":
