@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import InitVar, dataclass, field
 from textwrap import indent
 
 from hermes_grid.messages import Message, Voice
@@ -39,22 +39,17 @@ class Revised:
         )
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass
 class Outcome:
-    messages: list[Message]  # what was done and why
-    voice: Voice  # that of the front end which asked
+    """Its fields are those of `--json`. The messages are worded in the voice of the front end that asked."""
+
+    said: InitVar[list[Message]]
+    said_in: InitVar[Voice]
+    notes: list[str] = field(init=False)  # what was done and why
     changed: list[str] = field(default_factory=list)  # absolute paths
     id: int | None = None  # for `undo`; None if nothing was recorded
     dry_run: bool = False
     revised: list[Revised] = field(default_factory=list)
 
-    @property
-    def notes(self) -> list[str]:
-        return list(map(self.voice.say, self.messages))
-
-    def as_json(self) -> dict[str, object]:
-        fields = {name: getattr(self, name) for name in ("notes", "changed", "id", "dry_run")}
-        return fields | {"revised": list(map(asdict, self.revised))}
-
-    def __repr__(self) -> str:
-        return f"Outcome({self.as_json()})"
+    def __post_init__(self, said: list[Message], said_in: Voice) -> None:
+        self.messages, self.voice, self.notes = said, said_in, list(map(said_in.say, said))

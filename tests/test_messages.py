@@ -1,7 +1,9 @@
 """The catalogues are whole and current, and a message is worded once, in its reader's voice."""
 
 import ast
+import dataclasses
 import io
+import json
 import pickle
 import shutil
 import string
@@ -11,7 +13,7 @@ import sys
 import pytest
 from babel.messages import mofile, pofile
 
-from hermes_grid import GridError
+from hermes_grid import Grid, GridError
 from hermes_grid.messages import Count, Message, Voice, compiled_path, languages
 from scripts import update_catalogues as catalogues
 from tests.homes import ROOT, Home
@@ -123,3 +125,8 @@ def test_third_language_is_one_more_file(with_french, tmp_path, words, start):
 
     run("init", "--lang", "fr")
     assert run(*words).startswith(start)
+
+
+def test_outcome_has_the_fields_of_its_json(bare):
+    printed = json.loads(bare.cli("remember", "Tea is at four.", "--dry-run", "--json").stdout)
+    assert dataclasses.asdict(Grid(bare.root, dry_run=True).remember("Tea is at four.")) == printed

@@ -9,7 +9,7 @@ import pytest
 from hermes_grid.hosts import tools
 from hermes_grid.hosts.hermes import chat as commands
 from hermes_grid.hosts.hermes import events
-from tests.homes import INDEX, MEMORY, Home, chat, job, send
+from tests.homes import INDEX, MEMORY, Home, chat, in_group, job, send
 
 BAIT = "heron"  # every text has it, so that no probe needs to say a marker
 SHARED = {"zzsharednote", "zzsharedtitle", "zzsharedkeyword", "zzsharedrule"}
@@ -157,3 +157,9 @@ def test_a_private_note_is_in_no_hot_file_index_or_saved_page(planted, tmp_path)
     passed_on = (tmp_path / "page.html").read_text("utf-8") + planted.read(MEMORY) + planted.read("SOUL.md")
     assert [word for word in PRIVATE if word in passed_on] == []
     assert [word for word in PRIVATE if word in planted.read(INDEX)] == ["zzprivatetitle"]
+
+
+def test_count_in_a_group_leaves_private_notes_out(bare):
+    bare.append("grid.yaml", 'owners: ["telegram:1"]\n')
+    bare.domain("car", "car", "- It is blue.\n- It was dear. <!-- grid: private -->\n")
+    assert "(car, 1)" in in_group(bare, "1", "command", words="domains")["text"]

@@ -69,7 +69,9 @@ def status(view: View) -> Status:
     )
     lines = [*(_gauge_line(tree, gauge) for gauge in hot_files), counts]
     if tree.layout.has_plugin:
-        lines.append(_plugin_line(tree, plugin))
+        lines.append(
+            _plugin_line(tree, "outdated" if plugin == "on" and tree.layout.is_plugin_outdated() else plugin)
+        )
     lines += [_job_line(tree, job, last_runs[job], record["findings"]) for job, record in jobs.items()]
     if tree.layout.has_plugin:
         lines.append(_tidy_line(view, calls))
@@ -132,6 +134,7 @@ def _gauge_line(tree: Tree, gauge: Gauge) -> str:
 def _plugin_line(tree: Tree, state: str) -> str:
     lines = {
         "on": Message("Hermes plugin: on"),
+        "outdated": Message("Hermes plugin: on, but from an older release (hermes-grid install hermes)"),
         "off": Message("Hermes plugin: off (hermes-grid install hermes)"),
         "absent": Message("Hermes plugin: enabled, but its files are missing (hermes-grid install hermes)"),
         "stranded": Message("Hermes plugin: enabled, but its command is missing (hermes-grid install hermes)"),

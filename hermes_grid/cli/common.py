@@ -140,8 +140,6 @@ def _read_dash(context: click.Context, name: str, value: Any) -> Any:
 
 
 def _plain(data: Any) -> Any:
-    if isinstance(data, Outcome):
-        return data.as_json()
     if isinstance(data, dict):
         return {key: _plain(value) for key, value in data.items()}
     if isinstance(data, list):

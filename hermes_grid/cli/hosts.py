@@ -10,7 +10,6 @@ import click
 from hermes_grid import hosts
 from hermes_grid.cli import console, per_turn
 from hermes_grid.cli.common import Session, WrongUsageError, command, shared_option
-from hermes_grid.messages import verbatim
 
 if TYPE_CHECKING:
     from hermes_grid.hosts.setup import Setup
@@ -103,6 +102,6 @@ def _set_up(session: Session, homes: list[str], steps: Callable[[Setup], None]) 
     grids = [console.open_grid(home, dry_run=session.grid.dry_run) for home in homes]
     first, *others = (grid.run_without_index(hosts.setup.set_up, steps) for grid in grids)
     for home, outcome in zip(homes[1:], others, strict=True):
-        first.messages.extend([verbatim(f"{home}:"), *outcome.messages])
+        first.notes.extend([f"{home}:", *outcome.notes])
         first.changed.extend(outcome.changed)
     session.report(first)

@@ -13,7 +13,7 @@ from hermes_grid.formats.marks import clean_cues
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.index.view import View
-from hermes_grid.model import PINS, Entry, Placed, without_pin
+from hermes_grid.model import PINS, Entry, Marks, Placed, without_pin
 from hermes_grid.outcome import AMENDED, EARLIER_VERSION
 from hermes_grid.recall.destination import (
     Destinations,
@@ -86,15 +86,7 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
     tree = view.tree
     correction = without_pin(new.text if new.headings in ((), old.headings) else new.in_full)
     text = with_later_line(struck(old.text, revision.outdated), new.date, correction, tree.settings.language)
-    until = max(old.marks.until, new.marks.until) if old.marks.until and new.marks.until else ""
-    cues = [cue for each in (old, new, *(twin for _, twin in revision.saved_in)) for cue in each.marks.cues]
-    marks = _in_place_of(path, old, new, AMENDED).marks
-    # The old words still stand, so the note is no less than it was.
-    kept = [old.marks.source, old.marks.kind if old.marks.is_standing else ""]
-    marks = marks.with_flags([*marks.flags, *kept])
-    if marks.kind == model.FACT and not (old.marks.kind or old.marks.is_tidied):
-        marks = marks._replace(kind="")  # nobody has said so of the old words
-    marks = marks._replace(cues=clean_cues(cues), until=until, is_tidied=new.marks.is_tidied)
+    marks = _marks_of_amended(path, old, new, [twin for _, twin in revision.saved_in])
     is_users = old.is_from_user_file or any(held == tree.layout.user_file for held, _ in revision.saved_in)
     entry = old._replace(text=text, marks=marks, is_from_user_file=is_users or new.is_from_user_file)
     if path in tree.layout.entry_files:
@@ -113,6 +105,19 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
             entry = _as_closed_as(view, source, part, target, entry)
         entry = entry.marked(*(flag for flag in part.marks.flags if flag in ("private", "unshared")))
     return target, entry
+
+
+def _marks_of_amended(path: str, old: Entry, new: Entry, twins: list[Entry]) -> Marks:
+    """The old words still stand, so the note keeps its source, and stays a rule or a limit if it was one."""
+    marks = _in_place_of(path, old, new, AMENDED).marks
+    marks = marks.with_flags([*marks.flags, old.marks.source, old.marks.kind if old.marks.is_standing else ""])
+    was_never_judged = not (old.marks.kind or old.marks.is_tidied)
+    return marks._replace(
+        kind="" if marks.kind == model.FACT and was_never_judged else marks.kind,
+        cues=clean_cues([cue for each in (old, new, *twins) for cue in each.marks.cues]),
+        until=max(old.marks.until, new.marks.until) if old.marks.until and new.marks.until else "",
+        is_tidied=new.marks.is_tidied,
+    )
 
 
 def _as_closed_as(view: View, source: str, part: Entry, target: str, entry: Entry) -> Entry:

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from hermes_grid.late import modules_of
 
 if TYPE_CHECKING:
-    from . import agents, approval, hermes, hook, mcp, openclaw, schedule, setup, tools, watcher
+    from . import agents, approval, hermes, hook, mcp, openclaw, plugins, schedule, setup, tools, watcher
 else:
     __getattr__ = modules_of(__name__)

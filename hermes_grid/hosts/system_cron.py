@@ -64,7 +64,8 @@ def _line(job: Job, mark: str) -> str:
 
 def _read(program: str) -> list[str]:
     done = subprocess.run([program, "-l"], stdin=subprocess.DEVNULL, capture_output=True)
-    if done.returncode and not _HAS_NO_TABLE.search(os.fsdecode(done.stderr)):
+    has_failed = done.returncode or (done.stderr and not done.stdout)
+    if has_failed and not _HAS_NO_TABLE.search(os.fsdecode(done.stderr)):
         raise OSError(os.fsdecode(done.stderr))
     return os.fsdecode(done.stdout).removesuffix("\n").split("\n") if done.stdout else []
 

@@ -32,12 +32,13 @@ def load_file(
     is_large = len(parsed.entries) > LARGE
     file, identity = _clear(db, path, keeps_entries_of=kind if is_large else "")
     problem = parsed.problem.stored() if parsed.problem else None
-    size = sum(not entry.is_superseded for entry in parsed.entries)
+    live = [entry for entry in parsed.entries if not entry.is_superseded]
+    size, private_size = len(live), sum(entry.marks.is_private for entry in live)
     domain = parsed.subject if kind == kinds.DOMAIN else None
     readers = (domain.is_shared, "\n".join(domain.places)) if domain else (False, "")
     inserted = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file, path, *facts, size, is_private, *readers, is_large, parsed.encoding, problem),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (file, path, *facts, size, is_private, *readers, is_large, parsed.encoding, problem, private_size),
     )
     file = inserted.lastrowid or 0
     if not is_large:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"14 {unicodedata.unidata_version}"
+VERSION = f"15 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -25,7 +25,7 @@ TABLES = (
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, scope TEXT, kind TEXT, stamp INT, revision INT,
         size INT, is_private INT, is_shared INT, places TEXT, is_searchable INT, encoding TEXT,
-        problem TEXT)""",
+        problem TEXT, private_size INT)""",
     "CREATE INDEX files_by_kind ON files (kind, size, is_private)",
     "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
     "CREATE INDEX files_not_searchable ON files (kind) WHERE NOT is_searchable",

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
 _MOST_SUBJECTS = 25
 _MOST_TERMS = 3
-_FILE = "SELECT id, path, kind, revision, size, is_private, is_shared, places, encoding FROM files"
-_FileRow = tuple[int, str, str, int, int, int, int, str, str]
+_FILE = (
+    "SELECT id, path, kind, revision, size, is_private, is_shared, places, encoding, private_size FROM files"
+)
+_FileRow = tuple[int, str, str, int, int, int, int, str, str, int]
 
 
 class File:
@@ -31,7 +33,7 @@ class File:
 
     def __init__(self, row: _FileRow) -> None:
         self._number, self.path, self.kind, self.revision = row[:4]
-        self.size = row[4]  # in live entries
+        self.size = row[4]  # in live entries that the caller may see
         self.is_private, self.is_shared, self.places = bool(row[5]), bool(row[6]), row[7].splitlines()
         self.encoding = row[8]
 
@@ -473,4 +475,6 @@ class View:
             self._files[row[0]] = file if is_seen and not is_withheld else None
             if is_seen and self.caller.is_guest:
                 file.size = len(self.entries_in(file))
+            elif not self.caller.is_alone:
+                file.size -= row[9]
         return self._files[row[0]]

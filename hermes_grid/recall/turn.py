@@ -102,7 +102,7 @@ def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tu
         ]
         if not conversation.is_unattended:
             parts.append(recall.notices.take_news_of_guests(view.tree))
-    if conversation.outdated_plugin and not conversation.is_unattended:
+    if conversation.outdated_plugin and not (conversation.is_unattended or view.caller.is_guest):
         line = view.tree.say("Tell the user: {news}", news=outdated_plugin_line(conversation.outdated_plugin))
         parts.insert(0, "" if sent.has_lines(line) else line)
     if conversation.needs_open_work:

@@ -52,6 +52,9 @@ class Layout:
         """Whether the text is the SOUL.md that the host installs."""
         return False
 
+    def is_plugin_outdated(self) -> bool:
+        return False
+
     def plugin_state(self) -> str:
         """'off', 'on', 'absent' (enabled, but its files are missing) or 'stranded' (its command is)."""
         return "off"

@@ -8,15 +8,16 @@ import re
 from hermes_grid.errors import GridError
 
 _MARK = "\ufeff"
-# Damaged UTF-8 passes for some code page at up to 0.005, and a few real words score 0.012 or more.
-_LEAST_CONFIDENCE = 0.01
+_LEAST_CONFIDENCE = 0.01  # below it, damaged UTF-8 is likelier than any code page
+_CONFIDENT = 0.2
+_CHINESE_WEIGHT = 2  # a few words of it fit Korean or Thai as well, and our users write Chinese
 
 
 class Decoded:
     """A file's text with plain newlines, and what is needed to save an edit in the same form."""
 
     def __init__(self, data: bytes) -> None:
-        self.encoding = _encoding_of(data)
+        self.encoding, self._confidence = _encoding_of(data)
         try:
             decoded = data.decode(self.encoding)
         except UnicodeDecodeError as error:
@@ -35,9 +36,11 @@ class Decoded:
         return self.encoding != "utf-8" and not self.mark
 
     @property
-    def is_one_byte_each(self) -> bool:
-        """Nearly any bytes can pass for such an encoding."""
-        return self.is_guessed and len(self.text.encode(self.encoding)) == len(self.text)
+    def is_doubtful(self) -> bool:
+        """The text is short, or has one byte a letter, for which nearly any bytes can pass."""
+        return self.is_guessed and (
+            self._confidence < _CONFIDENT or len(self.text.encode(self.encoding)) == len(self.text)
+        )
 
     def encode(self, text: str) -> bytes:
         if "\r" in self._original:
@@ -75,19 +78,21 @@ def plain_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding_of(data: bytes) -> str:
+def _encoding_of(data: bytes) -> tuple[str, float]:
     import chardet  # slow to load, and a file that was only touched is never decoded
 
     # The older eras have encodings such as UTF-7, for which some plain ASCII would be taken.
-    found = chardet.detect(
+    candidates = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=len(data) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         no_match_encoding=None,
         compat_names=False,
     )
+    found = max(candidates, key=lambda c: c["confidence"] * (_CHINESE_WEIGHT if c["language"] == "zh" else 1))
     name = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else None
     # These names would lose the byte order mark, or refuse the first accent that is added.
     if name in ("utf-16", "utf-32"):
-        return f"{name}-le" if data.startswith(codecs.BOM_LE) else f"{name}-be"
-    return "utf-8" if name in (None, "ascii", "utf-8-sig") else str(name)
+        name = f"{name}-le" if data.startswith(codecs.BOM_LE) else f"{name}-be"
+    return "utf-8" if name in (None, "ascii", "utf-8-sig") else str(name), found["confidence"]

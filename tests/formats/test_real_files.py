@@ -138,6 +138,17 @@ def test_hot_file_that_hermes_cannot_decode_is_not_written_until_converted(home,
     assert home.read(MEMORY) == "每天备份照片\r\n§\r\n周五交周报\r\n§\r\nnew"
 
 
+@pytest.mark.parametrize("words", ["简短回答", "妈妈吃降压药", "北京"])
+def test_a_few_chinese_words_in_gbk_are_not_taken_for_korean_or_thai(bare, words):
+    bare.write("knowledge/domains/trip.md", f"---\nkeywords: [trip]\n---\n- {words}\n".encode("gbk"))
+    assert words in bare.context("trip")
+
+
+def test_encoding_of_a_short_file_is_reported_as_a_guess(bare):
+    bare.write("knowledge/wiki/a.md", "- 简短回答\n".encode("gbk"))
+    assert "guessed-encoding" in bare.rules()
+
+
 LEGACY = {
     "cp1252": "Der Nutzer heißt Jürgen",
     "big5": "每天備份照片，週五交週報",

@@ -239,3 +239,8 @@ def test_installing_switches_tidying_on_unless_the_user_declines(home, written, 
 
 def test_the_install_says_what_tidying_costs(bare):
     assert "tokens a note" in bare.cli("install", "hermes").stdout
+
+
+def test_crontab_that_complains_and_lists_nothing_is_not_replaced(home, sandbox):
+    (sandbox / "crontab").write_text('#!/bin/sh\n[ "$1" = -l ] && echo "permission denied" >&2\nexit 0\n')
+    assert "permission denied" in home.cli("install", "cron", "--via", "system").stderr

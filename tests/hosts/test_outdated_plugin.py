@@ -51,3 +51,16 @@ def test_openclaw_is_told_too(home, tmp_path, monkeypatch):
         "install openclaw"
         in json.loads(answer("openclaw", str(home.root), json.dumps(event).encode()))["opening"]
     )
+
+
+def test_guest_is_not_told(outdated):
+    group = {"platform": "telegram", "sender": "7", "key": "agent:main:telegram:group:-1"}
+    assert ADVICE not in context(outdated, **group) + send(outdated, "command", words="", **group)["text"]
+
+
+def test_status_says_so(outdated):
+    assert "from an older release" in outdated.grid.status().text
+
+
+def test_event_that_only_the_first_plugin_sent_gets_the_advice(outdated):
+    assert ADVICE in send(outdated, "status")["fault"]

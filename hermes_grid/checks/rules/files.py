@@ -50,7 +50,7 @@ _CONVERT = Edit(_convert, needs_a_person=_could_garble)
     ERROR,
     "A hot file is not UTF-8, so Hermes cannot read it.",
     fails=example.write(places.MEMORY, "每天备份照片", encoding="gbk"),
-    passes=example.write("knowledge/wiki/a.md", "备份照片", encoding="gbk"),
+    passes=example.write(places.MEMORY, "每天备份照片"),
     fix=_CONVERT,
 )
 def wrong_encoding(survey: Survey) -> Iterator[Problem]:
@@ -89,7 +89,7 @@ def byte_order_mark(survey: Survey) -> Iterator[Problem]:
 @rule(
     "guessed-encoding",
     WARNING,
-    "A file is not UTF-8 and was read with one byte a letter, which nearly any bytes can pass for.",
+    "A file is not UTF-8, and its encoding is in doubt.",
     fails=example.write("knowledge/wiki/a.md", "Der Nutzer heißt Jürgen.", encoding="cp1252"),
     passes=example.write("knowledge/wiki/a.md", "Der Nutzer heißt Jürgen."),
 )
@@ -98,7 +98,7 @@ def guessed_encoding(survey: Survey) -> Iterator[Problem]:
         if path in (places.SOUL, *survey.hot_files):  # wrong-encoding reports these
             continue
         decoded = survey.decoded(path)
-        if decoded and decoded.is_one_byte_each and (found := _first_non_ascii_word(decoded.text)):
+        if decoded and decoded.is_doubtful and (found := _first_non_ascii_word(decoded.text)):
             line, word = found
             word = survey.quote(path, line, word) or f"U+{ord(word[0]):04X}"  # a no-break space shows nothing
             yield Problem(

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hermes_grid.checks.finding import ADVICE
-from hermes_grid.checks.status import has_broken_settings
 from hermes_grid.edits import owners
 from hermes_grid.edits.owner_only import is_tidying_on, keep_in_soul, switch_tidying
 from hermes_grid.edits.purge import to_be_purged
@@ -183,7 +182,7 @@ def _tidy(grid: Grid, words: str) -> list[str]:
 
 
 def _to_guest(grid: Grid) -> str:
-    if grid.run_without_index(has_broken_settings):
+    if grid.run_without_index(lambda tree: tree.settings.are_owners_unreadable):
         return grid.voice.say(
             "The settings cannot be read, so no owner is known. `hermes-grid check` shows what to mend."
         )

@@ -10,7 +10,6 @@ from hermes_grid.edits.arrivals import arrive, caller_of
 from hermes_grid.grid import Grid
 from hermes_grid.hosts import hermes, plugins
 from hermes_grid.hosts.hermes import turns
-from hermes_grid.hosts.hermes.home import PLUGIN_FOLDER
 from hermes_grid.hosts.hermes.own_words import own_words
 from hermes_grid.hosts.hermes.speakers import speaker_of
 from hermes_grid.recall.turn import Conversation, outdated_plugin_line
@@ -45,8 +44,11 @@ def respond(home: str, event: Json, patience: float) -> Json:
         patience=None if name in _UNHURRIED else patience,
         commands=_CHAT_COMMANDS,
     )
-    handler = _HANDLERS.get(name)
-    return handler(Grid(home, caller), event) if handler else {}
+    return _HANDLERS.get(name, _unknown)(Grid(home, caller), event)
+
+
+def _unknown(grid: Grid, event: Json) -> Json:
+    return {"fault": grid.voice.say(outdated_plugin_line("hermes"))} if _is_plugin_outdated(grid) else {}
 
 
 def _turn(grid: Grid, event: Json) -> Json:
@@ -80,7 +82,7 @@ def _turn(grid: Grid, event: Json) -> Json:
 
 
 def _is_plugin_outdated(grid: Grid) -> bool:
-    return plugins.is_outdated(grid.home, f"{PLUGIN_FOLDER}/tools.json")
+    return grid.run_without_index(lambda tree: tree.layout.is_plugin_outdated())
 
 
 def _turn_end(grid: Grid, event: Json) -> Json:
@@ -121,7 +123,7 @@ def _memory_done(grid: Grid, event: Json) -> Json:
 def _command(grid: Grid, event: Json) -> Json:
     caller = grid.run(arrive, str(event.get("called") or ""))
     lines = [hermes.chat.answer(Grid(grid.home, caller), event.get("words", ""))]
-    if _is_plugin_outdated(grid):
+    if _is_plugin_outdated(grid) and not caller.is_guest:
         lines.append(grid.voice.say(outdated_plugin_line("hermes")))
     return {"text": "\n".join(lines)}
 
