@@ -11,7 +11,7 @@ from functools import cached_property
 
 from hermes_grid import places
 from hermes_grid.errors import GridError, about, explain
-from hermes_grid.messages import Message, Voice
+from hermes_grid.messages import Message
 from hermes_grid.outcome import Revised
 from hermes_grid.store import history, own_files
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
@@ -53,8 +53,7 @@ class Change:
         self.messages.append(message if isinstance(message, Message) else Message(message, **values))
 
     def logged(self) -> Record:
-        """In the terminal's words, wherever it will be read."""
-        self.record.notes = list(map(Voice(self.tree.settings.language).say, self.messages))
+        self.record.notes = list(map(self.tree.say, self.messages))
         return self.record
 
     def read(self, path: str) -> str | None:

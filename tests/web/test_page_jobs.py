@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from hermes_grid.store.files import template
+from hermes_grid.messages import Voice
 from tests.browser import saved, serving
-from tests.homes import INBOX, MEMORY, NAS, facts
+from tests.homes import INBOX, MEMORY, NAS, ROOT, facts
 
 pytestmark = pytest.mark.host
 TEXTS = {
@@ -31,7 +31,11 @@ class User:
 
     def __init__(self, tab, home, language):
         self.tab, self.home, self.text = tab, home, TEXTS[language]
-        self.words = json.loads(template(language, "page.json"))
+        self.words = json.loads((ROOT / "hermes_grid/web/static/words.json").read_text("utf-8"))
+        del self.words["commands"]
+        self.words = {
+            name: Voice(language).translated(text, context="page") for name, text in self.words.items()
+        }
 
     def press(self, label, within="body"):
         self.tab.locator(within).get_by_role("button", name=self.words[label], exact=True).first.click()
