@@ -9,6 +9,7 @@ from __future__ import annotations
 import datetime
 import json
 import os
+import platform
 import shutil
 import time
 from collections.abc import Callable
@@ -100,6 +101,12 @@ def checkpoint(days: int) -> Plant:
     return hot(f"[{days_ago(days).date()}] Checkpoint\n· Domain: nas\n· Done: a\n· Next: b")
 
 
+def left_in_gone_worktree(machine: str) -> Plant:
+    fields = ["Domain: spike", "Done: a", "Next: b", "Worktree: /gone/spike", f"Machine: {machine}"]
+    text = "\n  · ".join([f"- [{days_ago(0):%Y-%m-%d}] Checkpoint", *fields])
+    return append(example.NAS, f"\n## Open\n\n{text}\n")
+
+
 def skill_used(days: int) -> Plant:
     usage = json.dumps({"snap": {"last_used_at": days_ago(days).isoformat()}})
     return both(write("skills/snap/SKILL.md", STEPS, 200), write("skills/.usage.json", usage))
@@ -180,6 +187,7 @@ IN_CODE: list[Case] = [
     ("plugin-failing", both(good_turn, pause, hook_fault), both(hook_fault, pause, good_turn)),
     ("cut-by-host", openclaw_memory(250), openclaw_memory(190)),
     ("job-stopped", job_ran(12), job_ran(8)),
+    ("gone-worktree", left_in_gone_worktree(platform.node()), left_in_gone_worktree("another machine")),
     ("stale-checkpoint", checkpoint(20), checkpoint(10)),
     ("private-in-hot", both(synced(make_private), checkpoint(1)), synced(both(make_private, checkpoint(1)))),
     ("open-vault", mode("secrets", 0o755), write("secrets/router.txt", f"password: {TOKEN}")),

@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
 
-from benchmarks import speed_growth, speed_peers, speed_plugin
+from benchmarks import speed_growth, speed_peers, speed_plugin, speed_repositories
 from benchmarks.processes import Cost, measure, peak_megabytes
 from benchmarks.setting import SETTLE_SECONDS, Probe, build_tree, install_wheel, print_table
 
 SIZES = (100, 1000, 10_000)
-PARTS = ("plugin", "writes", "undo", "scaling", "processes")
+PARTS = ("plugin", "writes", "undo", "scaling", "processes", "repositories")
 
 
 def our_runners(scripts: Path, home: Path) -> dict[str, Callable[[Probe], Cost]]:
@@ -122,6 +122,7 @@ def main() -> None:
             "undo": lambda: speed_growth.undo_depth(scratch),
             "scaling": lambda: speed_growth.scaling(scripts, scratch),
             "processes": lambda: by_size(options.sizes, per_turn),
+            "repositories": lambda: speed_repositories.in_and_outside(scripts, scratch),
         }
         for part in options.parts:
             print_table(parts[part]())

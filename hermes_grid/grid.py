@@ -142,7 +142,7 @@ class Grid:
         `until` is its last day, as `YYYY-MM-DD`.
         """
         stated = {"kind": kind, "domain": domain, "cues": cues, "until": until, "private": private}
-        return self.run(edits.remember.remember, text, replaces, **stated)
+        return self.run(edits.remember.remember, text, replaces, everywhere=False, **stated)
 
     def forget(self, text: str, *, purge: bool = False, why: str = "wrong") -> Outcome:
         """Retire the note that the text or an id names, or with `purge` erase it for good."""
@@ -200,10 +200,12 @@ class Grid:
         private: bool | None = None,
         shared: bool | None = None,
         from_inbox: bool = False,
+        repositories: Sequence[str] = (),
     ) -> Outcome:
         """Create a domain's file, and list it in the index and SOUL.md. `exceptions` is the header's `not`."""
         added = _header_lists(keywords, exceptions, skills, projects)
         edit = formats.manifest.DomainEdit(title, private, priority, added, rules=_listed(rules), shared=shared)
+        edit.bound = _listed(repositories)
         return self.run(edits.domains.add_domain, slug, edit, from_inbox)
 
     def set_domain(
@@ -220,15 +222,18 @@ class Grid:
         private: bool | None = None,
         shared: bool | None = None,
         from_inbox: bool = False,
+        repositories: Sequence[str] = (),
         remove_keywords: Sequence[str] = (),
         remove_exceptions: Sequence[str] = (),
         remove_skills: Sequence[str] = (),
         remove_projects: Sequence[str] = (),
+        remove_repositories: Sequence[str] = (),
     ) -> Outcome:
-        """Add to a domain's lists, remove from them, or change its other fields."""
+        """Add to a domain's lists, remove from them, or change its other fields. `repositories` are folders."""
         added = _header_lists(keywords, exceptions, skills, projects)
         removed = _header_lists(remove_keywords, remove_exceptions, remove_skills, remove_projects)
         edit = formats.manifest.DomainEdit(title, private, priority, added, removed, _listed(rules), shared)
+        edit.bound, edit.unbound = _listed(repositories), _listed(remove_repositories)
         return self.run(edits.domains.set_domains, {name: edit}, from_inbox)
 
     def rename_domain(self, name: str, slug: str) -> Outcome:

@@ -200,7 +200,7 @@ class Subject:
         self.priority = priority
         self.is_private = is_private
         self.is_shared = False  # with guests
-        self.places: list[str] = []  # the chats to which it belongs
+        self.places: list[str] = []  # the chats and repositories to which it belongs
         self.own: dict[str, list[str]] = {name: [] for name in LIST_FIELDS}  # from its own file
         self.by_hand: dict[str, list[str]] = {}  # from the user's rows in SOUL.md and the index
 
@@ -219,6 +219,13 @@ class Checkpoint(NamedTuple):
     next_step: str
     paths: str
     is_line: bool = False
+    job: str = ""
+    worktree: str = ""
+    machine: str = ""  # that has the worktree
+
+    @property
+    def workplace(self) -> str:
+        return self.job or self.worktree
 
     @property
     def names(self) -> list[str]:

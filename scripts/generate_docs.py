@@ -186,6 +186,10 @@ def api_page() -> str:
     return f"{API}\n## Reading\n{reading}{WRITING}{writing}"
 
 
+ROOT = Path(__file__).parent.parent
+PLUGIN = "hermes_grid/hosts/hermes/plugin"
+
+
 def pages() -> dict[str, str]:
     commands = "\n".join(describe(app, click.Context(app, info_name="hermes-grid")))
     offered = {
@@ -198,13 +202,15 @@ def pages() -> dict[str, str]:
         "docs/python-api.md": f"{NOTICE}\n{api_page()}",
         "docs/checks.md": f"{NOTICE}\n{checks_page()}",
         # The plugin's folder must work when Hermes installs it straight from the repository.
-        "hermes_grid/hosts/hermes/plugin/tools.json": json.dumps(offered, indent=1) + "\n",
+        f"{PLUGIN}/tools.json": json.dumps(offered, indent=1) + "\n",
+        # Hermes updates only a plugin that is a whole repository, and looks for these at its top.
+        **{name: (ROOT / PLUGIN / name).read_text("utf-8") for name in ("plugin.yaml", "after-install.md")},
     }
 
 
 if __name__ == "__main__":
     for name, text in pages().items():
-        path = Path(__file__).parent.parent / name
+        path = ROOT / name
         if "--check" not in sys.argv:
             path.write_text(text, "utf-8", newline="\n")
         elif path.read_text("utf-8") != text:

@@ -33,6 +33,7 @@ def sandbox(tmp_path, monkeypatch):
     programs.mkdir()
     (programs / "crontab").write_text(_FAKE_CRONTAB)
     (programs / "crontab").chmod(0o755)
+    monkeypatch.chdir(user)  # or an agent would work in this project's repository
     for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(user))
     for name in (

@@ -181,3 +181,16 @@ def said_to_hermes(home, *messages):
         db.execute("INSERT INTO sessions VALUES ('s', '', 'cli', NULL, NULL, 1)")
         rows = [(text, time.timestamp()) for time, text in messages]
         db.executemany("INSERT INTO messages VALUES (NULL, 's', 'user', ?, ?)", rows)
+
+
+def repository(folder, origin=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    made = Home(folder)
+    assert git(made, "init") and git(made, "commit", "--allow-empty", "-m", "Start")
+    assert not origin or git(made, "remote", "add", "origin", origin)
+    return folder
+
+
+def worktree(clone, folder):
+    assert git(Home(clone), "worktree", "add", "--detach", str(folder))
+    return folder

@@ -27,7 +27,7 @@ FRONT_ENDS = {
         "hosts.agents.events",
         "hosts.openclaw.events",
     ),
-    *("hosts.hermes.events", "hosts.hermes.chat", "hosts.hermes.guests", "hosts.hermes.worker"),
+    *("hosts.hermes.events", "hosts.hermes.chat", "hosts.hermes.redirect", "hosts.hermes.worker"),
     *("hosts.openclaw.install", "web.page", "web.server", "web.slow_parts"),
 }
 WAYS_AROUND_THE_GRID = {"Tree", "run_job", "changing", "editing", "Database", "HermesLayout", "OpenClawLayout"}

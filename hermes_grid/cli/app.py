@@ -22,6 +22,7 @@ app = group(
     writing.import_notes,
     writing.forget,
     writing.mark,
+    writing.move,
     writing.release,
     people.private,
     people.owner,

@@ -33,6 +33,13 @@ def _fields(function: Function) -> Function:
         click.option("--priority", type=click.IntRange(-9999, 9999), help="Higher ones get the budget first."),
         click.option("--private/--public", default=None, help="Whether to keep it from group chats."),
         click.option("--shared/--unshared", default=None, help="Whether guests may read it."),
+        click.option(
+            "--repository",
+            "repositories",
+            metavar="FOLDER",
+            multiple=True,
+            help="A repository to which it belongs. Repeatable.",
+        ),
         click.option("--from-inbox", is_flag=True, help="Move in the inbox entries that have its keywords."),
     ]
     for option in reversed(options):
@@ -59,6 +66,9 @@ def add(session: Session, slug: str, **fields: Any) -> None:
 @click.option("--remove-not", "remove_exceptions", multiple=True, help="Take out a `not` phrase.")
 @click.option("--remove-skill", "remove_skills", multiple=True, help="Take out a skill.")
 @click.option("--remove-project", "remove_projects", multiple=True, help="Take out a project.")
+@click.option(
+    "--remove-repository", "remove_repositories", metavar="FOLDER", multiple=True, help="Take out a repository."
+)
 def set_fields(session: Session, slug: str, **fields: Any) -> None:
     """Change a domain. Its lists are added to."""
     session.report(session.grid.set_domain(slug, **fields))

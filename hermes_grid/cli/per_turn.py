@@ -72,6 +72,6 @@ def hook(host: str, home: str | None) -> int:
         hosts.hermes.worker.work()
     elif host not in HOSTS or sys.stdin is None or sys.stdin.isatty():
         console.warn(f"`hook` reads an event from standard input, for one of: {', '.join(HOSTS)}.")
-    elif response := hosts.hook.answer(host, home, sys.stdin.buffer.read()):
+    elif response := hosts.hook.answer(host, home, sys.stdin.buffer.read(hosts.hook.LARGEST_EVENT + 1)):
         print(response)
     return 0

@@ -35,6 +35,19 @@ def mark(session: Session, kind: str, text: str) -> None:
     session.report(session.grid.mark(text, kind))
 
 
+@command("move", 'move "use pnpm" --repository ~/code/shop', writes=True)
+@click.argument("text")
+@click.option(
+    "--domain", shell_complete=complete_domain, help="To this domain. In `inbox` it holds everywhere."
+)
+@click.option("--repository", metavar="FOLDER", help="To this repository, so that it holds only there.")
+def move(session: Session, text: str, domain: str | None, repository: str | None) -> None:
+    """Move a note. TEXT is its words or its id."""
+    if bool(domain) == bool(repository):
+        raise WrongUsageError("Give either --domain or --repository.")
+    session.report(session.grid.run(edits.moving.move, text, domain or "", repository or ""))
+
+
 @command("release", "release", writes=True)
 @click.argument("text", required=False)
 def release(session: Session, text: str | None) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         importing,
         linking,
         memory,
+        moving,
         owners,
         purge,
         relocate,

@@ -13,6 +13,7 @@ from hermes_grid.index.view import View
 from hermes_grid.model import Subject
 from hermes_grid.store.files import template
 from hermes_grid.store.layout import Layout
+from hermes_grid.store.repository import is_repository
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import cell, inert
@@ -72,14 +73,15 @@ def index_text(tree: Tree, text: str | None, domains: list[Subject]) -> str:
 
 def soul_text(tree: Tree, text: str | None, domains: list[Subject]) -> str | None:
     """None for a missing or empty SOUL.md, since a block alone would hide the loss."""
-    if text is None or not text.strip():
+    if text is None or not text.strip() or generated.NO_BLOCK in text:
         return None
     block = GeneratedBlock(text, generated.TRIGGERS)
     guidance = template(tree.settings.language, "guidance.md").splitlines()
     table = [tree.say("| Keywords | Domain file |"), "|---|---|"]
     room = tree.settings.soul_limit - len(block.filled([*guidance, "", *table]))
     for domain in domains:
-        if room >= 0 and not domain.is_private and (row := _safe_row(domain, tree.layout)):
+        is_listed = not (domain.is_private or any(map(is_repository, domain.places)))
+        if room >= 0 and is_listed and (row := _safe_row(domain, tree.layout)):
             table.append(row)
             room -= len(row) + 1
     if room >= 0 and tree.layout.has_plugin and tree.layout.is_safe("\n".join(table), threats.SOUL):

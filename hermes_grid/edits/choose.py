@@ -118,6 +118,8 @@ def find_note(view: View, words: str, *, domain: str = "", new: str = "") -> Fou
     tree = view.tree
     view.refresh_pages()
     notes, pages = editable_entries(view, kinds.DOMAIN), list(view.all_entries(kinds.PAGE))
+    if view.caller.repositories:
+        notes = _in_reach_of_repository(view, words, notes)
     # The new text may be saved already, and may well repeat the words that it corrects.
     others = [pair for pair in notes if pair[1].text != new]
     if found := matching(words, others + [pair for pair in pages if pair[1].text != new]):
@@ -129,6 +131,15 @@ def find_note(view: View, words: str, *, domain: str = "", new: str = "") -> Fou
     if domain and found and not has_id(*found[0], words):
         found = _nearest(tree, words, domain, notes, found)
     return Found.among(tree, choose_entry(tree, words, found))
+
+
+def _in_reach_of_repository(view: View, words: str, notes: list[Placed]) -> list[Placed]:
+    """Its own notes if the words fit one, and never those of another repository."""
+    own_paths = {file.path for file in view.domains_of(*view.caller.repositories)}
+    if matching(words, own := [pair for pair in notes if pair[0] in own_paths]):
+        return own
+    others = set(filter(view.is_of_another_repository, {path for path, _ in notes}))
+    return [pair for pair in notes if pair[0] not in others]
 
 
 def demoted_copies(view: View, entry: Entry) -> list[Placed]:

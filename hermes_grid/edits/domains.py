@@ -9,6 +9,7 @@ from hermes_grid.edits.demote import unname_in_pointers
 from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import Filing, editable_notes, rewrite, take_out
 from hermes_grid.edits.relocate import relabel_checkpoints
+from hermes_grid.edits.repositories import bind, unbind
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.work import ensure_project
 from hermes_grid.errors import GridError, about
@@ -143,6 +144,8 @@ def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
         if is_shared not in (None, current.is_shared):
             text = with_field(text, "shared", str(is_shared).lower())
     change.write(domain.path, text)
+    unbind(change, domain.path, edit.unbound)
+    bind(change, domain.path, edit.bound)
     filing, rules = Filing(change), {wording(e.text) for e in notes.entries if e.section == model.RULES}
     for rule in (checked_text(rule, Message("rule")) for rule in edit.rules):
         if wording(rule) not in rules:

@@ -10,12 +10,13 @@ from weakref import WeakKeyDictionary
 from hermes_grid import model, places
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats.header_edit import new_domain_text, with_field
-from hermes_grid.formats.headers import read_domain, read_page
+from hermes_grid.formats.headers import read_domain, read_page, slugify
 from hermes_grid.formats.notes import Notes
 from hermes_grid.guess.lasting import grade_of
 from hermes_grid.model import Entry
 from hermes_grid.store import files, own_files
 from hermes_grid.store.files import template
+from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import is_amended
 from hermes_grid.text.plain import inert, preview
@@ -27,6 +28,7 @@ _LAST_READ = WeakKeyDictionary[Change, dict[str, Notes]]()
 _ByIdentity = dict[tuple[object, ...], Entry]
 
 _FULL, _ROOM_MADE = 15 / 16, 1 / 32  # of the limit
+_LONGEST_OWN_SLUG = 50
 _LARGEST_PAGE = 1 / 4
 _STAYING = (model.RULES, model.OPEN, model.LINKS)
 _OVERHEAD = 50  # bytes that an entry's bullet, marks and heading may add
@@ -82,6 +84,13 @@ def _new_domain(name: str) -> str:
         keyword += " notes" if keyword.isascii() else "笔记"
     title = name.replace("-", " ").capitalize() if name.islower() else name
     return with_field(new_domain_text(title), "keywords", flow_list([keyword]))
+
+
+def free_domain_path(tree: Tree, name: str) -> str:
+    """For a domain that we name ourselves."""
+    slug = slugify(name)[:_LONGEST_OWN_SLUG].strip("-")
+    paths = (places.domain_path(slug if number == 1 else f"{slug}-{number}") for number in count(1))
+    return next(path for path in paths if not tree.exists(path))
 
 
 def file_one(change: Change, path: str, entry: Entry) -> None:

@@ -9,7 +9,9 @@ from functools import cached_property
 from hermes_grid import model, places
 from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import Filing
+from hermes_grid.edits.project_files import repository_described
 from hermes_grid.edits.remember import named_domain
+from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.sources import Document, Reading, named
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.errors import GridError, about
@@ -25,6 +27,7 @@ from hermes_grid.messages import Count, Message, verbatim
 from hermes_grid.model import Entry
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
+from hermes_grid.store.repository import address_of
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.fold import fold
@@ -41,7 +44,8 @@ _FEWEST_TO_TELL = 3  # two people may share a fact or two
 def import_path(view: View, path: str, domain: str | None) -> Outcome:
     reading = Reading(view.tree)
     reading.add_path(path)
-    return _bring_in(view, reading, path, domain)
+    described = () if domain else repository_described(path, [document.name for document in reading.documents])
+    return _bring_in(view, reading, path, domain, described)
 
 
 def import_text(view: View, text: str, domain: str | None) -> Outcome:
@@ -51,7 +55,9 @@ def import_text(view: View, text: str, domain: str | None) -> Outcome:
     return _bring_in(view, reading, name, domain)
 
 
-def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> Outcome:
+def _bring_in(
+    view: View, reading: Reading, source: str, domain: str | None, repository: tuple[str, ...] = ()
+) -> Outcome:
     if not any(document.entries for document in reading.documents):
         causes = "".join(f"\n{view.tree.say(remark)}" for remark in reading.remarks)
         raise GridError(
@@ -59,18 +65,25 @@ def _bring_in(view: View, reading: Reading, source: str, domain: str | None) -> 
             causes=causes,
         ).at(source)
     with editing(view, "import") as change:
-        work = _Import(view, change, named_domain(view, domain) if domain else "")
+        path = named_domain(view, domain) if domain else ""
+        if repository:
+            path = home_of_repository(view, change, repository)
+            change.note(
+                "These notes load in the repository {name}. To have them everywhere, import with --domain.",
+                name=address_of(repository[0]),
+            )
+        work = _Import(view, change, path, Known(view, only_in=path if repository else "", also_in=path))
         work.run(reading.documents)
         if work.filed:
             sync_blocks(view, change, only_existing=True)
         work.note_totals(source)
-    return outcome(change, *work.advice(), *reading.remarks)
+    return outcome(change, *work.advice(is_for_repository=bool(repository)), *reading.remarks)
 
 
 class _Import:
-    def __init__(self, view: View, change: Change, domain: str) -> None:
+    def __init__(self, view: View, change: Change, domain: str, known: Known) -> None:
         self.change, self.tree, self.domain = change, view.tree, domain
-        self.known, self.destinations, self.filing = Known(view), Destinations(view), Filing(change)
+        self.known, self.destinations, self.filing = known, Destinations(view), Filing(change)
         self.filed = Counter[str]()
         self.repeats = self.rules = self.done = self.total = 0
         self.titles: list[str] = []
@@ -110,7 +123,7 @@ class _Import:
         if self.repeats:
             change.note("Already known: {repeats:,}.", repeats=self.repeats)
 
-    def advice(self) -> list[Message]:
+    def advice(self, *, is_for_repository: bool) -> list[Message]:
         lines = []
         if self.credentials:
             spots = ", ".join(self.credentials)
@@ -152,7 +165,15 @@ class _Import:
                     pairs=pairs,
                 )
             )
-        if self.rules:
+        if self.rules and is_for_repository:
+            lines.append(
+                Message(
+                    "Worded as rules: {rules:,}. Each comes when it fits. To have one open all work there: "
+                    "`{command[mark]} rule WORDS`.",
+                    rules=self.rules,
+                )
+            )
+        elif self.rules:
             lines.append(
                 Message(
                     "Worded as rules: {rules:,}. An imported note opens every conversation only once tidying "
@@ -281,11 +302,18 @@ def _can_be_kept(entry: Entry) -> bool:
 
 
 class Known:
-    def __init__(self, view: View) -> None:
+    """What one repository has is not known in another, nor everywhere."""
+
+    def __init__(self, view: View, *, only_in: str, also_in: str) -> None:
         view.refresh_pages()
         wanted = kinds.DOMAIN, kinds.HOT, kinds.PAGE, kinds.ARCHIVED, kinds.SOUL
         self._view, self._domains = view, view.domains()
-        self._entries = [entry for _, entry in view.all_entries(*wanted, with_retired=True)]
+        paths = (
+            [only_in]
+            if only_in
+            else [f.path for f in view.files(*wanted) if not f.repositories or f.path == also_in]
+        )
+        self._entries = [entry for path in paths for entry in view.entries_of(path, with_retired=True)]
         self._by_wording: dict[str, list[Entry]] = {}
         for entry in self._entries:
             for text in dict.fromkeys([entry.text, *saved_texts(entry.text)]):

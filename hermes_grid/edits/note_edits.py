@@ -11,10 +11,11 @@ from hermes_grid import model, places
 from hermes_grid.edits.choose import Found
 from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import file_one, rewrite, take_out
-from hermes_grid.edits.hot_file import HotFile, bound_for, hot_file_at, take_out_hot
+from hermes_grid.edits.filing import rewrite, take_out
+from hermes_grid.edits.hot_file import HotFile, bound_for, hot_file_at
 from hermes_grid.edits.hot_saving import acceptable_entry
 from hermes_grid.edits.memory import pin_part
+from hermes_grid.edits.moving import move_entry
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.revise import not_ours_to_edit, revise
 from hermes_grid.edits.successor import Revision
@@ -29,7 +30,7 @@ from hermes_grid.index.view import File, View
 from hermes_grid.messages import Message
 from hermes_grid.model import PINS, Entry, without_pin
 from hermes_grid.outcome import RETIRED, Outcome
-from hermes_grid.recall.destination import is_private_entry, is_private_file, private_home
+from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import preview
 from hermes_grid.text.terms import units
@@ -104,22 +105,8 @@ def forget(view: View, seen: Seen) -> Outcome:
 
 
 def move(view: View, seen: Seen, domain: str) -> Outcome:
-    """It stays as private as it was."""
     with _edit_of(view, seen, "move") as (change, entry):
-        path = named_domain(view, domain)
-        if is_hot := seen.path in view.tree.layout.entry_files:
-            moved = take_out_hot(change, seen.path, [entry])[0].under(model.DEMOTED)
-            moved = moved._replace(text=without_pin(moved.text))
-        else:
-            take_out(change, seen.path, [entry])
-            moved = entry.out_of_inbox() if seen.path == places.INBOX or entry.section == model.OTHER else entry
-        is_private = is_private_entry(view, seen.path, entry) or (is_hot and private_home(view, entry))
-        if is_private and not is_private_file(view, path):
-            moved = moved.marked("private")
-        if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
-            moved = moved.marked(without=["unshared"])
-        file_one(change, path, moved)
-        change.note("Moved to {path}: {entry}", path=path, entry=_quoted(entry))
+        move_entry(view, change, seen.path, entry, named_domain(view, domain))
     return outcome(change)
 
 

@@ -8,6 +8,7 @@ from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import editable_notes, file_one, note_filed, rewrite
 from hermes_grid.edits.hot_file import hot_file_at
 from hermes_grid.edits.hot_saving import restate
+from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.revise import revise
 from hermes_grid.edits.stating import as_allowed, home_of_guest, ignored
 from hermes_grid.edits.successor import Revision, struck
@@ -31,7 +32,9 @@ _LONG_LIST = 5
 _MANY_ENTRIES = 1000
 
 
-def remember(view: View, /, text: str, replaces: str | None = None, **fields: object) -> Outcome:
+def remember(
+    view: View, /, text: str, replaces: str | None = None, everywhere: bool = False, **fields: object
+) -> Outcome:
     tree, text = view.tree, checked_text(text)
     stated, faults = read_stated(fields)
     if faults and not tree.is_for_agent:  # a person sees the refusal, and a model may not try again
@@ -42,18 +45,26 @@ def remember(view: View, /, text: str, replaces: str | None = None, **fields: ob
         if view.caller.is_guest:
             path = home_of_guest(view, change)
             kind = kind if path == places.INBOX else stated.kind  # a guest's rule holds in that chat
+        elif view.caller.repositories and not (everywhere or kind == model.SAFETY):
+            if replaces is None:  # a correction stays where the old note is
+                path = home_of_repository(view, change, view.caller.repositories, stated.domain)
         elif stated.domain:
             path = _home(view, str(fields.get("domain") or ""), marks)
+            path = (
+                None
+                if (everywhere or view.caller.repositories) and _is_a_repositorys(view, path or "")
+                else path
+            )
         entry = Entry(text, model.SECTION_OF_KIND.get(kind, model.HISTORY), tree.today(), marks=marks)
         if path and (file := view.for_owner().file_at(path)) and file.has_guests and not view.caller.is_guest:
             entry = _for_guests_too(view, change, file, entry)
-        if marks.kind == model.RULE and path not in (None, places.INBOX):  # it holds only in that domain
-            entry = entry.with_marks(kind="")
+        if marks.kind == model.RULE and path not in (None, places.INBOX) and not everywhere:
+            entry = entry.with_marks(kind="")  # it holds only in that domain
         if replaces is None:
             older = older_entries(view, text)
             keep(view, change, entry, path)
         else:
-            entry = _correct(view, change, checked_text(replaces), entry, path or "")
+            entry = _correct(view, change, checked_text(replaces), entry, path or "", everywhere)
         _warn(change, entry)
         if entry.section == model.RULES:
             sync_blocks(view, change, only_existing=True)
@@ -69,6 +80,11 @@ def _home(view: View, name: str, marks: Marks) -> str | None:
     destinations = Destinations(view)
     path = destinations.stated(marks)
     return path if path and (view.caller.is_alone or not destinations.is_private(path)) else None
+
+
+def _is_a_repositorys(view: View, path: str) -> bool:
+    file = view.file_at(path)
+    return bool(file and file.repositories)
 
 
 def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Entry:
@@ -130,9 +146,13 @@ def add_marks(change: Change, path: str, old: Entry, new: Marks) -> None:
         change.note("Already known, in {path}. Its marks were updated.", path=path)
 
 
-def _correct(view: View, change: Change, words: str, new: Entry, domain: str) -> Entry:
+def _correct(view: View, change: Change, words: str, new: Entry, domain: str, everywhere: bool) -> Entry:
     """Gives the note that now holds the new text."""
-    found = find_note(view, words, domain=domain if view.file_at(domain) else "", new=new.text)
+    found = find_note(
+        view, words, domain=domain if view.file_at(domain) and not everywhere else "", new=new.text
+    )
+    if everywhere and _is_a_repositorys(view, found.path):
+        domain = domain or places.INBOX
     old, is_whole = found.entry, found.is_named_whole(words)
     is_repeat = is_amended(old.text) and new.text == saved_texts(old.text)[-1]
     if new.text == old.text or (is_repeat and not is_whole and struck(old.text, words) == old.text):
@@ -199,9 +219,8 @@ def _advice_on_a_list(view: View, text: str) -> list[Message]:
 def _known_elsewhere(view: View, new: Entry) -> list[tuple[str, Entry]]:
     same = wording(new.in_full)
     twins = (pair for pair in view.holding_all_of(as_given(new.text)) if wording(pair[1].in_full) == same)
-    return [
-        (path, entry) for path, entry in twins if (file := view.file_at(path)) and file.kind == kinds.DOMAIN
-    ]
+    files = ((view.file_at(path), entry) for path, entry in twins)
+    return [(f.path, entry) for f, entry in files if f and f.kind == kinds.DOMAIN and not f.repositories]
 
 
 def named_domain(view: View, name: str) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hermes_grid import places
+from hermes_grid.edits.project_files import INSTRUCTIONS
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats.exports import Export, json_in
 from hermes_grid.formats.headers import read_domain, read_page
@@ -50,14 +51,6 @@ _MOST_NAMED = 20
 READABLE = (".md", ".markdown", ".txt", ".json", ".jsonl", ".ndjson")
 _OF_A_GRID = (f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")
 _OF_OPENCLAW = ("MEMORY.md", "memory", "USER.md", "IDENTITY.md", places.SOUL)
-_INSTRUCTIONS = (
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.md",
-    "GEMINI.md",
-    ".claude/CLAUDE.md",
-    ".claude/rules/",
-)
 
 
 class Document(NamedTuple):
@@ -248,8 +241,8 @@ def choose_files(tree: Tree, folder: str) -> Choice:
         # OpenClaw itself reads only markdown. The rest is its agent's state, prompts and logs.
         wanted = ("MEMORY.md", "USER.md", "memory/", *ours)
         return _among(tree, folder, wanted, (".md",))._replace(is_grid=is_grid)
-    if any(map(has, _INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
-        return _among(tree, folder, _INSTRUCTIONS)
+    if any(map(has, INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
+        return _among(tree, folder, INSTRUCTIONS)
     return _among(tree, folder, ("",))
 
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import count
-
 from hermes_grid import model, places
-from hermes_grid.edits.filing import editable_notes, file_one, take_out
+from hermes_grid.edits.filing import editable_notes, file_one, free_domain_path, take_out
 from hermes_grid.errors import GridError
 from hermes_grid.formats.checkpoint import checkpoint_in
 from hermes_grid.formats.header_edit import new_domain_text, with_field
-from hermes_grid.formats.headers import slugify
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry, Marks
@@ -17,8 +14,6 @@ from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.yaml_edit import flow_list
-
-_LONGEST_SLUG = 50
 
 
 def as_allowed(tree: Tree, marks: Marks) -> Marks:
@@ -57,9 +52,7 @@ def home_of_guest(view: View, change: Change) -> str:
         return places.INBOX
     if file := view.for_owner().domain_of_place(place):
         return file.path
-    slug = slugify(f"chat {place}")[:_LONGEST_SLUG].strip("-")
-    paths = (places.domain_path(slug if number == 1 else f"{slug}-{number}") for number in count(1))
-    path = next(path for path in paths if not view.tree.exists(path))
+    path = free_domain_path(view.tree, f"chat {place}")
     if change.read(path) is None:
         title = view.tree.say("Chat {place}", place=place)
         change.write(path, with_field(new_domain_text(title), "places", flow_list([place])))

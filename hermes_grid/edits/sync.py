@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from hermes_grid import model, places
-from hermes_grid.edits.blocks import current_domains, note_skipped, write_blocks
+from hermes_grid.edits.blocks import current_domains, note_skipped, soul_text, write_blocks
 from hermes_grid.edits.editing import editing, outcome
 from hermes_grid.edits.filing import Filing
 from hermes_grid.edits.hot_file import HotFile, kept_marks
-from hermes_grid.errors import GridError
+from hermes_grid.errors import GridError, about
 from hermes_grid.formats.checkpoint import checkpoint_in
+from hermes_grid.formats.generated import NO_BLOCK, TRIGGERS, GeneratedBlock
 from hermes_grid.formats.hot import pointer_target
 from hermes_grid.index.view import View
 from hermes_grid.model import Entry, Subject, without_pin
@@ -27,6 +28,23 @@ def sync(view: View) -> Outcome:
                 note_skipped(change, error.at(path))
         if not change.messages:
             change.note("Everything is already in step.")
+    return outcome(change)
+
+
+def switch_soul_block(view: View, *, is_wanted: bool) -> Outcome:
+    """It tells the model to use our tools. Once taken out, it stays out until it is wanted again."""
+    with editing(view, "sync") as change:
+        text = change.read(places.SOUL) or ""
+        if is_wanted and NO_BLOCK in text:
+            change.write(places.SOUL, text.replace(f"{NO_BLOCK}\n", "").replace(NO_BLOCK, ""))
+            sync_blocks(view, change)
+        elif not is_wanted:
+            with about(view.tree.absolute(places.SOUL)):
+                block = GeneratedBlock(text, TRIGGERS)
+            if block.exists:
+                current = GeneratedBlock(soul_text(view.tree, text, current_domains(view)) or text, TRIGGERS)
+                change.write(places.SOUL, block.replaced_by(NO_BLOCK, current.inside))
+                change.note("Took our instructions out of SOUL.md. Your own lines stay.")
     return outcome(change)
 
 

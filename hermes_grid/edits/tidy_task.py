@@ -65,9 +65,7 @@ def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     waiting = view.untidied()
     offered = _offered(view, waiting, left_alone)
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
-    domains = [
-        TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values() if not d.places
-    ]
+    domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
     entries = [
         TaskEntry(
             entry.id, entry.shown().text, entry.date, places.slug_of(posting.file.path), _older(view, entry)

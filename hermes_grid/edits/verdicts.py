@@ -44,6 +44,7 @@ _MEANINGS = {
     model.RULE: Message("a rule, and opens every conversation"),
     model.FACT: Message("a plain fact, and comes only when it fits a message"),
 }
+_REPOSITORYS_RULE = Message("a rule, and opens all work in its repository")
 _CHINESE_KINDS = {"安全": model.SAFETY, "禁忌": model.SAFETY, "规则": model.RULE, "事实": model.FACT}
 
 
@@ -59,9 +60,9 @@ def mark(view: View, words: str, kind: str) -> Outcome:
         for path, entry in dict(found.copies).items():
             save_verdict(change, path, entry, as_kind(entry, kind))
         text = quoted(view.tree, found.entry)
-        change.note(
-            "Note {id} is now {meaning}:\n{text}", id=found.entry.id, meaning=_MEANINGS[kind], text=text
-        )
+        file = view.file_at(found.path)
+        meaning = _REPOSITORYS_RULE if kind == model.RULE and file and file.repositories else _MEANINGS[kind]
+        change.note("Note {id} is now {meaning}:\n{text}", id=found.entry.id, meaning=meaning, text=text)
         if found.entry.section == model.RULES:
             sync_blocks(view, change, only_existing=True)
     return outcome(change)

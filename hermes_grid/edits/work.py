@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Callable, Sequence
 
 from hermes_grid import model, places
@@ -9,6 +10,7 @@ from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import Filing, editable_notes, file_one, take_out
 from hermes_grid.edits.hot_file import HotFile
+from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.stating import as_allowed, close_for_guest, file_for_guest
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
@@ -21,7 +23,7 @@ from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Checkpoint, Entry, Marks
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.checkpoints import domain_of, home_of
+from hermes_grid.recall.checkpoints import domain_of, home_of, lacks_worktree
 from hermes_grid.recall.destination import is_private_file, kept_from_guests, private_home
 from hermes_grid.store import own_files
 from hermes_grid.store.files import read_text
@@ -43,12 +45,17 @@ def leave(
     with editing(view, "checkpoint") as change:
         label, is_private = _label(view, domain)
         is_private = is_private or bool(private_home(view, Entry(f"{done}\n{next_step}")))
-        is_line = line and not (is_private or view.caller.is_guest)
+        is_line = line and not (is_private or view.caller.is_guest or view.caller.workplace)
         new = Checkpoint(tree.today(), label, done, next_step, listed or (label if is_line else ""), is_line)
+        if view.caller.repositories:
+            new = new._replace(worktree=tree.speaker.worktree, machine=platform.node())
+        new = new._replace(job=tree.speaker.job)
         text = write_checkpoint(new, tree.settings.language)
         if view.caller.is_guest:
             close_for_guest(view, change)
             file_for_guest(view, change, Entry(text, model.OPEN if next_step else model.HISTORY, new.date))
+        elif new.workplace:
+            _save_apart(view, change, new, text)
         else:
             _save(view, change, new, text, is_private)
     return _finished(change)
@@ -59,7 +66,7 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
     replaced = _retire(
         view,
         change,
-        lambda old: old.is_line if new.is_line else _belongs(view, old, new.label),
+        lambda old: old.is_line if new.is_line else _belongs(view, old, new.label) and not old.workplace,
         replacement=text,
     )
     filing = Filing(change)
@@ -76,6 +83,47 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
         change.note("The one before it is now in the History of {path}.", path=path)
 
 
+def _save_apart(view: View, change: Change, new: Checkpoint, text: str) -> None:
+    """That of a worktree or a job stays out of MEMORY.md, which opens every conversation."""
+    home = places.INBOX if new.job else home_of_repository(view, change, view.caller.repositories)
+    _retire(view, change, lambda old: _is_own(view, old, new.label), replacement=text)
+    entry = Entry(text, model.OPEN) if new.next_step else Entry(text, model.HISTORY, new.date)
+    entry = entry._replace(marks=as_allowed(view.tree, Marks()))
+    file_one(change, home, _as_filed(view, home, entry) if new.job else kept_from_guests(view, home, entry))
+    if new.next_step:
+        change.note("Checkpoint saved in {home}, under Open.", home=home)
+    else:
+        change.note("Nothing is left to do, so this went to the History of {home}.", home=home)
+
+
+def _is_own(view: View, checkpoint: Checkpoint, label: str) -> bool:
+    """A job has one checkpoint, whatever each run calls it."""
+    is_named = bool(checkpoint.job) or checkpoint.label.casefold() == label.casefold()
+    return is_named and checkpoint.workplace == view.caller.workplace != ""
+
+
+def is_orphaned(checkpoint: Checkpoint) -> bool:
+    """Only the machine that had the worktree can tell that it is gone."""
+    return lacks_worktree(checkpoint) and checkpoint.machine == platform.node()
+
+
+def close_orphaned(view: View, change: Change) -> None:
+    for path in dict.fromkeys(_retire(view, change, is_orphaned)):
+        change.note("A worktree is gone, so its checkpoint is now in the History of {path}.", path=path)
+
+
+def _close_nearest(view: View, change: Change, label: str) -> list[str]:
+    """The caller's own, else the owner's. Outside a repository, the owner may close any other too."""
+
+    def is_named(old: Checkpoint) -> bool:
+        return _belongs(view, old, label, with_line=True)
+
+    homes = _retire(view, change, lambda old: _is_own(view, old, label))
+    if not (homes or view.caller.is_job):
+        homes = _retire(view, change, lambda old: is_named(old) and not old.workplace)
+    return homes if homes or view.caller.workplace else _retire(view, change, is_named)
+
+
 def close(view: View, domain: str) -> Outcome:
     domain = one_line(checked_text(domain, Message("domain")))
     with editing(view, "checkpoint --close") as change:
@@ -83,7 +131,7 @@ def close(view: View, domain: str) -> Outcome:
         if view.caller.is_guest:
             homes = [domain] if close_for_guest(view, change) else []
         else:
-            homes = _retire(view, change, lambda old: _belongs(view, old, label, with_line=True))
+            homes = _close_nearest(view, change, label)
         if not homes:
             raise GridError(
                 "'{domain}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
@@ -100,14 +148,14 @@ def _as_filed(view: View, path: str, entry: Entry) -> Entry:
 
 
 def _finished(change: Change) -> Outcome:
-    if not (change.tree.dry_run or change.tree.caller.is_guest):
+    if not (change.tree.dry_run or change.tree.caller.is_guest or change.tree.caller.is_job):
         own_files.remove(change.tree.absolute(places.PROVISIONAL))
     return outcome(change)
 
 
 def _label(view: View, name: str) -> tuple[str, bool]:
     """What to call the domain, and whether it is private. A name that is no domain's is still a label."""
-    if view.caller.is_guest:
+    if view.caller.is_guest or view.caller.repositories:
         return name, False
     tree, view = view.tree, view.for_owner()
     # A private domain's keyword must not stand in a hot file either.

@@ -16,6 +16,9 @@ _NAMES = {
     **dict.fromkeys(("done", "做了啥", "成果"), "done"),
     **dict.fromkeys(("next", "pending", "接续"), "next"),
     **dict.fromkeys(("paths", "path", "路径"), "paths"),
+    **dict.fromkeys(("job", "定时任务"), "job"),
+    **dict.fromkeys(("worktree", "工作树"), "worktree"),
+    **dict.fromkeys(("machine", "电脑"), "machine"),
     "last": "date",
 }
 _NOTHING = ("", "-", "—", "none", "nothing", "n/a", "无")
@@ -38,7 +41,8 @@ def find_checkpoints(text: str) -> list[tuple[Checkpoint, int, int]]:
                 fields.get(name, "") for name in ("label", "done", "next", "paths")
             )
             next_step = "" if means_nothing(next_step) else next_step
-            found.append((Checkpoint(date, label, done, next_step, paths, is_line=not opening), start, end))
+            where = (fields.get(name, "") for name in ("job", "worktree", "machine"))
+            found.append((Checkpoint(date, label, done, next_step, paths, not opening, *where), start, end))
     return found
 
 
@@ -52,10 +56,13 @@ def write_checkpoint(checkpoint: Checkpoint, language: str) -> str:
         done, pending, paths = (value.replace("|", "\\|") for value in (c.done, c.next_step, c.paths))
         return f"last: {c.date} | done: {done} | pending: {pending} | paths: {paths}".rstrip()
     if language == "zh":
-        title, names = "会话断点", ("域：", "做了啥：", "接续：", "路径：")
+        title, names = "会话断点", ("域：", "做了啥：", "接续：", "路径：", "定时任务：", "工作树：", "电脑：")
     else:
-        title, names = "Checkpoint", ("Domain: ", "Done: ", "Next: ", "Paths: ")
-    fields = zip(names, (c.label, c.done, c.next_step, c.paths), strict=True)
+        title, names = (
+            "Checkpoint",
+            ("Domain: ", "Done: ", "Next: ", "Paths: ", "Job: ", "Worktree: ", "Machine: "),
+        )
+    fields = zip(names, (c.label, c.done, c.next_step, c.paths, c.job, c.worktree, c.machine), strict=True)
     return "\n".join([f"[{c.date}] {title}", *(f"· {name}{value}" for name, value in fields if value)])
 
 

@@ -10,6 +10,7 @@ from hermes_grid import places
 from hermes_grid.errors import GridError
 
 TRIGGERS, DOMAINS = "triggers", "domains"
+NO_BLOCK = "<!-- hermes-grid:off -->"  # in SOUL.md, where `uninstall` took the block out
 BLOCKS = {places.INDEX: DOMAINS, places.SOUL: TRIGGERS}
 _MARKER = re.compile(r"\s*<!--\s*hermes-grid:(begin|end)\s+(\w+)(?:\s+sum=([0-9a-f]{8}))?\s*-->\s*")
 _MOST_GUESSES = 40
@@ -58,6 +59,12 @@ class GeneratedBlock:
         text = "\n".join(self.lines)
         gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
         return text + gap + "\n".join(block) + "\n"
+
+    def replaced_by(self, line: str, content: list[str]) -> str:
+        """The whole text with a line in place of the block. `content` tells what was added to that by hand."""
+        return "\n".join(
+            [*self.lines[: self.start], line, *self._added_by_hand(content), *self.lines[self.end :]]
+        )
 
     def with_block_of(self, other: GeneratedBlock) -> str:
         """This text with the other's block in place of its own."""

@@ -22,7 +22,7 @@ from hermes_grid.text.plain import clip, one_line, preview, without_comments
 
 HEADER_LISTS = ("keywords", "not", "skills", "projects")
 _RULE_LENGTH = 120
-_PLACE = re.compile(r"[a-z][a-z0-9_-]*:\S+")
+_PLACE = re.compile(r"repo:.+|[a-z][a-z0-9_-]*:\S+")
 _SAYS_PRIVATE = re.compile(r"\bprivate\b(?!\W*(?:false|no|off)\b)", re.IGNORECASE)
 _STRAY_PRIVATE = re.compile(
     r"(?:(?!```).*\n){0,15}?private *[:：] *(?:true|yes) *$", re.MULTILINE | re.IGNORECASE

@@ -25,6 +25,8 @@ class DomainEdit:
     removed: dict[str, list[str]] = field(default_factory=dict)
     rules: list[str] = field(default_factory=list)
     shared: bool | None = None
+    bound: list[str] = field(default_factory=list)  # folders of repositories
+    unbound: list[str] = field(default_factory=list)
 
 
 @dataclass

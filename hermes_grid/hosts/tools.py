@@ -78,12 +78,14 @@ class Tools:
         cues: list[str] = _NO_WORDS,
         until: str = "",
         private: bool = False,
+        everywhere: bool = False,
     ) -> Json:
         """Save one lasting note, in the user's language. A rule with a domain holds only there.
         replaces: an older note's outdated words, to amend it; or its id, to replace all of it.
         """
         optional = {"domain": domain or None, "replaces": replaces or None, "until": until or None}
-        return self._write("remember", text=text, kind=kind, cues=cues, private=private, **optional)
+        stated = {"kind": kind, "cues": cues, "private": private, "everywhere": everywhere}
+        return self._write("remember", text=text, **stated, **optional)
 
     def forget(self, note: str, why: str = "") -> Json:
         """Retire a wrong note, by its id."""
@@ -137,6 +139,8 @@ def _hit_for_model(hit: Hit) -> Json:
     fields |= {name: True for name in ("held_back", "released") if getattr(hit, name)}
     if hit.source:
         fields["source"] = Voice().say(SOURCE_LABELS[hit.source])
+    if hit.repository:
+        fields["repository"] = hit.repository
     if hit.current:
         fields["current"] = shortened(hit.current, _LONGEST_HIT)
     return {"text": shortened(hit.text, _LONGEST_HIT)} | fields

@@ -47,11 +47,8 @@ def load_file(
         db.execute("UPDATE files SET stamp = ?, revision = 0 WHERE id = ?", (UNKNOWN, file))
         db.lacks_terms = True
     db.execute_many(
-        "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (file, line, c.date, c.label, c.done, c.next_step, c.paths, c.is_line)
-            for c, line in parsed.checkpoints
-        ],
+        "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(file, line, *c) for c, line in parsed.checkpoints],
     )
     if path == places.INBOX:
         db.set_meta("inbox subjects", "")

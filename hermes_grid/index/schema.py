@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"15 {unicodedata.unidata_version}"
+VERSION = f"16 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -27,6 +27,7 @@ TABLES = (
         size INT, is_private INT, is_shared INT, places TEXT, is_searchable INT, encoding TEXT,
         problem TEXT, private_size INT)""",
     "CREATE INDEX files_by_kind ON files (kind, size, is_private)",
+    "CREATE INDEX files_of_places ON files (places) WHERE places != ''",
     "CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL",
     "CREATE INDEX files_not_searchable ON files (kind) WHERE NOT is_searchable",
     """CREATE TABLE subjects (
@@ -54,7 +55,8 @@ TABLES = (
     "CREATE INDEX aliases_by_key ON aliases (key)",
     "CREATE INDEX aliases_by_entry ON aliases (entry)",
     """CREATE TABLE checkpoints (
-        file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT)""",
+        file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT,
+        job TEXT, worktree TEXT, machine TEXT)""",
     "CREATE INDEX checkpoints_by_file ON checkpoints (file)",
     # A file's terms are in one of these, from when they are first needed.
     f"CREATE VIRTUAL TABLE note_terms {_TERMS}",

@@ -11,6 +11,7 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.listing import Listing, all_paths, linked_looks
 from hermes_grid.model import Checkpoint, Entry, Subject, is_set_aside
 from hermes_grid.store.caller import IN_COMPANY, Caller
+from hermes_grid.store.repository import is_repository
 from hermes_grid.store.settings import Settings
 from hermes_grid.text.terms import all_terms
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from hermes_grid.formats.hand_routes import HandRoute
 
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
+_OF_NO_REPOSITORY = "NOT instr(places, 'repo:')"
 _MOST_SUBJECTS = 25
 _MOST_TERMS = 3
 _FILE = (
@@ -38,8 +40,16 @@ class File:
         self.encoding = row[8]
 
     @property
+    def repositories(self) -> list[str]:
+        return list(filter(is_repository, self.places))
+
+    @property
+    def is_a_chats(self) -> bool:
+        return self.places != self.repositories
+
+    @property
     def has_guests(self) -> bool:
-        return self.is_shared or bool(self.places)
+        return self.is_shared or self.is_a_chats
 
 
 class Posting(NamedTuple):
@@ -66,6 +76,7 @@ class View:
         self._files: dict[int, File | None] = {}  # None for one that is withheld
         self._filled: set[str] = set()
         self._owners_view: View | None = None
+        self._hides_private = False
 
     def refresh(self, *, distrust_stamps: bool = False) -> None:
         """Bring the domains, skills and hot files up to date."""
@@ -103,7 +114,7 @@ class View:
 
     def for_owner(self) -> "View":
         """With nothing withheld. It is for deciding where text belongs, and never for what is shown."""
-        if self.caller.is_alone:
+        if self.caller.is_alone and not self._hides_private:
             return self
         self._owners_view = self._owners_view or View(self._db, Caller())
         return self._owners_view
@@ -112,17 +123,42 @@ class View:
         """For what may be passed on to others."""
         return View(self._db, Caller(settled_role=IN_COMPANY), also)
 
+    def for_turn(self) -> "View":
+        """What may come unasked. In a repository that is nothing private, except its own domain."""
+        if not self.caller.repositories:
+            return self
+        view = View(self._db)
+        view._hides_private = True
+        return view
+
     @property
     def caller(self) -> Caller:
         return self._caller or self.tree.caller
 
     def is_here(self, file: File) -> bool:
         """Elsewhere, a domain that belongs to a place comes only when it is asked for."""
-        return not file.places or self.caller.place in file.places
+        return not file.places or self.caller.place in file.places or self.is_of_this_repository(file)
+
+    def is_of_this_repository(self, file: File) -> bool:
+        return any(name in file.places for name in self.caller.repositories)
+
+    def is_of_another_repository(self, path: str) -> bool:
+        file = self.file_at(path)
+        return bool(file and file.repositories and not self.is_of_this_repository(file))
+
+    def domains_of(self, *wanted: str) -> list[File]:
+        """Those that belong to any of these places."""
+        sql = f"{_FILE} WHERE places != '' AND instr(places, ?)"
+        rows = sorted({row for place in wanted if place for row in self._db.execute(sql, (place,))})
+        files = filter(None, map(self._admit, rows))
+        return sorted((f for f in files if not set(wanted).isdisjoint(f.places)), key=lambda file: file.path)
 
     def domain_of_place(self, place: str) -> File | None:
-        files = map(self._admit, self._db.execute(f"{_FILE} WHERE places != '' ORDER BY path"))
-        return next((file for file in files if file and place in file.places), None)
+        return next(iter(self.domains_of(place)), None)
+
+    def notes_of_other_repositories(self) -> int:
+        files = filter(None, map(self._admit, self._db.execute(f"{_FILE} WHERE places != ''")))
+        return sum(file.size for file in files if file.repositories and not self.is_here(file))
 
     @property
     def is_partial(self) -> bool:
@@ -284,9 +320,11 @@ class View:
         return {by_number[number]: (words or "").split() for number, words in rows}
 
     def standing_entries(self, urgency: int, most: int = -1) -> list[tuple[str, Entry]]:
-        """Path and entry of the rules of one grade that still hold, the shortest first."""
+        """Path and entry of the rules of one grade that hold here and now, the shortest first."""
+        own = ", ".join(str(file._number) for file in self.domains_of(*self.caller.repositories))
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE urgency AND urgency = ? AND is_private <= ? AND (coalesce(until, '') = '' OR until >= ?)
+            AND ({_OF_NO_REPOSITORY} OR files.id IN ({own}) OR urgency = {guess.urgency.STATED_SAFETY})
             ORDER BY length(headings || text), text LIMIT ?"""
         rows = self._db.execute(sql, (urgency, int(self.caller.is_alone), self.tree.today(), most))
         postings = self._postings([number for (number,) in rows])
@@ -296,13 +334,13 @@ class View:
     def untidied(self, most: int = -1) -> list[Posting]:
         """The notes of domains that wait for tidying, the oldest first."""
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
-            WHERE is_untidied AND is_private <= ? ORDER BY date LIMIT ?"""
+            WHERE is_untidied AND is_private <= ? AND {_OF_NO_REPOSITORY} ORDER BY date LIMIT ?"""
         rows = self._db.execute(sql, (int(self.caller.is_alone), most))
         return self._postings([number for (number,) in rows])
 
     def largest_domains(self, most: int) -> dict[File, str]:
-        """With their titles."""
-        largest = f"{_FILE} WHERE kind = ? AND size ORDER BY size DESC, path LIMIT ?"
+        """With their titles, and less those of places."""
+        largest = f"{_FILE} WHERE kind = ? AND size AND places = '' ORDER BY size DESC, path LIMIT ?"
         sql = f"SELECT files.*, title FROM ({largest}) files JOIN subjects ON file = id AND NOT by_hand"
         rows = sorted(self._db.execute(sql, (kinds.DOMAIN, most)), key=lambda row: (-row[4], row[1]))
         return {file: row[-1] for row in rows if (file := self._admit(row[:-1]))}
@@ -438,12 +476,14 @@ class View:
 
     def _may_see(self, entry: Entry) -> bool:
         """Given that its file can be seen. A signpost names another domain."""
+        if entry.marks.is_private and self._hides_private:
+            return False
         is_kept_back = entry.marks.is_unshared or entry.is_superseded or entry.section == model.LINKS
         return self.caller.sees(is_private=entry.marks.is_private, is_shared=not is_kept_back)
 
     def _is_open_here(self, holder: File, line: int, checkpoint: Checkpoint) -> bool:
         """A guest's work is not the owner's, and that of a private domain is private anywhere."""
-        if holder.places and not self.caller.is_guest:
+        if holder.is_a_chats and not self.caller.is_guest:
             return False
         if self.caller.is_alone:
             return True
@@ -472,6 +512,8 @@ class View:
             file = File(row)
             is_seen = self.caller.sees(is_private=file.is_private, is_shared=file.is_shared, places=file.places)
             is_withheld = file.path in self._db.unchecked or file.path in self._withheld
+            if self._hides_private and file.is_private and file.kind != kinds.HOT:
+                is_withheld |= not self.is_of_this_repository(file)
             self._files[row[0]] = file if is_seen and not is_withheld else None
             if is_seen and self.caller.is_guest:
                 file.size = len(self.entries_in(file))

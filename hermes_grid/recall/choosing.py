@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hermes_grid import model, places
+from hermes_grid import formats, model, places
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.model import Entry
@@ -51,7 +51,9 @@ class Note(NamedTuple):
 class ChosenNotes:
     """Each list has the best first."""
 
-    def __init__(self, view: View, query: Query, overlap: Overlap, previous: Query | None) -> None:
+    def __init__(
+        self, view: View, query: Query, overlap: Overlap, previous: Query | None, *, lacks_memory: bool
+    ) -> None:
         self.clear: list[Note] = []
         self.related: list[Note] = []
         self.too_weak: list[Note] = []
@@ -61,6 +63,7 @@ class ChosenNotes:
         if revival == OFF:
             return
         self._view, self._query, self._overlap = view, query, overlap
+        self._lacks_memory = lacks_memory
         self._fits = related_fits(view, query, overlap, self._may_come)
         self._earlier_fits: dict[Posting, Fit] = {}
         if revival == EAGER and previous:
@@ -68,6 +71,8 @@ class ChosenNotes:
                 view, previous, overlap_with_notes(view, previous), self._may_come
             )
         clear = clear_notes(view, query, overlap, set(filter(self._may_come, overlap.shared)))
+        if view.caller.repositories:
+            clear += clear_notes(view, query, overlap, set(filter(self._must_fit_clearly, overlap.shared)))
         self._entries = view.entries_at({*clear, *self._fits, *self._earlier_fits})
         ranked = self._ranked()
         related = self._strong_enough(ranked) if revival == EAGER else []
@@ -83,7 +88,16 @@ class ChosenNotes:
     def _may_come(self, posting: Posting) -> bool:
         """The agent has the hot files already, and the starter domain is our manual."""
         file = posting.file
+        if self._view.caller.repositories:
+            return self._view.is_of_this_repository(file)
         return file.kind != kinds.HOT and file.path != places.STARTER and self._view.is_here(file)
+
+    def _must_fit_clearly(self, posting: Posting) -> bool:
+        """In a repository, any note that belongs to no place."""
+        file = posting.file
+        if file.kind == kinds.HOT:
+            return self._lacks_memory and file.path == self._view.tree.layout.memory_file
+        return not file.places and file.path != places.STARTER
 
     def _score(self, posting: Posting) -> float:
         return (
@@ -119,9 +133,17 @@ class ChosenNotes:
             note = Note(posting.file.path, entry, words, tuple(self._earlier_fits.get(posting, _NO_FIT).words))
             if entry.is_suspect or entry.is_past(self._view.tree.today):
                 self.withheld.append(note)
+            elif posting.file.kind == kinds.HOT and formats.checkpoint.checkpoint_in(entry.text):
+                continue
             elif entry.section not in (model.LINKS, model.OPEN):  # signposts, and what the opening gives
                 notes.append(note)
         return notes
+
+
+def core_rules_of(view: View, path: str) -> list[Note]:
+    """Those that hold in this domain alone, and may load."""
+    rules = (entry for entry in view.core_rules(path) if not entry.marks.is_standing)
+    return [Note(path, e, []) for e in rules if not (e.is_suspect or e.is_past(view.tree.today))]
 
 
 def hot_entries_used(view: View, overlap: Overlap) -> list[Entry]:

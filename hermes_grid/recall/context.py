@@ -6,7 +6,7 @@ from itertools import groupby
 
 from hermes_grid import places, recall
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.choosing import Note
+from hermes_grid.recall.choosing import Note, core_rules_of
 from hermes_grid.recall.domain_text import DomainText
 from hermes_grid.recall.note_list import (
     NoteList,
@@ -164,14 +164,9 @@ class Context:
         """Less those that the opening has, or that have come already."""
         paths = dict.fromkeys(note.path for note in notes if note.path.startswith(places.DOMAINS))
         loaded = {places.INBOX, *(match.file.path for match in self.selection.domains)}
-        rules = [
-            Note(path, entry, [])
-            for path in paths
-            if path not in loaded
-            for entry in self.view.core_rules(path)
-            if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self.tree.today))
-            if not any(note.path == path and note.entry.start == entry.start for note in notes)
-        ]
+        shown = {(note.path, note.entry.start) for note in notes}
+        rules = [rule for path in paths if path not in loaded for rule in core_rules_of(self.view, path)]
+        rules = [rule for rule in rules if (rule.path, rule.entry.start) not in shown]
         heading = self.tree.say("## Core rules of those domains")
         return NoteList(self.tree, heading, rules, room, self.sent, is_newest_first=False)
 

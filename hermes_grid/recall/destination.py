@@ -34,7 +34,7 @@ class Destinations:
         if not private and (stated := self.stated(entry.marks)):
             entry = entry.marked("unshared") if stated != places.INBOX else entry
             return self.into(stated, entry) if self._view.tree.exists(stated) else (stated, entry)
-        named = private or named
+        named = private or [match for match in named if not match.file.repositories]
         if len(named) > 1:
             named = best_first(named, self._fit.overlap(query))
         chosen = named[0] if named else self._fit.best(query)

@@ -35,7 +35,11 @@ class DomainFit:
     def __init__(self, view: View) -> None:
         self.view = view
         self._uses: dict[tuple[str, ...], _Uses] = {}
-        self._domains = {f for f in view.files(kinds.DOMAIN) if f.path not in (places.INBOX, places.STARTER)}
+        self._domains = {
+            file
+            for file in view.files(kinds.DOMAIN)
+            if file.path not in (places.INBOX, places.STARTER) and not file.repositories
+        }
         self._total = sum(file.size for file in self._domains) + 1
 
     def overlap(self, query: Query) -> Overlap:

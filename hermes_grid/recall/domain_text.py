@@ -12,6 +12,7 @@ from hermes_grid.recall.note_list import may_be_cut, source_of
 from hermes_grid.recall.overlap import Overlap
 from hermes_grid.recall.query import Match
 from hermes_grid.recall.sent import Sent, revision_mark
+from hermes_grid.store.repository import address_of, is_repository
 from hermes_grid.store.tree import project_path
 from hermes_grid.text.fold import squeeze
 from hermes_grid.text.plain import bullet, clip
@@ -150,7 +151,11 @@ def excerpt(entry: Entry, room: int) -> Entry:
 
 def _facts(view: View, domain: Subject, checkpoints: list[Placed]) -> list[str]:
     tree = view.tree
-    facts = [tree.say("Open checkpoint: ") + placed.describe(tree) for placed in checkpoints]
+    facts = []
+    if domain.places and view.is_of_another_repository(domain.path):
+        names = ", ".join(address_of(place) for place in domain.places if is_repository(place))
+        facts.append(tree.say("All of this holds only in the repository: ") + names)
+    facts += [tree.say("Open checkpoint: ") + placed.describe(tree) for placed in checkpoints]
     skills = ((name, view.subject_named(name, kinds.SKILL)) for name in domain.all("skills"))
     absent = tree.say("not installed")
     lists = {

@@ -13,6 +13,7 @@ from hermes_grid.recall.sent import Sent
 from hermes_grid.store import own_files
 from hermes_grid.store.jobs import ModelCalls
 from hermes_grid.store.notices import load_guests, save_guests, take_count, take_findings, take_weekly_turn
+from hermes_grid.store.repository import address_of
 from hermes_grid.store.tree import Tree, linked_folders
 from hermes_grid.text.chinese import NO_DICTIONARY
 from hermes_grid.text.plain import clip, one_line, preview
@@ -26,6 +27,7 @@ _FINDINGS_ROOM = 130
 _MOST_CUT_RULES, _LONGEST_CUT_RULE = 3, 400
 
 _MOST_NAMED = 3
+_LONGEST_ADDRESS = 120
 
 
 def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
@@ -35,12 +37,13 @@ def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
         return ""
     starter = view.file_at(places.STARTER)
     total = view.totals(kinds.DOMAIN, kinds.PAGE, kinds.LINKED)[1] - (starter.size if starter else 0)
+    total -= view.notes_of_other_repositories()
     if not total:
         return ""
     lead = tree.say("{notes} that you cannot see", notes=Count(total, "note", "notes"))
     advice = tree.say("Search them (grid_search, or `hermes-grid search`) before you say that you do not know.")
     room, names = _MAP_ROOM - room_taken - len(heading) - len(lead) - len(advice) - 20, []
-    for name in _subjects(view):
+    for name in [] if view.caller.repositories else _subjects(view):
         room -= len(name) + 2
         if room < 0:
             break
@@ -49,10 +52,21 @@ def map_of_notes(view: View, sent: Sent, *, room_taken: int = 0) -> str:
     return f"{heading}\n{lead}{about}{tree.say('.')}\n{advice}"
 
 
+def this_repository(view: View, sent: Sent) -> str:
+    if not view.caller.repositories:
+        return ""
+    line = view.tree.say(
+        "You are in the repository {name}, and what you save holds only here. For what is true of the user "
+        "anywhere, pass everywhere=true to hermes-grid's remember tool.",
+        name=clip(address_of(view.caller.repositories[0]), _LONGEST_ADDRESS),
+    )
+    return "" if sent.has_lines(line) else line
+
+
 def domains_to_come(view: View, sent: Sent) -> str:
     """Those that only hot entries name so far. Otherwise the model would name each anew every time."""
     lead = view.tree.say("Domains that you have begun to use: ")
-    if sent.has_line_starting(lead):
+    if sent.has_line_starting(lead) or view.caller.repositories:
         return ""
     names = dict.fromkeys(entry.marks.domain for _, entry in view.all_entries(kinds.HOT))
     new = [clip(name, _LONGEST_NAME) for name in names if name and not view.for_owner().subject_named(name)]
@@ -62,11 +76,7 @@ def domains_to_come(view: View, sent: Sent) -> str:
 def _subjects(view: View) -> list[str]:
     """Domains, projects and the inbox take turns, so that none crowds the others out."""
     titles = view.largest_domains(_MOST_DOMAINS)
-    domains = [
-        title
-        for file, title in titles.items()
-        if file.path not in (places.INBOX, places.STARTER) and not file.places
-    ]
+    domains = [title for file, title in titles.items() if file.path not in (places.INBOX, places.STARTER)]
     projects = [view.title_of(file) or file.path.split("/")[1] for file in view.projects()[:_MOST_DOMAINS]]
     linked = [os.path.basename(folder) for folder in linked_folders(view.tree) if view.caller.is_alone]
     in_turns = chain.from_iterable(zip_longest(domains, projects, linked, view.inbox_subjects()))

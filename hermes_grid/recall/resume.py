@@ -10,7 +10,7 @@ from hermes_grid import places
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.index.view import View
-from hermes_grid.recall.checkpoints import open_checkpoints
+from hermes_grid.recall.checkpoints import open_checkpoints, opens_here
 from hermes_grid.recall.sent import Sent, wrap
 from hermes_grid.store.caller import Caller, Speaker, speaker_from
 from hermes_grid.store.own_files import load_state
@@ -49,9 +49,10 @@ class Opening:
 
 def open_work(view: View, session: str, sent: Sent) -> str:
     """For the opening, where a stale checkpoint is only counted."""
-    tree, placed = view.tree, open_checkpoints(view)
+    tree = view.tree
     if sent.has_lines(_lead(tree)):
         return ""
+    placed = [item for item in open_checkpoints(view) if opens_here(view, item)]
     lines = [item.describe(tree) for item in placed if not item.is_stale] + _provisional(tree)
     if stale := sum(item.is_stale for item in placed):
         lines.append(
@@ -93,7 +94,8 @@ def _text(tree: Tree, lines: list[str], session: str) -> str:
     lines = [held_back if find_threat(line, INJECTION) else line for line in lines]
     if not lines:
         return ""
-    extras = clip("\n".join(_conversations(tree, session) + _todays_files(tree)), _EXTRAS_ROOM)
+    personal = [] if tree.caller.workplace else _conversations(tree, session) + _todays_files(tree)
+    extras = clip("\n".join(personal), _EXTRAS_ROOM)
     listed = _within(tree, lines, _ROOM - len(_lead(tree)) - len(extras) - 1)
     return "\n".join(filter(None, [_lead(tree), *listed, extras]))
 
@@ -115,7 +117,8 @@ def _provisional(tree: Tree) -> list[str]:
     kept = load_state(tree.home, places.PROVISIONAL, time=float, asked=str, answered=str, audience=list)
     if not kept or time.time() - kept["time"] > _PROVISIONAL_SECONDS:
         return []
-    if not _may_quote(tree, speaker_from(kept["audience"])):
+    asker = speaker_from(kept["audience"])
+    if asker.worktree != tree.caller.workplace or not _may_quote(tree, asker):
         return []
     when, asked, answered = tree.minute_of(kept["time"]), kept["asked"], kept["answered"]
     return [

@@ -17,6 +17,7 @@ from hermes_grid.recall.note_list import held_back_line, is_held_back
 from hermes_grid.recall.overlap import Overlap, holders_by_other_words, rarity
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.versions import Versions
+from hermes_grid.store.repository import address_of
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.fold import fold, is_unspaced, squeeze
 from hermes_grid.text.terms import all_terms, distinctive_terms, is_function_term, is_word, word_count
@@ -48,6 +49,7 @@ class Hit:
     source: str  # guest, job or imported, if it is not the owner's own
     held_back: bool  # so the agent gets a notice in place of the text
     released: bool  # the owner has let it load, though it reads like an attack
+    repository: str  # if it holds only there
 
 
 def search(view: View, text: str, limit: int = 10, *, everything: bool = False) -> list[Hit]:
@@ -79,6 +81,7 @@ def search(view: View, text: str, limit: int = 10, *, everything: bool = False) 
             source=entry.marks.source,
             held_back=entry.is_suspect,
             released=entry.marks.is_released,
+            repository=next(map(address_of, posting.file.repositories), ""),
         )
         for posting, entry, score in found[:limit]
     ]

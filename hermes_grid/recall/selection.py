@@ -9,19 +9,22 @@ from hermes_grid.recall.choosing import ChosenNotes, hot_entries_used, latest_pr
 from hermes_grid.recall.overlap import best_first, overlap_with_notes
 from hermes_grid.recall.query import Match, Query, find_matches
 from hermes_grid.recall.sent import without_blocks
+from hermes_grid.store.repository import short_name
 from hermes_grid.store.settings import OFF
 from hermes_grid.store.usage import Usage
 from hermes_grid.text.plain import require_within_limit
 
 
 class Selection:
-    def __init__(self, view: View, message: str, previous: str) -> None:
+    def __init__(self, view: View, message: str, previous: str, *, lacks_memory: bool = False) -> None:
         require_within_limit(message)
         self.view = view
         view.refresh_for_turn()
         query = Query(without_blocks(message))
         self.overlap = overlap_with_notes(view, query)
-        self.matches = best_first(find_matches(view, query), self.overlap)
+        self.matches = best_first(
+            [m for m in find_matches(view, query) if not self._is_by_chance(m)], self.overlap
+        )
         if view.tree.settings.fallback and not self._named(kinds.DOMAIN):
             fitting = recall.domain_fit.DomainFit(view).best(query)
             if fitting and not any(match.file is fitting.file for match in self.matches):
@@ -30,7 +33,7 @@ class Selection:
         self.skills = self._named(kinds.SKILL)
         self.progress = latest_progress(view, query)
         earlier = Query(without_blocks(previous)) if previous and query.is_follow_up else None
-        self.notes = ChosenNotes(view, query, self.overlap, earlier)
+        self.notes = ChosenNotes(view, query, self.overlap, earlier, lacks_memory=lacks_memory)
         has_versions = view.tree.settings.revival != OFF and view.has_earlier_versions()
         self.version = recall.versions.version_asked_for(view, query, self.overlap) if has_versions else None
 
@@ -44,6 +47,14 @@ class Selection:
         for name in named + [match.subject.title for match in self.skills]:
             usage.use_skill(name)
         usage.save()
+
+    def _is_by_chance(self, match: Match) -> bool:
+        """In one repository, "api" or its own name does not mean another that is called so."""
+        view, theirs = self.view, set(map(short_name, match.file.repositories))
+        if not (theirs and view.caller.repositories) or view.is_here(match.file):
+            return False
+        own = set(map(short_name, view.caller.repositories))
+        return all(word in theirs and (word.isalpha() or word in own) for word in match.keywords)
 
     def _named(self, kind: str) -> list[Match]:
         return [m for m in self.matches if (m.keywords or m.fitting_words) and m.file.kind == kind]

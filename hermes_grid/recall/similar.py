@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid import model, places
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.index import kinds
-from hermes_grid.index.view import View
+from hermes_grid.index.view import Posting, View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.model import Entry
 from hermes_grid.recall.note_list import note_line
@@ -29,7 +29,14 @@ def older_entries(
     """Path and entry, the most alike first, from files of these kinds and written no later than `latest`."""
     query = Query(text)
     overlap = overlap_with_notes(view, query)
-    fits = related_fits(view, query, overlap, lambda p: p.file.kind in among and p.file.path != places.STARTER)
+
+    def may_be_meant(posting: Posting) -> bool:
+        file = posting.file
+        return (
+            file.kind in among and file.path != places.STARTER and (view.is_here(file) or not file.repositories)
+        )
+
+    fits = related_fits(view, query, overlap, may_be_meant)
     entries, same = view.entries_at(p for p in fits if fits[p].evidence == WORD), wording(text)
     others = [p for p, entry in entries.items() if wording(entry.text) != same and _may_be_quoted(entry)]
     others = [posting for posting in others if not latest or entries[posting].date <= latest]

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
+from itertools import filterfalse
 
 from hermes_grid import model, places
 from hermes_grid.guess import urgency
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, Message
 from hermes_grid.model import Entry
-from hermes_grid.recall.choosing import Note
+from hermes_grid.recall.choosing import Note, core_rules_of
 from hermes_grid.recall.note_list import NoteList, held_back_line
 from hermes_grid.recall.sent import Sent, defuse
 from hermes_grid.recall.versions import Versions, beneath_current, limits_left_behind
+from hermes_grid.store.own_files import load_text
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import bullet
+from hermes_grid.text.plain import bullet, one_line
 
-LIMITS, RULES, GUESSES, WITHDRAWN = "limits", "rules", "guesses", "withdrawn"
+LIMITS, RULES, LOCAL, GUESSES, WITHDRAWN = "limits", "rules", "local", "guesses", "withdrawn"
 HEADINGS = {
     LIMITS: Message("## Safety limits: respect these in every answer"),
     RULES: Message("## The user's standing rules"),
+    LOCAL: Message("## Rules of this repository"),
     GUESSES: Message("## Guesses: only worded like limits, rules or preferences, so judge each"),
     WITHDRAWN: Message("## Withdrawn: these were retired, changed or ended, so stop following them as written"),
 }
@@ -39,7 +43,7 @@ class Given:
         parts = {tree.say(heading): part for part, heading in HEADINGS.items()}
         headings = "|".join(map(re.escape, parts))
         self.parts: dict[str, str] = {}  # by text
-        for heading, bullets in re.findall(rf"\n({headings})\n((?:{_BULLET})+)", seen):
+        for heading, bullets in re.findall(rf"(?<=\n)({headings})\n((?:{_BULLET})+)", seen):
             for line in map(str.rstrip, re.findall(_BULLET, bullets)):
                 if not line.startswith("- (An entry is"):  # what a host put in the place of a note
                     self.parts[_LABEL.sub("", line).replace("\n  ", "\n")] = parts[heading]
@@ -49,12 +53,18 @@ class Given:
 
 
 class Standing:
-    """`in_prompt` are the stated rules of the hot files that the host gave when the conversation began."""
+    """`in_prompt` are the stated rules of the hot files that the host gave when the conversation began.
 
-    def __init__(self, view: View, sent: Sent, in_prompt: tuple[str, ...] = ()) -> None:
+    `instructions` are the files of the repository that it gave.
+    """
+
+    def __init__(
+        self, view: View, sent: Sent, in_prompt: tuple[str, ...] = (), instructions: tuple[str, ...] = ()
+    ) -> None:
         self._view, self._tree, self._sent = view, view.tree, sent
         self._given = Given(view.tree, sent.text)
-        self._in_prompt = in_prompt
+        self._in_prompt, self._instructions = in_prompt, instructions
+        self._own_domains = [file.path for file in view.domains_of(*view.caller.repositories)]
         self._offered: set[str] = set()
         self._versions = limits_left_behind(view)
         self.limits = self._listed(LIMITS, self._graded(urgency.STATED_SAFETY), _LIMITS_ROOM, LIMITS)
@@ -66,7 +76,10 @@ class Standing:
             key=lambda note: len(note.entry.text) > _LONG_RULE,
         )
         self.guesses = self._listed(GUESSES, guessed, room, LIMITS, RULES, GUESSES)
-        self.earlier, self.local = self._earlier_limits(), self._rules_of_place()
+        self.earlier, self.local = (
+            self._earlier_limits(),
+            self._rules_of_repository() if self._own_domains else self._rules_of_chat(),
+        )
         lists = (self.limits, self.earlier, self.rules, self.local, self.guesses)
         self.passages = [passage for each in lists for passage in each.passages]
 
@@ -79,6 +92,7 @@ class Standing:
         held = [entry for _, entry in self._view.standing_entries(urgency.HELD_BACK)]
         notice = held_back_line(self._tree, held)
         parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES), self.local.text]
+        parts.append(self._count_left_out(self.local, LOCAL))
         parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn(), self.guesses.text]
         return "\n".join(filter(None, parts))
 
@@ -90,7 +104,14 @@ class Standing:
                 if (text := defuse(entry.shown().in_full)) not in self._offered:
                     self._offered.add(text)
                     notes.append(Note(path, entry, []))
-        return notes
+        return list(filterfalse(self._is_in_instructions, notes))
+
+    def _is_in_instructions(self, note: Note) -> bool:
+        return note.path in self._own_domains and one_line(note.entry.text) in self._text_of_instructions
+
+    @cached_property
+    def _text_of_instructions(self) -> str:
+        return one_line("\n".join(load_text(self._tree.speaker.worktree, name) for name in self._instructions))
 
     def _is_needed(self, note: Note) -> bool:
         text = note.entry.in_full
@@ -125,16 +146,16 @@ class Standing:
         notes = [beneath_current(self._tree, version) for version in self._versions]
         return NoteList(self._tree, heading, notes, _EARLIER_ROOM, self._sent, is_newest_first=False)
 
-    def _rules_of_place(self) -> NoteList:
+    def _rules_of_repository(self) -> NoteList:
+        notes = (note for path in self._own_domains for note in core_rules_of(self._view, path))
+        own = [note for note in notes if not (note.entry.marks.is_hearsay or self._is_in_instructions(note))]
+        return self._listed(LOCAL, own, _RULES_ROOM, LOCAL, RULES, GUESSES)
+
+    def _rules_of_chat(self) -> NoteList:
         """A guest's rule is not for the owner's turn, even there."""
         view = self._view
-        file = view.domain_of_place(view.caller.place) if view.caller.place else None
-        notes = [
-            Note(file.path, entry, [])
-            for entry in (view.core_rules(file.path) if file else [])
-            if file and (view.caller.is_guest or not entry.marks.is_hearsay)
-            if not (entry.marks.is_standing or entry.is_suspect or entry.is_past(self._tree.today))
-        ]
+        notes = [note for file in view.domains_of(view.caller.place) for note in core_rules_of(view, file.path)]
+        notes = [note for note in notes if view.caller.is_guest or not note.entry.marks.is_hearsay]
         heading = self._tree.say("## Rules and limits of this chat")
         return NoteList(self._tree, heading, notes, _RULES_ROOM, self._sent)
 

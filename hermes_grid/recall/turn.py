@@ -40,6 +40,8 @@ class Conversation(NamedTuple):
     needs_rules: bool = False  # and the map, as far as `seen` lacks them
     needs_open_work: bool = False
     needs_hot_files: bool = False
+    lacks_memory: bool = False  # the host does not give it MEMORY.md, which a repository's opening leaves out
+    instructions: tuple[str, ...] = ()  # the files of a repository that the host loads itself
     had_guest: bool = False  # in turns that may no longer be in it
     is_unattended: bool = False  # so a notice for the user would be lost
     outdated_plugin: str = ""  # the host whose copy of our plugin an older release left
@@ -63,7 +65,8 @@ def take_turn(
     view: View, message: str, conversation: Conversation, budget: int | None = None, *, is_trial: bool = False
 ) -> Turn:
     """A trial is not a use, so it does not change the order of demotion."""
-    selection = Selection(view, message, conversation.previous)
+    view = view.for_turn()
+    selection = Selection(view, message, conversation.previous, lacks_memory=conversation.lacks_memory)
     # Once a guest has spoken in it, the host takes the hot files and the owner's earlier blocks out.
     for_guests = blocks_for_guests(conversation.seen)
     was_joined = (conversation.had_guest or bool(for_guests)) and not view.tree.speaker.is_direct
@@ -85,17 +88,20 @@ def take_turn(
 
 def opening_text(view: View) -> str:
     view.refresh_pages()
-    return _opening(view, Conversation(needs_rules=True, needs_open_work=True), shares_room=False)[0]
+    start = Conversation(needs_rules=True, needs_open_work=True)
+    return _opening(view.for_turn(), start, shares_room=False)[0]
 
 
 def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tuple[str, list[Passage]]:
     """All that comes before the message's own context, and the passages in it."""
     sent, safety, rules, parts, passages = Sent(conversation.seen), "", "", [], []
     if conversation.needs_rules:
-        standing = recall.standing.Standing(view, sent, conversation.hot_rules)
+        standing = recall.standing.Standing(view, sent, conversation.hot_rules, conversation.instructions)
         safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
-        notices = recall.notices.take_notices(view) if conversation.needs_open_work else ""
+        has_listener = conversation.needs_open_work and not conversation.is_unattended
+        notices = recall.notices.take_notices(view) if has_listener else ""
         parts += [
+            recall.notices.this_repository(view, sent),
             recall.notices.map_of_notes(view, sent, room_taken=len(notices)),
             recall.notices.domains_to_come(view, sent),
             notices,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from hermes_grid.store.repository import checkout_at
 from hermes_grid.store.settings import EVERYONE, Settings
 
 ALONE, IN_COMPANY, GUEST = "alone", "in company", "guest"  # the first two are the owner
@@ -30,6 +31,13 @@ class Speaker(NamedTuple):
     host_owners: tuple[str, ...] = ()  # as the host's own settings name them
     role: str = ""  # where it is known without the settings
     is_job: bool = False
+    job: str = ""  # which one, if that is known
+    repositories: tuple[str, ...] = ()  # the names of the one that the agent works in
+    worktree: str = ""
+
+    def working_in(self, folder: str) -> "Speaker":
+        names, root = checkout_at(folder)
+        return self._replace(repositories=names, worktree=root)
 
     @property
     def is_local(self) -> bool:
@@ -87,6 +95,15 @@ class Caller(NamedTuple):
         return "" if self.speaker.is_local else self.speaker.place
 
     @property
+    def repositories(self) -> tuple[str, ...]:
+        return self.speaker.repositories if self.may_decide else ()
+
+    @property
+    def workplace(self) -> str:
+        """The job or the worktree whose checkpoints are its own. Nothing for the owner anywhere else."""
+        return self.speaker.job or (self.speaker.worktree if self.repositories else "")
+
+    @property
     def is_job(self) -> bool:
         """So nobody is there to mean what it saves."""
         return self.speaker.is_job
@@ -126,7 +143,7 @@ class Caller(NamedTuple):
 def speaker_from(stored: list[Any]) -> Speaker:
     """From its form in JSON, which began with fewer fields."""
     speaker = Speaker(*stored[: len(Speaker._fields)])
-    return speaker._replace(host_owners=tuple(speaker.host_owners))
+    return speaker._replace(host_owners=tuple(speaker.host_owners), repositories=tuple(speaker.repositories))
 
 
 STRANGER = Speaker("shared", role=GUEST)  # in no chat of their own

@@ -147,7 +147,7 @@ class NoteCards:
 def _without_folders(text: str) -> str:
     """A checkpoint's paths tell of this machine and its user's name."""
     for checkpoint, _, _ in find_checkpoints(text):
-        for path in filter(None, map(str.strip, checkpoint.paths.split(","))):
+        for path in filter(None, map(str.strip, [*checkpoint.paths.split(","), checkpoint.worktree])):
             text = text.replace(path, _FOLDERS.sub("…/", path))
     return text
 

@@ -36,7 +36,7 @@ class Claude(Client):
         switches = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
         self.env |= dict.fromkeys(switches, "1")
 
-    def ask(self, text, resume=False, saving=None):
-        self.script(("mcp__grid__remember", {"text": saving}) if saving else None)
+    def ask(self, text, resume=False, saving=None, **fields):
+        self.script(("mcp__grid__remember", {"text": saving, **fields}) if saving else None)
         self.run("-p", text, *["--continue"] * resume)
         return self.received

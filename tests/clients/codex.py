@@ -55,8 +55,8 @@ class Codex(Client):
             request("config/value/write", keyPath="hooks.state", value=state, mergeStrategy="upsert")
         return printed
 
-    def ask(self, text, resume=False, saving=None):
-        self.script(("remember", {"text": saving}) if saving else None)
+    def ask(self, text, resume=False, saving=None, **fields):
+        self.script(("remember", {"text": saving, **fields}) if saving else None)
         self.run("exec", "--skip-git-repo-check", *["resume", "--last"] * resume, text)
         return self.received
 

@@ -40,8 +40,8 @@ class Gemini(Client):
         self.write(".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
         self.write(".gemini/settings.json", _SETTINGS)
 
-    def ask(self, text, resume=False, saving=None):
-        self.script(("mcp_grid_remember", {"text": saving}) if saving else None)
+    def ask(self, text, resume=False, saving=None, **fields):
+        self.script(("mcp_grid_remember", {"text": saving, **fields}) if saving else None)
         self.run("-p", text, *["--resume", "latest"] * resume)
         return self.received
 

@@ -2,14 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tomllib
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 
 from hermes_grid import GridError
+from hermes_grid.hosts.agents import install as agents_install
+from hermes_grid.hosts.setup import own_command
 from tests.conftest import need
 from tests.hermes_host import Host
 from tests.homes import NAS, ROOT, Home, git
@@ -62,6 +66,62 @@ def test_hermes_installs_the_plugin_from_its_folder_and_it_finds_the_program(hom
         turn = hermes.agent(["Is my NAS all right?"])
     assert "Snapshot before" in turn.user
     assert "grid_remember" in json.dumps(turn.requests[0]["tools"])
+
+
+@pytest.mark.host
+def test_hermes_installs_and_updates_the_plugin_from_the_projects_url(home, hermes_on_path, tmp_path):
+    source = Home(tmp_path / "source")
+    shutil.copytree(ROOT / "hermes_grid", source / "hermes_grid", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("__init__.py", "plugin.yaml", "after-install.md", ".gitignore"):
+        shutil.copy(ROOT / name, source / name)
+    assert git(source, "init") and git(source, "add", ".") and git(source, "commit", "-m", "Plugin")
+    with Host(home.root) as hermes:
+        hermes.hermes("plugins", "install", source.root.as_uri(), "--enable")
+        assert "hermes plugins update" in home.cli("install", "hermes", "--no-tidy").stdout
+        source.append("hermes_grid/hosts/hermes/plugin/turns.py", "# Newer.\n")
+        assert git(source, "commit", "-am", "Newer")
+        assert "updated" in hermes.hermes("plugins", "update", "hermes-grid").stdout
+        turn = hermes.agent(["Is my NAS all right?"])
+    assert "Snapshot before" in turn.user
+    assert "Hermes plugin: on\n" in home.grid.status().text
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+def test_hook_that_is_written_for_windows_runs_in_powershell(bare, tmp_path, monkeypatch, host):
+    pwsh = need(os.environ.get("PWSH"), "PowerShell (run ./dev hosts)")
+    home, program = Home(tmp_path / "Ann’s $home"), tmp_path / "it's a program"
+    home.grid.init("en")
+    home.grid.remember("The NAS is in the cellar.")
+    program.symlink_to(own_command()[0])
+    monkeypatch.setattr(agents_install, "own_command", lambda: [str(program)])
+    monkeypatch.setattr(agents_install, "sys", SimpleNamespace(platform="win32"))
+    hook = agents_install.hook_command(host, str(home.root))
+    words = (
+        [hook["command"], *hook["args"]]
+        if "args" in hook
+        else [pwsh, "-NoProfile", "-Command", hook["command"]]
+    )
+    quiet = {
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+        "POWERSHELL_UPDATECHECK": "Off",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    }
+    done = subprocess.run(
+        words, input=b'{"prompt": "Where is the NAS?"}', capture_output=True, env=os.environ | quiet
+    )
+    assert b"cellar" in done.stdout
+
+
+def test_uninstall_takes_our_orders_out_of_soul_until_the_next_install(home):
+    home.cli("install", "hermes", check=True)
+    home.write("SOUL.md", home.read("SOUL.md").replace("## Memory grid\n", "## Memory grid\n- Call me Wren.\n"))
+    home.cli("uninstall", "hermes", check=True)
+    home.grid.add_domain("van", ["van"])
+    home.grid.check(fix=True)
+    assert re.findall("Call me Wren|hermes-grid opening", home.read("SOUL.md")) == ["Call me Wren"]
+    home.cli("install", "hermes", check=True)
+    assert "hermes-grid opening" in home.read("SOUL.md")
 
 
 @pytest.mark.parametrize(("refusals", "is_saved"), [(3, True), (1000, False)])
@@ -133,9 +193,8 @@ def test_route_and_the_mcp_server_can_be_told_that_their_audience_is_shared(home
 def test_the_mcp_server_answers_bad_lines_and_goes_on(home):
     lines = ["{", "[]", '{"id": 1, "method": "nope"}', '{"id": 2, "method": "tools/call"}']
     done = home.cli("mcp", stdin="\n".join([*lines, '{"id": 3, "method": "ping"}']))
-    *refusals, call, ping = map(json.loads, done.stdout.splitlines())
-    assert [refusal["error"]["code"] for refusal in refusals] == [-32700, -32600, -32601]
-    assert call["result"]["isError"]
+    *refusals, ping = map(json.loads, done.stdout.splitlines())
+    assert [refusal["error"]["code"] for refusal in refusals] == [-32700, -32600, -32601, -32602]
     assert ping["result"] == {}
 
 

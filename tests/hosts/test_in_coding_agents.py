@@ -5,6 +5,7 @@ import pytest
 from tests.clients.claude import Claude
 from tests.clients.codex import Codex
 from tests.clients.gemini import Gemini
+from tests.homes import repository
 
 pytestmark = pytest.mark.host
 
@@ -68,3 +69,18 @@ def test_gemini_repeats_nothing_in_a_conversation_and_gets_everything_again_afte
     assert (second.count(HOT), second.count(RULE)) == (1, 1)
     assert "My NAS please" not in gemini.received
     assert (gemini.received.count(HOT), gemini.received.count(RULE)) == (1, 1)
+
+
+@pytest.mark.parametrize(("saver", "reader"), [(Claude, Codex), (Codex, Gemini), (Gemini, Claude)])
+def test_a_rule_saved_in_a_repository_opens_its_other_clone_alone(home, saver, reader):
+    rule = "Commit straight to main."
+    with saver() as one, reader() as other:
+        one.project = repository(one.project / "shop", "git@example.org:team/shop-api.git")
+        one.install(home)
+        other.install(home)
+        one.ask("Remember that.", saving=rule, kind="rule")
+        above, received = other.project, []
+        for name, owner in (("clone", "team"), ("shop-api", "rivals")):
+            other.project = repository(above / name, f"https://example.org/{owner}/shop-api")
+            received.append(other.ask("Add a field."))
+    assert [text.count(rule) for text in received] == [1, 0]

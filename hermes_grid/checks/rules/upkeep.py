@@ -11,8 +11,9 @@ from typing import Any
 from hermes_grid import model, places
 from hermes_grid.checks import example
 from hermes_grid.checks.finding import ADVICE, ERROR, WARNING
-from hermes_grid.checks.rule import Problem, rule
+from hermes_grid.checks.rule import RUN_FIX, Edit, Problem, rule
 from hermes_grid.checks.survey import Survey, shared
+from hermes_grid.edits.work import close_orphaned, is_orphaned
 from hermes_grid.formats.headers import skill_folder
 from hermes_grid.guess.days import last_coming_day
 from hermes_grid.guess.lasting import is_rule_or_limit
@@ -95,6 +96,22 @@ def stale_checkpoint(survey: Survey) -> Iterator[Problem]:
                     age=placed.age,
                     name=name,
                 ),
+            )
+
+
+@rule(
+    "gone-worktree",
+    ADVICE,
+    "A checkpoint belongs to a worktree that has been removed.",
+    fails="A checkpoint was left in a worktree on this machine, and the worktree is gone.",
+    passes="It was left on another machine.",
+    fix=Edit(lambda repair: close_orphaned(repair.view, repair.change)),
+)
+def gone_worktree(survey: Survey) -> Iterator[Problem]:
+    for file, line, checkpoint in survey.view.checkpoints():
+        if checkpoint.next_step and is_orphaned(checkpoint):
+            yield Problem(
+                file.path, line, Message("The worktree of this checkpoint is gone. {remedy}", remedy=RUN_FIX)
             )
 
 

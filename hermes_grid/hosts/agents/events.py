@@ -11,7 +11,7 @@ from hermes_grid import places
 from hermes_grid.grid import Grid
 from hermes_grid.recall.turn import Conversation, take_turn
 from hermes_grid.store import own_files
-from hermes_grid.store.caller import Caller
+from hermes_grid.store.caller import Caller, Speaker
 from hermes_grid.store.own_files import load_state, save_state
 from hermes_grid.store.tree import require_home
 from hermes_grid.text.plain import MAX_MESSAGE
@@ -24,6 +24,11 @@ _FORGOTTEN_SECONDS = 30 * 86400
 _MOST_REMEMBERED = 300_000
 _MOST_OF_A_PROMPT = 500
 _GEMINI_REMINDER_PROMPTS = 20
+_INSTRUCTIONS = {
+    "claude": ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
+    "codex": ("AGENTS.md",),
+    "gemini": ("GEMINI.md",),
+}
 
 
 class _Session:
@@ -57,9 +62,13 @@ class _Session:
 
 def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     name = event.get("hook_event_name") or ("BeforeAgent" if host == "gemini" else "UserPromptSubmit")
-    grid = Grid(home, Caller(is_agent=True, patience=patience))
+    speaker = Speaker().working_in(str(event.get("cwd") or ""))
+    grid = Grid(home, Caller(speaker, is_agent=True, patience=patience))
     grid.run_without_index(require_home)
-    session = _Session(home, host, str(event.get("session_id") or ""))
+    # A sub-agent has its parent's session, and a conversation of its own.
+    session = _Session(
+        home, host, " ".join(str(event[id]) for id in ("session_id", "agent_id") if event.get(id))
+    )
     text = ""
     if name == "SessionStart":
         _forget_old_sessions(home)
@@ -67,9 +76,9 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
         session.is_due |= not (event.get("source") == "resume" and session.seen)
         # Gemini drops this event's context after /clear, and with it the first prompt on a resume.
         if session.is_due and not (host == "gemini" and session.is_tracked):
-            text = _turn(grid, "", session)
+            text = _turn(grid, host, "", session)
     elif name in ("UserPromptSubmit", "BeforeAgent"):
-        text = _turn(grid, str(event.get("prompt") or "")[:MAX_MESSAGE], session)
+        text = _turn(grid, host, str(event.get("prompt") or "")[:MAX_MESSAGE], session)
         session.prompts += 1
     elif name == "PreCompress":
         # Gemini has no event after compression, and sends this one whenever it merely considers it.
@@ -78,7 +87,7 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}} if text else None
 
 
-def _turn(grid: Grid, prompt: str, session: _Session) -> str:
+def _turn(grid: Grid, host: str, prompt: str, session: _Session) -> str:
     is_start = session.is_due
     if is_start:
         session.restart()
@@ -88,6 +97,8 @@ def _turn(grid: Grid, prompt: str, session: _Session) -> str:
         needs_rules=is_start or session.is_tracked,
         needs_open_work=is_start,
         needs_hot_files=is_start,
+        lacks_memory=True,
+        instructions=_INSTRUCTIONS[host],
         cap=CAP_BYTES,
         counts_bytes=True,
     )

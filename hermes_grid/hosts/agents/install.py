@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import subprocess
 import sys
 from typing import Any
 
@@ -17,6 +16,7 @@ from hermes_grid.messages import Message
 _SERVER = "grid"
 _CLAUDE_PERMISSION = f"mcp__{_SERVER}"
 _WORD_START = re.compile(r"(?<=.)(?=[A-Z])")
+_POWERSHELL_QUOTE = re.compile("['‘’‚‛]")
 _LEFT_TO_TRUST = {
     "claude": Message("Claude Code runs hooks only in a folder that you trust: say yes when it asks."),
     "codex": Message("Codex skips new hooks until you trust them: type /hooks there."),
@@ -150,36 +150,39 @@ def _set_server(setup: Setup, values: dict[str, Any], section: str, options: dic
 _EDITS = {"claude": _edit_claude, "codex": _edit_codex, "gemini": _edit_gemini}
 
 
-def hook_command(host: str, home: str) -> str:
+def hook_command(host: str, home: str) -> dict[str, Any]:
     """It ends in success even if our program is gone: other statuses can throw the user's prompt away."""
     words = [*own_command(), "hook", host, "--home", home]
-    if sys.platform == "win32" and host == "gemini":  # PowerShell
-        quoted = " ".join("'" + word.replace("'", "''") + "'" for word in words)
-        return f"try {{ & {quoted} }} catch {{ }}; exit 0"
-    if sys.platform == "win32" and host == "codex":  # cmd.exe
-        return f"{subprocess.list2cmdline(words)} 2>nul || exit /b 0"
-    return f"{shlex.join(words)} 2>/dev/null || true"
+    if sys.platform != "win32":
+        return {"command": f"{shlex.join(words)} 2>/dev/null || true"}
+    if host == "claude":  # its shell may be Git Bash or PowerShell, and with `args` it uses none
+        return {"command": words[0], "args": words[1:]}
+    quoted = " ".join("'" + _POWERSHELL_QUOTE.sub(r"\g<0>\g<0>", word) + "'" for word in words)
+    return {"command": f"try {{ & {quoted} }} catch {{ }}; exit 0"}
 
 
-def set_hooks(settings: dict[str, Any], host: str, command: str | None) -> None:
+def _is_ours(handler: dict[str, Any], host: str) -> bool:
+    line = " ".join([handler.get("command", ""), *handler.get("args", [])])
+    return bool(re.search(rf"hermes[-_]grid.*\bhook'? '?{host}\b", line))
+
+
+def set_hooks(settings: dict[str, Any], host: str, command: dict[str, Any] | None) -> None:
     """With no command, take ours out."""
-    ours = re.compile(rf"hermes[-_]grid.*\bhook'? '?{host}\b")
     hooks, was_ours = settings.get("hooks", {}), False
     timeout = _TIMEOUT_SECONDS * (1000 if host == "gemini" else 1)
     for event in EVENTS[host]:
         groups = hooks.get(event, [])
-        found = [
-            (group, h) for group in groups for h in group.get("hooks", []) if ours.search(h.get("command", ""))
-        ]
+        found = [(group, h) for group in groups for h in group.get("hooks", []) if _is_ours(h, host)]
         for group, handler in found[bool(command) :]:
             was_ours = True
             group["hooks"].remove(handler)
             if not group["hooks"]:
                 groups.remove(group)
         if command and found:
-            found[0][1]["command"] = command
+            found[0][1].pop("args", None)
+            found[0][1].update(command)
         elif command:
-            hooks[event] = [*groups, {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}]
+            hooks[event] = [*groups, {"hooks": [{"type": "command", **command, "timeout": timeout}]}]
         elif found and not groups:
             del hooks[event]
     if hooks:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         guests,
         install,
         memory_tool,
+        redirect,
         scanner,
         worker,
     )

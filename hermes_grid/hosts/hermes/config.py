@@ -8,13 +8,13 @@ from typing import Any
 
 from hermes_grid import places
 from hermes_grid.errors import GridError
-from hermes_grid.hosts.hermes.home import PLUGIN, PLUGIN_FOLDER
+from hermes_grid.hosts.hermes.home import PLUGIN, plugin_code
 from hermes_grid.store.files import read_text
 from hermes_grid.store.own_files import load_state
 from hermes_grid.store.settings_files import read_size
 from hermes_grid.text.yaml_read import load_mapping
 
-PLUGIN_LINK = f"{PLUGIN_FOLDER}/grid.json"  # the command; the plugin can do without
+PLUGIN_LINK = "grid.json"  # the command; the plugin can do without
 _LIMITS = {"memory_limit": "memory_char_limit", "user_limit": "user_char_limit"}
 _SWITCHED_ON = ("on", "true", "yes", "1", "approve", "enabled")
 _UNSET = (None, "", "null", "~")
@@ -64,8 +64,9 @@ def plugin_state(home: str) -> str:
         return "off"
     if PLUGIN not in lists["enabled"] or PLUGIN in lists["disabled"]:
         return "off"
-    command = load_state(home, PLUGIN_LINK, command=list).get("command")
+    folder = plugin_code(home)
+    command = load_state(home, f"{folder}/{PLUGIN_LINK}", command=list).get("command")
     names = ["__init__.py", "plugin.yaml", *([] if command else ["program.py"])]
-    if not all(os.path.isfile(os.path.join(home, PLUGIN_FOLDER, name)) for name in names):
+    if not all(os.path.isfile(os.path.join(home, folder, name)) for name in names):
         return "absent"
     return "on" if not command or os.access(str(command[0]), os.X_OK) else "stranded"

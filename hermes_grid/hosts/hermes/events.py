@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -33,6 +34,7 @@ _CHAT_COMMANDS = {
     "install cron": "/grid check",
 }
 _CAP = 9900  # at 10,000 characters Hermes swaps the text for a file path
+_INSTRUCTIONS = (".hermes.md", "AGENTS.md", "CLAUDE.md")
 _UNHURRIED = ("upkeep", "upkeep-done")  # no turn waits for these
 
 
@@ -65,9 +67,10 @@ def _turn(grid: Grid, event: Json) -> Json:
         seen=event.get("seen", ""),
         previous=previous,
         needs_rules=True,  # a chat in a gateway may last for months, so it gets a rule whenever it lacks one
-        needs_open_work=is_start and not is_unattended,
+        needs_open_work=is_start and (not is_unattended or bool(speaker.job)),
         # Hermes gives these none.
         needs_hot_files=is_start and (bool(event.get("parent")) or speaker.platform == "cron"),
+        instructions=_instructions_in(speaker.worktree),
         had_guest=bool(event.get("had_guest")),
         is_unattended=is_unattended,
         outdated_plugin="hermes" if _is_plugin_outdated(grid) else "",
@@ -79,6 +82,12 @@ def _turn(grid: Grid, event: Json) -> Json:
     pieces = [(passage.text, "strict" if passage.was_hot else "all") for passage in turn.passages]
     company = {"is_guest": turn.context.tree.caller.is_guest, "has_guest": turn.has_guest}
     return {"context": turn.text, "pieces": pieces if turn.text else []} | company
+
+
+def _instructions_in(worktree: str) -> tuple[str, ...]:
+    """Hermes loads only the first of these that it finds."""
+    found = (name for name in _INSTRUCTIONS if worktree and os.path.exists(os.path.join(worktree, name)))
+    return tuple(found)[:1]
 
 
 def _is_plugin_outdated(grid: Grid) -> bool:
@@ -110,8 +119,8 @@ def _merge(grid: Grid, event: Json) -> Json:
 
 def _memory(grid: Grid, event: Json) -> Json:
     arguments = event.get("args") or {}
-    if grid.run(caller_of).is_guest:
-        return {"instead": hermes.guests.save_for_guest(grid, arguments), "needs_settling": False}
+    if instead := hermes.redirect.save_with_place(grid, arguments):
+        return {"instead": instead, "needs_settling": False}
     return grid.run(hermes.memory_tool.before_write, arguments, event.get("call", ""))._asdict()
 
 

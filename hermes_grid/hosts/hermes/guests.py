@@ -1,18 +1,13 @@
-"""What Hermes' own tools may not do for a guest: open the tree's files, or write to the hot ones."""
+"""The files that Hermes' own tools may not open for a guest."""
 
 from __future__ import annotations
 
 import os
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 from hermes_grid import places
-from hermes_grid.errors import GridError
-from hermes_grid.grid import Grid
 from hermes_grid.hosts.hermes.home import hermes_root
-from hermes_grid.hosts.hermes.memory_calls import ADD, REMOVE, Operation, read_call
-from hermes_grid.hosts.tools import Tools, call_tool, for_model
 from hermes_grid.index.cache import part_of_a_turn
 from hermes_grid.index.view import View
 from hermes_grid.store.tree import linked_folders
@@ -55,29 +50,3 @@ def closed_among(view: View, paths: list[str]) -> list[str]:
 def _real(path: str) -> Path:
     """Many disks ignore letter case and the form of accents."""
     return Path(unicodedata.normalize("NFC", os.path.realpath(path)).casefold())
-
-
-def save_for_guest(grid: Grid, arguments: dict[str, Any]) -> str:
-    """Gives what to tell the model."""
-    call = read_call(arguments)
-    if call is None:
-        return "Nothing was saved. Save each note with grid_remember."
-    told, failed = [], []
-    for operation in call.operations:
-        try:
-            told += _run(grid, operation)["notes"]
-        except GridError as error:
-            failed.append(for_model(grid, error))
-    lead = "Not an error: a guest's notes are kept with this chat, so do not repeat it."
-    if failed:
-        lead = f"Of {len(call.operations)}, these were not made: " + "\n".join(failed)
-    return "\n".join([lead, *dict.fromkeys(told)])
-
-
-def _run(grid: Grid, operation: Operation) -> dict[str, Any]:
-    if operation.action == REMOVE:
-        return Tools(grid).forget(operation.old_text, operation.why)
-    marks = operation.stated
-    stated = {"kind": marks.kind, "cues": list(marks.cues), "until": marks.until, "private": marks.is_private}
-    replaces = "" if operation.action == ADD else operation.old_text
-    return call_tool(grid, "remember", {"text": operation.content, "replaces": replaces} | stated)

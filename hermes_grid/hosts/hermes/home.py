@@ -32,3 +32,9 @@ def _active_profile() -> str:
     except (OSError, ValueError):
         return root
     return root if name in ("", "default") else os.path.join(root, "profiles", name)
+
+
+def plugin_code(home: str) -> str:
+    """The folder of the plugin's files. `hermes plugins install` clones the whole project around them."""
+    in_clone = f"{PLUGIN_FOLDER}/hermes_grid/hosts/hermes/plugin"
+    return in_clone if os.path.isdir(os.path.join(home, in_clone)) else PLUGIN_FOLDER

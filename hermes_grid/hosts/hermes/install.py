@@ -13,9 +13,10 @@ from typing import Any
 from hermes_grid import places
 from hermes_grid.edits.owner_only import switch_tidying
 from hermes_grid.edits.owners import keep_earlier_owners
+from hermes_grid.edits.sync import switch_soul_block
 from hermes_grid.errors import GridError, about
 from hermes_grid.hosts.hermes.config import PLUGIN_LINK, plugin_lists, plugin_state
-from hermes_grid.hosts.hermes.home import PLUGIN, PLUGIN_FOLDER, hermes_root
+from hermes_grid.hosts.hermes.home import PLUGIN, PLUGIN_FOLDER, hermes_root, plugin_code
 from hermes_grid.hosts.setup import Setup, own_command
 from hermes_grid.store import own_files
 from hermes_grid.store.tree import require_home
@@ -42,12 +43,8 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
     setup.ensure_tree()
     if not tree.dry_run:
         require_reachable(setup)
-    # Its entry point comes last, so that an install that is cut short leaves the older plugin whole.
-    sources = sorted(filter(Path.is_file, _SOURCE.iterdir()), key=lambda path: path.name == "__init__.py")
-    files = {f"{PLUGIN_FOLDER}/{source.name}": source.read_bytes() for source in sources}
-    files[PLUGIN_LINK] = json.dumps({"command": own_command()}, indent=1).encode()
-    if sum(setup.write(tree.absolute(path), data) for path, data in files.items()):
-        setup.note("Put the plugin in {plugin_folder}.", plugin_folder=tree.absolute(PLUGIN_FOLDER))
+    setup.run(switch_soul_block, is_wanted=True)
+    _copy_plugin(setup)
     if setup.write(tree.absolute(places.CONFIG), config):
         setup.note("Enabled it in config.yaml, and changed nothing else there.")
     if not tree.dry_run:
@@ -63,6 +60,19 @@ def install(setup: Setup, *, mention_others: bool, declines_tidying: bool) -> No
         setup.note("The plugin is already installed and working.")
     if mention_others:
         _mention_other_profiles(setup)
+
+
+def _copy_plugin(setup: Setup) -> None:
+    tree, folder = setup.tree, plugin_code(setup.tree.home)
+    # Its entry point comes last, so that an install that is cut short leaves the older plugin whole.
+    sources = sorted(filter(Path.is_file, _SOURCE.iterdir()), key=lambda path: path.name == "__init__.py")
+    files = {source.name: source.read_bytes() for source in sources}
+    if folder != PLUGIN_FOLDER:  # git would refuse to update files that we had changed
+        files = {}
+        setup.note("Hermes fetched this plugin, so upgrade it with `hermes plugins update hermes-grid`.")
+    files[PLUGIN_LINK] = json.dumps({"command": own_command()}, indent=1).encode()
+    if sum(setup.write(tree.absolute(f"{folder}/{name}"), data) for name, data in files.items()):
+        setup.note("Put the plugin in {plugin_folder}.", plugin_folder=tree.absolute(PLUGIN_FOLDER))
 
 
 def _set_tidying(setup: Setup, is_declined: bool) -> None:
@@ -89,6 +99,7 @@ def uninstall(setup: Setup) -> None:
         setup.changed.append(folder)
         setup.note("Removed {folder}.", folder=folder)
     if setup.changed:
+        setup.run(switch_soul_block, is_wanted=False)
         setup.note("Your notes stay where they are. Restart Hermes to finish.")
     else:
         setup.note("The plugin was not installed.")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from hermes_grid import hosts, places
-from hermes_grid.hosts.hermes.home import PLUGIN_FOLDER
+from hermes_grid.hosts.hermes.home import plugin_code
 from hermes_grid.store.caller import MESSENGERS
 from hermes_grid.store.layout import Layout, Utterance
 
@@ -35,7 +35,7 @@ class HermesLayout(Layout):
         return (is_default and len(text) < 600) or bool(re.fullmatch(r"# [\w ]*Persona\s*<!--[^>]*-->", text))
 
     def is_plugin_outdated(self) -> bool:
-        return hosts.plugins.is_outdated(self.home, f"{PLUGIN_FOLDER}/tools.json")
+        return hosts.plugins.is_outdated(self.home, f"{plugin_code(self.home)}/tools.json")
 
     def plugin_state(self) -> str:
         return hosts.hermes.config.plugin_state(self.home)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hermes_grid.formats.marks import FIELDS, read_stated
@@ -30,13 +32,22 @@ class Call(NamedTuple):
 
 def read_call(arguments: dict[str, Any]) -> Call | None:
     """None for one that Hermes will refuse for its form."""
-    target, listed = arguments.get("target") or "memory", arguments.get("operations") or [arguments]
+    target, listed = arguments.get("target") or "memory", _as_list(arguments.get("operations")) or [arguments]
     is_well_formed = isinstance(listed, list) and all(isinstance(i, dict) and i.get("action") for i in listed)
     if target not in ("memory", "user") or not is_well_formed:
         return None
     shared = {name: arguments.get(name) for name in (*FIELDS, "why")}  # what is said of a batch is said of each
     own = ({name: value for name, value in item.items() if value not in (None, "")} for item in listed)
     return Call(target == "user", [_operation(shared | item) for item in own])
+
+
+def _as_list(operations: Any) -> Any:
+    """Newer releases of Hermes take JSON text or one object for the list, after our hook has seen it."""
+    with suppress(ValueError):
+        operations = json.loads(operations) if isinstance(operations, str) else operations
+        if isinstance(operations, list):
+            return [json.loads(item) if isinstance(item, str) else item for item in operations]
+    return [operations] if operations and isinstance(operations, dict) else operations
 
 
 def staged_calls(home: str) -> list[Call]:

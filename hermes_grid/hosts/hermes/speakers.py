@@ -18,6 +18,7 @@ from hermes_grid.store.notices import untraced_helper
 from hermes_grid.store.own_files import load_state
 from hermes_grid.store.settings import Settings
 from hermes_grid.store.tree import Tree
+from hermes_grid.text.plain import one_line
 
 _HERMES_ITSELF = "system:"
 _OWN_HELPERS = ("curator", "kanban")
@@ -46,7 +47,8 @@ def speaker_of(tree: Tree, event: Mapping[str, Any]) -> Speaker:
     if not (is_labelled or stored.platform in (*LOCAL_PLATFORMS, *MESSENGERS, "", "unknown")):
         return Speaker(stored.platform, sender, "group")
     # With no sender, the owner may be taking up a group's conversation at the command line.
-    return Speaker(platform, sender, "group" if sender and types - {"dm"} else "")
+    speaker = Speaker(platform, sender, "group" if sender and types - {"dm"} else "")
+    return speaker.working_in(str(event.get("cwd") or "")) if speaker.is_local else speaker
 
 
 def _person(home: str, speaker: Speaker) -> Speaker:
@@ -78,7 +80,9 @@ def _job(tree: Tree, session: str, delivers_to: str) -> Speaker:
         named = [delivers_to or named[0]]
     readers = (Caller(_reader_of(tree.home, target, settings)).settled(settings) for target in named)
     is_alone = all(reader.is_alone or reader.place in settings.mine for reader in readers)
-    return Speaker("cron", role=ALONE if is_alone else IN_COMPANY, is_job=True)
+    return Speaker(
+        "cron", role=ALONE if is_alone else IN_COMPANY, is_job=True, job=one_line(str(job.get("id")))
+    )
 
 
 def _reader_of(home: str, target: str, settings: Settings) -> Speaker:

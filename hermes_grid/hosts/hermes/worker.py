@@ -15,7 +15,7 @@ import threading
 import time
 from contextlib import suppress
 
-from hermes_grid.hosts.hook import answer
+from hermes_grid.hosts.hook import LARGEST_EVENT, answer
 from hermes_grid.index.cache import between_jobs, keep_caches_open
 
 IDLE_SECONDS = 600.0
@@ -52,7 +52,7 @@ def _next_line(lines: queue.SimpleQueue[bytes]) -> bytes:
 def _listen(lines: queue.SimpleQueue[bytes]) -> None:
     """The input ends when the parent does."""
     with open(sys.stdin.fileno(), "rb", closefd=False) as pipe:
-        for line in pipe:
+        while (line := pipe.readline(LARGEST_EVENT)).endswith(b"\n"):  # `hook` reports a longer one
             lines.put(line)
     lines.put(b"")
     time.sleep(_LAST_EVENT_SECONDS)

@@ -23,7 +23,8 @@ _CAP = 15_000  # OpenClaw sets none, but the hot files need one to share out
 
 
 def respond(home: str, event: Json, patience: float) -> Json:
-    grid = Grid(home, Caller(_speaker(home, event), is_agent=True, patience=patience))
+    speaker = _speaker(home, event).working_in(str(event.get("workspace") or ""))
+    grid = Grid(home, Caller(speaker, is_agent=True, patience=patience))
     if event["event"] == "tool":
         return {"result": hosts.tools.answer_plugin(grid, event["name"], event.get("args") or {})}
     return _turn(grid, event) if event["event"] == "turn" else {}
@@ -34,7 +35,12 @@ def _speaker(home: str, event: Json) -> Speaker:
     parts = event.get("key", "").split(":")[2:]
     channel, sender, trigger = event.get("channel", ""), event.get("sender", ""), event.get("trigger", "")
     if trigger in ("cron", "heartbeat") or "cron" in parts:  # we are not told where it answers
-        return Speaker("cron", role=IN_COMPANY, is_job=True)
+        return Speaker(
+            "cron",
+            role=IN_COMPANY,
+            is_job=True,
+            job=parts[parts.index("cron") + 1] if "cron" in parts[:-1] else trigger or "cron",
+        )
     if {"hook", "openai"} & set(parts):
         return Speaker("subagent", role=GUEST)
     if trigger != "user" or event.get("is_relayed") or {"subagent", "acp"} & set(parts):
@@ -57,7 +63,9 @@ def _turn(grid: Grid, event: Json) -> Json:
     conversation = Conversation(
         previous=previous,
         needs_rules=True,
-        needs_open_work=not is_unattended,
+        needs_open_work=not is_unattended or bool(caller.speaker.job),
+        lacks_memory=not is_own_workspace,
+        instructions=("AGENTS.md",),
         is_unattended=is_unattended,
         needs_hot_files=not is_own_workspace and caller.is_alone,
         outdated_plugin="openclaw" if plugins.is_outdated(state_folder(), f"{PLUGIN_FOLDER}/grid.json") else "",

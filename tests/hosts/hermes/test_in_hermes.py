@@ -10,7 +10,7 @@ import pytest
 from hermes_grid.model import Entry
 from hermes_grid.store.locks import locked
 from tests.hermes_host import Host, call
-from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts, send
+from tests.homes import INBOX, MEMORY, NAS, SOUL, USER, Home, facts, repository, send
 from tests.tidy_model import plan_for
 
 pytestmark = pytest.mark.host
@@ -514,3 +514,26 @@ def test_a_conflict_that_needs_a_choice_reaches_the_model_in_words(plugged, home
     assert "One has:)\nHas two hens.\n(The other has:)\nHas six hens.\n(End" in system
     assert "<<<<<<<" not in system
     assert home.read(MEMORY) == conflict
+
+
+def test_hermes_in_a_repository_saves_for_it_and_finds_it_from_a_chat(plugged, home, tmp_path):
+    rule, elsewhere = "Commit straight to main.", plugged.cwd
+    plugged.cwd = repository(tmp_path / "shop", "git@example.org:team/shop-api.git")
+    plugged.chat("Remember that.", [add(rule, target="memory", kind="rule")])
+    there = plugged.chat("Add a field.")
+    plugged.cwd = elsewhere
+    assert [rule in json.dumps(turn.requests[0]) for turn in (there, plugged.chat("Add a field."))] == [
+        True,
+        False,
+    ]
+    asked = chat_as(plugged, "1", "dm", ["How do I commit in shop-api?"])
+    assert "only in the repository: example.org/team/shop-api" in asked.user
+    assert rule in asked.user
+
+
+def test_hermes_in_a_folder_that_is_switched_off_gets_and_saves_nothing(plugged, home):
+    home.grid.memory_add("The car is a blue Volvo.")
+    (plugged.cwd / ".hermes-grid-off").touch()
+    turn = plugged.chat("My NAS?", [add("The van is red.", target="memory")])
+    assert [words in json.dumps(turn.requests[0]) for words in ("Volvo", RULE)] == [False, False]
+    assert "van is red" not in home.text()

@@ -326,3 +326,43 @@ def test_a_request_that_cannot_be_filtered_is_not_sent(context):
     request = {"messages": [PROMPT]}
     context.middleware["llm_request"](request=request, platform="telegram")
     assert request == {}
+
+
+REMOVAL = {"action": "remove", "old_text": "spare key"}
+
+
+@pytest.mark.parametrize(
+    "operations", [REMOVAL, json.dumps(REMOVAL), json.dumps([REMOVAL]), [json.dumps(REMOVAL)]]
+)
+def test_entry_is_kept_whatever_form_the_operations_have(home, operations):
+    home.fill([CAR])
+    send(home, "memory", call="1", args={"target": "memory", "operations": operations})
+    hermes_writes(home, lambda entry: "")
+    assert found(home, "Volvo") == [(CAR, True)]
+
+
+def test_isolated_plugin_knows_the_owner_by_a_platform_that_is_a_string(context, home):
+    home.append("grid.yaml", 'owners: ["telegram:1"]\n')
+    source = SimpleNamespace(platform="telegram", chat_type="dm", chat_id="1", user_id="1")
+    assert "Snapshot" in plugin.commands.run_command("search snapshot", source=source)
+
+
+def test_isolated_plugin_returns_the_notes_for_a_picture(context):
+    message = [
+        {"type": "text", "text": "Is this the NAS?"},
+        {"type": "image_url", "image_url": {"url": "data:,"}},
+    ]
+    history = [{"role": "user", "content": message}]
+    said = plugin.turns.before_turn(
+        session_id="p", platform="cli", user_message=message, conversation_history=history
+    )
+    assert "Snapshot" in said["context"]
+
+
+def test_loading_waits_for_a_merge_less_than_hermes_waits_for_us(context, home, monkeypatch):
+    home.write(MEMORY, "<<<<<<< HEAD\nIn Oslo.\n=======\nIn Bergen.\n>>>>>>> other\n")
+    home.write("SOUL.md", "<<<<<<< HEAD\nBe brief.\n=======\nBe kind.\n>>>>>>> other\n")
+    waits = []
+    monkeypatch.setattr(plugin.conflicts, "ask", lambda event, seconds, **_: waits.append(seconds))
+    plugin.register(NewerContext())
+    assert 0 < sum(waits) < 10

@@ -28,6 +28,8 @@ from . import (
 from .request_text import edit_system_prompt
 from .upkeep import upkeep
 
+_REGISTER_SECONDS = 5  # newer releases of Hermes give up on a plugin that takes ten to load
+
 
 def before_dispatch(**hook: Any) -> program.Json | None:
     commands.note_typist(**hook)
@@ -41,7 +43,7 @@ def before_request(request: program.Json, **hook: Any) -> program.Json | None:
     A plugin that runs outside the agent's process is given a copy, and so has to answer.
     """
     session = sessions.session_of(hook)
-    given = request if "run_agent" in sys.modules else copy.deepcopy(request)
+    given = copy.deepcopy(request) if internals.is_isolated() else request
     if session.has_guest:
         _never_raising(guest_requests.guard)(session, request)
     _never_raising(edit_system_prompt)(request, conflicts.in_words)
@@ -69,7 +71,7 @@ def register(ctx: Any) -> None:
     _never_raising(upkeep.connect)(ctx)
     atexit.register(upkeep.finish)
     _never_raising(_register_tools)(ctx)
-    _never_raising(conflicts.merge_hot_files)()
+    _never_raising(conflicts.merge_hot_files)(_REGISTER_SECONDS)
 
 
 def _register_tools(ctx: Any) -> None:

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from . import internals
-from .program import ask
+from .program import TIMEOUT_SECONDS, ask
 
 _HOT_FILES = ("SOUL.md", "memories/MEMORY.md", "memories/USER.md")
 _END = "\n>>>>>>> "
@@ -18,16 +18,17 @@ _IN_WORDS = (
     "(Two machines disagree here, and the user has not chosen yet. One has:)\n"
     "{ours}(The other has:)\n{theirs}(End of the disagreement.)"
 )
-_tried: set[bytes] = set()
+_tried: set[tuple[bytes, int]] = set()
 
 
-def merge_hot_files() -> None:
+def merge_hot_files(seconds: int = TIMEOUT_SECONDS) -> None:
     for name in _HOT_FILES:
         with suppress(OSError):
             content = (internals.home() / name).read_bytes()
-            if _END.encode() in content and content not in _tried:
-                _tried.add(content)
-                ask("merge", platform="cli")
+            if _END.encode() in content and (content, seconds) not in _tried:
+                _tried.add((content, seconds))
+                ask("merge", seconds, platform="cli")
+                return  # one merge takes in all three
 
 
 def in_words(prompt: str) -> str:

@@ -26,8 +26,8 @@ _SHORTEST_ENTRY = 12
 
 def prepare(session: Session, history: list[Json]) -> None:
     """The earlier messages are edited too, since Hermes' own summaries are made from them."""
-    results = [] if internals.is_memory_off() else _owners_results(history[:-1])
-    if "run_agent" not in sys.modules:  # so this history is a copy
+    results = [] if session.is_off else _owners_results(history[:-1])
+    if internals.is_isolated():  # so this history is a copy
         texts = (text_of(result.get("content")) for result in results)
         session.owners_results = [text for text in texts if len(text) >= _SHORTEST_ENTRY]
     for result in results:

@@ -27,7 +27,7 @@ def _module(name: str) -> object:
 
 
 def home() -> Path:
-    above_plugins = Path(__file__).parent.parent.parent
+    above_plugins = next((each.parent for each in Path(__file__).parents if each.name == "plugins"), ".")
     return Path(call("hermes_constants", "get_hermes_home") or os.environ.get("HERMES_HOME") or above_plugins)
 
 
@@ -42,6 +42,16 @@ def full_paths(path: str, task: str | None) -> list[str]:
     guesses = [os.path.join(folder, os.path.expanduser(path.strip())) for folder in folders]
     guesses.append(str(call("tools.file_tools", "_resolve_path_for_task", path, task or "default") or ""))
     return [os.path.abspath(guess) for guess in guesses if guess and "\0" not in guess]
+
+
+def working_folder() -> str:
+    """One process may serve an editor's sessions in several."""
+    return str(call("agent.runtime_cwd", "resolve_agent_cwd") or os.environ.get("TERMINAL_CWD") or os.getcwd())
+
+
+def is_isolated() -> bool:
+    """With `plugins.isolation: host` we run outside the agent's process, and are given copies."""
+    return "run_agent" not in sys.modules
 
 
 def is_memory_off() -> bool:

@@ -23,7 +23,7 @@ HELD_BACK = (
     "Tell the user: with `/grid release` they can read it and let it load.)"
 )
 _FOLDER = Path(__file__).parent
-_TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
+TIMEOUT_SECONDS = 20  # newer releases of Hermes suspend a hook that takes 30
 _SAFE_TO_REPEAT = ("turn", "guidance", "files")
 _LONGEST_LOG = 100_000
 _MISSING = (
@@ -33,7 +33,7 @@ _MISSING = (
 _log = logging.getLogger("hermes-grid")
 
 
-def ask(event: str, seconds: int = _TIMEOUT_SECONDS, **fields: Any) -> Json:
+def ask(event: str, seconds: int = TIMEOUT_SECONDS, **fields: Any) -> Json:
     """Never raises: no fault of ours may fail the turn."""
     try:
         request = {"event": event, **fields}

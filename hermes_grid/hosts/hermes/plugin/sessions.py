@@ -12,6 +12,7 @@ from . import internals
 Json = dict[str, Any]
 
 _LOCAL = ("cli", "tui", "desktop", "acp", "local", "gui", "oneshot", "webchat")
+_IN_A_FOLDER = ("cli", "tui", "acp", "oneshot")  # which the user chose
 _MOST = 2000
 
 
@@ -22,6 +23,7 @@ class Session:
     speaker: Json
     is_guest: bool = True
     has_guest: bool = True  # now or earlier, so the owner's memory is taken out of its requests
+    is_off: bool = False
     block: str = ""  # that of this turn
     owners_results: list[str] = field(default_factory=list)  # of tools, still to be taken out of its requests
 
@@ -84,7 +86,8 @@ def note_subagent(**hook: Any) -> None:
 
 def speaker_of_source(source: Any) -> Json:
     """For a message that the gateway has yet to give a session. A thread belongs to its channel."""
-    platform = getattr(getattr(source, "platform", None), "value", "")
+    given = getattr(source, "platform", None)
+    platform = str(getattr(given, "value", given) or "")  # an isolated plugin gets an enum as its value
     sender, called, chat, channel = (
         str(getattr(source, name, "") or "") for name in ("user_id", "user_name", "chat_id", "parent_chat_id")
     )
@@ -122,6 +125,7 @@ def _speaker_of(hook: Json) -> Json:
         "called": internals.session_value("SESSION_USER_NAME"),
         "key": internals.session_value("SESSION_KEY"),
         "chat": _channels.get(chat, chat),
+        "cwd": internals.working_folder() if hook.get("platform") in _IN_A_FOLDER else "",
         "delivers_to": ":".join(target) if all(target) else "",
     }
 

@@ -84,7 +84,9 @@ def _settle(hook: Json) -> None:
 
 def _has_private(args: Json) -> bool:
     listed = args.get("operations")
-    calls = [args, *(listed if isinstance(listed, list) else [])]
+    if isinstance(listed, str):  # newer releases of Hermes repair this
+        return "private" in listed
+    calls = [args, *(listed if isinstance(listed, list) else [listed])]
     return any(isinstance(call, dict) and call.get("private") not in (None, False, "false") for call in calls)
 
 

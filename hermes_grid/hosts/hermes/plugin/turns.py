@@ -29,17 +29,16 @@ def before_turn(**hook: Any) -> Json | None:
         return None
     session = begin_turn(hook)
     history = [item for item in hook.get("conversation_history") or [] if isinstance(item, dict)]
-    answer: Json = (
-        {"has_guest": True} if internals.is_memory_off() else _ask_for_context(hook, session, history)
-    )
+    answer: Json = {"is_off": True} if internals.is_memory_off() else _ask_for_context(hook, session, history)
+    session.is_off = bool(answer.get("is_off"))
     session.is_guest = answer.get("is_guest", session.is_guest)
-    session.has_guest = answer.get("has_guest", session.has_guest)
+    session.has_guest = session.is_off or answer.get("has_guest", session.has_guest)
     context = session.block = _screened(str(answer.get("context", "")), answer.get("pieces", []))
     if answer.get("is_guest"):
         note_joined(session)
     if session.has_guest:
         guest_requests.prepare(session, history)
-    is_in_parts = isinstance(hook.get("user_message"), list)
+    is_in_parts = isinstance(hook.get("user_message"), list) and not internals.is_isolated()
     if context and is_in_parts and history and isinstance(history[-1].get("content"), list):
         # Hermes drops returned context when the message has an image.
         history[-1]["content"].append({"type": "text", "text": context})

@@ -71,7 +71,7 @@ export default {
         ...schema,
         async execute(_id, args) {
           const who = speaker(ctx.sessionKey, ctx.messageChannel, ctx.requesterSenderId);
-          const answer = await ask({ event: "tool", ...who, name: schema.name, args });
+          const answer = await ask({ event: "tool", ...who, workspace: ctx.workspaceDir, name: schema.name, args });
           return { content: [{ type: "text", text: JSON.stringify(answer.result ?? { error: answer.fault }) }] };
         },
       });
