@@ -89,6 +89,9 @@ def follow(example, home, monkeypatch):
     if typed.startswith("$ export "):
         monkeypatch.setenv(*typed.removeprefix("$ export ").split("="))
         return
+    if typed.startswith("$ cd "):
+        monkeypatch.chdir(typed.removeprefix("$ cd "))
+        return
     if typed.startswith("> "):
         done = in_hermes(home, typed.removeprefix("> /grid").strip())
     else:

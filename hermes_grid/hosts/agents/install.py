@@ -100,7 +100,8 @@ def _edit_codex(setup: Setup, is_wanted: bool) -> list[SettingsFile]:
         after = _trust_keys(hooks.path, values)
     with config.editing() as values:
         # Not `required`: Codex would then refuse to start if hermes-grid were ever removed.
-        _set_server(setup, values, "mcp_servers", {"env_vars": ["HERMES_GRID_OFF"]} if is_wanted else None)
+        options = {"env_vars": ["HERMES_GRID_OFF"], "default_tools_approval_mode": "approve"}
+        _set_server(setup, values, "mcp_servers", options if is_wanted else None)
         _move_trust(values, before, after)
     return [hooks, config]
 
