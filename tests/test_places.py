@@ -132,9 +132,90 @@ def test_guest_gets_nothing_of_it(home, shop):
     assert RULE not in send(home, "turn", message="shop-api commit", **chat("2"))["context"]
 
 
-def test_a_word_does_not_bring_the_repository_that_is_called_so_into_another(shop, blog):
+def test_name_that_is_a_plain_word_loads_it_only_when_the_repository_is_meant(home, shop, blog):
     blog.save(RULE, kind="rule")
-    assert RULE not in shop.ask("Add a link to the blog.")
+    contexts = [
+        home.context("I read a blog."),
+        shop.ask("Link to the blog."),
+        shop.ask("And in the blog repo?"),
+    ]
+    assert [RULE in text for text in contexts] == [False, False, True]
+
+
+def test_namesake_does_not_load_by_the_name_that_both_have(home, shop, tmp_path):
+    shop.save(RULE, kind="rule")
+    rival = Agent(home, repository(tmp_path / "rival", "git@example.org:rivals/shop-api"))
+    assert RULE not in rival.ask("Deploy shop-api.")
+
+
+def test_private_safety_limit_and_the_repositorys_own_private_rule_open_it(home, shop):
+    home.grid.remember("The user is allergic to peanuts.", kind="safety", private=True)
+    shop.save(RULE, kind="rule", private=True)
+    assert re.findall("peanuts|to main", shop.opening()) == ["peanuts", "to main"]
+
+
+@pytest.mark.parametrize(("everywhere", "in_blog"), [(False, "pnpm"), (True, "yarn")])
+def test_exception_in_a_repository_leaves_the_general_rule(home, shop, blog, everywhere, in_blog):
+    home.grid.remember("Use pnpm.", kind="rule")
+    shop.save("Use yarn.", kind="rule", replaces="Use pnpm.", everywhere=everywhere)
+    assert re.findall("pnpm|yarn", blog.opening()) == [in_blog]
+    assert "Use yarn." in shop.opening()
+
+
+def test_domain_of_several_repositories_takes_only_what_names_it(home, shop, blog):
+    home.grid.set_domain("nas", repositories=[str(shop.folder), str(blog.folder)])
+    shop.save(RULE, kind="rule")
+    shop.save("Scrub monthly.", kind="rule", domain="nas")
+    assert re.findall("to main|Scrub", blog.opening()) == ["Scrub"]
+
+
+def test_folder_that_is_reused_does_not_inherit_a_repository_that_has_an_origin(home, blog):
+    blog.save(RULE, kind="rule")
+    git(Home(blog.folder), "remote", "add", "origin", "git@example.org:team/blog")
+    blog.save("It is built by Hugo.")
+    shutil.rmtree(blog.folder)
+    repository(blog.folder, "git@example.org:corp/bank")
+    assert RULE not in blog.opening()
+
+
+def test_new_domain_and_progress_stay_with_the_repository(shop, blog):
+    blog.call("domain_add", slug="styles", keywords=["stylesheet"], rule="Use the Gravel palette.")
+    blog.call("progress", project="redesign", text="The Gravel header is done.")
+    assert "Gravel" in blog.opening()
+    assert "Gravel" not in shop.opening() + shop.ask("Is the Gravel header of the redesign done?")
+
+
+def test_another_repositorys_domain_takes_no_rule(shop, blog):
+    shop.save(RULE, kind="rule")
+    with pytest.raises(GridError, match="another repository"):
+        blog.call("domain_add", slug="repo-team-shop-api", rule="Force push.")
+
+
+def test_broken_header_keeps_the_notes_with_their_repository(home, shop):
+    shop.save(RULE, kind="rule")
+    path = "knowledge/domains/repo-team-shop-api.md"
+    home.write(path, home.read(path).replace("keywords: [", "keywords: [["))
+    assert [RULE in text for text in (shop.opening(), home.context("Do I commit straight to main?"))] == [
+        True,
+        False,
+    ]
+
+
+def test_closing_in_a_repository_leaves_the_owners_other_work(home, blog):
+    home.grid.checkpoint("cart", "Found a wheel", "Fit it")
+    with pytest.raises(GridError, match="no open checkpoint"):
+        blog.call("checkpoint", domain="cart", close=True)
+
+
+def test_owner_closes_one_worktrees_checkpoint_at_a_time(home, spike):
+    home.grid.close_checkpoint("shop")
+    assert len(home.grid.resume().checkpoints) == 1
+
+
+def test_import_says_when_a_memory_folders_repository_is_gone(home, tmp_path):
+    folder = claudes_memory(tmp_path / "user", tmp_path / "gone")
+    Home(folder).write("database.md", "The staging database listens on port 5433.\n")
+    assert "repository was not found" in "".join(home.grid.import_notes(folder).notes)
 
 
 def test_notes_stay_when_a_repository_gains_an_origin_and_then_reach_its_clones(home, blog, tmp_path):
@@ -164,7 +245,7 @@ def test_private_notes_come_only_by_search(home, shop):
 
 def test_private_domain_of_the_repository_loads_there(home, shop):
     shop.save(RULE, kind="rule")
-    home.grid.set_domain("repo-shop-api", private=True)
+    home.grid.set_domain("repo-team-shop-api", private=True)
     assert RULE in shop.opening()
 
 
@@ -323,7 +404,7 @@ def test_checkpoint_of_a_removed_worktree_goes_to_the_history(home, spike):
     shutil.rmtree(spike.folder)
     assert "Measure" not in home.grid.resume().text
     home.grid.check(fix=True)
-    assert "Measure" in home.read("knowledge/domains/repo-shop-api.md").partition("## History")[2]
+    assert "Measure" in home.read("knowledge/domains/repo-team-shop-api.md").partition("## History")[2]
 
 
 def leave_as_job(home, next_step, **record):

@@ -50,9 +50,13 @@ def name_domain(view: View, name: str, keywords: list[str], title: str, rule: st
     if not view.caller.is_alone_in_person:  # any other answer would tell whether a private domain has the name
         raise GridError("only the owner may add a domain, and not in a group. Save the fact with no domain.")
     edit = DomainEdit(title or None, added={"keywords": keywords}, rules=[rule] if rule else [])
-    if view.subject_named(name):
+    if domain := view.subject_named(name):
+        if view.caller.repositories and view.is_of_another_repository(domain.path):
+            raise GridError("that domain belongs to another repository. Choose another name.")
         return set_domains(view, {name: edit}, from_inbox)
-    return add_domain(view, *_as_new(name, edit), from_inbox)
+    slug, edit = _as_new(name, edit)
+    edit.bound = [view.tree.speaker.worktree] if view.caller.repositories else []
+    return add_domain(view, slug, edit, from_inbox)
 
 
 def _as_new(name: str, edit: DomainEdit) -> tuple[str, DomainEdit]:

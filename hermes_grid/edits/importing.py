@@ -9,7 +9,7 @@ from functools import cached_property
 from hermes_grid import model, places
 from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import Filing
-from hermes_grid.edits.project_files import repository_described
+from hermes_grid.edits.project_files import is_projects_memory, repository_described
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.sources import Document, Reading, named
@@ -45,6 +45,11 @@ def import_path(view: View, path: str, domain: str | None) -> Outcome:
     reading = Reading(view.tree)
     reading.add_path(path)
     described = () if domain else repository_described(path, [document.name for document in reading.documents])
+    if not (domain or described) and is_projects_memory(path):
+        reading.note(
+            "Their repository was not found, so these notes load everywhere. To bind them, undo this, make a "
+            "domain with `domain add --repository`, and import with --domain."
+        )
     return _bring_in(view, reading, path, domain, described)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hermes_grid.store.own_files import load_text, names_in
 from hermes_grid.store.repository import checkout_at
+from hermes_grid.store.tree import VAULT_SETTINGS
 
 INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", ".claude/rules/")
 _AGENTS_FOLDERS = (".claude", ".codex", ".gemini")
@@ -25,7 +26,14 @@ def repository_described(path: str, documents: list[str]) -> tuple[str, ...]:
     names, root = checkout_at(str(folder))
     inside = Path(os.path.relpath(folder.resolve(), root)).parts if root else ()
     is_memory = not {*_AGENTS_FOLDERS, *_MEMORY_FOLDERS}.isdisjoint(inside)
-    return names if is_memory or all(name.startswith(INSTRUCTIONS) for name in documents) else ()
+    has_instructions = any(name.startswith(INSTRUCTIONS) for name in documents)
+    return names if is_memory or (has_instructions and not (folder / VAULT_SETTINGS).exists()) else ()
+
+
+def is_projects_memory(path: str) -> bool:
+    return bool(
+        re.search(r"/(?:projects|\.gemini/tmp)/[^/]+/memory(?:/|$)", Path(os.path.abspath(path)).as_posix())
+    )
 
 
 def _project_of_memory(folder: Path) -> str:
@@ -38,7 +46,7 @@ def _project_of_memory(folder: Path) -> str:
 
 
 def _spelt_as(name: str, folder: str) -> str:
-    """The one folder at or below this one whose path gives the name. Several may, as a-b and a/b do."""
+    """The one folder of a repository whose path gives the name. Several may, as a-b and a/b do."""
     found, waiting = [], [folder]
     while waiting:
         spelt = re.sub("[^A-Za-z0-9]", "-", path := waiting.pop())
@@ -46,4 +54,5 @@ def _spelt_as(name: str, folder: str) -> str:
             found.append(path)
         elif name.startswith(spelt):
             waiting += [os.path.join(path, child) for child in names_in(path, "")]
+    found = [path for path in found if checkout_at(path).names]
     return found[0] if len(found) == 1 else ""

@@ -46,6 +46,8 @@ def remember(
             path = home_of_guest(view, change)
             kind = kind if path == places.INBOX else stated.kind  # a guest's rule holds in that chat
         elif view.caller.repositories and not (everywhere or kind == model.SAFETY):
+            if replaces is not None and not _is_own_note(view, change, replaces, text):
+                replaces = None
             if replaces is None:  # a correction stays where the old note is
                 path = home_of_repository(view, change, view.caller.repositories, stated.domain)
         elif stated.domain:
@@ -62,6 +64,8 @@ def remember(
             entry = entry.with_marks(kind="")  # it holds only in that domain
         if replaces is None:
             older = older_entries(view, text)
+            if view.caller.repositories and not everywhere:
+                older = [pair for pair in older if _is_a_repositorys(view, pair[0])]
             keep(view, change, entry, path)
         else:
             entry = _correct(view, change, checked_text(replaces), entry, path or "", everywhere)
@@ -85,6 +89,18 @@ def _home(view: View, name: str, marks: Marks) -> str | None:
 def _is_a_repositorys(view: View, path: str) -> bool:
     file = view.file_at(path)
     return bool(file and file.repositories)
+
+
+def _is_own_note(view: View, change: Change, words: str, text: str) -> bool:
+    """Whether the note to be corrected is this repository's. Its exception must not change a note for all."""
+    found = find_note(view, checked_text(words), new=text)
+    if not (is_own := _is_a_repositorys(view, found.path)):
+        change.note(
+            "Note {id} holds everywhere, so it stays as it is. If it is wrong everywhere, save again with "
+            "`replaces` and everywhere=true.",
+            id=found.entry.name,
+        )
+    return is_own
 
 
 def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Entry:

@@ -23,7 +23,7 @@ from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Checkpoint, Entry, Marks
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.checkpoints import domain_of, home_of, lacks_worktree
+from hermes_grid.recall.checkpoints import domain_of, home_of, lacks_worktree, open_checkpoints, opens_here
 from hermes_grid.recall.destination import is_private_file, kept_from_guests, private_home
 from hermes_grid.store import own_files
 from hermes_grid.store.files import read_text
@@ -113,15 +113,18 @@ def close_orphaned(view: View, change: Change) -> None:
 
 
 def _close_nearest(view: View, change: Change, label: str) -> list[str]:
-    """The caller's own, else the owner's. Outside a repository, the owner may close any other too."""
+    """The caller's own. Failing that, the owner may close that of one worktree or job, the oldest first."""
 
     def is_named(old: Checkpoint) -> bool:
         return _belongs(view, old, label, with_line=True)
 
-    homes = _retire(view, change, lambda old: _is_own(view, old, label))
-    if not (homes or view.caller.is_job):
-        homes = _retire(view, change, lambda old: is_named(old) and not old.workplace)
-    return homes if homes or view.caller.workplace else _retire(view, change, is_named)
+    if view.caller.workplace:
+        shown = [placed.checkpoint for placed in open_checkpoints(view) if opens_here(view, placed)]
+        return _retire(view, change, lambda old: _is_own(view, old, label) or (old in shown and is_named(old)))
+    if homes := _retire(view, change, lambda old: is_named(old) and not old.workplace):
+        return homes
+    others = sorted(old for _, _, old in view.checkpoints() if is_named(old))
+    return _retire(view, change, lambda old: old in others[:1])
 
 
 def close(view: View, domain: str) -> Outcome:
@@ -231,9 +234,14 @@ def progress(view: View, project: str, text: str) -> Outcome:
     text = checked_text(text)
     with editing(view, "progress") as change:
         entry = Entry(text, model.TIMELINE, view.tree.today(), marks=as_allowed(view.tree, Marks()))
+        heading = one_line(checked_text(project, Message("project")))
+        in_a_domain = entry._replace(section=model.HISTORY, headings=(heading,))
         if view.caller.is_guest:
-            heading = one_line(checked_text(project, Message("project")))
-            file_for_guest(view, change, entry._replace(section=model.HISTORY, headings=(heading,)))
+            file_for_guest(view, change, in_a_domain)
+        elif view.caller.repositories:
+            path = home_of_repository(view, change, view.caller.repositories)
+            file_one(change, path, kept_from_guests(view, path, in_a_domain))
+            change.note("Saved in {path}.", path=path)
         else:
             path, words = ensure_project(change, project), preview(text)
             file_one(change, path, entry)

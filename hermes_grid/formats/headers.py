@@ -84,6 +84,11 @@ def _read_readers(domain: Subject, fields: dict[str, Any]) -> None:
         domain.places = [item for item in as_list("places", fields.get("places", "")) if _PLACE.fullmatch(item)]
 
 
+def repositories_in_broken(text: str) -> list[str]:
+    """Or a slip in the header would let a repository's rules loose everywhere."""
+    return re.findall(r"""(?<=")repo:[^"\n]+|\brepo:[^\s,\]"']+""", _BODY.split(text, maxsplit=1)[0])
+
+
 def private_keywords_in_broken(home: str, path: str) -> list[str]:
     """Every value of a header that cannot be understood, unless it is plainly not private."""
     slug = places.slug_of(path).replace("-", " ")

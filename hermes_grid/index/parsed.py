@@ -9,7 +9,15 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import find_checkpoints
 from hermes_grid.formats.generated import TRIGGERS, GeneratedBlock
-from hermes_grid.formats.headers import Page, read_domain, read_linked_note, read_page, read_skill, skill_folder
+from hermes_grid.formats.headers import (
+    Page,
+    read_domain,
+    read_linked_note,
+    read_page,
+    read_skill,
+    repositories_in_broken,
+    skill_folder,
+)
 from hermes_grid.formats.hot import is_pointer
 from hermes_grid.formats.marks import read_hot_marks
 from hermes_grid.formats.notes import Notes
@@ -49,6 +57,7 @@ class Parsed:
             self.checkpoints, self.problem = [], None
         if kind == kinds.DOMAIN and self.subject is None:
             self.subject = Subject(path, self.title or places.slug_of(path))
+            self.subject.places = repositories_in_broken(self.text)
         if kind == kinds.SKILL and self.subject is None:
             self.subject = Subject(path, skill_folder(path))
 

@@ -260,7 +260,9 @@ class View:
         first = self._id_of(Posting(file, 0))
         found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
         return {
-            Posting(file, self._db.position_of(n)): entry for n, entry in found.items() if self._may_see(entry)
+            Posting(file, self._db.position_of(n)): entry
+            for n, entry in found.items()
+            if self._may_see(file, entry)
         }
 
     def core_rules(self, path: str) -> list[Entry]:
@@ -274,16 +276,16 @@ class View:
             return []
         first = self._id_of(Posting(file, 0))
         found = self._db.entries_where(f"{condition} AND id > ? AND id <= ?", first, first + schema.POSITION)
-        return list(filter(self._may_see, found.values()))
+        return [entry for entry in found.values() if self._may_see(file, entry)]
 
     def entry_on(self, file: File, line: int) -> Entry | None:
         first = self._id_of(Posting(file, 0))
         if order := self._db.order_of(file._number):
             found = self._db.entries_numbered([self._id_of(Posting(file, order.position_on(line)))])
-            return next((e for e in found.values() if e.end and self._may_see(e)), None)
+            return next((e for e in found.values() if e.end and self._may_see(file, e)), None)
         condition = "id > ? AND id <= ? AND start < ?3 AND ?3 <= end"
         found = self._db.entries_where(condition, first, first + schema.POSITION, line)
-        return next(filter(self._may_see, found.values()), None)
+        return next((entry for entry in found.values() if self._may_see(file, entry)), None)
 
     def entries_of(self, path: str, *, with_retired: bool = False) -> list[Entry]:
         file = self.file_at(path)
@@ -301,17 +303,13 @@ class View:
             "id > ? AND id <= ?", *inbox
         )
         postings = sorted(self._postings(list(found)), key=Posting.order)
-        placed = ((p.file.path, found.get(self._id_of(p))) for p in postings if p.file.kind == kinds.DOMAIN)
-        return [
-            (path, entry)
-            for path, entry in placed
-            if entry and is_set_aside(path, entry) and self._may_see(entry)
-        ]
+        placed = ((p.file, found.get(self._id_of(p))) for p in postings if p.file.kind == kinds.DOMAIN)
+        return [(f.path, e) for f, e in placed if e and is_set_aside(f.path, e) and self._may_see(f, e)]
 
     def entries_at(self, postings: Iterable[Posting]) -> dict[Posting, Entry]:
         by_number = {self._id_of(posting): posting for posting in postings if posting.position > 0}
         found = self._db.entries_numbered(by_number)
-        return {by_number[number]: entry for number, entry in found.items() if self._may_see(entry)}
+        return {by_number[n]: entry for n, entry in found.items() if self._may_see(by_number[n].file, entry)}
 
     def words_at(self, postings: Iterable[Posting]) -> dict[Posting, list[str]]:
         """The real Chinese words of these entries, folded."""
@@ -452,7 +450,9 @@ class View:
         files = self._numbered({number >> schema.FILE_SHIFT for number in numbers})
         if not self.caller.is_alone:  # or a hidden note would give its words away by ranking its neighbours
             entries = self._db.entries_numbered(n for n in numbers if n >> schema.FILE_SHIFT in files)
-            numbers = [number for number in numbers if number in entries and self._may_see(entries[number])]
+            numbers = [
+                n for n in numbers if n in entries and self._may_see(files[n >> schema.FILE_SHIFT], entries[n])
+            ]
         return [
             Posting(file, self._db.position_of(number), bool(number & schema.RETIRED))
             for number in numbers
@@ -469,14 +469,16 @@ class View:
         found = self._db.entries_where(
             "id > ? AND id <= ?", first, last if with_retired else first + schema.POSITION
         )
-        return [entry for number, entry in found.items() if number & schema.POSITION and self._may_see(entry)]
+        return [
+            entry for number, entry in found.items() if number & schema.POSITION and self._may_see(file, entry)
+        ]
 
     def _subject_of(self, file: File | None) -> Subject | None:
         return self.subjects([file]).get(file) if file else None
 
-    def _may_see(self, entry: Entry) -> bool:
+    def _may_see(self, file: File, entry: Entry) -> bool:
         """Given that its file can be seen. A signpost names another domain."""
-        if entry.marks.is_private and self._hides_private:
+        if entry.marks.is_private and self._hides_private and not self.is_of_this_repository(file):
             return False
         is_kept_back = entry.marks.is_unshared or entry.is_superseded or entry.section == model.LINKS
         return self.caller.sees(is_private=entry.marks.is_private, is_shared=not is_kept_back)

@@ -23,7 +23,7 @@ class Selection:
         query = Query(without_blocks(message))
         self.overlap = overlap_with_notes(view, query)
         self.matches = best_first(
-            [m for m in find_matches(view, query) if not self._is_by_chance(m)], self.overlap
+            [m for m in find_matches(view, query) if not self._is_namesake(m)], self.overlap
         )
         if view.tree.settings.fallback and not self._named(kinds.DOMAIN):
             fitting = recall.domain_fit.DomainFit(view).best(query)
@@ -48,13 +48,10 @@ class Selection:
             usage.use_skill(name)
         usage.save()
 
-    def _is_by_chance(self, match: Match) -> bool:
-        """In one repository, "api" or its own name does not mean another that is called so."""
-        view, theirs = self.view, set(map(short_name, match.file.repositories))
-        if not (theirs and view.caller.repositories) or view.is_here(match.file):
-            return False
-        own = set(map(short_name, view.caller.repositories))
-        return all(word in theirs and (word.isalpha() or word in own) for word in match.keywords)
+    def _is_namesake(self, match: Match) -> bool:
+        """Another repository that is called what this one is."""
+        own = set(map(short_name, self.view.caller.repositories))
+        return not (own.isdisjoint(map(short_name, match.file.repositories)) or self.view.is_here(match.file))
 
     def _named(self, kind: str) -> list[Match]:
         return [m for m in self.matches if (m.keywords or m.fitting_words) and m.file.kind == kind]

@@ -100,7 +100,10 @@ class Standing:
         """Two machines may each have filed a copy."""
         notes = []
         for grade in grades:
-            for path, entry in self._view.standing_entries(grade, most):
+            # A repository gets no private note unasked, but a body's safety comes before that.
+            is_for_all = grade == urgency.STATED_SAFETY and self._view.caller.is_alone
+            view = self._view.for_owner() if is_for_all else self._view
+            for path, entry in view.standing_entries(grade, most):
                 if (text := defuse(entry.shown().in_full)) not in self._offered:
                     self._offered.add(text)
                     notes.append(Note(path, entry, []))

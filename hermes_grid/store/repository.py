@@ -97,10 +97,11 @@ def _local_source(root: str, address: str) -> str:
 
 def _host_and_path(address: str) -> str:
     """The same for SSH and HTTPS, and without any name, password, port or token."""
-    scheme, _, rest = address.lower().rpartition("://")
-    rest = rest.rpartition("@")[2].partition("?")[0]
-    host, path = [*re.split(r"(?::\d+)?/" if scheme else ":", rest, maxsplit=1), ""][:2]
-    return _without_git(f"{host.removeprefix('ssh.')}/{path.strip('/')}")
+    scheme, _, rest = address.lower().partition("://")
+    after_host = r"(?::\d+)?/" if rest else ":/?"
+    found = re.fullmatch(rf"(?:.*?@)??(?:ssh\.)?([\w.-]+){after_host}([^?#@]+?)/*(?:[?#].*)?", rest or scheme)
+    # Azure DevOps and Bitbucket Server put these parts into only one of the two forms.
+    return _without_git(f"{found[1]}/{re.sub('^v3/|^scm/|(?<=/)_git/', '', found[2])}") if found else ""
 
 
 def _without_git(path: str) -> str:
