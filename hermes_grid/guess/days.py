@@ -58,10 +58,16 @@ def date_mentioned(text: str) -> tuple[int, int, int] | None:
     return None
 
 
+def may_be_a_name(words: str) -> bool:
+    """A month with no day or year, such as April or June."""
+    return bool(re.fullmatch(_MONTH_NAME, words))
+
+
 class Days(NamedTuple):
     first: str
     last: str
-    rest: str  # the text without the words that named them
+    words: str  # that named them
+    rest: str  # the text without those
 
 
 def days_named(text: str, today: date) -> Days | None:
@@ -72,7 +78,9 @@ def days_named(text: str, today: date) -> Days | None:
                 first, last = read(found, today)
             except (ValueError, OverflowError):  # such as 31 February
                 return None
-            return Days(first.isoformat(), last.isoformat(), f"{text[: found.start()]} {text[found.end() :]}")
+            return Days(
+                first.isoformat(), last.isoformat(), found[0], f"{text[: found.start()]} {text[found.end() :]}"
+            )
     return None
 
 
@@ -149,7 +157,7 @@ def _calendar_date(found: re.Match[str], today: date) -> _Span:
     return (date(year, month, day),) * 2 if day else _month(year, month)
 
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = _MONTH_NAME.replace("?P<name>", "?:")
 
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 

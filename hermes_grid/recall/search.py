@@ -7,8 +7,9 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
+from hermes_grid import places
 from hermes_grid.errors import GridError
-from hermes_grid.guess.days import Days, days_named
+from hermes_grid.guess.days import Days, days_named, may_be_a_name
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.model import Entry
@@ -112,6 +113,8 @@ class Ranking:
         self._by_other_words = {posting for postings in holders.values() for posting in postings} - literal
         self.overlap = Overlap(holders, self.entry_count)
         self._asked_by_day = set(self._of_those_days())
+        names = all_terms(self.days.words) if self.days and may_be_a_name(self.days.words) else []
+        self._by_name = {posting for term in names for posting in holders.get(term, [])}
         self._own: dict[Posting, float] = {}
         self._window: dict[Posting, float] = {}
         self._whole_file: dict[File, float] = {}
@@ -155,10 +158,14 @@ class Ranking:
             + self._window[posting] / best_window
             + self._whole_file[posting.file] / best_file
             for posting in self._candidates()
-            if posting.position > 0
+            if posting.position > 0 and self._may_be_hit(posting)
         }
         best = heapq.nsmallest(count, scores, key=lambda posting: (-scores[posting], posting.order()))
         return {posting: scores[posting] for posting in best}
+
+    def _may_be_hit(self, posting: Posting) -> bool:
+        """The starter domain is our manual, and a stray character of it answers nothing."""
+        return posting.file.path != places.STARTER or any(map(is_word, self.overlap.shared.get(posting, ())))
 
     def _candidates(self) -> set[Posting]:
         """With a full match, or a query of one word, weaker evidence would only add noise."""
@@ -171,6 +178,8 @@ class Ranking:
     def _adjusted(self, posting: Posting, score: float, entry: Entry) -> float:
         if posting in self._by_other_words:
             score *= _OTHER_WORD_FACTOR
+        if posting in self._by_name:  # whichever was meant, it is no worse than a note of that month
+            return score + _DATE_BONUS + _FULL_SCORE * bool(self._asked_by_day)
         if self.days and entry.date:
             score += _DATE_BONUS * max(_nearness(self.days, day) for day in (entry.date, entry.latest_date))
         if posting in self._asked_by_day:

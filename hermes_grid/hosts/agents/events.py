@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 import zlib
 from typing import Any
@@ -24,6 +25,8 @@ _FORGOTTEN_SECONDS = 30 * 86400
 _MOST_REMEMBERED = 300_000
 _MOST_OF_A_PROMPT = 500
 _GEMINI_REMINDER_PROMPTS = 20
+# These hosts lead a prompt with their own notices, as in <task-notification>. HTML has no such names.
+_NOTICE = re.compile(r"\s*<([a-z]+[-_][a-z_-]+)>.*?</\1>", re.DOTALL)
 _INSTRUCTIONS = {
     "claude": ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
     "codex": ("AGENTS.md",),
@@ -78,13 +81,19 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
         if session.is_due and not (host == "gemini" and session.is_tracked):
             text = _turn(grid, host, "", session)
     elif name in ("UserPromptSubmit", "BeforeAgent"):
-        text = _turn(grid, host, str(event.get("prompt") or "")[:MAX_MESSAGE], session)
+        text = _turn(grid, host, _own_words(str(event.get("prompt") or "")[:MAX_MESSAGE]), session)
         session.prompts += 1
     elif name == "PreCompress":
         # Gemini has no event after compression, and sends this one whenever it merely considers it.
         session.is_due |= event.get("trigger") != "auto" or session.prompts >= _GEMINI_REMINDER_PROMPTS
     session.save()
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}} if text else None
+
+
+def _own_words(prompt: str) -> str:
+    while notice := _NOTICE.match(prompt):
+        prompt = prompt[notice.end() :]
+    return prompt
 
 
 def _turn(grid: Grid, host: str, prompt: str, session: _Session) -> str:

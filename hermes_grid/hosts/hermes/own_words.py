@@ -23,7 +23,7 @@ _AFTER_EARLIER_MESSAGES = ("\n[New message]\n", "[Current addressed message")
 # Hermes' own wording. A pasted log may open with a bracket too, and is the person's.
 _NOTE = re.compile(
     r"\[(?:Replying to|Triggering message id|Current addressed message|System note:"
-    r"|(?:The user|User) (?:sent|attached|attempted to send) an? |If you need a closer look|You can examine it"
+    r"|(?:The user|User) (?:sent|attached|attempted to send) |If you need a closer look|You can examine it"
     r"|Content of [^\n]*\]:\n|voice message could not be transcribed"
     r"|Note: (?:model was just switched|Some earlier)"
     r"|(?:System|SYSTEM|IMPORTANT): (?:The user (?:has|launched)|Your previous|Continue now|MCP servers"
