@@ -313,11 +313,8 @@ class Known:
         view.refresh_pages()
         wanted = kinds.DOMAIN, kinds.HOT, kinds.PAGE, kinds.ARCHIVED, kinds.SOUL
         self._view, self._domains = view, view.domains()
-        paths = (
-            [only_in]
-            if only_in
-            else [f.path for f in view.files(*wanted) if not f.repositories or f.path == also_in]
-        )
+        general = (file.path for file in view.files(*wanted) if not file.repositories or file.path == also_in)
+        paths = [only_in] if only_in else general
         self._entries = [entry for path in paths for entry in view.entries_of(path, with_retired=True)]
         self._by_wording: dict[str, list[Entry]] = {}
         for entry in self._entries:

@@ -52,11 +52,8 @@ def remember(
                 path = home_of_repository(view, change, view.caller.repositories, stated.domain)
         elif stated.domain:
             path = _home(view, str(fields.get("domain") or ""), marks)
-            path = (
-                None
-                if (everywhere or view.caller.repositories) and _is_a_repositorys(view, path or "")
-                else path
-            )
+            if (everywhere or view.caller.repositories) and _is_a_repositorys(view, path or ""):
+                path = None
         entry = Entry(text, model.SECTION_OF_KIND.get(kind, model.HISTORY), tree.today(), marks=marks)
         if path and (file := view.for_owner().file_at(path)) and file.has_guests and not view.caller.is_guest:
             entry = _for_guests_too(view, change, file, entry)

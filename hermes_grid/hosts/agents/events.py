@@ -69,9 +69,8 @@ def respond(host: str, home: str, event: Json, patience: float) -> Json | None:
     grid = Grid(home, Caller(speaker, is_agent=True, patience=patience))
     grid.run_without_index(require_home)
     # A sub-agent has its parent's session, and a conversation of its own.
-    session = _Session(
-        home, host, " ".join(str(event[id]) for id in ("session_id", "agent_id") if event.get(id))
-    )
+    ids = (str(event[field]) for field in ("session_id", "agent_id") if event.get(field))
+    session = _Session(home, host, " ".join(ids))
     text = ""
     if name == "SessionStart":
         _forget_old_sessions(home)

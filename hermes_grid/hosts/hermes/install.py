@@ -93,6 +93,8 @@ def uninstall(setup: Setup) -> None:
         setup.note("Took the plugin out of config.yaml.")
     if os.path.lexists(folder):
         if not tree.dry_run:
+            for path in Path(folder).glob(".git/objects/*/*"):  # Windows deletes no file that is read-only
+                path.chmod(0o600)
             remove = os.unlink if os.path.islink(folder) else shutil.rmtree
             remove(folder)
             own_files.remove(tree.absolute(places.FAULTS))
