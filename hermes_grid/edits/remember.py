@@ -21,7 +21,7 @@ from hermes_grid.index.view import File, View
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry, Marks, Placed
 from hermes_grid.outcome import AMENDED, RETIRED, Outcome
-from hermes_grid.recall.destination import Destinations, private_home
+from hermes_grid.recall.destination import Destinations, is_repositorys_file, private_home
 from hermes_grid.recall.domain_info import choose_domain
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.writer import Change
@@ -52,7 +52,7 @@ def remember(
                 path = home_of_repository(view, change, view.caller.repositories, stated.domain)
         elif stated.domain:
             path = _home(view, str(fields.get("domain") or ""), marks)
-            if (everywhere or view.caller.repositories) and _is_a_repositorys(view, path or ""):
+            if (everywhere or view.caller.repositories) and is_repositorys_file(view, path or ""):
                 path = None
         entry = Entry(text, model.SECTION_OF_KIND.get(kind, model.HISTORY), tree.today(), marks=marks)
         if path and (file := view.for_owner().file_at(path)) and file.has_guests and not view.caller.is_guest:
@@ -62,7 +62,7 @@ def remember(
         if replaces is None:
             older = older_entries(view, text)
             if view.caller.repositories and not everywhere:
-                older = [pair for pair in older if _is_a_repositorys(view, pair[0])]
+                older = [pair for pair in older if is_repositorys_file(view, pair[0])]
             keep(view, change, entry, path)
         else:
             entry = _correct(view, change, checked_text(replaces), entry, path or "", everywhere)
@@ -83,15 +83,10 @@ def _home(view: View, name: str, marks: Marks) -> str | None:
     return path if path and (view.caller.is_alone or not destinations.is_private(path)) else None
 
 
-def _is_a_repositorys(view: View, path: str) -> bool:
-    file = view.file_at(path)
-    return bool(file and file.repositories)
-
-
 def _is_own_note(view: View, change: Change, words: str, text: str) -> bool:
     """Whether the note to be corrected is this repository's. Its exception must not change a note for all."""
     found = find_note(view, checked_text(words), new=text)
-    if not (is_own := _is_a_repositorys(view, found.path)):
+    if not (is_own := is_repositorys_file(view, found.path)):
         change.note(
             "Note {id} holds everywhere, so it stays as it is. If it is wrong everywhere, save again with "
             "`replaces` and everywhere=true.",
@@ -164,7 +159,7 @@ def _correct(view: View, change: Change, words: str, new: Entry, domain: str, ev
     found = find_note(
         view, words, domain=domain if view.file_at(domain) and not everywhere else "", new=new.text
     )
-    if everywhere and _is_a_repositorys(view, found.path):
+    if everywhere and is_repositorys_file(view, found.path):
         domain = domain or places.INBOX
     old, is_whole = found.entry, found.is_named_whole(words)
     is_repeat = is_amended(old.text) and new.text == saved_texts(old.text)[-1]

@@ -30,7 +30,7 @@ from hermes_grid.index.view import View
 from hermes_grid.messages import Count, Message, verbatim
 from hermes_grid.model import Entry, Placed, without_pin
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.destination import Destinations
+from hermes_grid.recall.destination import Destinations, is_repositorys_file
 from hermes_grid.recall.note_list import is_held_back
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store.tree import Tree
@@ -60,8 +60,8 @@ def mark(view: View, words: str, kind: str) -> Outcome:
         for path, entry in dict(found.copies).items():
             save_verdict(change, path, entry, as_kind(entry, kind))
         text = quoted(view.tree, found.entry)
-        file = view.file_at(found.path)
-        meaning = _REPOSITORYS_RULE if kind == model.RULE and file and file.repositories else _MEANINGS[kind]
+        is_local_rule = kind == model.RULE and is_repositorys_file(view, found.path)
+        meaning = _REPOSITORYS_RULE if is_local_rule else _MEANINGS[kind]
         change.note("Note {id} is now {meaning}:\n{text}", id=found.entry.id, meaning=meaning, text=text)
         if found.entry.section == model.RULES:
             sync_blocks(view, change, only_existing=True)

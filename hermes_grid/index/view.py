@@ -11,7 +11,7 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.listing import Listing, all_paths, linked_looks
 from hermes_grid.model import Checkpoint, Entry, Subject, is_set_aside
 from hermes_grid.store.caller import IN_COMPANY, Caller
-from hermes_grid.store.repository import is_repository
+from hermes_grid.store.repository import PREFIX, is_repository
 from hermes_grid.store.settings import Settings
 from hermes_grid.text.terms import all_terms
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hermes_grid.formats.hand_routes import HandRoute
 
 _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {schema.FILE_SHIFT}"
-_OF_NO_REPOSITORY = "NOT instr(places, 'repo:')"
+_OF_NO_REPOSITORY = f"NOT instr(places, '{PREFIX}')"
 _MOST_SUBJECTS = 25
 _MOST_TERMS = 3
 _FILE = (
@@ -139,6 +139,10 @@ class View:
         """Elsewhere, a domain that belongs to a place comes only when it is asked for."""
         return not file.places or self.caller.place in file.places or self.is_of_this_repository(file)
 
+    def is_bound_elsewhere(self, file: File) -> bool:
+        """It belongs to a repository, and not to where the caller is."""
+        return bool(file.repositories) and not self.is_here(file)
+
     def is_of_this_repository(self, file: File) -> bool:
         return any(name in file.places for name in self.caller.repositories)
 
@@ -158,7 +162,7 @@ class View:
 
     def notes_of_other_repositories(self) -> int:
         files = filter(None, map(self._admit, self._db.execute(f"{_FILE} WHERE places != ''")))
-        return sum(file.size for file in files if file.repositories and not self.is_here(file))
+        return sum(file.size for file in files if self.is_bound_elsewhere(file))
 
     @property
     def is_partial(self) -> bool:

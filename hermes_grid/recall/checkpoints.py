@@ -59,7 +59,7 @@ def open_checkpoints(view: View) -> list[Placed]:
     newest: dict[object, tuple[tuple[str, bool, int], Placed]] = {}
     own = view.caller.workplace
     for file, line, checkpoint in view.checkpoints():
-        is_anothers = checkpoint.workplace not in ("", own) or (file.repositories and not view.is_here(file))
+        is_anothers = checkpoint.workplace not in ("", own) or view.is_bound_elsewhere(file)
         if (own and is_anothers) or lacks_worktree(checkpoint):
             continue
         is_at_home = file.kind == kinds.DOMAIN and file.path != places.INBOX

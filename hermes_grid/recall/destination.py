@@ -90,6 +90,11 @@ def is_private_file(view: View, path: str) -> bool:
     return file is not None and file.is_private
 
 
+def is_repositorys_file(view: View, path: str) -> bool:
+    file = view.file_at(path)
+    return bool(file and file.repositories)
+
+
 def kept_from_guests(view: View, path: str, entry: Entry) -> Entry:
     """For an entry that goes to a file though nobody chose its readers."""
     file = view.for_owner().file_at(path)

@@ -26,17 +26,16 @@ def hot_layer(view: View, room: int, sent: Sent) -> str:
         tree.layout.user_file: tree.say("About the user"),
         tree.layout.memory_file: tree.say("Recent notes"),
     }
-    if view.caller.repositories:  # its entries then come when they fit
-        del titles[tree.layout.memory_file]
-    entries = {path: view.entries_of(path) for path in titles}
-    # The profile is timeless, but a note may say "tomorrow".
-    hot = dated_hot_entries(view).items()
-    entries[tree.layout.memory_file] = [
-        entry for posting, entry in hot if posting.file.path == tree.layout.memory_file
-    ]
+    entries = {path: view.entries_of(path) for path in (places.SOUL, tree.layout.user_file)}
+    if not view.caller.repositories:  # there, the entries of MEMORY.md come when they fit
+        # The profile is timeless, but a note may say "tomorrow".
+        hot, memory = dated_hot_entries(view).items(), tree.layout.memory_file
+        entries[memory] = [entry for posting, entry in hot if posting.file.path == memory]
     unnamed = (entry._replace(text=_NAMES_HERMES.sub("", entry.text)) for entry in entries[places.SOUL])
     entries[places.SOUL] = [entry for entry in unnamed if entry.text.strip()]
-    texts = {path: _lines(tree, [e for e in entries[path] if not sent.has_entry(e)]) for path in titles}
+    texts = {
+        path: _lines(tree, [e for e in listed if not sent.has_entry(e)]) for path, listed in entries.items()
+    }
     parts = [
         f"## {titles[path]} · {tree.absolute(path)}\n{text}".encode() for path, text in texts.items() if text
     ]

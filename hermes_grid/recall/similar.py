@@ -32,9 +32,7 @@ def older_entries(
 
     def may_be_meant(posting: Posting) -> bool:
         file = posting.file
-        return (
-            file.kind in among and file.path != places.STARTER and (view.is_here(file) or not file.repositories)
-        )
+        return file.kind in among and file.path != places.STARTER and not view.is_bound_elsewhere(file)
 
     fits = related_fits(view, query, overlap, may_be_meant)
     entries, same = view.entries_at(p for p in fits if fits[p].evidence == WORD), wording(text)

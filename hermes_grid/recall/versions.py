@@ -73,7 +73,7 @@ def version_asked_for(view: View, query: Query, overlap: Overlap) -> Earlier | N
     for term in telling:
         for posting in view.versions_holding(term) if overlap.counts[term] <= _MOST_LIVE_HOLDERS else []:
             shared.setdefault(posting, set()).add(term)
-    here = (posting for posting in shared if view.is_here(posting.file) or not posting.file.repositories)
+    here = (posting for posting in shared if not view.is_bound_elsewhere(posting.file))
     entries, versions = view.entries_at(here), Versions(view)
     for posting, real_words in view.words_at(entries).items():
         shared[posting] = {term for term in shared[posting] if is_telling(term, real_words)}

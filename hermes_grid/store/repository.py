@@ -9,7 +9,7 @@ from hermes_grid import places
 from hermes_grid.store.own_files import load_text
 
 OFF_FILE = ".hermes-grid-off"
-_PREFIX = "repo:"
+PREFIX = "repo:"
 
 
 class Checkout(NamedTuple):
@@ -31,11 +31,11 @@ def is_off_in(folder: str) -> bool:
 
 
 def is_repository(place: str) -> bool:
-    return place.startswith(_PREFIX)
+    return place.startswith(PREFIX)
 
 
 def address_of(place: str) -> str:
-    return place.removeprefix(_PREFIX)
+    return place.removeprefix(PREFIX)
 
 
 def short_name(place: str) -> str:
@@ -75,7 +75,7 @@ def _names(root: str, common: str) -> tuple[str, ...]:
         address = _origin(theirs) or source  # a clone of a folder is what that folder is
     source = _local_source(root, address)
     names = (_without_git(source) if source else _host_and_path(address), _without_git(common))
-    return tuple(dict.fromkeys(_PREFIX + _as_text(name) for name in names if name))
+    return tuple(dict.fromkeys(PREFIX + _as_text(name) for name in names if name))
 
 
 def _origin(common: str) -> str:
