@@ -59,6 +59,8 @@ class Voice(NamedTuple):
         """A template with its values may stand for the message."""
         if isinstance(message, Message):
             return self.say(message.template, **message.values)
+        if "{" not in message:
+            return self.translated(message)
         worded = {name: self.worded(value) for name, value in values.items()}
         return self.translated(message).format(command=_Commands(self.commands), **worded)
 

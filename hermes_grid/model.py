@@ -1,12 +1,13 @@
 """The one data model: an entry with its marks, a domain or skill, and a checkpoint."""
 
+import zlib
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from hermes_grid import places
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.text.amended import STRIKE, last_amended, saved_texts
-from hermes_grid.text.plain import as_shown
+from hermes_grid.text.plain import as_shown, without_label
 
 OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
 DEMOTED, SUPERSEDED, LINKS, TIMELINE = "demoted", "superseded", "links", "timeline"
@@ -139,6 +140,13 @@ class Entry(NamedTuple):
         """What its earlier versions know it by. That outlasts a move, a pin and an amendment."""
         first = without_pin(saved_texts(self.text)[0]).replace(STRIKE, "")
         return Entry(f"{self.topic}: {first}" if self.headings else first).id
+
+    @property
+    def digest(self) -> int:
+        """What finds it by the text that a conversation was sent, after a move, a pin or an amendment too."""
+        first = without_label(without_pin(saved_texts(as_shown(self.text))[0])).replace(STRIKE, "")
+        # Sending turns some brackets round.
+        return zlib.crc32(" ".join(first.replace("[", "(").replace("]", ")").split()).encode())
 
     @property
     def latest_date(self) -> str:

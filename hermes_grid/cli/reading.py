@@ -51,7 +51,7 @@ def search(session: Session, query: tuple[str, ...], limit: int, everything: boo
     hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
     for hit in hits:
         mark = f"[{hit.date}] " if hit.date else ""
-        if hit.superseded:
+        if hit.superseded and not hit.retired:
             mark += session.say("[superseded] ")
         if hit.retired:
             kind = Message("an earlier version, replaced") if hit.current else Message("retired")

@@ -95,7 +95,7 @@ def _may_be_sent(view: View, entry: Entry) -> bool:
 
 
 def _older(view: View, entry: Entry) -> list[OlderEntry]:
-    similar = older_entries(view, entry.in_full, latest=entry.date, among=(kinds.DOMAIN,))
+    similar = older_entries(view, entry.in_full, latest=entry.date, among=(kinds.DOMAIN,), is_wide=True)
     return [
         OlderEntry(old.id, old.shown().text, old.date)
         for _, old in similar

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from hermes_grid.late import modules_of
 
 if TYPE_CHECKING:
-    from . import copies, credentials, lasting, subjects, threats, urgency
+    from . import copies, credentials, days, lasting, subjects, threats, urgency
 else:
     __getattr__ = modules_of(__name__)

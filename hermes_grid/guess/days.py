@@ -5,10 +5,12 @@ from __future__ import annotations
 import calendar
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from hermes_grid.text.fold import is_han
 from hermes_grid.text.plain import sentences
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -22,6 +24,13 @@ _MENTIONS = (
     rf"\b(?P<day>\d{{1,2}})(?:st|nd|rd|th)? (?:of )?{_MONTH_NAME}\b(?:,? (?P<year>\d{{4}}))?",
     rf"\b(?!may (?!\d)){_MONTH_NAME}\b(?: (?P<day>\d{{1,2}})(?:st|nd|rd|th)?\b)?(?:,? (?P<year>\d{{4}}))?",
 )
+_SLASHED = r"(?<![\d/.])(\d{1,2})/(\d{1,2})(?:/(\d{4}))?(?![\d/])"
+_YEARLY = r"birthday|anniversary|(?:every|each) year|yearly|annual|每年|生日|纪念日"
+ANY_YEAR = "0000"
+_LEAP_YEAR = 2000
+_DAYS_LOOKED_BACK = 60
+_SOON = 14  # days
+_LONGEST = timedelta(100)  # nearly every day that a note names lies in "this year"
 
 _WEEKDAYS = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -29,8 +38,10 @@ _DIGITS = "一二三四五六七八九"
 _NUMBER = rf"\d{{1,3}}|an?|{'|'.join(_NUMBERS)}|[{_DIGITS}十两]{{1,3}}"
 _UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
 _BACK = {"this": 0, "这": 0, "本": 0, "今": 0, "last": 1, "上": 1, "去": 1, "上上": 2, "前": 2}
+_BACK |= {"next": -1, "下": -1, "下下": -2}
 
 _Span = tuple[date, date]
+_Form = tuple[str, Callable[[re.Match[str], date], _Span]]
 
 _AHEAD = re.compile(
     r"\b(?:due(?! to)|deadline|appointment|expires|ends|renews|booked for|scheduled for|is on|next(?= )"
@@ -50,12 +61,40 @@ _BEHIND_OR_RECURRING = re.compile(
 
 def date_mentioned(text: str) -> tuple[int, int, int] | None:
     """Year, month and day of a date in a question, with 0 for a part that is not given."""
+    return next(_dates_mentioned(text), None)
+
+
+def _dates_mentioned(text: str) -> Iterator[tuple[int, int, int]]:
     for pattern in _MENTIONS:
-        if found := re.search(pattern, text, re.IGNORECASE):
+        for found in re.finditer(pattern, text, re.IGNORECASE):
             parts = found.groupdict()
             month = int(parts["month"]) if "month" in parts else _MONTHS.index(parts["name"].casefold()[:3]) + 1
-            return int(parts["year"] or 0), month, int(parts["day"] or 0)
-    return None
+            yield int(parts["year"] or 0), month, int(parts["day"] or 0)
+
+
+def days_in_note(text: str, written: str) -> set[str]:
+    """In ISO form. One that comes each year, or whose year cannot be told, has `ANY_YEAR`."""
+    if not re.search(r"\d", text):
+        return set()
+    dates = set(_dates_mentioned(text))
+    for first, second, year in re.findall(_SLASHED, text):
+        dates.add((int(year or 0), int(first), int(second)))
+        if not any(map(is_han, text)):  # English puts either first
+            dates.add((int(year or 0), int(second), int(first)))
+    is_yearly, days = re.search(_YEARLY, text, re.IGNORECASE), set()
+    for year, month, day in dates:
+        with suppress(ValueError, OverflowError):  # no day was named, or none that exists
+            if is_yearly or not (year or written):
+                days.add(ANY_YEAR + date(_LEAP_YEAR, month, day).isoformat()[4:])
+            else:
+                days.add(date(year or _year_meant(month, day, written), month, day).isoformat())
+    return days
+
+
+def _year_meant(month: int, day: int, written: str) -> int:
+    """A note looks further ahead than back."""
+    earliest = date.fromisoformat(written) - timedelta(_DAYS_LOOKED_BACK)
+    return earliest.year + ((month, day) < (earliest.month, earliest.day))
 
 
 def may_be_a_name(words: str) -> bool:
@@ -72,7 +111,11 @@ class Days(NamedTuple):
 
 def days_named(text: str, today: date) -> Days | None:
     """`text` is folded. A day with no year, or a weekday, is the latest such day that has come."""
-    for pattern, read in _FORMS:
+    return _first_named(_FORMS, text, today)
+
+
+def _first_named(forms: list[_Form], text: str, today: date) -> Days | None:
+    for pattern, read in forms:
         if found := re.search(pattern, text):
             try:
                 first, last = read(found, today)
@@ -170,7 +213,7 @@ _YEAR = rf"\d{{4}} ?年 ?|{_NOT_A_TAIL}(?P<back>[今去前])年的?"
 _WEEK = "周|星期|礼拜"
 
 # The first that is found counts, so a longer form stands before any that it holds.
-_FORMS: list[tuple[str, Callable[[re.Match[str], date], _Span]]] = [
+_FORMS: list[_Form] = [
     (r"\d{4}[-/]\d{1,2}(?:[-/]\d{1,2})?(?!\d)", _calendar_date),
     (rf"\b(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY})?,? (?:of )?(?P<back>this|last) year\b", _calendar_date),
     (
@@ -199,6 +242,48 @@ _FORMS: list[tuple[str, Callable[[re.Match[str], date], _Span]]] = [
     (rf"(?P<back>上上|上|这|本)个?(?P<unit>{_WEEK}|月)", _named_period),
     (f"{_NOT_A_TAIL}(?P<back>[今去前])(?P<unit>年)", _named_period),
 ]
+
+
+def _coming(read: Callable[[re.Match[str], date], _Span], days: int) -> Callable[[re.Match[str], date], _Span]:
+    """The latest such day before a later one is the next from today."""
+    return lambda found, today: read(found, today + timedelta(0 if found.groupdict().get("back") else days))
+
+
+def _next_days(found: re.Match[str], today: date) -> _Span:
+    return today, today + (today - _lately(found, today)[0])
+
+
+_FORMS_AHEAD: list[_Form] = [
+    *((pattern, _coming(read, 364)) for pattern, read in _FORMS if read is _calendar_date),
+    ("大后天", _days_back(-3)),
+    (r"\bday after tomorrow\b|(?<![以之然最])后天", _days_back(-2)),
+    (r"\btomorrow\b|(?<![说证])明[天早晚日]", _days_back(-1)),
+    (rf"\b(?:next|coming) (?P<number>{_NUMBER}|few) (?P<unit>day|week|month)s?\b", _next_days),
+    (rf"(?:未来|接下来|今后|这)(?P<number>{_NUMBER}|几) ?个?(?P<unit>天|{_WEEK}|月)", _next_days),
+    (rf"\b(?P<day>{'|'.join(_WEEKDAYS)})day,? (?:of )?(?P<back>next) week\b", _weekday),
+    (rf"(?P<back>下下|下)个?(?:{_WEEK})(?P<day>[一二三四五六日天])", _weekday),
+    (r"\b(?P<back>next) (?P<unit>week|month)\b", _named_period),
+    (rf"(?P<back>下下|下)个?(?P<unit>{_WEEK}|月)", _named_period),
+    (rf"\b(?P<back>)(?<=next )(?P<day>{'|'.join(_WEEKDAYS)})day\b", _coming(_weekday, 7)),
+    *((pattern, _coming(read, 6)) for pattern, read in _FORMS if read in (_weekday, _weekend)),
+    (r"\b(?:coming up|upcoming)\b|近期|最近有", lambda found, today: (today, today + timedelta(_SOON))),
+]
+
+
+def days_asked(text: str, today: date) -> list[Days]:
+    """`text` is folded. "Friday" and "5 May" may lie ahead or behind, so both are given."""
+    named = (_first_named(forms, text, today) for forms in (_FORMS_AHEAD, _FORMS))
+    spans = (days for days in dict.fromkeys(named) if days and not _is_a_name(days.words, text))
+    return [days for days in spans if date.fromisoformat(days.last) - date.fromisoformat(days.first) < _LONGEST]
+
+
+def asks_when(text: str) -> bool:
+    """`text` is folded."""
+    return bool(re.search(r"^\W*(?:when|how long)\b|(?:什么|啥)时候|何时|哪一?[天年]|多久", text))
+
+
+def _is_a_name(words: str, text: str) -> bool:
+    return may_be_a_name(words) and not re.search(rf"\b(?:in|during|this|next|last|by|until) {words}", text)
 
 
 def last_coming_day(text: str, written: str) -> str:

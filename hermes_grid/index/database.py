@@ -157,12 +157,12 @@ class Database:
             (
                 *_row(number, entry),
                 *(urgencies.get(number, 0), int(number in untidied), names.get(number, "")),
-                *(entry.key, last_amended(entry.text)),
+                *(entry.key, last_amended(entry.text), entry.digest),
             )
             for number, entry in entries.items()
         ]
         slots = ", ".join("?" * len(rows[0]))
-        columns = f"{_ENTRY_COLUMNS}, urgency, is_untidied, names, key, amended_on"
+        columns = f"{_ENTRY_COLUMNS}, urgency, is_untidied, names, key, amended_on, digest"
         self.execute_many(f"INSERT INTO entries ({columns}) VALUES ({slots})", rows)
 
 

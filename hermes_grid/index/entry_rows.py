@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from hermes_grid import model, places
 from hermes_grid.guess.aliases import alias_pairs
 from hermes_grid.guess.credentials import holds_credential
+from hermes_grid.guess.days import days_in_note
 from hermes_grid.guess.lasting import grade_of
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.guess.urgency import EARLIER_SAFETY, GUESSES, HELD_BACK, SAFETY, STATED_SAFETY
@@ -30,7 +31,8 @@ def remove_rows(db: Database, first: int, last: int, table: str) -> None:
     if table:
         term_tables.remove(db, table, first, last)
     db.execute("DELETE FROM entries WHERE id BETWEEN ? AND ?", (first, last))
-    db.execute("DELETE FROM aliases WHERE entry BETWEEN ? AND ?", (first, last))
+    for of_entries in ("aliases", "days"):
+        db.execute(f"DELETE FROM {of_entries} WHERE entry BETWEEN ? AND ?", (first, last))
 
 
 class EntryRows:
@@ -129,6 +131,7 @@ class EntryRows:
         self._db.add_entries(entries, urgencies, untidied, {n: self._names(p) for n, p in positions.items()})
         if kind in kinds.NOTES:
             self._db.execute_many("INSERT INTO aliases VALUES (?, ?, ?, ?)", _alias_rows(entries))
+            self._db.execute_many("INSERT INTO days VALUES (?, ?)", _day_rows(entries))
 
 
 def _screened(entry: Entry) -> Entry:
@@ -144,6 +147,14 @@ def _alias_rows(entries: dict[int, Entry]) -> Iterable[tuple[str, int, str, str]
             for pair in alias_pairs(writers_words(entry.text)):
                 for name, other in (pair, pair[::-1]):
                     yield from ((key, number, name, other) for key in keyword_keys(name))
+
+
+def _day_rows(entries: dict[int, Entry]) -> Iterable[tuple[int, str]]:
+    """The day on which a note was written is only its date."""
+    for number, entry in entries.items():
+        if entry.end and not entry.is_superseded and entry.section not in _NOT_NOTES:
+            named = days_in_note(writers_words(entry.in_full), entry.date) | {entry.marks.until}
+            yield from ((number, day) for day in named - {"", entry.date})
 
 
 def _waits_for_tidying(path: str, entry: Entry, urgency: int) -> bool:

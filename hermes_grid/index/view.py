@@ -22,6 +22,7 @@ _ENTRIES_IN_FILES = f"entries CROSS JOIN files ON files.id = entries.id >> {sche
 _OF_NO_REPOSITORY = f"NOT instr(places, '{PREFIX}')"
 _MOST_SUBJECTS = 25
 _MOST_TERMS = 3
+_MOST_NAMING_DAYS = 300
 _FILE = (
     "SELECT id, path, kind, revision, size, is_private, is_shared, places, encoding, private_size FROM files"
 )
@@ -263,11 +264,9 @@ class View:
         """A file's live entries, in order."""
         first = self._id_of(Posting(file, 0))
         found = self._db.entries_where("id > ? AND id <= ?", first, first + schema.POSITION)
-        return {
-            Posting(file, self._db.position_of(n)): entry
-            for n, entry in found.items()
-            if self._may_see(file, entry)
-        }
+        sees_all = self.for_owner() is self
+        seen = ((n, entry) for n, entry in found.items() if sees_all or self._may_see(file, entry))
+        return {Posting(file, self._db.position_of(number)): entry for number, entry in seen}
 
     def core_rules(self, path: str) -> list[Entry]:
         return self._live_where(self.file_at(path), f"section = '{model.RULES}'")
@@ -323,6 +322,8 @@ class View:
 
     def standing_entries(self, urgency: int, most: int = -1) -> list[tuple[str, Entry]]:
         """Path and entry of the rules of one grade that hold here and now, the shortest first."""
+        if not self._db.execute("SELECT 1 FROM entries WHERE urgency AND urgency = ?", (urgency,)).fetchone():
+            return []
         own = ", ".join(str(file._number) for file in self.domains_of(*self.caller.repositories))
         sql = f"""SELECT entries.id FROM {_ENTRIES_IN_FILES}
             WHERE urgency AND urgency = ? AND is_private <= ? AND (coalesce(until, '') = '' OR until >= ?)
@@ -387,6 +388,15 @@ class View:
         rows = self._db.execute(sql, (first, last))
         return self._postings([number for (number,) in rows])
 
+    def naming_days(self, first: str, last: str) -> dict[Posting, str]:
+        """The live notes whose text names one of these days, each with the first that it names."""
+        sql = """SELECT entry, day FROM days WHERE day BETWEEN ?1 AND ?2
+            UNION SELECT entry, year || substr(day, 5) AS this_time
+            FROM days, (SELECT substr(?1, 1, 4) AS year UNION SELECT substr(?2, 1, 4))
+            WHERE day < '0001' AND this_time BETWEEN ?1 AND ?2 ORDER BY 2 LIMIT ?3"""
+        days = dict(reversed(self._db.execute(sql, (first, last, _MOST_NAMING_DAYS)).fetchall()))
+        return {posting: days[self._id_of(posting)] for posting in self._postings(list(days))}
+
     def note_count(self, term: str, most: int) -> int:
         """About how many entries of domains, pages and hot files hold a term, counted up to `most`."""
         return term_tables.count(self._db, self._table(term_tables.NOTES), term_tables.matching([term]), most)
@@ -415,6 +425,10 @@ class View:
     def entries_keyed(self, key: str) -> list[tuple[str, Entry]]:
         """The notes that have this key, retired ones too."""
         return self._placed(self._db.execute("SELECT id FROM entries WHERE key = ?", (key,)))
+
+    def entries_digested(self, digests: Iterable[int]) -> list[tuple[str, Entry]]:
+        """The notes that have these digests, retired ones too."""
+        return self._placed(self._db.among("SELECT id FROM entries WHERE digest", digests))
 
     def all_postings(self, term: str) -> list[Posting]:
         """The entries of any file that hold a term, retired ones too."""

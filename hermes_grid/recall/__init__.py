@@ -6,6 +6,7 @@ from hermes_grid.late import modules_of
 
 if TYPE_CHECKING:
     from . import (
+        coming,
         domain_fit,
         domain_info,
         hot_layer,

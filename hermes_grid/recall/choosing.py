@@ -1,42 +1,28 @@
-"""Choose the single notes that a message brings, with no keyword."""
+"""Choose the notes that a message brings: one ranked list, as long as its best note deserves."""
 
+import math
 from typing import NamedTuple
 
 from hermes_grid import formats, model, places
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.model import Entry
-from hermes_grid.recall.overlap import NOTHING, WORD, Fit, Overlap, overlap_with_notes, related_fits
+from hermes_grid.recall.fits import Fit, Fits
+from hermes_grid.recall.overlap import Overlap, overlap_with_notes
 from hermes_grid.recall.query import Query
 from hermes_grid.store.settings import EAGER, OFF
 from hermes_grid.store.usage import Usage
-from hermes_grid.text.terms import (
-    distinctive_terms,
-    is_distinctive,
-    is_word,
-    stands_for,
-    subject_of,
-    word_count,
-)
+from hermes_grid.text.terms import distinctive_terms, is_distinctive
 
-_PREVIOUS_WEIGHT = 0.6
-_WEAKEST_RELATED = 0.2  # of the best score
-_MOST_ON_A_CHARACTER = 3
+_CLEAR = 2.33  # a score, of which 1 is just worth sending
+_IN_A_NAMED_DOMAIN = 1.05
+_PREVIOUS_WEIGHT = 0.25
+_NEIGHBOUR_WEIGHT = 0.09  # notes that were saved together tend to be about one thing
+_WEAKEST_KEPT = 0.65  # for a best score of 1; it grows with the root
+_LEAST_ROOM = 260  # for a best score of 1; it grows with the square
+NOTES_ROOM = 2000
+_NOTE_OVERHEAD = 24  # about what its date and its place add
 _MOST_NEAR_MISSES = 5
-_NO_FIT = Fit(0, NOTHING, [])
-
-# A sentence wakes an entry when what they share is enough of the sentence's weight: a fifth for two
-# words, more for less.
-_SHARES_NEEDED = ((2.0, 0.2), (1.5, 0.3), (1.0, 0.75))
-# One word will also do if few entries have it and most of them are about it: "When does my passport
-# expire?" That happens by chance more often in a larger tree, so the share needed grows with it.
-_SUBJECT_SHARES = 0.2, 0.5
-_ENTRIES_PER_SHARE = 1000
-_RARE = 3
-# Entries saved together tend to be about one thing, so a neighbour's fit counts for a little.
-_NEIGHBOUR_WEIGHT = 0.3
-_WEAKEST_KEPT = 0.2  # of the best score
-_MOST_ENTRIES = 60
 
 _LATEST = 3
 
@@ -49,41 +35,52 @@ class Note(NamedTuple):
 
 
 class ChosenNotes:
-    """Each list has the best first."""
+    """Each list has the best first. `named` are the domains whose keyword was said."""
 
     def __init__(
-        self, view: View, query: Query, overlap: Overlap, previous: Query | None, *, lacks_memory: bool
+        self,
+        view: View,
+        query: Query,
+        overlap: Overlap,
+        previous: Query | None,
+        named: list[File],
+        *,
+        lacks_memory: bool,
     ) -> None:
-        self.clear: list[Note] = []
-        self.related: list[Note] = []
-        self.too_weak: list[Note] = []
-        self.withheld: list[Note] = []  # past, or like an injection
-        self.would_load: list[Note] = []  # of those
-        revival = view.tree.settings.revival
-        if revival == OFF:
-            return
-        self._view, self._query, self._overlap = view, query, overlap
-        self._lacks_memory = lacks_memory
-        self._fits = related_fits(view, query, overlap, self._may_come)
+        self._view, self._query, self._previous = view, query, previous
+        self._named, self._lacks_memory = named, lacks_memory
+        self._fits = Fits(view, query, overlap, self._favour).of
         self._earlier_fits: dict[Posting, Fit] = {}
-        if revival == EAGER and previous:
-            self._earlier_fits = related_fits(
-                view, previous, overlap_with_notes(view, previous), self._may_come
-            )
-        clear = clear_notes(view, query, overlap, set(filter(self._may_come, overlap.shared)))
-        if view.caller.repositories:
-            clear += clear_notes(view, query, overlap, set(filter(self._must_fit_clearly, overlap.shared)))
-        self._entries = view.entries_at({*clear, *self._fits, *self._earlier_fits})
-        ranked = self._ranked()
-        related = self._strong_enough(ranked) if revival == EAGER else []
-        if revival == EAGER:
-            clear.sort(key=self._score, reverse=True)
-        self.clear = self._notes(clear)
-        self.related = self._notes([posting for posting in related if posting not in clear])
-        self.would_load = list(self.withheld)
-        self.too_weak = self._notes(
-            [p for p in ranked if p not in clear and p not in related][:_MOST_NEAR_MISSES]
+        if previous and view.tree.settings.revival == EAGER:
+            self._earlier_fits = Fits(view, previous, overlap_with_notes(view, previous), self._favour).of
+        self._entries = {posting: fit.entry for posting, fit in (self._earlier_fits | self._fits).items()}
+        own = {posting: self._score(posting) for posting in self._entries if self._is_a_note(posting)}
+        loadable = {posting: score for posting, score in own.items() if self._is_loadable(posting)}
+        self.scores = {
+            posting: score + _NEIGHBOUR_WEIGHT * max(loadable.get(posting.beside(step), 0) for step in (-1, 1))
+            for posting, score in own.items()
+        }
+        # Of notes that fit equally well, the newest comes first.
+        ranked = sorted(own, key=Posting.order)
+        ranked.sort(
+            key=lambda posting: (self.scores[posting], self._entries[posting].latest_date), reverse=True
         )
+        best = max((score for p, score in loadable.items() if self._may_lead(p, score)), default=0)
+        self.is_clear = best >= _CLEAR
+        strong = [p for p in ranked if self._is_strong(p, best) and self._is_allowed(p, best)]
+        self.withheld = [
+            self._note(p) for p in ranked if p not in loadable and self._would_load(p, own[p], best)
+        ]
+        chosen = self._within_room([posting for posting in strong if posting in loadable], best)
+        self.fitting = list(map(self._note, chosen))
+        self.beyond_room = [self._note(p) for p in strong if loadable.get(p, 0) >= 1 and p not in chosen]
+        self.too_weak = [self._note(p) for p in ranked if p in loadable and p not in strong][:_MOST_NEAR_MISSES]
+
+    def _favour(self, posting: Posting) -> float:
+        if posting.file in self._named:
+            return _IN_A_NAMED_DOMAIN
+        is_on = self._view.tree.settings.revival != OFF
+        return is_on and (self._may_come(posting) or self._must_fit_clearly(posting))
 
     def _may_come(self, posting: Posting) -> bool:
         """The agent has the hot files already, and the starter domain is our manual."""
@@ -95,49 +92,69 @@ class ChosenNotes:
     def _must_fit_clearly(self, posting: Posting) -> bool:
         """In a repository, any note that belongs to no place."""
         file = posting.file
+        if not self._view.caller.repositories:
+            return False
         if file.kind == kinds.HOT:
             return self._lacks_memory and file.path == self._view.tree.layout.memory_file
         return not file.places and file.path != places.STARTER
 
     def _score(self, posting: Posting) -> float:
-        return (
-            self._fits.get(posting, _NO_FIT).score
-            + _PREVIOUS_WEIGHT * self._earlier_fits.get(posting, _NO_FIT).score
+        now, before = (
+            fits[posting].score if posting in fits else 0 for fits in (self._fits, self._earlier_fits)
+        )
+        return now + _PREVIOUS_WEIGHT * before
+
+    def _is_a_note(self, posting: Posting) -> bool:
+        """And no signpost, nor open work, which the opening gives."""
+        entry = self._entries[posting]
+        is_checkpoint = posting.file.kind == kinds.HOT and formats.checkpoint.checkpoint_in(entry.text)
+        return not (is_checkpoint or entry.section in (model.LINKS, model.OPEN))
+
+    def _is_loadable(self, posting: Posting) -> bool:
+        entry = self._entries[posting]
+        return not (entry.is_suspect or entry.is_past(self._view.tree.today))
+
+    def _may_lead(self, posting: Posting, score: float) -> bool:
+        """Everyday words and stray characters may add to a note's score, but bring nothing by themselves."""
+        fits = (fits[posting] for fits in (self._fits, self._earlier_fits) if posting in fits)
+        return any(fit.is_telling for fit in fits) and self._is_allowed(posting, score)
+
+    def _is_allowed(self, posting: Posting, best: float) -> bool:
+        """Whether it may come when the best note has this score."""
+        if posting.file in self._named:
+            return True
+        if not self._may_come(posting):
+            return self._score(posting) >= _CLEAR
+        return best >= (1 if self._view.tree.settings.revival == EAGER else _CLEAR)
+
+    def _is_strong(self, posting: Posting, best: float) -> bool:
+        return self.scores[posting] >= _WEAKEST_KEPT * math.sqrt(max(best, 1))
+
+    def _would_load(self, posting: Posting, score: float, best: float) -> bool:
+        return self._is_strong(posting, best) and (
+            self._is_allowed(posting, best) or self._may_lead(posting, score)
         )
 
-    def _evidence(self, posting: Posting) -> int:
-        return max(fits.get(posting, _NO_FIT).evidence for fits in (self._fits, self._earlier_fits))
+    def _within_room(self, postings: list[Posting], best: float) -> list[Posting]:
+        """The first always has room, and the budget decides whether it is too long."""
+        room, kept = min(_LEAST_ROOM * max(best, 1) ** 2, NOTES_ROOM), postings[:1]
+        for number, posting in enumerate(postings):
+            size = len(self._entries[posting].in_full) + _NOTE_OVERHEAD
+            if size <= room:
+                room -= size
+                kept += [posting] if number else []
+        return kept
 
-    def _ranked(self) -> list[Posting]:
-        """Of notes that fit equally well, the newest comes first."""
-        scored = sorted(filter(self._score, self._entries), key=Posting.order)
-        return sorted(
-            scored, key=lambda posting: (self._score(posting), self._entries[posting].latest_date), reverse=True
-        )
+    def _note(self, posting: Posting) -> Note:
+        words = _words(self._query, self._fits.get(posting))
+        earlier = _words(self._previous, self._earlier_fits.get(posting))
+        return Note(posting.file.path, self._entries[posting], words, tuple(earlier))
 
-    def _strong_enough(self, ranked: list[Posting]) -> list[Posting]:
-        """Once some note shares a telling word, others that score nearly as well come along."""
-        by_word = [posting for posting in ranked if self._evidence(posting) == WORD]
-        if not by_word:
-            return list(filter(self._evidence, ranked))[:_MOST_ON_A_CHARACTER]
-        best = self._score(by_word[0])
-        return [posting for posting in ranked if self._score(posting) >= best * _WEAKEST_RELATED]
 
-    def _notes(self, postings: list[Posting]) -> list[Note]:
-        notes = []
-        for posting in filter(self._entries.__contains__, postings):
-            entry = self._entries[posting]
-            words = self._fits.get(posting, _NO_FIT).words or self._query.words(
-                self._overlap.shared.get(posting, set())
-            )
-            note = Note(posting.file.path, entry, words, tuple(self._earlier_fits.get(posting, _NO_FIT).words))
-            if entry.is_suspect or entry.is_past(self._view.tree.today):
-                self.withheld.append(note)
-            elif posting.file.kind == kinds.HOT and formats.checkpoint.checkpoint_in(entry.text):
-                continue
-            elif entry.section not in (model.LINKS, model.OPEN):  # signposts, and what the opening gives
-                notes.append(note)
-        return notes
+def _words(query: Query | None, fit: Fit | None) -> list[str]:
+    if not (query and fit):
+        return []
+    return [*(query.words(fit.terms) or sorted(fit.terms)), *fit.others]
 
 
 def core_rules_of(view: View, path: str) -> list[Note]:
@@ -154,62 +171,6 @@ def hot_entries_used(view: View, overlap: Overlap) -> list[Entry]:
         if len(hot) <= 2:
             used.update(hot)
     return list(view.entries_at(used).values())
-
-
-def clear_notes(view: View, query: Query, overlap: Overlap, candidates: set[Posting]) -> list[Posting]:
-    """Best first. One note that shares enough wakes all that share nearly as much."""
-    if not _Waking(view, overlap).wakes_any(query, candidates):
-        return []
-    return _ranked(overlap, candidates)[:_MOST_ENTRIES]
-
-
-def _ranked(overlap: Overlap, candidates: set[Posting]) -> list[Posting]:
-    own = {posting: overlap.fit(posting) for posting in candidates}
-    worded = {posting for posting in candidates if any(map(is_distinctive, overlap.shared[posting]))}
-    scores = {}
-    for posting, score in own.items():
-        neighbours = posting.beside(-1), posting.beside(1)
-        if posting in worded or (len(overlap.shared[posting]) > 1 and not worded.isdisjoint(neighbours)):
-            scores[posting] = score + _NEIGHBOUR_WEIGHT * max(own.get(other, 0) for other in neighbours)
-    weakest = max(scores.values(), default=0) * _WEAKEST_KEPT
-    return sorted((p for p in scores if scores[p] >= weakest), key=lambda p: (-scores[p], p.order()))
-
-
-class _Waking:
-    """Whether a message clearly asks about some note."""
-
-    def __init__(self, view: View, overlap: Overlap) -> None:
-        self.view = view
-        self.overlap = overlap
-        self.subject_share = min(_SUBJECT_SHARES[0] + overlap.total / _ENTRIES_PER_SHARE, _SUBJECT_SHARES[1])
-
-    def wakes_any(self, query: Query, candidates: set[Posting]) -> bool:
-        """Each sentence is tried alone too, or a long message could never share enough."""
-        for terms in {frozenset(terms) for terms in (query.terms, *query.sentences)}:
-            words = {term for term in terms if is_word(term) and term in self.overlap.holders}
-            holders = candidates.intersection(p for word in words for p in self.overlap.holders[word])
-            shares = {frozenset(self.overlap.shared[posting] & words) for posting in holders}
-            if any(self._is_enough(shared, words) for shared in shares):
-                return True
-        return False
-
-    def _is_enough(self, shared: frozenset[str], words: set[str]) -> bool:
-        count, share = word_count(shared), self.overlap.weight(shared) / self.overlap.weight(words)
-        if any(count >= fewest and share >= needed for fewest, needed in _SHARES_NEEDED):
-            return True
-        rare = {word for word in shared if is_distinctive(word) and self.overlap.counts[word] <= _RARE}
-        # Pairs that straddle the edge of a shared word are not words of their own.
-        characters = set("".join(word for word in rare if not word.isascii()))
-        others = frozenset(word for word in words - shared if characters.isdisjoint(word))
-        if not rare or count < self.subject_share * (count + word_count(others)):
-            return False
-        return any(map(self._is_a_subject, rare))
-
-    def _is_a_subject(self, word: str) -> bool:
-        entries = self.view.entries_at(self.overlap.holders[word]).values()
-        return 2 * sum(
-            any(stands_for(word, term) for term in subject_of(entry.text)) for entry in entries
-        ) > len(entries)
 
 
 def latest_progress(view: View, query: Query) -> list[Note]:

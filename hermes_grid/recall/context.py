@@ -6,8 +6,9 @@ from itertools import groupby
 
 from hermes_grid import places, recall
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.choosing import Note, core_rules_of
+from hermes_grid.recall.choosing import NOTES_ROOM, Note, core_rules_of
 from hermes_grid.recall.domain_text import DomainText
+from hermes_grid.recall.given import LEAD, REWRITTEN
 from hermes_grid.recall.note_list import (
     NoteList,
     fair_shares,
@@ -21,8 +22,6 @@ from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.sent import Passage, Sent, wrap
 from hermes_grid.text.plain import bullet, clip
 
-_NOTES_ROOM = 2000
-_RELATED_ROOM = 1200  # of that; about eight notes in English
 _MORE_ROOM = 30  # for saying that there is more
 _NOTE_OVERHEAD = 50  # about what its date, its place and a heading add
 _FRAME = len(wrap(" "))
@@ -46,15 +45,14 @@ class Context:
 
     def _write(self, budget: int, how: str = "") -> str:
         self.passages: list[Passage] = []
-        self.clear: list[Note] = []
-        self.related: list[Note] = []
+        self.notes: list[Note] = []  # that come by themselves
         self.rules: list[Note] = []  # of the domains that those come from
         self.left_out: list[Note] = []  # for lack of room
         self.withheld = list(self.selection.notes.withheld)
         self.has_version = False
         self._loaded: set[tuple[str, str]] = set()  # topic and text of all that the agent now has
         tree = self.tree
-        lead = tree.say("From the user's memory files, for this message:")
+        lead = tree.say(LEAD)
         if self.view.is_partial:
             lead = tree.say("The memory index is still being built, so this is partial:")
         lead = "\n".join(filter(None, [lead, how]))
@@ -65,18 +63,22 @@ class Context:
         hints = [clip("\n".join(hints), room // 4)] if hints and room > 0 else []
         room -= sum(len(hint) + 1 for hint in hints)
         loaded = {match.file.path for match in self.selection.domains}
-        notes = [*self.selection.progress, *self.selection.notes.clear, *self.selection.notes.related]
-        needed = sum(len(note.entry.in_full) + _NOTE_OVERHEAD for note in notes if note.path not in loaded)
+        notes = [
+            note
+            for note in (*self.selection.progress, *self.selection.notes.fitting)
+            if note.path not in loaded
+        ]
+        needed = sum(len(note.entry.in_full) + _NOTE_OVERHEAD for note in notes)
         version = self._version(room // 2 if loaded else room)
         room -= sum(len(part) + 1 for part in version)
         parts = self._domains(self.selection.domains, room, min(needed, room // 4)) + hints + version
         room = budget - _FRAME - len(lead) - sum(len(part) + 1 for part in parts)
-        parts += self._notes_with_rules(room, _NOTES_ROOM - _FRAME - len(lead))
+        parts += self._notes_with_rules(self._unloaded(notes), room, NOTES_ROOM - _FRAME - len(lead))
         parts += filter(None, [held_back])
         return wrap("\n".join([lead, *parts])) if parts or self.view.is_partial else ""
 
     def _held_back_line(self, room: int) -> str:
-        held = [note.entry for note in self.selection.notes.would_load if is_held_back(note.path, note.entry)]
+        held = [note.entry for note in self.selection.notes.withheld if is_held_back(note.path, note.entry)]
         held += [entry for match in self.selection.domains for entry in self.view.suspects_in(match.file)]
         line = held_back_line(self.tree, held)
         return line if len(line) <= room and not self.sent.has_lines(line) else ""
@@ -89,10 +91,7 @@ class Context:
         if not matches:
             return []
         checkpoints = open_checkpoints(self.view)
-        texts = [
-            DomainText(self.view, m, checkpoints, self.selection.overlap, self.sent)
-            for m in matches[:_MOST_LOADED]
-        ]
+        texts = [DomainText(self.selection, m, checkpoints, self.sent) for m in matches[:_MOST_LOADED]]
         withheld = (Note(text.match.file.path, entry, []) for text in texts for entry in text.withheld)
         self.withheld += withheld
         spare = room - sum(len(text.heading) + 1 for text in texts)
@@ -123,9 +122,7 @@ class Context:
         version = self.selection.version
         if version is None:
             return []
-        heading = self.tree.say(
-            "## A rewritten note (the first text is current and wins; what it only leaves out may still hold)"
-        )
+        heading = self.tree.say(REWRITTEN)
         listed = NoteList(
             self.tree, heading, [recall.versions.beneath_current(self.tree, version)], room, self.sent
         )
@@ -135,30 +132,29 @@ class Context:
             self._loaded.update((entry.topic, entry.shown().text) for _, entry in version.current)
         return [listed.text] if listed.text else []
 
-    def _notes_with_rules(self, room: int, most_for_notes: int) -> list[str]:
+    def _notes_with_rules(self, offered: list[Note], room: int, most_for_notes: int) -> list[str]:
         """A domain's Core rules come whenever one of its notes does. If room is short, notes give way."""
-        say, chosen = self.tree.say, self.selection.notes
-        offered = self._unloaded([*self.selection.progress, *chosen.clear]), self._unloaded(chosen.related)
-        clear, related = self._listed(*offered, min(room, most_for_notes))
-        rules = self._rules_of(clear.shown + related.shown, room // 2)
+        notes = self._listed(offered, min(room, most_for_notes))
+        rules = self._rules_of(notes.shown, room // 2)
         if rules.size + most_for_notes > room:
-            clear, related = self._listed(*offered, min(room - rules.size, most_for_notes))
-            rules = self._rules_of(clear.shown + related.shown, rules.size + 1)
-        self.clear, self.related, self.rules = clear.shown, related.shown, rules.shown
-        self.left_out = clear.left_out + related.left_out
-        self.passages += clear.passages + related.passages + rules.passages
-        parts, may_tell = [text for text in (clear.text, related.text) if text], room >= _MORE_ROOM
-        more = say("({number} more: search for them.)", number=len(self.left_out))
-        is_all_too_long = clear.left_out and not clear.shown and may_tell and not self.sent.has_lines(more)
-        if self.left_out and (parts or is_all_too_long):
-            parts.append(more)
-        return [*parts, rules.text] if rules.text else parts
+            notes = self._listed(offered, min(room - rules.size, most_for_notes))
+            rules = self._rules_of(notes.shown, rules.size + 1)
+        self.notes, self.rules = notes.shown, rules.shown
+        self.left_out = notes.left_out + [
+            note for note in self.selection.notes.beyond_room if not self.has(note)
+        ]
+        self.passages += notes.passages + rules.passages
+        more = self.tree.say("({number} more: search for them.)", number=len(self.left_out))
+        is_all_too_long = (
+            notes.left_out and not notes.shown and room >= _MORE_ROOM and not self.sent.has_lines(more)
+        )
+        is_told = self.left_out and (notes.text or is_all_too_long)
+        return list(filter(None, [notes.text, more if is_told else "", rules.text]))
 
-    def _listed(self, clear: list[Note], related: list[Note], room: int) -> tuple[NoteList, NoteList]:
-        tree, room = self.tree, room - _MORE_ROOM
-        first = NoteList(tree, tree.say("## Older notes"), clear, room, self.sent, may_cut=True)
-        heading, room = tree.say("## Possibly related"), min(room - first.size, _RELATED_ROOM)
-        return first, NoteList(tree, heading, related, room, self.sent, may_cut=True)
+    def _listed(self, notes: list[Note], room: int) -> NoteList:
+        say, is_clear = self.tree.say, self.selection.notes.is_clear or self.selection.progress
+        heading = say("## Older notes") if is_clear else say("## Possibly related")
+        return NoteList(self.tree, heading, notes, room - _MORE_ROOM, self.sent, may_cut=True)
 
     def _rules_of(self, notes: list[Note], room: int) -> NoteList:
         """Less those that the opening has, or that have come already."""

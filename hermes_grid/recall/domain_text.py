@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, filterfalse
+
 from hermes_grid import model
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -9,9 +11,9 @@ from hermes_grid.messages import Count, Message
 from hermes_grid.model import Entry, Subject
 from hermes_grid.recall.checkpoints import Placed
 from hermes_grid.recall.note_list import may_be_cut, source_of
-from hermes_grid.recall.overlap import Overlap
 from hermes_grid.recall.query import Match
-from hermes_grid.recall.sent import Sent, revision_mark
+from hermes_grid.recall.selection import Selection
+from hermes_grid.recall.sent import Sent
 from hermes_grid.store.repository import address_of, is_repository
 from hermes_grid.store.tree import project_path
 from hermes_grid.text.fold import squeeze
@@ -20,16 +22,19 @@ from hermes_grid.text.plain import bullet, clip
 _FIRST = {model.RULES: 0, model.LESSONS: 1, model.LINKS: 2}
 _SHOWN_AT = {model.RULES: -2, model.LESSONS: -1, model.LINKS: 1}
 _UNDATED_FIRST = "9999"  # what a person wrote with no date is mostly a description of the subject
-_LEFT_OUT_ROOM = 50
+_SMALL = 600  # characters of a domain that always comes whole
+_FEWEST = 3  # notes of a larger one, even if none fits
+_ROOM_IN_DOUBT = 2000
+_MOST_NEW = 3
+_LEFT_OUT_ROOM = 70
 _SHORTEST_EXCERPT = 200
 _LONGEST_NAME = 80
 _LONGEST_TOPIC = 160
 
 
 class DomainText:
-    def __init__(
-        self, view: View, match: Match, checkpoints: list[Placed], overlap: Overlap, sent: Sent
-    ) -> None:
+    def __init__(self, selection: Selection, match: Match, checkpoints: list[Placed], sent: Sent) -> None:
+        view = selection.view
         self.tree = view.tree
         self.match = match
         self.sent = sent
@@ -45,9 +50,34 @@ class DomainText:
         self.shown: list[Entry] = []
         self._labels: dict[object, str] = {}
         self.path = self.tree.absolute(match.file.path)
-        self._fit = {listed[p].start: overlap.fit(p) for p in overlap.shared if p in listed}
-        self._whole = self._lines(self.entries, self.facts)
+        scores = selection.notes.scores
+        self._fit = {listed[posting].start: scores[posting] for posting in scores if posting in listed}
+        self._wanted = self._called_for(selection)
+        self._whole = self._lines(self._wanted, self.facts)
         self.whole_size = sum(len(line) + 1 for line in self._whole)  # after the heading
+        self.whole_size += _LEFT_OUT_ROOM * (len(self._wanted) < len(self.entries))
+
+    def _called_for(self, selection: Selection) -> list[Entry]:
+        """A message that says nothing but the keyword asks for all of it."""
+        newest = _newest_first(list(filterfalse(_always_comes, self.entries)))
+        if (
+            selection.is_only_keywords
+            or len(newest) <= _FEWEST
+            or sum(len(entry.text) for entry in self.entries) <= _SMALL
+        ):
+            return self.entries
+        starts = {note.entry.start for note in selection.notes.fitting if note.path == self.match.file.path}
+        best = sorted(newest, key=self._fits, reverse=True)
+        starts.update(entry.start for entry in best[:_FEWEST])
+        if not selection.is_answered_in(self.match):  # with no cues, a note may be meant in other words
+            without_cues = [entry for entry in best if not entry.marks.cues]
+            sizes = accumulate(len(entry.text) for entry in without_cues)
+            starts.update(
+                e.start for e, size in zip(without_cues, sizes, strict=True) if size <= _ROOM_IN_DOUBT
+            )
+        if self.sent.has_line_starting(self.name):  # it may have been saved since
+            starts.update(entry.start for entry in newest[:_MOST_NEW] if entry.latest_date == self.tree.today())
+        return [entry for entry in self.entries if entry.start in starts or _always_comes(entry)]
 
     @property
     def name(self) -> str:
@@ -58,31 +88,30 @@ class DomainText:
     def heading(self) -> str:
         words = clip(", ".join(self.match.keywords or self.match.fitting_words), _LONGEST_NAME)
         reason = Message("matched") if self.match.keywords else Message("shares the words")
-        return f"{self.name}{revision_mark(self.match.file.revision)} · {self.tree.say(reason)}: {words}"
+        return f"{self.name} · {self.tree.say(reason)}: {words}"
 
     def render(self, room: int) -> str:
-        facts = self.facts
-        self.shown = self.entries
+        """What the conversation has already still takes its room, or each turn would bring weaker notes."""
+        facts, self.shown = self.facts, self._wanted
         if self.whole_size > room:
             facts = _lines_within(facts, room - _LEFT_OUT_ROOM)
             self.shown = self._choose(room - _LEFT_OUT_ROOM - sum(len(line) + 1 for line in facts))
-        if not self.sent.has_revision(self.path, self.match.file.revision):
-            lines = self._whole if self.shown is self.entries else self._lines(self.shown, facts)
-            if room < _LEFT_OUT_ROOM and self.shown is not self.entries:
-                return "" if self.sent.has_lines(self.name) else self.name
-            return "\n".join([self.heading, *lines, *self._left_out()])
-        # The agent has this revision. Add only what this message calls for and that load left out.
-        called_for = (entry for entry in self.shown if _role(entry) in _FIRST or self._fits(entry))
-        fresh = [entry for entry in called_for if not self.sent.has_entry(entry)]
-        lines = self._lines(fresh, [fact for fact in facts if not self.sent.has_lines(fact)])
-        return "\n".join([self.heading, *lines]) if lines else ""
+        is_known = self.sent.has_line_starting(self.name)
+        if self.whole_size > room and room < _LEFT_OUT_ROOM:
+            return "" if is_known else self.name
+        fresh = [entry for entry in self.shown if not self.sent.has_entry(entry)]
+        facts = [fact for fact in facts if not (is_known and self.sent.has_lines(fact))]
+        lines = self._whole if (fresh, facts) == (self._wanted, self.facts) else self._lines(fresh, facts)
+        if is_known:
+            return "\n".join([self.heading, *lines]) if lines else ""
+        return "\n".join([self.heading, *lines, *self._left_out()])
 
     def _choose(self, room: int) -> list[Entry]:
         """Rules and lessons, then the entries that best fit the message, then the newest."""
-        newest_first = sorted(self.entries, key=lambda entry: (entry.latest_date, entry.start), reverse=True)
-        rest = sorted((e for e in newest_first if _role(e) not in _FIRST), key=lambda entry: -self._fits(entry))
+        rest = _newest_first([entry for entry in self._wanted if _role(entry) not in _FIRST])
+        rest.sort(key=self._fits, reverse=True)
         first = sorted(
-            (e for e in self.entries if _role(e) in _FIRST), key=lambda e: (_FIRST[_role(e)], -self._fits(e))
+            (e for e in self._wanted if _role(e) in _FIRST), key=lambda e: (_FIRST[_role(e)], -self._fits(e))
         )
         chosen: list[Entry] = []
         labels: set[str] = set()
@@ -120,19 +149,29 @@ class DomainText:
             name = self.tree.say("Warnings, from past mistakes")
         elif entry.section == model.LINKS:
             name = self.tree.say("Related, not loaded")
+        elif _role(entry) == model.DEMOTED:
+            name = ""
         else:
             name = model.heading_of(_role(entry), self.tree.settings.language)
         label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_TOPIC), entry.date]))
-        label = " · ".join(filter(None, [label or self.tree.say("Notes"), source_of(self.tree, entry)]))
+        source = entry.marks.source and source_of(self.tree, entry)
+        label = " · ".join(filter(None, [label or self.tree.say("Notes"), source]))
         return self.tree.say("{label}:", label=label)
 
     def _left_out(self) -> list[str]:
         number = len(self.entries) - len(self.shown)
-        return (
-            [self.tree.say("({entries} in the file.)", entries=Count(number, "more entry", "more entries"))]
-            if number
-            else []
-        )
+        more = Count(number, "more entry", "more entries")
+        return [self.tree.say("({entries}: read that file, or search.)", entries=more)] if number else []
+
+
+def _always_comes(entry: Entry) -> bool:
+    """Rules, lessons, and what a person wrote by hand. What we save has a date, and stands in our sections."""
+    is_by_hand = (entry.section == model.OTHER or not entry.date) and not entry.marks.source
+    return is_by_hand or entry.section in _FIRST or _role(entry) == model.LESSONS
+
+
+def _newest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.latest_date, entry.start), reverse=True)
 
 
 def _role(entry: Entry) -> str:

@@ -46,7 +46,7 @@ class NoteList:
             # A note that the agent has already still takes its room, or each turn would bring weaker ones.
             self.size += len(line) + 1
             self.shown.append(note)
-            if not (sent.has_entry(note.entry) or sent.has_lines(line)):
+            if not sent.has_entry(note.entry, line):
                 lines[line] = note.entry
         ordered = (
             sorted(lines, key=lambda line: lines[line].latest_date, reverse=True)

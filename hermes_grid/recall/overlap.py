@@ -2,17 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from hermes_grid.guess.asking import equivalents
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.recall.query import Match, Query
 from hermes_grid.text.fold import is_han
+from hermes_grid.text.frequency import RARE, zipf
 from hermes_grid.text.phrases import Said
-from hermes_grid.text.terms import PREFIX, all_terms, is_distinctive, strength
-from hermes_grid.text.vocabulary import CALENDAR_WORDS
+from hermes_grid.text.terms import all_terms, is_distinctive
+from hermes_grid.text.vocabulary import WEEKDAYS
 
 # Five entries cannot say which words are rare, so every tree is judged as if it had this many more.
 _IMAGINED_ENTRIES = 100
@@ -25,13 +25,14 @@ _MOST_HOLDERS_OF_ALL = 60
 _MOST_OTHER_WORDS = 40
 _MOST_BY_OTHER_WORD = 100
 
-# What a note shares at best: nothing that tells, a Chinese noun of one character, or a telling word.
-NOTHING, CHARACTER, WORD = range(3)
-_MOST_COMPARED = 60
-_OTHER_TERMS_WEIGHT = 0.5
-_SUBJECT_WEIGHT = 0.3
-_OPENING = 24  # characters
-_OTHER_WORD = "="  # marks its key among the text's own terms
+# A rare word that one note has weighs 1.
+_EVERYDAY_WORD = 0.43
+_PAIR = 0.29  # of Chinese characters, each of which counts too
+_CHARACTER = 0.44
+_LOSS_OF_A_WORD = 0.05  # for each ten times that it is commoner in the language
+_LOSS_OF_A_CHARACTER = 0.38
+_RARE_CHARACTER = 4.5
+_LEAST_KEPT = 0.05
 
 
 class Overlap:
@@ -46,17 +47,14 @@ class Overlap:
         for term, postings in holders.items():
             for posting in postings:
                 self.shared.setdefault(posting, set()).add(term)
-        self._weights = {
-            term: strength(term) * rarity(max(count, 1), total + _IMAGINED_ENTRIES)
-            for term, count in self.counts.items()
-        }
+        self._rarest = rarity(1, total + _IMAGINED_ENTRIES)
+
+    def rareness(self, holders: int) -> float:
+        """Up to 1, for something that so many entries have."""
+        return rarity(max(holders, 1), self.total + _IMAGINED_ENTRIES) / self._rarest
 
     def weight(self, terms: Iterable[str]) -> float:
-        return math.fsum(map(self._weights.__getitem__, terms))
-
-    def fit(self, posting: Posting) -> float:
-        """The weight of all that an entry shares with the query."""
-        return self.weight(self.shared.get(posting, ()))
+        return math.fsum(weight_in_language(term) * self.rareness(self.counts[term]) for term in terms)
 
     def votes(self, files: list[File]) -> dict[File, float]:
         """Each term votes for those of the files that use it most."""
@@ -116,72 +114,24 @@ def holders_by_other_words(view: View, query: Query) -> dict[str, dict[Posting, 
     return holders
 
 
-class Fit(NamedTuple):
-    score: float
-    evidence: int
-    words: list[str]  # for showing to a person
-
-
-def related_fits(
-    view: View, query: Query, own: Overlap, is_wanted: Callable[[Posting], bool]
-) -> dict[Posting, Fit]:
-    overlap, found_as = _widened(view, query, own)
-    best = sorted(filter(is_wanted, overlap.shared), key=lambda p: (-overlap.fit(p), p.order()))[
-        :_MOST_COMPARED
-    ]
-    entries, fits = view.entries_at(best), {}
-    for posting, real_words in view.words_at(entries).items():
-        shared, others = own.shared.get(posting, set()), found_as.get(posting, {})
-        telling = {term for term in shared if is_telling(term, real_words)} | _shortened(query, real_words)
-        # A note names its subject first, and one about a word fits better than one that mentions it.
-        opening = entries[posting].in_full[:_OPENING].lower()
-        leading = [term for term in telling if term.removesuffix(PREFIX) in opening] + [
-            key for key in others if others[key] in opening
-        ]
-        score = overlap.weight([*telling, *others]) + _OTHER_TERMS_WEIGHT * overlap.weight(shared - telling)
-        score += _SUBJECT_WEIGHT * overlap.weight(leading)
-        has_word = others or any(len(term) > 1 for term in telling)
-        words = query.words(telling or shared) or sorted(telling)
-        words += [f"{key.removeprefix(_OTHER_WORD)} = {word}" for key, word in others.items()]
-        fits[posting] = Fit(score, WORD if has_word else CHARACTER if telling else NOTHING, words)
-    return fits
-
-
-def _widened(view: View, query: Query, own: Overlap) -> tuple[Overlap, dict[Posting, dict[str, str]]]:
-    """The overlap with one more key for each word that has others, and under which of them each note has it.
-
-    A word and its others are one thing: they count once in a note, and are as rare as all of them together.
-    """
-    holders, counts = dict(own.holders), dict(own.counts)
-    found_as: dict[Posting, dict[str, str]] = {}
-    for said, by_other in holders_by_other_words(view, query).items():
-        key, terms = _OTHER_WORD + said, query.terms.intersection(all_terms(said))
-        holders[key] = [
-            posting for posting in by_other if not (terms and terms <= own.shared.get(posting, set()))
-        ]
-        counts[key] = len(holders[key]) + min((own.counts[term] for term in terms), default=0)
-        for term in terms:
-            counts[term] = max(counts[term], counts[key])
-        for posting in holders[key]:
-            found_as.setdefault(posting, {})[key] = by_other[posting]
-    return Overlap(holders, own.total, counts), found_as
+def weight_in_language(term: str) -> float:
+    if is_han(term[0]) and len(term) == 1:
+        return _CHARACTER * max(1 - _LOSS_OF_A_CHARACTER * max(zipf(term) - _RARE_CHARACTER, 0), _LEAST_KEPT)
+    if len(term) == 1 or (term.isdigit() and not is_distinctive(term)):
+        return 0
+    size = _PAIR if is_han(term[0]) else 1 if is_telling(term, []) else _EVERYDAY_WORD
+    return size * (1 - _LOSS_OF_A_WORD * (zipf(term) - RARE))
 
 
 def is_telling(term: str, real_words: list[str]) -> bool:
     """Two Chinese characters may only happen to stand together, so they must lie inside a word of the note."""
-    if term in CALENDAR_WORDS:
+    if term in WEEKDAYS:
         return False
     if not is_han(term[0]):
         return len(term) > 1 and is_distinctive(term)
     if len(term) == 1:
         return term in real_words
     return is_distinctive(term) and any(term in word for word in real_words)
-
-
-def _shortened(query: Query, real_words: list[str]) -> set[str]:
-    """Chinese shortens a name to its first character and a later one: 招行 for 招商银行."""
-    pairs = {word[0] + later for word in real_words for later in word[2:]}
-    return set(filter(is_distinctive, pairs & query.terms))
 
 
 def best_first(matches: list[Match], overlap: Overlap) -> list[Match]:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from datetime import date
 from functools import cached_property
 
+from hermes_grid import guess
 from hermes_grid.guess.asking import may_follow_up
 from hermes_grid.index.view import File, View
 from hermes_grid.model import Subject
+from hermes_grid.text.fold import fold
 from hermes_grid.text.phrases import Said
 from hermes_grid.text.plain import require_within_limit, sentences
 from hermes_grid.text.terms import (
@@ -15,9 +19,11 @@ from hermes_grid.text.terms import (
     runs_of,
     terms_of_runs,
 )
-from hermes_grid.text.vocabulary import latin_language, small_words
+from hermes_grid.text.vocabulary import DAY_WORDS, latin_language, small_words
 
 _LOOSE_REACH = 2000  # characters from each end of a long message that count when there is no keyword
+_MOST_QUESTIONS = 3
+_DAYS_REACH = 1000
 
 
 class Query:
@@ -39,6 +45,23 @@ class Query:
     def said(self) -> Said:
         """The whole text in the exact form that keywords need."""
         return Said(self.text)
+
+    def days(self, today: Callable[[], str]) -> list[guess.days.Days]:
+        """The patterns are slow to compile, and most messages have no word for a day."""
+        if DAY_WORDS.isdisjoint([*self.runs, *self.sequence]) and not any(
+            len(run) == 4 and run.isdigit() for run in self.runs
+        ):
+            return []
+        return guess.days.days_asked(fold(self.gist[:_DAYS_REACH]), date.fromisoformat(today()))
+
+    def requests(self) -> list[set[str]]:
+        """The terms of each part that may be a request of its own, above, below or amid a long text."""
+        text = self.gist.strip()
+        if len(self.sentences) < 2:
+            return []
+        questions = [each for each in sentences(text) if each.rstrip().endswith(("?", "？"))]
+        parts = {text.partition("\n")[0], text.rpartition("\n")[2], *questions[-_MOST_QUESTIONS:]} - {text}
+        return [self.terms.intersection(terms_of_runs(runs_of(part), self._language)) for part in sorted(parts)]
 
     @property
     def is_follow_up(self) -> bool:

@@ -47,16 +47,21 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
         for match in selection.matches
         for text in _of_match(tree, match, naming)
     ]
-    for note in context.clear:
-        if note in selection.progress:
-            name = note.words[0]
-            why = tree.say("the latest progress of {name}", name=name)
-        else:
-            why = _shared(tree, note)
-        found.append(_about(tree, note, naming, Message("Revived"), why)._replace(loads=True))
-    for note in context.related:
-        reason = _about(tree, note, naming, Message("Possibly related"), _shared(tree, note))
-        found.append(reason._replace(loads=True))
+    named = {match.file.path for match in selection.domains}
+    verdict = (
+        Message("Revived") if selection.notes.is_clear or selection.progress else Message("Possibly related")
+    )
+    for note in context.notes:
+        is_progress = note in selection.progress
+        why = (
+            tree.say("the latest progress of {name}", name=note.words[0])
+            if is_progress
+            else _shared(tree, note)
+        )
+        found.append(_about(tree, note, naming, verdict, why)._replace(loads=True))
+    for note in selection.notes.fitting:
+        if note.path in named and context.has(note):
+            found.append(_about(tree, note, naming, Message("Fits"), _shared(tree, note))._replace(loads=True))
     for note in context.rules:
         why = tree.say("a note of its domain came")
         found.append(_about(tree, note, naming, Message("Core rule"), why)._replace(loads=True))

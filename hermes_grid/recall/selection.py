@@ -13,6 +13,7 @@ from hermes_grid.store.repository import short_name
 from hermes_grid.store.settings import OFF
 from hermes_grid.store.usage import Usage
 from hermes_grid.text.plain import require_within_limit
+from hermes_grid.text.terms import distinctive_terms, is_distinctive
 
 
 class Selection:
@@ -33,9 +34,18 @@ class Selection:
         self.skills = self._named(kinds.SKILL)
         self.progress = latest_progress(view, query)
         earlier = Query(without_blocks(previous)) if previous and query.is_follow_up else None
-        self.notes = ChosenNotes(view, query, self.overlap, earlier, lacks_memory=lacks_memory)
+        named = [match.file for match in self.domains]
+        self.notes = ChosenNotes(view, query, self.overlap, earlier, named, lacks_memory=lacks_memory)
+        keywords = distinctive_terms(" ".join(word for match in self.domains for word in match.keywords))
+        self._other_terms = set(filter(is_distinctive, query.terms)) - keywords
+        self.is_only_keywords = not self._other_terms
         has_versions = view.tree.settings.revival != OFF and view.has_earlier_versions()
         self.version = recall.versions.version_asked_for(view, query, self.overlap) if has_versions else None
+
+    def is_answered_in(self, match: Match) -> bool:
+        """Whether a note of the domain shares more with the message than its keywords."""
+        notes = (note for note in self.notes.fitting if note.path == match.file.path)
+        return any(self._other_terms & distinctive_terms(" ".join(note.words)) for note in notes)
 
     def record_use(self) -> None:
         """So that what is being talked about is demoted last."""

@@ -1,14 +1,15 @@
 """The block that carries our text into a conversation. Hosts keep only that, so what was sent is read back."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hermes_grid.model import Entry
-from hermes_grid.text.plain import bullet
+from hermes_grid.text.plain import bullet, without_label
 
 OPENING, CLOSING = "[memory-grid]", "[/memory-grid]"
 FOR_GUEST = "(guest) "  # opens a block that a guest may read; the Hermes plugin looks for it too
 
-_REVISION = " · rev "
+_SHORTEST_SENT = 20  # characters of a note, however it is cut
 
 
 def wrap(body: str) -> str:
@@ -45,11 +46,13 @@ class Passage(NamedTuple):
 
 
 class Sent:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, withdrawn: Collection[str] = ()) -> None:
+        """`withdrawn` are the texts of notes that it was last told to set aside."""
         self.text = text
+        self._withdrawn = withdrawn
 
     def with_added(self, text: str) -> "Sent":
-        return Sent(f"{self.text}\n{defuse(text)}\n")
+        return Sent(f"{self.text}\n{defuse(text)}\n", self._withdrawn)
 
     def has_lines(self, lines: str) -> bool:
         return f"\n{defuse(lines)}\n" in self.text
@@ -57,18 +60,14 @@ class Sent:
     def has_line_starting(self, words: str) -> bool:
         return f"\n{words}" in self.text
 
-    def has_entry(self, entry: Entry) -> bool:
-        """Whether it came by itself, or with its domain. Under another heading, equal text is another entry."""
+    def has_entry(self, entry: Entry, line: str = "") -> bool:
+        """By itself, as `line`, or with its domain. Under another heading, equal text is another entry."""
         entry = entry.shown()
+        if defuse(entry.text).partition("\n")[0][:_SHORTEST_SENT] not in self.text:
+            return False
+        if any(without_label(defuse(each)) in self._withdrawn for each in (entry.text, entry.in_full)):
+            return False
         text, in_full = (defuse(bullet(each))[2:] for each in (entry.text, entry.in_full))
         came_alone = f"] {in_full}\n" in self.text or f"\n- {in_full}\n" in self.text
-        return came_alone or (f"\n- {text}\n" in self.text and entry.topic[:40] in self.text)
-
-    def has_revision(self, path: str, revision: int) -> bool:
-        """Whether the file was like this when it last loaded."""
-        _, found, rest = self.text.rpartition(path + _REVISION)
-        return bool(found) and rest.startswith(f"{revision:08x}")
-
-
-def revision_mark(revision: int) -> str:
-    return f"{_REVISION}{revision:08x}"
+        came_in_domain = f"\n- {text}\n" in self.text and entry.topic[:40] in self.text
+        return came_alone or came_in_domain or bool(line and self.has_lines(line))

@@ -8,25 +8,39 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.model import Entry
+from hermes_grid.recall.fits import Fits
 from hermes_grid.recall.note_list import note_line
-from hermes_grid.recall.overlap import WORD, overlap_with_notes, related_fits
+from hermes_grid.recall.overlap import overlap_with_notes
 from hermes_grid.recall.query import Query
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import preview
 from hermes_grid.text.sameness import wording
+from hermes_grid.text.terms import distinctive_terms, word_count
+from hermes_grid.text.vocabulary import CALENDAR_WORDS
 
 _MOST = 3
-# What an older entry must score, against the weight of all the new one's words, and against the best.
+# What an older entry must share, against the weight of all the new one's words, and against the best.
 _SHARE_OF_WORDS, _SHARE_OF_BEST = 0.12, 0.5
+_SHARE_OF_THE_SAME_THING = 0.18  # or less, if both open with the same word
+_FEWEST_WORDS = 2
+_SUBJECT = 16  # characters
 _LONGEST_OFFERED = 1000
 _NOTICE_ROOM = 1200
 _NOT_STATEMENTS = (model.LINKS, model.OPEN)
 
 
 def older_entries(
-    view: View, text: str, *, latest: str = "", among: tuple[str, ...] = (kinds.DOMAIN, kinds.HOT)
+    view: View,
+    text: str,
+    *,
+    latest: str = "",
+    among: tuple[str, ...] = (kinds.DOMAIN, kinds.HOT),
+    is_wide: bool = False,
 ) -> list[tuple[str, Entry]]:
-    """Path and entry, the most alike first, from files of these kinds and written no later than `latest`."""
+    """Path and entry, the most alike first, from files of these kinds and written no later than `latest`.
+
+    Only those on the same thing, unless it `is_wide`, as for a model that was asked to look for corrections.
+    """
     query = Query(text)
     overlap = overlap_with_notes(view, query)
 
@@ -34,15 +48,24 @@ def older_entries(
         file = posting.file
         return file.kind in among and file.path != places.STARTER and not view.is_bound_elsewhere(file)
 
-    fits = related_fits(view, query, overlap, may_be_meant)
-    entries, same = view.entries_at(p for p in fits if fits[p].evidence == WORD), wording(text)
-    others = [p for p, entry in entries.items() if wording(entry.text) != same and _may_be_quoted(entry)]
-    others = [posting for posting in others if not latest or entries[posting].date <= latest]
-    others.sort(key=lambda posting: (-fits[posting].score, posting.order()))
-    if not others:
-        return []
-    needed = max(_SHARE_OF_WORDS * overlap.weight(overlap.holders), _SHARE_OF_BEST * fits[others[0]].score)
-    return [(p.file.path, entries[p]) for p in others[:_MOST] if fits[p].score >= needed]
+    same, subject, whole = wording(text), distinctive_terms(text[:_SUBJECT]), overlap.weight(overlap.holders)
+    fits = {
+        posting: fit
+        for posting, fit in Fits(view, query, overlap, may_be_meant).of.items()
+        if fit.is_telling and wording(fit.entry.text) != same and _may_be_quoted(fit.entry)
+        if not latest or fit.entry.date <= latest
+    }
+    shares = {}
+    for posting, fit in fits.items():
+        terms = fit.terms - CALENDAR_WORDS
+        characters = {term for term in overlap.shared.get(posting, ()) if len(term) == 1}
+        share = overlap.weight(terms | characters) / whole if whole else 0
+        shares_much = share >= _SHARE_OF_THE_SAME_THING and word_count(frozenset(terms)) >= _FEWEST_WORDS
+        opens_alike = subject & terms & distinctive_terms(fit.entry.in_full[:_SUBJECT])
+        if shares_much or (share >= _SHARE_OF_WORDS and (is_wide or opens_alike)):
+            shares[posting] = share
+    ranked = sorted(shares, key=lambda posting: (-shares[posting], posting.order()))[:_MOST]
+    return [(p.file.path, fits[p].entry) for p in ranked if shares[p] >= _SHARE_OF_BEST * shares[ranked[0]]]
 
 
 def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:

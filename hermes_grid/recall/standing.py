@@ -2,54 +2,37 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from itertools import filterfalse
 
 from hermes_grid import model, places
 from hermes_grid.guess import urgency
 from hermes_grid.index.view import View
-from hermes_grid.messages import Count, Message
+from hermes_grid.messages import Count
 from hermes_grid.model import Entry
 from hermes_grid.recall.choosing import Note, core_rules_of
+from hermes_grid.recall.given import (
+    CURRENT,
+    GUESSES,
+    HEADINGS,
+    LIMITS,
+    LOCAL,
+    NOTES,
+    RULES,
+    WITHDRAWN,
+    Given,
+    changed_notes,
+)
 from hermes_grid.recall.note_list import NoteList, held_back_line
-from hermes_grid.recall.sent import Sent, defuse
+from hermes_grid.recall.sent import defuse
 from hermes_grid.recall.versions import Versions, beneath_current, limits_left_behind
 from hermes_grid.store.own_files import load_text
-from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import bullet, one_line
-
-LIMITS, RULES, LOCAL, GUESSES, WITHDRAWN = "limits", "rules", "local", "guesses", "withdrawn"
-HEADINGS = {
-    LIMITS: Message("## Safety limits: respect these in every answer"),
-    RULES: Message("## The user's standing rules"),
-    LOCAL: Message("## Rules of this repository"),
-    GUESSES: Message("## Guesses: only worded like limits, rules or preferences, so judge each"),
-    WITHDRAWN: Message("## Withdrawn: these were retired, changed or ended, so stop following them as written"),
-}
-_BULLET = r"- .*\n(?:\n*  .*\n)*"
-_LABEL = re.compile(r"^- (?:\[[^\]\n]*\] )?")  # a text that opens with a bracket always has a label before it
+from hermes_grid.text.plain import one_line
 
 _LIMITS_ROOM, _EARLIER_ROOM, _RULES_ROOM, _WITHDRAWN_ROOM = 4000, 2400, 2400, 4500
 _GUESSES_ROOM, _LEAST_GUESSES_ROOM = 1800, 1000  # the stated rules take the difference
 _MOST_GUESSES = 60  # of each grade; more would never fit
 _LONG_RULE = 600
-
-
-class Given:
-    """The last heading under which each bullet came counts, since a note may be withdrawn and return."""
-
-    def __init__(self, tree: Tree, seen: str) -> None:
-        parts = {tree.say(heading): part for part, heading in HEADINGS.items()}
-        headings = "|".join(map(re.escape, parts))
-        self.parts: dict[str, str] = {}  # by text
-        for heading, bullets in re.findall(rf"(?<=\n)({headings})\n((?:{_BULLET})+)", seen):
-            for line in map(str.rstrip, re.findall(_BULLET, bullets)):
-                if not line.startswith("- (An entry is"):  # what a host put in the place of a note
-                    self.parts[_LABEL.sub("", line).replace("\n  ", "\n")] = parts[heading]
-
-    def under(self, *parts: str) -> Sent:
-        return Sent("".join(f"\n{bullet(text)}\n" for text, part in self.parts.items() if part in parts))
 
 
 class Standing:
@@ -59,10 +42,14 @@ class Standing:
     """
 
     def __init__(
-        self, view: View, sent: Sent, in_prompt: tuple[str, ...] = (), instructions: tuple[str, ...] = ()
+        self,
+        view: View,
+        given: Given,
+        in_prompt: tuple[str, ...] = (),
+        instructions: tuple[str, ...] = (),
     ) -> None:
-        self._view, self._tree, self._sent = view, view.tree, sent
-        self._given = Given(view.tree, sent.text)
+        self._view, self._tree, self._sent = view, view.tree, given.sent
+        self._given = given
         self._in_prompt, self._instructions = in_prompt, instructions
         self._own_domains = [file.path for file in view.domains_of(*view.caller.repositories)]
         self._offered: set[str] = set()
@@ -80,7 +67,13 @@ class Standing:
             self._earlier_limits(),
             self._rules_of_repository() if self._own_domains else self._rules_of_chat(),
         )
-        lists = (self.limits, self.earlier, self.rules, self.local, self.guesses)
+        may_tell = not (view.is_partial or view.caller.is_guest)
+        gone, current = changed_notes(view, given) if may_tell else ([], [])
+        withdrawn = [Note(places.INBOX, Entry(text), []) for text in self._gone_rules() + gone if may_tell]
+        self._withdrawn = self._listed(WITHDRAWN, withdrawn, _WITHDRAWN_ROOM)
+        notes = [Note(path, entry, []) for path, entry in current]
+        self._current = self._listed(CURRENT, notes, _WITHDRAWN_ROOM, *NOTES)
+        lists = (self.limits, self.earlier, self.rules, self.local, self.guesses, self._current)
         self.passages = [passage for each in lists for passage in each.passages]
 
     @property
@@ -93,7 +86,8 @@ class Standing:
         notice = held_back_line(self._tree, held)
         parts = [self.earlier.text, self.rules.text, self._count_left_out(self.rules, RULES), self.local.text]
         parts.append(self._count_left_out(self.local, LOCAL))
-        parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn(), self.guesses.text]
+        parts += ["" if self._sent.has_lines(notice) else notice, self._withdrawn.text, self._current.text]
+        parts.append(self.guesses.text)
         return "\n".join(filter(None, parts))
 
     def _graded(self, *grades: int, most: int = -1) -> list[Note]:
@@ -162,15 +156,12 @@ class Standing:
         heading = self._tree.say("## Rules and limits of this chat")
         return NoteList(self._tree, heading, notes, _RULES_ROOM, self._sent)
 
-    def _withdrawn(self) -> str:
-        if self._view.is_partial or self._view.caller.is_guest:
-            return ""
+    def _gone_rules(self) -> list[str]:
         given = dict.fromkeys(self._in_prompt, RULES) | self._given.parts
         unsettled = {version.entry.shown().in_full for version in self._versions}
         absent = (text for text in given if text not in self._offered and text not in unsettled)
-        gone = [text for text in absent if given[text] != WITHDRAWN and not self._holds(text, given[text])]
-        notes = [Note(places.INBOX, Entry(text), []) for text in gone]
-        return self._listed(WITHDRAWN, notes, _WITHDRAWN_ROOM).text
+        rules = (text for text in absent if given[text] not in (WITHDRAWN, *NOTES))
+        return [text for text in rules if not self._holds(text, given[text])]
 
     def _holds(self, text: str, part: str) -> bool:
         """It may only have been amended, moved or made private. A guess holds for as long as it is true."""

@@ -7,9 +7,10 @@ from hermes_grid.index.cache import part_of_a_turn
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.recall.context import Context
+from hermes_grid.recall.given import Given
 from hermes_grid.recall.note_list import how_to_read
 from hermes_grid.recall.selection import Selection
-from hermes_grid.recall.sent import FOR_GUEST, Passage, Sent, blocks_for_guests, defuse, with_opening, wrap
+from hermes_grid.recall.sent import FOR_GUEST, Passage, blocks_for_guests, defuse, with_opening, wrap
 from hermes_grid.store.caller import ALONE, GUEST, IN_COMPANY
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.plain import without_last_item
@@ -72,8 +73,9 @@ def take_turn(
     was_joined = (conversation.had_guest or bool(for_guests)) and not view.tree.speaker.is_direct
     if has_guest := view.caller.is_guest or was_joined:
         conversation = conversation._replace(seen=for_guests, hot_rules=())
-    opening, passages = _opening(view, conversation, shares_room=bool(message))
-    sent = Sent(conversation.seen).with_added(opening)
+    given = Given(view.tree, conversation.seen)
+    opening, passages = _opening(view, conversation, given, shares_room=bool(message))
+    sent = given.sent.with_added(opening)
     context = Context(selection, sent, budget or view.tree.settings.budget)
     if conversation.cap:
         room = conversation.cap - conversation.size_of(opening) - 1
@@ -89,17 +91,21 @@ def take_turn(
 def opening_text(view: View) -> str:
     view.refresh_pages()
     start = Conversation(needs_rules=True, needs_open_work=True)
-    return _opening(view.for_turn(), start, shares_room=False)[0]
+    return _opening(view.for_turn(), start, Given(view.tree, ""), shares_room=False)[0]
 
 
-def _opening(view: View, conversation: Conversation, *, shares_room: bool) -> tuple[str, list[Passage]]:
+def _opening(
+    view: View, conversation: Conversation, given: Given, *, shares_room: bool
+) -> tuple[str, list[Passage]]:
     """All that comes before the message's own context, and the passages in it."""
-    sent, safety, rules, parts, passages = Sent(conversation.seen), "", "", [], []
+    sent, safety, rules, parts, passages = given.sent, "", "", [], []
     if conversation.needs_rules:
-        standing = recall.standing.Standing(view, sent, conversation.hot_rules, conversation.instructions)
+        standing = recall.standing.Standing(view, given, conversation.hot_rules, conversation.instructions)
         safety, rules, passages = standing.safety_text, standing.other_text, standing.passages
         has_listener = conversation.needs_open_work and not conversation.is_unattended
         notices = recall.notices.take_notices(view) if has_listener else ""
+        coming = recall.coming.coming_days(view, sent.with_added(f"{safety}\n{rules}"))
+        rules, passages = "\n".join(filter(None, [rules, coming.text])), passages + coming.passages
         parts += [
             recall.notices.this_repository(view, sent),
             recall.notices.map_of_notes(view, sent, room_taken=len(notices)),

@@ -55,6 +55,13 @@ def bullet(text: str) -> str:
     return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
 
 
+def without_label(text: str) -> str:
+    """Less the date and place in brackets that a note is sent with. Its own text may open alike."""
+    while text.startswith("[") and "] " in text.partition("\n")[0]:
+        text = text.partition("] ")[2]
+    return text
+
+
 def without_last_item(text: str) -> str:
     """Less its last line, or all the lines of the bullet that it ends in."""
     lines = text.split("\n")

@@ -153,14 +153,6 @@ def strength(term: str) -> float:
     return 1.0 if is_distinctive(term) else 0.5
 
 
-def subject_of(text: str) -> list[str]:
-    """A note names its subject first: two words, or as many pairs as make four characters."""
-    opening = list(
-        filter(is_distinctive, (term for term in all_terms(text[:80]) if not is_function_term(term)))
-    )
-    return opening[: 3 if opening and is_unspaced(opening[0][0]) else 2]
-
-
 def word_count(chosen: frozenset[str]) -> float:
     """About how many telling words the terms make. Two pairs that overlap make one and a half."""
     pairs = {term for term in chosen if is_unspaced(term[0]) and not is_katakana(term)}

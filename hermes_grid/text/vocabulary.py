@@ -30,7 +30,11 @@ TOO_COMMON = FUNCTION_WORDS.union(EVERYDAY_WORDS, _LISTS["poor keywords"])  # to
 
 GENERAL_NOUNS = frozenset(_LISTS["general nouns"])  # too wide to be a subject
 
-CALENDAR_WORDS = frozenset(_LISTS["calendar"])
+WEEKDAYS = frozenset(_LISTS["weekdays"])
+
+CALENDAR_WORDS = WEEKDAYS.union(_LISTS["months"])
+
+DAY_WORDS = CALENDAR_WORDS.union(_LISTS["periods"])  # a text that names a day has one, or a year
 
 ROLES = frozenset(_LISTS["roles"])
 

@@ -17,7 +17,7 @@ from hermes_grid.model import Entry
 from hermes_grid.recall.checkpoints import domain_of
 from hermes_grid.recall.destination import private_home
 from hermes_grid.recall.query import Query
-from hermes_grid.recall.search import Ranking
+from hermes_grid.recall.search_ranking import Ranking
 from hermes_grid.store import history
 from hermes_grid.store.files import read_text
 from hermes_grid.text import markdown

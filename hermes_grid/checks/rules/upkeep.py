@@ -19,7 +19,7 @@ from hermes_grid.guess.days import last_coming_day
 from hermes_grid.guess.lasting import is_rule_or_limit
 from hermes_grid.messages import Count, Message
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.sent import Sent
+from hermes_grid.recall.given import Given
 from hermes_grid.recall.standing import Standing
 from hermes_grid.store.jobs import JOB_DAYS, job_file, job_record
 from hermes_grid.store.notices import recent_faults
@@ -234,7 +234,7 @@ def job_stopped(survey: Survey) -> Iterator[Problem]:
     passes=example.write(places.INBOX, "Never skip the checklist. ", times=8),
 )
 def too_many_rules(survey: Survey) -> Iterator[Problem]:
-    standing = Standing(survey.view, Sent(""))
+    standing = Standing(survey.view, Given(survey.view.tree, ""))
     guessed = [note for note in standing.guesses.left_out if is_rule_or_limit(note.entry)]
     for left_out, kind in (
         (standing.limits.left_out + standing.earlier.left_out, Message("safety limits")),
