@@ -4,6 +4,7 @@ plain    Every fact goes through the host's memory tool. Nobody organises anythi
 filed    The life's domains exist from the start, and every fact is saved into one, with no cues.
 tidied   As plain, and a scripted model answers `tidy` with the life's labels every week.
 stated   As plain, and each write states its kind, domain, cues and last day. Nothing is tidied.
+crowded  As tidied, and then the domains of the next four lives are copied in.
 
 The scripted model corrects an old fact only when it can see it; otherwise it adds the new one.
 """
@@ -13,11 +14,13 @@ from __future__ import annotations
 import argparse
 import json
 import re
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
+from pydoc_data.topics import topics
 from statistics import mean
 from typing import Any
 
@@ -34,6 +37,8 @@ START = datetime(2027, 1, 4, 12)
 LAST_DAY = 88
 MODES = ["plain", "filed", "tidied", "stated"]
 MINILM_NOTES = 8
+OTHER_LIVES = 4
+PASTES = [f"Summarise this:\n\n{text[:3000]}" for _, text in sorted(topics.items()) if len(text) >= 3000][:10]
 CLAUSE_END = re.compile(r"[;；。]|\.\s")
 
 
@@ -181,6 +186,7 @@ class Life:
         for message in self.data["unrelated"]:
             context = recall(message, "")
             count.update(unrelated=1, silent=not context, noise=len(context))
+        count.update(pastes=len(PASTES), pasted=sum(len(recall(paste, "")) for paste in PASTES))
         return count
 
     def ask_us(self) -> Counter[str]:
@@ -213,6 +219,7 @@ COLUMNS = {
     "Characters for a question": ("characters", "questions", 1),
     "Unrelated: silent, %": ("silent", "unrelated", 100),
     "Unrelated: characters": ("noise", "unrelated", 1),
+    "Pastes: characters": ("pasted", "pastes", 1),
     "Opening": ("opening", "lives", 1),
     "Safety limits at the start, %": ("limits_present", "limits", 100),
     "Corrected, %": ("corrected", "corrections", 100),
@@ -228,6 +235,18 @@ def print_row(life: str, method: str, count: Counter[str]) -> None:
         for part, whole, scale in COLUMNS.values()
     )
     print(f"| {life} | {method} | {' | '.join(cells)} |", flush=True)
+
+
+def crowded(lives: list[Life], scratch: Path) -> None:
+    for number, life in enumerate(lives):
+        home = Path(tempfile.mkdtemp(dir=scratch)).resolve()
+        shutil.copytree(life.home, home, dirs_exist_ok=True)
+        for other in (lives[number + 1 :] + lives[:number])[:OTHER_LIVES]:
+            for path in (other.home / "knowledge/domains").glob("*.md"):
+                if path.stem != "memory-grid":
+                    shutil.copy(path, home / "knowledge/domains" / f"{other.data['name']}-{path.name}")
+        with time_machine.travel(START + timedelta(LAST_DAY)):
+            print_row(life.data["name"], "crowded", Life(life.data, "tidied", home).ask_us())
 
 
 def preferences(data: Json, scratch: Path, *, with_minilm: bool) -> None:
@@ -268,6 +287,7 @@ def main() -> None:
     options = parser.parse_args()
     print(f"| Life | | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 2)}|")
     with tempfile.TemporaryDirectory() as scratch:
+        tidied = []
         for path in (path for folder in options.folders for path in sorted(folder.glob("*.json"))):
             lives = []
             for mode in options.modes:
@@ -280,6 +300,8 @@ def main() -> None:
                 lives.append(life)
             if not options.ours_only:
                 print_row(path.stem, "MiniLM", lives[0].ask_minilm())
+            tidied += [life for life in lives if life.mode == "tidied"]
+        crowded(tidied, Path(scratch))
         if options.preferences:
             data = json.loads(options.preferences.read_text("utf-8"))
             preferences(data, Path(scratch), with_minilm=not options.ours_only)

@@ -18,7 +18,7 @@ from hermes_grid.index.database import Database
 from hermes_grid.index.order import packed
 from hermes_grid.index.parsed import Parsed
 from hermes_grid.model import Entry
-from hermes_grid.text.amended import writers_words
+from hermes_grid.text.amended import current_words, writers_words
 from hermes_grid.text.phrases import keyword_keys
 
 LARGE = 100  # entries
@@ -153,7 +153,7 @@ def _day_rows(entries: dict[int, Entry]) -> Iterable[tuple[int, str]]:
     """The day on which a note was written is only its date."""
     for number, entry in entries.items():
         if entry.end and not entry.is_superseded and entry.section not in _NOT_NOTES:
-            named = days_in_note(writers_words(entry.in_full), entry.date) | {entry.marks.until}
+            named = days_in_note(current_words(entry.in_full), entry.date) | {entry.marks.until}
             yield from ((number, day) for day in named - {"", entry.date})
 
 

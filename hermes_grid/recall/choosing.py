@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from hermes_grid import formats, model, places
+from hermes_grid import formats, model, places, recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.model import Entry
@@ -72,7 +72,7 @@ class ChosenNotes:
             self._note(p) for p in ranked if p not in loadable and self._would_load(p, own[p], best)
         ]
         chosen = self._within_room([posting for posting in strong if posting in loadable], best)
-        self.fitting = list(map(self._note, chosen))
+        self.fitting = [note for posting in chosen for note in self._with_later_notes(posting)]
         self.beyond_room = [self._note(p) for p in strong if loadable.get(p, 0) >= 1 and p not in chosen]
         self.too_weak = [self._note(p) for p in ranked if p in loadable and p not in strong][:_MOST_NEAR_MISSES]
 
@@ -144,6 +144,11 @@ class ChosenNotes:
                 room -= size
                 kept += [posting] if number else []
         return kept
+
+    def _with_later_notes(self, posting: Posting) -> list[Note]:
+        if posting in self._fits and self._fits[posting].is_by_day:
+            return recall.similar.with_later_notes(self._view, self._note(posting))
+        return [self._note(posting)]
 
     def _note(self, posting: Posting) -> Note:
         words = _words(self._query, self._fits.get(posting))

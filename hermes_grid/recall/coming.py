@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from hermes_grid import recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.recall.choosing import Note
@@ -10,7 +11,8 @@ from hermes_grid.recall.note_list import NoteList
 from hermes_grid.recall.sent import Sent
 
 _DAYS_AHEAD = 3
-_ROOM = 800
+_MOST = 6
+_ROOM = 1200
 
 
 def coming_days(view: View, sent: Sent) -> NoteList:
@@ -24,4 +26,6 @@ def coming_days(view: View, sent: Sent) -> NoteList:
         for posting in sorted(entries, key=lambda posting: (days[posting], posting.order()))
         if not (entries[posting].is_suspect or entries[posting].is_past(tree.today))
     ]
-    return NoteList(tree, tree.say(HEADINGS[COMING]), notes, _ROOM, sent, is_newest_first=False)
+    unsent = [note for note in notes[:_MOST] if not sent.has_entry(note.entry)]
+    listed = {each.entry: each for note in unsent for each in recall.similar.with_later_notes(view, note)}
+    return NoteList(tree, tree.say(HEADINGS[COMING]), list(listed.values()), _ROOM, sent, is_newest_first=False)

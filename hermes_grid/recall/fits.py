@@ -32,7 +32,7 @@ _USUAL_SIZE = 100  # notes
 _USUAL_LENGTH = 150  # characters
 _LOSS_OF_A_LONG_NOTE = 0.15
 _MOST_LENGTHS = 4
-_MOST_COMPARED = 40
+_MOST_COMPARED = 60
 _REMEMBERED_CUES = 10_000
 
 
@@ -42,6 +42,7 @@ class Fit(NamedTuple):
     terms: set[str]  # the telling ones, if there are any
     others: list[str]  # what else they share, in words for a person
     is_telling: bool  # and more than everyday words or stray characters
+    is_by_day: bool  # it names a day that was asked for
 
 
 class _Clue(NamedTuple):
@@ -59,6 +60,7 @@ class Fits:
         self._query, self._overlap = query, overlap
         self._clues: dict[str, _Clue] = {}
         self._shared = {posting: set(terms) for posting, terms in overlap.shared.items()}
+        self._by_day: set[Posting] = set()
         self._add_words(view)
         self._add_days(view)
         self._requests = [(terms, self._bar(terms)) for terms in query.requests()]
@@ -94,6 +96,7 @@ class Fits:
             own = self._query.terms.intersection(all_terms(words))
             others = word_count(frozenset(filter(is_distinctive, self._query.terms - own)))
             self._add(f"{words} →", min(own, default=""), _NAMED_DAY / (1 + others), naming)
+            self._by_day.update(naming)
 
     def _add(self, name: str, term: str, weight: float, found_as: dict[Posting, str]) -> None:
         self._clues[name] = _Clue(term, weight, found_as)
@@ -140,7 +143,7 @@ class Fits:
         telling |= cues.intersection(weights)
         length = 1 + _LOSS_OF_A_LONG_NOTE * (min(len(entry.in_full) / _USUAL_LENGTH, _MOST_LENGTHS) - 1)
         score, is_clue = favour * self._score(weights) / length, bool(telling or others)
-        return Fit(entry, score, telling if is_clue else set(weights), others, is_clue)
+        return Fit(entry, score, telling if is_clue else set(weights), others, is_clue, posting in self._by_day)
 
     def _in_cues_said(self, entry: Entry) -> set[str]:
         return {

@@ -22,7 +22,7 @@ HEADINGS = {
     LOCAL: Message("## Rules of this repository"),
     GUESSES: Message("## Guesses: only worded like limits, rules or preferences, so judge each"),
     WITHDRAWN: Message("## Withdrawn: these were retired, changed or ended, so stop following them as written"),
-    COMING: Message("## Notes that name today or one of the next few days"),
+    COMING: Message("## Notes that name today or one of the next few days, and later ones on the same"),
     CURRENT: Message("## The current text of notes that you were given"),
 }
 LEAD = Message("From the user's memory files, for this message:")

@@ -8,6 +8,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.model import Entry
+from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.fits import Fits
 from hermes_grid.recall.note_list import note_line
 from hermes_grid.recall.overlap import overlap_with_notes
@@ -66,6 +67,14 @@ def older_entries(
             shares[posting] = share
     ranked = sorted(shares, key=lambda posting: (-shares[posting], posting.order()))[:_MOST]
     return [(p.file.path, fits[p].entry) for p in ranked if shares[p] >= _SHARE_OF_BEST * shares[ranked[0]]]
+
+
+def with_later_notes(view: View, note: Note) -> list[Note]:
+    """For one that comes by its day. A later note may have moved that day, without correcting it."""
+    alike = older_entries(view, note.entry.in_full, among=(kinds.DOMAIN,))
+    later = ((path, entry) for path, entry in alike if entry.date > note.entry.latest_date > "")
+    words = [view.tree.say("its subject with an earlier note")]
+    return [note, *(Note(path, entry, words) for path, entry in later if not entry.is_past(view.tree.today))]
 
 
 def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:

@@ -30,6 +30,11 @@ def writers_words(text: str) -> str:
     return "\n".join(saved_texts(text))
 
 
+def current_words(text: str) -> str:
+    """The same, less what is struck."""
+    return writers_words(" ".join(text.split(STRIKE)[::2]))
+
+
 def last_amended(text: str) -> str:
     """The day, or nothing."""
     return max(filter(_is_a_day, _pieces(text)[1::2]), default="")

@@ -99,6 +99,21 @@ def test_appointment_comes_with_the_opening_when_it_is_near(bare, wednesday, day
     assert (DENTIST in bare.grid.opening().text) == opens
 
 
+@pytest.mark.parametrize(
+    "ask", [lambda home: home.grid.opening().text, lambda home: home.context("And tomorrow?")]
+)
+def test_appointment_comes_with_a_later_note_that_may_have_moved_it(bare, ask):
+    written(bare, "The Lisbon flight is on 31 December.")
+    bare.append(INBOX, "### 2026-12-20\n- The Lisbon flight moved to 9 March.\n")
+    assert "9 March" in ask(bare)
+
+
+def test_day_that_was_corrected_brings_nothing(bare):
+    written(bare, "The Lisbon flight is on 31 December, from gate nine.")
+    bare.grid.remember("It moved to 9 March.", replaces="31 December")
+    assert "Lisbon" not in bare.grid.opening().text
+
+
 def test_birthday_comes_every_year_and_across_new_year(bare):
     bare.write(INBOX, "## History\n### 2020-06-01\n- Mum's birthday is 1 January.\n")
     assert "birthday" in bare.grid.opening().text
