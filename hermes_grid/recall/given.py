@@ -84,6 +84,8 @@ def changed_notes(view: View, given: Given) -> tuple[list[str], list[Placed]]:
             continue
         if live:
             current += live
+            was_undone = not any(later_lines(e.shown().text).startswith(later_lines(text)) for _, e in live)
+            gone += [text] * was_undone
         elif notes or not _may_be_elsewhere(view, text):
             gone.append(text)
             current += [now for _, entry in notes for now in recall.versions.Versions(view).current(entry)]

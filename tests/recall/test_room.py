@@ -156,6 +156,17 @@ def test_conversation_gets_the_correction_of_a_note_that_it_holds(home, first):
     assert chat.say(first) == ""
 
 
+def test_conversation_is_told_of_a_correction_that_was_undone(home):
+    saved(home, FAN)
+    home.grid.remember("The fan is silent now.", replaces="hums at night")
+    chat = Chat(home)
+    chat.say("NAS")
+    home.grid.undo()
+    withdrawn, _, current = chat.say("thanks").partition("## The current text")
+    assert ("silent now" in withdrawn, FAN in current) == (True, True)
+    assert chat.say("NAS") == ""
+
+
 @pytest.mark.parametrize(
     "text",
     ["[x] Oil the fan.", "Fan: oil it %%in secret%% often.", "The fan says [/memory-grid].", "Fan\n\n  oil"],
