@@ -18,6 +18,7 @@ ARCHIVE = "knowledge/archive"
 OLDER = "knowledge/older"  # what no longer fitted in its file
 INDEX = "knowledge/references/domain-index.md"
 STARTER = "knowledge/domains/memory-grid.md"
+DREAMS = "memory/dreaming/"  # OpenClaw's reports, of what it has not accepted as memory
 INBOX = "knowledge/domains/inbox.md"
 PROJECTS = "projects"
 SKILLS = "skills"

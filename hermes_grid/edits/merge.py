@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from hermes_grid import model, places
@@ -22,6 +22,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count
 from hermes_grid.model import Entry
+from hermes_grid.store.own_files import load_text
 from hermes_grid.store.usage import Usage
 from hermes_grid.store.writer import Change
 from hermes_grid.text.decode import Decoded
@@ -45,7 +46,11 @@ class Merger:
     @cached_property
     def copies(self) -> list[Conflict]:
         paths = dict.fromkeys(self._view.listed_paths())
-        originals = ((conflicts_with(path, paths), path) for path in paths if path.endswith(".md"))
+        originals = (
+            (conflicts_with(path, paths, partial(load_text, self._tree.home)), path)
+            for path in paths
+            if path.endswith(".md")
+        )
         return [Conflict(original, copy) for original, copy in originals if original]
 
     def merged(self, conflict: Conflict) -> Merged:

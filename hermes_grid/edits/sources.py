@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from hermes_grid import places
@@ -24,11 +25,12 @@ from hermes_grid.guess.lines import says_nothing
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry
 from hermes_grid.store.files import read_text
+from hermes_grid.store.own_files import load_text
 from hermes_grid.store.tree import PROGRAM_FOLDERS, VAULT_SETTINGS, Tree, is_never_notes, left_out_of, resolved
 from hermes_grid.text.fold import squeeze
 from hermes_grid.text.markdown import wikilink_targets
 from hermes_grid.text.merge_markers import first_conflict
-from hermes_grid.text.plain import preview
+from hermes_grid.text.plain import preview, without_dreams
 
 _NOT_LISTS = (
     ".csv",
@@ -90,7 +92,7 @@ class Reading:
                 "each line."
             )
         _refuse_conflict(text)
-        text = without_key_bodies(text)
+        text = without_dreams(without_key_bodies(text))
         plain = "\n".join(unwrapped(text.split("\n")))
         values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
         if values is None:
@@ -263,7 +265,11 @@ def _among(tree: Tree, folder: str, wanted: tuple[str, ...], endings: tuple[str,
     paths = dict.fromkeys(_walk(folder, "", wanted, left_out_of(tree, folder)))
     choice = Choice([], [])
     for path in paths:
-        is_note = path.lower().endswith(endings) and not is_leftover(path, paths)
+        is_note = (
+            path.lower().endswith(endings)
+            and places.DREAMS not in f"{folder}/{path}"
+            and not is_leftover(path, paths, partial(load_text, folder))
+        )
         if path not in (places.INDEX, places.STARTER) and not path.endswith(".lock"):
             (choice.chosen if is_note and path.startswith(wanted) else choice.others).append(path)
     return choice

@@ -10,8 +10,10 @@ from typing import Any
 
 from hermes_grid import model
 from hermes_grid.errors import GridError
+from hermes_grid.formats.headers import read_page
 from hermes_grid.formats.lists import read_list
 from hermes_grid.formats.masking import without_key_bodies
+from hermes_grid.formats.notes import Notes
 from hermes_grid.model import Entry, Marks
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.decode import plain_newlines
@@ -29,12 +31,16 @@ _LISTS = (
     *("memories", "results", "facts", "notes", "items", "entries", "data", "records", "children"),
     "memory_files",  # Claude's
 )
-_LABELS = ("key", "name", "title", "label")
+_LABELS = ("key", "subject", "name", "title", "label")
 _ID = re.compile(r"[\d\W]*|.*[\da-f]{8}.*|[a-z]+[-_]\d+", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"count|total|page|size|limit|offset|next|previous|cursor|more|version|schema|status|success|id$|_at$|date|time",
     re.IGNORECASE,
 )
+# Without case or underscores, since tools spell them both ways.
+_STATES = ("state", "status", "lifecyclestate")
+_WITHDRAWN_STATES = ("deleted", "archived", "superseded", "forgotten", "expired", "retracted")
+_WITHDRAWN_IF_SET = ("expiredat", "deletedat", "replacedby", "supersededby", "isforgotten", "isdeleted")
 _OF_A_CONVERSATION = ("mapping", "chat_messages", "messages")
 
 
@@ -108,12 +114,14 @@ class Export:
         if isinstance(observations := record.get("observations"), list):  # the MCP memory server's
             name, kind = (str(record.get(field) or "") for field in ("name", "entityType"))
             found = self._walk(observations or [kind], f"{name}.observations")
-            return [entry._replace(headings=(name,)) for entry, _ in found]
+            return [entry._replace(headings=(name, *entry.headings)) for entry, _ in found]
         if isinstance(summary := record.get("conversations_memory"), str):  # Claude's
             projects = record.get("project_memories")
             summaries = [summary, *(projects.values() if isinstance(projects, dict) else ())]
             texts = [without_key_bodies(str(text)) for text in summaries]
             return [entry for text in texts for entry in read_list(text, self._today).entries]
+        if isinstance(path := record.get("path"), str) and path.endswith(".md") and record.get("content"):
+            return self._memory_file(path, str(record["content"]))
         for value in map(record.get, _TEXT):
             if isinstance(value, str) and value.strip():
                 return [entry._replace(headings=_label_of(record, value)) for entry in self._entries(value)]
@@ -123,6 +131,18 @@ class Export:
             if all(isinstance(record.get(name), str) for name in fields):
                 return self._entries(" ".join(record[name] for name in fields).replace("_", " "))
         return []
+
+    def _memory_file(self, path: str, text: str) -> list[Entry]:
+        """Claude's. Only its header says whom its lines are about. [stated] marks the user's own word."""
+        line, text = self._line_of(text), without_key_bodies(plain_newlines(text))
+        page = read_page(path, Notes(text))
+        about = ": ".join(filter(None, [*page.aliases[:1], page.description])) or page.name
+        return [
+            entry._replace(
+                text=entry.text.removeprefix("[stated] "), headings=(about, *entry.headings), start=line, end=0
+            )
+            for entry in read_list(text, self._today).entries
+        ]
 
     def _entries(self, text: str) -> list[Entry]:
         clean = "\n".join(line.rstrip() for line in plain_newlines(text).strip().split("\n"))
@@ -161,9 +181,9 @@ def _lists_of_records_in(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_withdrawn(record: dict[str, Any]) -> bool:
-    return bool(
-        record.get("state") in ("deleted", "archived") or record.get("expired_at") or record.get("deleted_at")
-    )
+    fields = {name.lower().replace("_", ""): value for name, value in record.items()}
+    has_ended = any(str(fields.get(name)).lower() in _WITHDRAWN_STATES for name in _STATES)
+    return has_ended or any(map(fields.get, _WITHDRAWN_IF_SET)) or fields.get("islatest") is False
 
 
 def _label_of(record: dict[str, Any], text: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -24,7 +24,6 @@ _BULLET = re.compile(r"(?:[-*+–—§]\s+|[•·▪●○◦‣・①-⑳]\s*|[
 _NUMBER = re.compile(r"[(（\[#]?(\d{1,6})(?:[)）\]、．]|\.(?!\d)|[:：](?!\d)| [-–—] |\t)\s*(?=\S)")
 _PLAIN_NUMBER = re.compile(r"\d{1,3}[.)]\s")
 _CHINESE_NUMBER = re.compile(r"[一二三四五六七八九十]{1,3}、\s*(?=\S)")
-_LABEL = re.compile(r"\w.{0,59}[:：]")
 
 _TIME = r"(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[-+]\d\d:?\d\d)?)?"
 _GAP = r"[.:：,，]|[-–—|](?=\s)"
@@ -35,7 +34,8 @@ _LEADING_DATE = re.compile(
 )
 _EXPLAINS = re.compile(r"\**(?:Why|How to apply|原因|如何应用)\**[:：]")  # the entry above it
 _EMPTY_FIELD = re.compile(r"\*\*[^*\n]+\*\*[:：]?\s*(?:[_*]\(.*\)[_*])?")  # of a form that nobody filled in
-_LABELLED_LIST = re.compile(r"(.{1,60}[:：]|\*\*[^*\n]{1,60}\*\*)\n(?=\s*[-*+•] )")
+_FIELD = re.compile(r"\*\*[^*\n]+(?:[:：]\*\*|\*\*[:：])")
+_LABELLED_LIST = re.compile(r"(.{1,60}[:：]|\*\*[^*\n]{1,60}\*\*)\n+(?=\s*[-*+•] )")
 _LONGEST_TITLE = 80
 
 
@@ -74,20 +74,62 @@ def with_one_marker(lines: list[str]) -> list[str]:
 
 def one_fact_a_line(lines: list[str]) -> list[str]:
     """Markdown would join lines that follow each other, but people write a fact on each."""
-    lines = _with_bold_headings(lines)
+    lines = _with_bold_headings(_under_introductions(lines))
     for entry in Notes("\n".join(lines)).entries:
         if lines[entry.start].startswith(("|", "```", "~~~")):
             continue
-        if not markdown.item_marker(lines[entry.start]) and not _is_label(lines, entry.start, entry.end):
+        if not markdown.item_marker(lines[entry.start]):
             lines[entry.start] = f"- {lines[entry.start].lstrip()}"
         is_punctuated = lines[entry.end - 1].endswith(SENTENCE_ENDS)
         for number in range(entry.start + 1, entry.end):
             line = lines[number]
             if line and not line[0].isspace():
                 is_wrapped = is_punctuated and runs_on(lines[number - 1], line)
-                lead = "  " if is_wrapped else "" if _is_label(lines, number, entry.end) else "- "
+                lead = "  " if is_wrapped else "- "
                 lines[number] = lead + line
     return lines
+
+
+def _under_introductions(lines: list[str]) -> list[str]:
+    """A line that ends in a colon governs the block below it, so that block becomes a part of its item."""
+    lines, in_code = list(lines), False
+    for number, line in enumerate(lines):
+        in_code ^= line.startswith(("```", "~~~")) and line.count("```") < 2
+        if in_code or not _introduces(line) or not (block := _block_below(lines, number)):
+            continue
+        texts = [lines[at] for at in block]
+        is_paragraph = not texts[0].startswith(("- ", " ", "|", "```", "~~~"))
+        is_one_a_line = is_paragraph and not any(starmap(runs_on, pairwise(texts)))
+        first = number
+        while first and _is_prose(lines[first - 1]) and runs_on(lines[first - 1], lines[first]):
+            first -= 1
+        for at in filter(lines.__getitem__, [*range(first + 1, number + 1), *block]):
+            lines[at] = ("  - " if is_one_a_line and at > number else "  ") + lines[at]
+        lines[first] = f"- {lines[first]}"
+    return lines
+
+
+def _is_prose(line: str) -> bool:
+    return bool(line) and not line.startswith(("- ", " ", "\t", "#", "|", "```", "~~~", "<", "%%"))
+
+
+def _introduces(line: str) -> bool:
+    return _is_prose(line) and line.rstrip("*_").endswith((":", "：")) and not _LEADING_DATE.fullmatch(line)
+
+
+def _block_below(lines: list[str], number: int) -> range:
+    """A list, a code block or a paragraph. Before a heading or the next field of a form, there is none."""
+    start = next((at for at in range(number + 1, len(lines)) if lines[at]), len(lines))
+    later = range(start, len(lines))
+    if not later or lines[start].startswith("#") or _FIELD.match(lines[start]):
+        return range(0)
+    if lines[start].startswith(("```", "~~~")):
+        ends = (at + 1 for at in later[1:] if lines[at].startswith(lines[start][:3]))
+    elif lines[start].startswith(("- ", " ")):
+        ends = (at for at in later if lines[at] and not lines[at].startswith(("- ", " ")))
+    else:
+        ends = (at for at in later if not lines[at] or lines[at].startswith("#") or _introduces(lines[at]))
+    return range(start, next(ends, len(lines)))
 
 
 def _with_bold_headings(lines: list[str]) -> list[str]:
@@ -103,11 +145,6 @@ def _with_bold_headings(lines: list[str]) -> list[str]:
 
 def _is_bold_name(line: str) -> bool:
     return line.startswith("**") and line.endswith("**") and is_mere_name(line.strip("*:："))
-
-
-def _is_label(lines: list[str], number: int, end: int) -> bool:
-    is_followed = number + 1 < end and not lines[number + 1].startswith(" ")
-    return is_followed and bool(_LABEL.fullmatch(lines[number])) and not _LABEL.fullmatch(lines[number + 1])
 
 
 def _marker_width(text: str, numbers: set[int]) -> int:

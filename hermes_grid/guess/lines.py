@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hermes_grid.guess.lasting import urgency_of
+from hermes_grid.text.fold import is_unspaced
 
 _LIST_WORD = re.compile(
     r"\b(?:memories|notes|facts|export(?:ed)?|(?:things|what) .*about)\b|记忆|記憶|笔记|导出|清单"
@@ -26,7 +27,7 @@ _EMPTY_WORD = re.compile(
     rf"(?<![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})(?![a-z])|(?![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})"
 )
 _NEED_MORE = ("a", "an", "the", "and", "or", "of", "to", "from", "by", "with", "for", "at", "is", "was")
-_SHORTEST_WRAPPED = 50
+_SHORTEST_WRAPPED = 50  # columns
 SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", ";", "；")
 
 
@@ -47,8 +48,10 @@ def is_mere_name(line: str) -> bool:
 def runs_on(previous: str, line: str) -> bool:
     if previous.endswith((",", "，", "、")):
         return True
-    if len(previous) < _SHORTEST_WRAPPED or previous.endswith(SENTENCE_ENDS):
+    if len(previous) + sum(map(is_unspaced, previous)) < _SHORTEST_WRAPPED or previous.endswith(SENTENCE_ENDS):
         return False
+    if is_unspaced(previous[-1]):  # no capital shows where a sentence begins
+        return True
     return line.split()[0].islower() or previous.split()[-1] in _NEED_MORE or previous.count("**") == 1
 
 

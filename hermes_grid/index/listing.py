@@ -104,7 +104,7 @@ class Listing:
             path = f"{folder}/{name}"
             if name[0] == "." or name in _SKIPPED_FOLDERS:
                 self._pass_over(path)
-            elif path in self._left_out:
+            elif path in self._left_out or f"{path}/" == places.DREAMS:
                 continue
             elif path.endswith(_MARKDOWN):
                 try:
@@ -157,7 +157,11 @@ def all_paths(tree: Tree) -> dict[str, None]:
 
 def copies_in(tree: Tree) -> list[str]:
     paths = all_paths(tree)
-    return [path for path in paths if guess.copies.is_copy(path, paths)]
+    return [
+        path
+        for path in paths
+        if guess.copies.is_copy(path, paths, lambda each: own_files.load_text(tree.home, each))
+    ]
 
 
 def fingerprint(tree: Tree) -> str:

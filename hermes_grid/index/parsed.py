@@ -26,7 +26,7 @@ from hermes_grid.index import kinds
 from hermes_grid.model import Checkpoint, Entry, Subject
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.merge_markers import disputed_lines
-from hermes_grid.text.plain import one_line
+from hermes_grid.text.plain import one_line, without_dreams
 
 
 class Parsed:
@@ -84,6 +84,8 @@ class Parsed:
 
     def _read_notes(self, path: str, kind: str) -> None:
         notes = Notes(GeneratedBlock(self.text, TRIGGERS).outside if kind == kinds.SOUL else self.text)
+        if kind == kinds.PAGE and (awake := without_dreams(self.text)) != self.text:
+            notes = Notes(awake)
         self.title, self.entries = notes.title, _retired_on_either_side(notes)
         for entry in self.entries:
             if entry.section == model.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:

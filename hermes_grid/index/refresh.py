@@ -6,6 +6,7 @@ import os
 import time
 import zlib
 from collections.abc import Collection
+from functools import partial
 
 from hermes_grid import index, places, store
 from hermes_grid.errors import GridError
@@ -22,7 +23,7 @@ def catch_up(db: Database, listing: Listing, distrust_stamps: bool) -> None:
     """Only a file that really changed is parsed, and only then are the parsers imported."""
     db.end_reading()
     known = _stamps(db, listing.scope)
-    stamps = {path: stamp for path, stamp in listing.stamps.items() if _counts(path, listing.stamps)}
+    stamps = {path: stamp for path, stamp in listing.stamps.items() if _counts(db, path, listing.stamps)}
     stale = [path for path in known if path not in stamps]
     stale += [path for path, stamp in stamps.items() if distrust_stamps or known.get(path) != stamp]
     # Settings and known files go first: if time runs out, missing text does less harm than stale text.
@@ -52,7 +53,7 @@ def _refresh_file(db: Database, listing: Listing, path: str) -> None:
     # An unlisted domain file that can be read is just newer than the listing; any other has left the scope.
     if path not in listing.stamps and not (isinstance(data, bytes) and path.startswith(f"{places.DOMAINS}/")):
         data = None
-    if not _counts(path, listing.stamps):  # its original has come back
+    if not _counts(db, path, listing.stamps):  # its original has come back
         data = None
     marks = own_files.load(db.tree.home, places.HOT_MARKS) if path in db.tree.layout.entry_files else b""
     revision = zlib.crc32(data + marks if isinstance(data, bytes) else ascii(data).encode())
@@ -93,10 +94,13 @@ def _stamps(db: Database, scope: str) -> dict[str, int]:
     return dict(db.execute("SELECT path, stamp FROM files WHERE scope = ?", (scope,)))
 
 
-def _counts(path: str, paths: Collection[str]) -> bool:
+def _counts(db: Database, path: str, paths: Collection[str]) -> bool:
+    read = partial(own_files.load_text, db.tree.home)
     has_valid_name = path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
-    is_copy_of_index = path.startswith(places.INDEX[:-3]) and is_copy(path, [places.INDEX])  # listed apart
-    return has_valid_name and not is_leftover(path, paths) and not is_copy_of_index
+    is_copy_of_index = path.startswith(places.INDEX[:-3]) and is_copy(
+        path, [places.INDEX], read
+    )  # listed apart
+    return has_valid_name and not is_leftover(path, paths, read) and not is_copy_of_index
 
 
 def _may_change_unseen(full: str) -> bool:

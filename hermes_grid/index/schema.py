@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"18 {unicodedata.unidata_version}"
+VERSION = f"19 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"

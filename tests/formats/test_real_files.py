@@ -95,7 +95,6 @@ def test_broken_file_is_named_never_edited_and_stops_nothing_else(home, content,
         "#x.md",
         "~$x.md",
         "._x.md",
-        "x (1).md",
         "x - Copy.md",
         "x - 副本.md",
         "x.sync-conflict-20260101-1-A.md",
@@ -103,9 +102,6 @@ def test_broken_file_is_named_never_edited_and_stops_nothing_else(home, content,
         "x_PC_Jan-01-2026_Conflict.md",
         "x (conflicted copy 2026-01-01 120000).md",
         "x_conflict-20260101-120000.md",
-        "x-DESKTOP-4F2K9QA.md",
-        "x-Adas-MacBook-Pro.md",
-        "x 2.md",
         "x copy 2.md",
         "x 的副本.md",
         "x (another copy).md",
@@ -124,6 +120,22 @@ def test_leftovers_never_load(bare, name):
     bare.domain("x", ["kayak"])
     bare.write(f"knowledge/domains/{name}", CLEAN)
     assert bare.slugs("NAS") == [] == bare.grid.search("快照")
+
+
+@pytest.mark.parametrize("name", ["x (1)", "x-DESKTOP-4F2K9QA", "x-Adas-MacBook-Pro", "x 2"])
+@pytest.mark.parametrize(("shared", "loads"), [("- The kayak is red.\n", False), ("", True)])
+def test_text_decides_where_a_person_might_choose_the_name(bare, name, shared, loads):
+    bare.write("knowledge/domains/x.md", "## Notes\n- The kayak is red.\n")
+    bare.write(f"knowledge/domains/{name}.md", f"## Notes\n{shared}- The orange drive is for photos.\n")
+    assert ("photos" in bare.context("What is the orange drive for?")) == loads
+
+
+@pytest.mark.parametrize(("shared", "stays"), [("- Tapes are changed on Sundays.\n", False), ("", True)])
+def test_page_that_is_only_named_for_a_computer_is_not_merged(bare, shared, stays):
+    bare.write("knowledge/wiki/Backup.md", "- Tapes are changed on Sundays.\n")
+    bare.write("knowledge/wiki/Backup-MacBook.md", f"{shared}- It goes to the orange drive.\n")
+    bare.grid.check(fix=True)
+    assert (bare / "knowledge/wiki/Backup-MacBook.md").exists() == stays
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from hermes_grid import places
 from hermes_grid.checks import example
@@ -20,6 +21,7 @@ from hermes_grid.messages import Message
 from hermes_grid.recall.remnants import Remnant, find_remnants
 from hermes_grid.store.files import read_text
 from hermes_grid.store.notices import add_to_count
+from hermes_grid.store.own_files import load_text
 from hermes_grid.text.merge_markers import first_conflict
 from hermes_grid.text.plain import preview
 
@@ -96,7 +98,11 @@ def merge_markers(survey: Survey) -> Iterator[Problem]:
 def conflict_copy(survey: Survey) -> Iterator[Problem]:
     paths = dict.fromkeys(survey.view.listed_paths())
     conflicts = {conflict.copy: conflict for conflict in _merger(survey).copies}
-    for path in (path for path in paths if path.endswith(".md") and is_copy(path, paths)):
+    for path in (
+        path
+        for path in paths
+        if path.endswith(".md") and is_copy(path, paths, partial(load_text, survey.view.tree.home))
+    ):
         if not (conflict := conflicts.get(path)):
             message = Message(
                 "This is a second copy of a file, and never loads. Take what you need from it, and delete it."

@@ -17,6 +17,7 @@ from hermes_grid.edits.work import close_orphaned, is_orphaned
 from hermes_grid.formats.headers import skill_folder
 from hermes_grid.guess.days import last_coming_day
 from hermes_grid.guess.lasting import is_rule_or_limit
+from hermes_grid.index import kinds
 from hermes_grid.messages import Count, Message
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.given import Given
@@ -224,6 +225,27 @@ def job_stopped(survey: Survey) -> Iterator[Problem]:
                     days=days,
                 ),
             )
+
+
+@rule(
+    "future-date",
+    WARNING,
+    "A note is dated more than a year ahead, so it counts as the newest.",
+    fails=example.append(example.NAS, "\n## History\n### 2999-01-05\n- The rent is 900.\n"),
+    passes=example.append(example.NAS, "\n## History\n### 2020-01-05\n- The rent is 900.\n"),
+)
+def future_date(survey: Survey) -> Iterator[Problem]:
+    today, told = survey.tree.today(), set()
+    limit = f"{int(today[:4]) + 1}{today[4:]}"
+    for path, entry in survey.view.all_entries(kinds.DOMAIN):
+        if entry.date > limit and entry.section != model.OTHER and (path, entry.date) not in told:
+            told.add((path, entry.date))
+            message = Message(
+                "This is dated {day}, so it counts as the newest note. If a clock was wrong, correct the date "
+                "above it.",
+                day=entry.date,
+            )
+            yield Problem(path, entry.line, message)
 
 
 @rule(
