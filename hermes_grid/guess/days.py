@@ -25,6 +25,8 @@ _MENTIONS = (
     rf"\b(?!may (?!\d)){_MONTH_NAME}\b(?: (?P<day>\d{{1,2}})(?:st|nd|rd|th)?\b)?(?:,? (?P<year>\d{{4}}))?",
 )
 _SLASHED = r"(?<![\d/.])(\d{1,2})/(\d{1,2})(?:/(\d{4}))?(?![\d/])"
+_DOTTED = r"(?<![\d.])(\d{1,2})\.(\d{1,2})\.(20\d\d)\b"
+_LOOKS_BACK = r"last year|[去前]年"
 _YEARLY = r"birthday|anniversary|(?:every|each) year|yearly|annual|每年|生日|纪念日"
 ANY_YEAR = "0000"
 _LEAP_YEAR = 2000
@@ -74,14 +76,17 @@ def _dates_mentioned(text: str) -> Iterator[tuple[int, int, int]]:
 
 def days_in_note(text: str, written: str) -> set[str]:
     """In ISO form. One that comes each year, or whose year cannot be told, has `ANY_YEAR`."""
-    if not re.search(r"\d", text):
+    if not re.search(r"[\d月]", text):
         return set()
-    dates = set(_dates_mentioned(text))
+    dates = set(_dates_mentioned(_in_digits(text)))
+    dates.update((int(year), int(month), int(day)) for day, month, year in re.findall(_DOTTED, text))
     for first, second, year in re.findall(_SLASHED, text):
         dates.add((int(year or 0), int(first), int(second)))
         if not any(map(is_han, text)):  # English puts either first
             dates.add((int(year or 0), int(second), int(first)))
     is_yearly, days = re.search(_YEARLY, text, re.IGNORECASE), set()
+    if re.search(_LOOKS_BACK, text, re.IGNORECASE):
+        dates = {each for each in dates if each[0]}
     for year, month, day in dates:
         with suppress(ValueError, OverflowError):  # no day was named, or none that exists
             if is_yearly or not (year or written):
@@ -154,6 +159,11 @@ def _number(written: str) -> int:
     return (10 * (_DIGITS.index(tens) + 1) if ten else 0) + (_DIGITS.index(ones) + 1 if ones else 0)
 
 
+def _in_digits(text: str) -> str:
+    number = rf"(?:[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}])(?= ?[月日号])"
+    return re.sub(number, lambda found: str(_number(found[0])), text)
+
+
 def _days_back(days: int) -> Callable[[re.Match[str], date], _Span]:
     return lambda found, today: _period("day", days, today)
 
@@ -192,8 +202,7 @@ def _weekend(found: re.Match[str], today: date) -> _Span:
 
 
 def _calendar_date(found: re.Match[str], today: date) -> _Span:
-    written = re.sub(rf"[{_DIGITS}十]+", lambda number: str(_number(number[0])), found[0])
-    year, month, day = date_mentioned(written) or (0, 0, 0)
+    year, month, day = date_mentioned(_in_digits(found[0])) or (0, 0, 0)
     if back := found.groupdict().get("back"):
         year = today.year - _BACK[back]
     year = year or today.year - ((month, day) > (today.month, today.day))

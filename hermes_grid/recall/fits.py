@@ -15,6 +15,7 @@ from hermes_grid.text.terms import all_terms, is_distinctive, is_word, word_coun
 from hermes_grid.text.terms import terms as meaningful_terms
 
 _OTHER_WORD = 0.62  # the word itself, which weighs up to 1, is surer
+_EVERYDAY_NAME = 0.6
 _NAMED_DAY = 1.8
 _NOUN_OF_ONE_CHARACTER = 2.2  # times any other character
 _IN_A_CUE = 1.55  # that is said in full: the model stated that these words are to bring the note
@@ -133,6 +134,9 @@ class Fits:
             elif is_telling(term, real_words):
                 telling.add(term)
                 weight *= _NOUN_OF_ONE_CHARACTER if len(term) == 1 else 1
+            elif term in self._query.capitalised and term.title() in entry.text:  # a name, such as May
+                telling.add(term)
+                weight = max(weight, _EVERYDAY_NAME)
             elif len(term) > 1 and is_han(term[0]) and term not in cues:
                 continue
             weight *= 1 + _IN_A_CUE * cues.issuperset(own) + _IN_THE_OPENING * opening.issuperset(own)

@@ -23,7 +23,7 @@ HEADINGS = {
     GUESSES: Message("## Guesses: only worded like limits, rules or preferences, so judge each"),
     WITHDRAWN: Message("## Withdrawn: these were retired, changed or ended, so stop following them as written"),
     COMING: Message("## Notes that name today or one of the next few days, and later ones on the same"),
-    CURRENT: Message("## The current text of notes that you were given"),
+    CURRENT: Message("## Current notes, on the same things as some that you were given"),
 }
 LEAD = Message("From the user's memory files, for this message:")
 REWRITTEN = Message(
@@ -32,6 +32,7 @@ REWRITTEN = Message(
 _BULLET = r"(?<![^\n])- .*\n(?:\n*  .*\n)*"
 _LABEL = re.compile(r"^- (?:\[[^\]\n]*\] )?")  # a text that opens with a bracket has a label before it
 _LONGEST_TOPIC = 130
+_MOST_LOOKED_UP = 10
 
 
 class Given:
@@ -89,6 +90,8 @@ def changed_notes(view: View, given: Given) -> tuple[list[str], list[Placed]]:
         elif notes or not _may_be_elsewhere(view, text):
             gone.append(text)
             current += [now for _, entry in notes for now in recall.versions.Versions(view).current(entry)]
+    for text in gone[:_MOST_LOOKED_UP]:  # an edit by hand leaves no trace of what it replaced
+        current += recall.similar.older_entries(view, text)[:1]
     return gone, [placed for placed in dict.fromkeys(current) if _may_load(view, *placed)]
 
 

@@ -19,7 +19,7 @@ from hermes_grid.text.terms import (
     runs_of,
     terms_of_runs,
 )
-from hermes_grid.text.vocabulary import DAY_WORDS, latin_language, small_words
+from hermes_grid.text.vocabulary import DAY_WORDS, WEEKDAYS, latin_language, small_words
 
 _LOOSE_REACH = 2000  # characters from each end of a long message that count when there is no keyword
 _MOST_QUESTIONS = 3
@@ -45,6 +45,12 @@ class Query:
     def said(self) -> Said:
         """The whole text in the exact form that keywords need."""
         return Said(self.text)
+
+    @cached_property
+    def capitalised(self) -> set[str]:
+        """The words that have a capital within a sentence, less the days of the week."""
+        later = (word.strip(".,;:!?") for each in sentences(self.gist) for word in each.split()[1:])
+        return {word.lower() for word in later if word.istitle() and len(word) > 1} - WEEKDAYS
 
     def days(self, today: Callable[[], str]) -> list[guess.days.Days]:
         """The patterns are slow to compile, and most messages have no word for a day."""

@@ -28,6 +28,9 @@ def written(home, *notes):
         ("Serviced on 20 Nov.", {"2026-11-20"}),
         ("Expires 2031-08-19.", {"2031-08-19"}),
         ("2028 年 5 月 9 日到期，车险 7/20 续。", {"2028-05-09", "2027-07-20"}),
+        ("十二月二十五号交房租，一月十日交水费。", {"2026-12-25", "2027-01-10"}),
+        ("Gas check 08.01.2027.", {"2027-01-08"}),
+        ("去年1月20日做了手术。", set()),
         ("Renews 5/9.", {"2027-05-09", "2027-09-05"}),
         ("Her birthday is 29 February.", {"0000-02-29"}),
         ("April has 3 cats; it runs out in May 2028, on port 80/443, or 31 February.", set()),
@@ -81,9 +84,10 @@ def test_month_with_many_appointments_brings_them_all(bare):
     assert bare.context("What do I have next month?").count("- [") == 20
 
 
-def test_name_that_is_a_month_brings_its_note(bare):
-    written(bare, "April keeps the spare key.", VET)
-    assert "spare key" in bare.context("Did April call?")
+@pytest.mark.parametrize("name", ["April", "May"])
+def test_name_that_is_a_month_brings_its_note(bare, name):
+    written(bare, f"{name} keeps the spare key.", VET)
+    assert "spare key" in bare.context(f"Did {name} call?")
 
 
 def test_search_and_explain_name_the_day(bare):
@@ -111,7 +115,7 @@ def test_appointment_comes_with_a_later_note_that_may_have_moved_it(bare, ask):
 def test_day_that_was_corrected_brings_nothing(bare):
     written(bare, "The Lisbon flight is on 31 December, from gate nine.")
     bare.grid.remember("It moved to 9 March.", replaces="31 December")
-    assert "Lisbon" not in bare.grid.opening().text
+    assert "gate nine" not in bare.grid.opening().text
 
 
 def test_birthday_comes_every_year_and_across_new_year(bare):

@@ -156,13 +156,22 @@ def test_conversation_gets_the_correction_of_a_note_that_it_holds(home, first):
     assert chat.say(first) == ""
 
 
+@pytest.mark.parametrize("edited", [FAN.replace("Noctua", "**Noctua**"), FAN.replace("night", "noon")])
+def test_conversation_gets_the_new_text_of_a_note_that_was_edited_by_hand(home, edited):
+    saved(home, FAN)
+    chat = Chat(home)
+    chat.say("NAS")
+    home.write(NAS, home.read(NAS).replace(FAN, edited))
+    assert edited in chat.say("thanks")
+
+
 def test_conversation_is_told_of_a_correction_that_was_undone(home):
     saved(home, FAN)
     home.grid.remember("The fan is silent now.", replaces="hums at night")
     chat = Chat(home)
     chat.say("NAS")
     home.grid.undo()
-    withdrawn, _, current = chat.say("thanks").partition("## The current text")
+    withdrawn, _, current = chat.say("thanks").partition("## Current notes")
     assert ("silent now" in withdrawn, FAN in current) == (True, True)
     assert chat.say("NAS") == ""
 
