@@ -22,9 +22,7 @@ _IN_A_CUE = 1.55  # that is said in full: the model stated that these words are 
 _IN_THE_OPENING = 0.4  # a note names its subject first, and one about a word fits better than one that has it
 _OPENING = 24  # characters
 _IN_ANOTHER_SENTENCE = 0.1
-_SAY_OF_THE_NOTES = (
-    0.1  # in how rare a word is; the main subjects of a memory are common in it, and still matter
-)
+_SAY_OF_THE_NOTES = 0.1  # in how rare a word is: a main subject is common in them, and still matters
 
 _BAR = 0.34
 _SHORT = 7.4  # words; each as many again add the bar once more

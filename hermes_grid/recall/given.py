@@ -91,7 +91,7 @@ def changed_notes(view: View, given: Given) -> tuple[list[str], list[Placed]]:
             gone.append(text)
             current += [now for _, entry in notes for now in recall.versions.Versions(view).current(entry)]
     for text in gone[:_MOST_LOOKED_UP]:  # an edit by hand leaves no trace of what it replaced
-        current += recall.similar.older_entries(view, text)[:1]
+        current += recall.similar.on_the_same_thing(view, text)[:1]
     return gone, [placed for placed in dict.fromkeys(current) if _may_load(view, *placed)]
 
 

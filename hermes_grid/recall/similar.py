@@ -69,12 +69,20 @@ def older_entries(
     return [(p.file.path, fits[p].entry) for p in ranked if shares[p] >= _SHARE_OF_BEST * shares[ranked[0]]]
 
 
+def on_the_same_thing(view: View, text: str) -> list[tuple[str, Entry]]:
+    """Those that may come unasked here. What a guest said in another chat may not."""
+    files = ((view.file_at(path), entry) for path, entry in older_entries(view, text, among=(kinds.DOMAIN,)))
+    return [
+        (f.path, entry) for f, entry in files if f and view.is_here(f) and not entry.is_past(view.tree.today)
+    ]
+
+
 def with_later_notes(view: View, note: Note) -> list[Note]:
     """For one that comes by its day. A later note may have moved that day, without correcting it."""
-    alike = older_entries(view, note.entry.in_full, among=(kinds.DOMAIN,))
+    alike = on_the_same_thing(view, note.entry.in_full)
     later = ((path, entry) for path, entry in alike if entry.date > note.entry.latest_date > "")
     words = [view.tree.say("its subject with an earlier note")]
-    return [note, *(Note(path, entry, words) for path, entry in later if not entry.is_past(view.tree.today))]
+    return [note, *(Note(path, entry, words) for path, entry in later)]
 
 
 def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:

@@ -112,6 +112,13 @@ def test_appointment_comes_with_a_later_note_that_may_have_moved_it(bare, ask):
     assert "9 March" in ask(bare)
 
 
+def test_later_note_of_another_chat_does_not_come_with_an_appointment(bare):
+    written(bare, "The Lisbon flight is on 31 December.")
+    later = "## History\n### 2026-12-20\n- The Lisbon flight moved to 9 March.\n"
+    bare.domain("chat", ["club"], later, 'places: ["telegram:8"]\n')
+    assert "9 March" not in bare.grid.opening().text
+
+
 def test_day_that_was_corrected_brings_nothing(bare):
     written(bare, "The Lisbon flight is on 31 December, from gate nine.")
     bare.grid.remember("It moved to 9 March.", replaces="31 December")
