@@ -1,13 +1,13 @@
 """Choose the notes that a message brings: one ranked list, as long as its best note deserves."""
 
 import math
-from typing import NamedTuple
 
 from hermes_grid import formats, model, places, recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, Posting, View
 from hermes_grid.model import Entry
 from hermes_grid.recall.fits import Fit, Fits
+from hermes_grid.recall.note_list import Note
 from hermes_grid.recall.overlap import Overlap, overlap_with_notes
 from hermes_grid.recall.query import Query
 from hermes_grid.store.settings import EAGER, OFF
@@ -25,13 +25,6 @@ _NOTE_OVERHEAD = 24  # about what its date and its place add
 _MOST_NEAR_MISSES = 5
 
 _LATEST = 3
-
-
-class Note(NamedTuple):
-    path: str
-    entry: Entry
-    words: list[str]  # that it shares with the message
-    earlier_words: tuple[str, ...] = ()  # with the message before
 
 
 class ChosenNotes:

@@ -5,9 +5,8 @@ from datetime import date, timedelta
 from hermes_grid import recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
-from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.given import COMING, HEADINGS
-from hermes_grid.recall.note_list import NoteList
+from hermes_grid.recall.note_list import Note, NoteList
 from hermes_grid.recall.sent import Sent
 
 _DAYS_AHEAD = 3

@@ -6,10 +6,11 @@ from itertools import groupby
 
 from hermes_grid import places, recall
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.choosing import NOTES_ROOM, Note, core_rules_of
+from hermes_grid.recall.choosing import NOTES_ROOM, core_rules_of
 from hermes_grid.recall.domain_text import DomainText
 from hermes_grid.recall.given import LEAD, REWRITTEN
 from hermes_grid.recall.note_list import (
+    Note,
     NoteList,
     fair_shares,
     held_back_line,

@@ -1,11 +1,10 @@
 """Word single notes, each with its date and its place, within the room that there is."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
 from hermes_grid import guess, model, places
 from hermes_grid.messages import Count
 from hermes_grid.model import Entry
-from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.sent import Passage, Sent
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import HOW_TO_READ, is_amended
@@ -16,6 +15,13 @@ _SHORTEST_EXCERPT = 100
 _LONGEST_NEVER_CUT = 1000
 
 _MOST_NAMED = 3
+
+
+class Note(NamedTuple):
+    path: str
+    entry: Entry
+    words: list[str]  # that it shares with the message
+    earlier_words: tuple[str, ...] = ()  # with the message before
 
 
 class NoteList:

@@ -6,8 +6,8 @@ from hermes_grid import guess, places
 from hermes_grid.index import kinds
 from hermes_grid.messages import Message
 from hermes_grid.model import Subject
-from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.context import Context
+from hermes_grid.recall.note_list import Note
 from hermes_grid.recall.query import Match
 from hermes_grid.store.settings import STRICT
 from hermes_grid.store.tree import Tree

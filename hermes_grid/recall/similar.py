@@ -8,9 +8,8 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.model import Entry
-from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.fits import Fits
-from hermes_grid.recall.note_list import note_line
+from hermes_grid.recall.note_list import Note, note_line
 from hermes_grid.recall.overlap import overlap_with_notes
 from hermes_grid.recall.query import Query
 from hermes_grid.store.tree import Tree

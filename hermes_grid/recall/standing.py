@@ -10,7 +10,7 @@ from hermes_grid.guess import urgency
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count
 from hermes_grid.model import Entry
-from hermes_grid.recall.choosing import Note, core_rules_of
+from hermes_grid.recall.choosing import core_rules_of
 from hermes_grid.recall.given import (
     CURRENT,
     GUESSES,
@@ -23,7 +23,7 @@ from hermes_grid.recall.given import (
     Given,
     changed_notes,
 )
-from hermes_grid.recall.note_list import NoteList, held_back_line
+from hermes_grid.recall.note_list import Note, NoteList, held_back_line
 from hermes_grid.recall.sent import defuse
 from hermes_grid.recall.versions import Versions, beneath_current, limits_left_behind
 from hermes_grid.store.own_files import load_text

@@ -8,7 +8,7 @@ from hermes_grid.guess.urgency import EARLIER_SAFETY, SAFETY, STATED_LIMIT, STAT
 from hermes_grid.index import kinds
 from hermes_grid.index.view import Posting, View
 from hermes_grid.model import Entry, Placed
-from hermes_grid.recall.choosing import Note
+from hermes_grid.recall.note_list import Note
 from hermes_grid.recall.overlap import Overlap, is_telling
 from hermes_grid.recall.query import Query
 from hermes_grid.store.tree import Tree

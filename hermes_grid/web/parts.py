@@ -19,9 +19,9 @@ from hermes_grid.index.listing import fingerprint
 from hermes_grid.index.view import View
 from hermes_grid.model import Entry, Subject
 from hermes_grid.recall.checkpoints import open_checkpoints
-from hermes_grid.recall.choosing import Note
 from hermes_grid.recall.context import Context
 from hermes_grid.recall.destination import private_home
+from hermes_grid.recall.note_list import Note
 from hermes_grid.recall.query import Query
 from hermes_grid.recall.reasons import Naming, reasons
 from hermes_grid.recall.route import Route

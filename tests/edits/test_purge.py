@@ -105,7 +105,7 @@ def test_words_are_in_no_file_whatever_happened_before(home, past):
 
 
 @pytest.mark.parametrize(
-    "path", ["SOUL.md", "memories/MEMORY.md.bak.1780000000", "knowledge/domains/nas (1).md"]
+    "path", ["SOUL.md", "memories/MEMORY.md.bak.1780000000", "knowledge/domains/nas - Copy.md"]
 )
 def test_copy_that_is_not_ours_to_erase_is_named(home, path):
     home.grid.remember(SECRET, domain="nas")

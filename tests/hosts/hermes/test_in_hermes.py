@@ -58,7 +58,7 @@ def test_without_the_plugin_demote_lets_a_full_hermes_write_again(hermes, home):
     assert all(home.text().count(fact) == 1 for fact in facts(26))
 
 
-def test_context_loads_once_and_returns_when_changed_or_compressed(plugged, home):
+def test_context_loads_once_then_its_changes_and_returns_when_compressed(plugged, home):
     def script(request):
         if said(request).endswith('"edit now"]'):
             home.append(NAS, "- Added meanwhile.\n")
@@ -78,7 +78,7 @@ def test_context_loads_once_and_returns_when_changed_or_compressed(plugged, home
         "NAS at last",
     ]
     requests = plugged.agent(messages, script).requests
-    assert [said(request).count(RULE) for request in requests[:7]] == [0, 0, 0, 1, 1, 1, 2]
+    assert [said(request).count(RULE) for request in requests[:7]] == [0, 0, 0, 1, 1, 1, 1]
     assert "Added meanwhile" in said(requests[6])
     assert said(requests[-1]).count(RULE) == 1 and RULE in requests[-1]["messages"][-1]["content"]
 
