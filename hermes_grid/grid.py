@@ -164,6 +164,10 @@ class Grid:
         """Bring in the notes of a list, an export or another tool's folder, less those that are known."""
         return self.run(edits.importing.import_path, os.fspath(path), domain)
 
+    def export(self, *, json: bool = False, private: bool = False) -> str:
+        """The live notes with their dates and marks, as markdown or JSON. `import_notes` reads either."""
+        return self.run(edits.exporting.export, "", is_json=json, private=private)[0]
+
     def link(self, folder: str | os.PathLike[str]) -> Outcome:
         """Read a folder of notes where it lies, for the owner alone."""
         return self.run(edits.linking.link, os.fspath(folder))

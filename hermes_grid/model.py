@@ -29,7 +29,10 @@ FROM_USER = "USER.md"
 SAFETY, RULE, LESSON, FACT = KINDS = "safety", "rule", "lesson", "fact"  # the weightiest first
 SECTION_OF_KIND = {SAFETY: RULES, RULE: RULES, LESSON: LESSONS}
 GUEST, JOB, IMPORTED = SOURCES = "guest", "job", "imported"  # the least trusted first
-_SWITCHES = ("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure")
+_SWITCHES = (
+    *("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure"),
+    *("final", "again"),
+)
 FLAGS = (*KINDS, *_SWITCHES, *SOURCES)
 SOURCE_LABELS = {
     GUEST: Message("from a guest, not the user"),
@@ -38,6 +41,7 @@ SOURCE_LABELS = {
     "": verbatim(""),
 }
 HEADING_SEPARATOR = " · "
+LONGEST_TOPIC = 300  # that is sent whole
 PINS = ("📌", "[pin]")
 
 
@@ -57,6 +61,9 @@ class Marks(NamedTuple):
     is_harmless: bool = False  # it is no safety limit, however it is worded
     is_released: bool = False  # it is no attack, however it is worded
     is_unsure: bool = False  # tidying left open whether it is a rule
+    is_final: bool = False  # it was retired, amended or made private with no other copy left as it was
+    is_again: bool = False  # it was saved after such a decision about the same words
+    origin: str = ""  # the name of the import that brought it
     retired_on: str = ""
     successors: tuple[str, ...] = ()  # of an earlier version: the keys of the text that took its place
 
@@ -84,7 +91,8 @@ class Marks(NamedTuple):
         """These on, and the others off. Of several kinds or sources, the first in its list holds."""
         switches: dict[str, Any] = {f"is_{name}": name in flags for name in _SWITCHES}
         kind, source = (next((name for name in names if name in flags), "") for names in (KINDS, SOURCES))
-        return self._replace(kind=kind, source=source, **switches)
+        origin = self.origin if source == IMPORTED else ""
+        return self._replace(kind=kind, source=source, origin=origin, **switches)
 
     def joined(self, other: "Marks") -> "Marks":
         """For one text that was saved twice. If the owner said it either time, it is the owner's."""
@@ -95,7 +103,9 @@ class Marks(NamedTuple):
             retired_on=max(self.retired_on, other.retired_on),
             successors=tuple(dict.fromkeys(self.successors + other.successors)),
         ).with_flags(self.flags + other.flags)
-        return both._replace(source=max(self.source, other.source, key=(*SOURCES, "").index))
+        source = max(self.source, other.source, key=(*SOURCES, "").index)
+        origin = (self.origin or other.origin) if source == IMPORTED else ""
+        return both._replace(source=source, origin=origin)
 
     def in_place_of(self, old: "Marks") -> "Marks":
         """For a new text. What it leaves unsaid it takes from the old one, but no verdict on the old words."""

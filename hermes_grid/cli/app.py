@@ -20,6 +20,7 @@ app = group(
     domains.domain,
     writing.remember,
     writing.import_notes,
+    writing.export,
     writing.forget,
     writing.mark,
     writing.move,

@@ -62,16 +62,31 @@ def release(session: Session, text: str | None) -> None:
 )
 @click.option("--link", is_flag=True, help="Copy nothing: read this folder, such as a vault, where it lies.")
 @click.option("--unlink", is_flag=True, help="Stop reading a linked folder.")
-def import_notes(session: Session, path: str, domain: str | None, link: bool, unlink: bool) -> None:
+@click.option("--undo", is_flag=True, help="Take back the earlier import of this name.")
+def import_notes(session: Session, path: str, domain: str | None, link: bool, unlink: bool, undo: bool) -> None:
     """Bring in a list, an export or a folder of notes. With - as PATH, paste the list."""
-    if sum([link, unlink, domain is not None]) > 1:
-        raise WrongUsageError("Give only one of --domain, --link and --unlink.")
-    if link or unlink:
+    if sum([link, unlink, undo, domain is not None]) > 1:
+        raise WrongUsageError("Give only one of --domain, --link, --unlink and --undo.")
+    if undo:
+        session.report(session.grid.run(edits.taking_back.take_back, path))
+    elif link or unlink:
         session.report(session.grid.link(path) if link else session.grid.unlink(path))
     elif path == "-":
         session.report(session.grid.run(edits.importing.import_text, console.text_or_stdin(path), domain))
     else:
         session.report(session.grid.import_notes(path, domain=domain))
+
+
+@command("export", "export my-notes.md")
+@click.argument("path", type=click.Path(allow_dash=True, readable=False), default="-")
+@click.option("--private", is_flag=True, help="Include private notes.")
+def export(session: Session, path: str, private: bool) -> None:
+    """Write your current notes to one file, which `import` can read. With no PATH, print them."""
+    target = "" if path == "-" else path
+    text, outcome = session.grid.run(edits.exporting.export, target, is_json=session.as_json, private=private)
+    if not target:
+        print(text, end="")
+    print(*outcome.notes, sep="\n", file=sys.stdout if target and not session.as_json else sys.stderr)
 
 
 @command("forget", 'forget "backup at 02:00"', writes=True)

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from itertools import count
 
 from hermes_grid import model, places
+from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import Filing
+from hermes_grid.edits.hot_file import HotFile
+from hermes_grid.edits.known import Known
 from hermes_grid.edits.project_files import is_projects_memory, repository_described
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.sources import Document, Reading, named
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.errors import GridError, about
+from hermes_grid.formats import hot
 from hermes_grid.formats.notes import Notes
-from hermes_grid.formats.statements import Statement, outdated_statements, statements_made, topic_key
 from hermes_grid.guess.credentials import credential_lines, holds_credential
 from hermes_grid.guess.lasting import urgency_of
-from hermes_grid.guess.threats import INJECTION, find_threat
+from hermes_grid.guess.threats import INJECTION, MEMORY, find_threat
 from hermes_grid.guess.urgency import RULE
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -29,16 +33,12 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.repository import address_of
 from hermes_grid.store.writer import Change
-from hermes_grid.text.amended import saved_texts
-from hermes_grid.text.fold import fold
-from hermes_grid.text.plain import bullet, clip, one_line, preview
-from hermes_grid.text.sameness import wording
+from hermes_grid.text.dates import DATE
+from hermes_grid.text.plain import bullet, one_line, preview
 
 _PROGRESS_STEP = 250
-_LONGEST_HEADING = 120
+_LONGEST_NAME = 40
 _MOST_FILES_LISTED = 15
-
-_FEWEST_TO_TELL = 3  # two people may share a fact or two
 
 
 def import_path(view: View, path: str, domain: str | None) -> Outcome:
@@ -77,7 +77,10 @@ def _bring_in(
                 "These notes load in the repository {name}. To have them everywhere, import with --domain.",
                 name=address_of(repository[0]),
             )
-        work = _Import(view, change, path, Known(view, only_in=path if repository else "", also_in=path))
+        known = Known(view, only_in=path if repository else "", also_in=path)
+        is_restored = reading.is_own_export and not path and _is_new_home(view)
+        change.record.origin = "" if is_restored else _free_name(view, source)
+        work = _Import(view, change, path, known)
         work.run(reading.documents)
         if work.filed:
             sync_blocks(view, change, only_existing=True)
@@ -85,12 +88,27 @@ def _bring_in(
     return outcome(change, *work.advice(is_for_repository=bool(repository)), *reading.remarks)
 
 
+def _is_new_home(view: View) -> bool:
+    files = view.files(kinds.HOT, kinds.DOMAIN, kinds.PAGE)
+    return not any(file.size for file in files if file.path != places.STARTER)
+
+
+def _free_name(view: View, source: str) -> str:
+    """One that a mark can hold, and that needs no quotes in a terminal."""
+    words = re.findall(r"\w+(?:\.\w+)*", os.path.basename(os.path.abspath(source)))
+    name, taken = "-".join(words)[-_LONGEST_NAME:].strip("-.") or "import", view.imports()
+    return next(each for each in (name if n == 1 else f"{name}-{n}" for n in count(1)) if each not in taken)
+
+
 class _Import:
+    """With no `origin` it restores an export of ours, so the notes stay the user's own."""
+
     def __init__(self, view: View, change: Change, domain: str, known: Known) -> None:
         self.change, self.tree, self.domain = change, view.tree, domain
+        self.view, self.origin = view, change.record.origin
         self.known, self.destinations, self.filing = known, Destinations(view), Filing(change)
         self.filed = Counter[str]()
-        self.repeats = self.rules = self.done = self.total = 0
+        self.repeats = self.retired = self.rules = self.done = self.total = 0
         self.titles: list[str] = []
         self.recurring: set[str] = set()
         self.disputed: list[str] = []
@@ -109,24 +127,42 @@ class _Import:
             is_archived = document.name.startswith(f"{places.ARCHIVE}/")  # and so must not begin to load
             if document.own_text and (is_archived or not self.domain):
                 self._take_over(document)
+            elif not self.origin and self.tree.layout.entry_files:
+                self._restore_hot(document)
             else:
                 former_titles = self._former_titles(document)
                 for entry in document.entries:
                     self._file(document, entry, former_titles)
         self.filing.save()
 
+    def _restore_hot(self, document: Document) -> None:
+        file = HotFile(self.change, user=document.name == places.USER)
+        for entry in (entry for entry in document.entries if self._is_wanted(document, entry, is_known=False)):
+            text = hot.as_entry(hot.under_topic(entry))
+            if self.tree.layout.is_safe(text, MEMORY) and add_with_room(
+                self.view, file, text, self._marked(entry)
+            ):
+                self.filed[file.path] += 1
+            else:
+                self._add(document, *self.destinations.of(entry.under(model.DEMOTED)))
+        file.save()
+
     def note_totals(self, source: str) -> None:
         change, total = self.change, self.filed.total()
-        if total:
+        if total or self.retired:
             change.note("Imported {facts} from {source}:", facts=Count(total, "fact", "facts"), source=source)
         else:
             change.note("Nothing new in {source}.", source=source)
-        listed = self.filed.most_common(_MOST_FILES_LISTED)
+        listed = (+self.filed).most_common(_MOST_FILES_LISTED)
         change.messages += [verbatim(f"  {number:,} → {path}") for path, number in listed]
         if rest := total - sum(number for _, number in listed):
             change.note("  {rest:,} → other files", rest=rest)
         if self.repeats:
             change.note("Already known: {repeats:,}.", repeats=self.repeats)
+        if self.retired:
+            change.note(
+                "Retired in the source, so they are kept and do not load: {number:,}.", number=self.retired
+            )
 
     def advice(self, *, is_for_repository: bool) -> list[Message]:
         lines = []
@@ -186,8 +222,10 @@ class _Import:
                     rules=self.rules,
                 )
             )
-        if self.filed and not self.tree.dry_run:
-            lines.append(Message("`{command[undo]}` takes it all back."))
+        if self.filed and self.origin and not self.tree.dry_run:
+            lines.append(
+                Message("`{command[import]} --undo {name}` takes it all back, now or later.", name=self.origin)
+            )
         return lines
 
     def _former_titles(self, document: Document) -> list[str]:
@@ -238,8 +276,8 @@ class _Import:
             else:
                 notes = Notes(text)
                 listed = (entry for entry in notes.entries if entry.section not in (model.LINKS, model.OPEN))
-                self.change.write(path, notes.with_rewritten({entry: _as_imported(entry) for entry in listed}))
-                self.filed[path] += len(wanted)
+                self.change.write(path, notes.with_rewritten({entry: self._marked(entry) for entry in listed}))
+                self._count(path, wanted)
 
     def _place_of(self, document: Document) -> str:
         """A domain may have been archived or renamed here since it last came."""
@@ -271,20 +309,26 @@ class _Import:
     def _add(self, document: Document, path: str, entry: Entry) -> None:
         if document.is_private and not self.destinations.is_private(path):
             entry = entry.marked("private")
-        self.filing.add(path, _as_imported(entry))
-        self.filed[path] += 1
-        self.rules += bool(not entry.is_superseded and urgency_of(entry.in_full) == RULE)
+        self.filing.add(path, self._marked(entry))
+        self._count(path, [entry])
+        is_undecided = self.origin and not (entry.is_superseded or entry.marks.kind)
+        self.rules += bool(is_undecided and urgency_of(entry.in_full) == RULE)
+
+    def _count(self, path: str, entries: list[Entry]) -> None:
+        retired = sum(entry.is_superseded for entry in entries)
+        self.filed[path] += len(entries) - retired
+        self.retired += retired
+
+    def _marked(self, entry: Entry) -> Entry:
+        """A file cannot release its own notes, nor overrule those that are here."""
+        entry = entry.marked(without=["released", "final"])
+        return entry.with_marks(origin=self.origin).marked(model.IMPORTED) if self.origin else entry
 
     def _show_progress(self) -> None:
         self.done += 1
         is_due = self.done % _PROGRESS_STEP == 0 or self.done == self.total
         if self.tree.on_progress and self.total > _PROGRESS_STEP and is_due:
             self.tree.on_progress(self.done, self.total)
-
-
-def _as_imported(entry: Entry) -> Entry:
-    """A file cannot release its own notes."""
-    return entry.marked(model.IMPORTED, without=["released"])
 
 
 def _said_on_several_days(documents: list[Document]) -> set[str]:
@@ -294,8 +338,11 @@ def _said_on_several_days(documents: list[Document]) -> set[str]:
 
 
 def _under_title(title: str, entry: Entry) -> Entry:
-    names = dict.fromkeys(filter(None, [title, *entry.headings]))
-    return entry._replace(headings=tuple(clip(one_line(name), _LONGEST_HEADING) for name in names))
+    """Headings that our own could not hold, or that would be read as the note's date, open its text."""
+    entry = entry._replace(headings=tuple(dict.fromkeys(map(one_line, filter(None, [title, *entry.headings])))))
+    if len(entry.topic) > model.LONGEST_TOPIC or (not entry.date and DATE.search(entry.topic)):
+        return entry._replace(text=f"{entry.topic}:\n{entry.text}", headings=())
+    return entry
 
 
 def _can_be_kept(entry: Entry) -> bool:
@@ -304,81 +351,3 @@ def _can_be_kept(entry: Entry) -> bool:
     except GridError:
         return False
     return "\n" not in entry.text or [each.text for each in Notes(bullet(entry.text)).entries] == [entry.text]
-
-
-class Known:
-    """What one repository has is not known in another, nor everywhere."""
-
-    def __init__(self, view: View, *, only_in: str, also_in: str) -> None:
-        view.refresh_pages()
-        wanted = kinds.DOMAIN, kinds.HOT, kinds.PAGE, kinds.ARCHIVED, kinds.SOUL
-        self._view, self._domains = view, view.domains()
-        general = (file.path for file in view.files(*wanted) if not file.repositories or file.path == also_in)
-        paths = [only_in] if only_in else general
-        self._entries = [entry for path in paths for entry in view.entries_of(path, with_retired=True)]
-        self._by_wording: dict[str, list[Entry]] = {}
-        for entry in self._entries:
-            for text in dict.fromkeys([entry.text, *saved_texts(entry.text)]):
-                self._by_wording.setdefault(wording(text), []).append(entry)
-        self._retired = {made for entry in self._entries for made in outdated_statements(entry)}
-        self._brought: set[tuple[str, str, str, bool]] = set()
-
-    def has(self, entry: Entry, *, exactly: bool = False) -> bool:
-        """Equal text under another heading is another fact. Under none it adds nothing, unless `exactly`."""
-        topics = set(map(topic_key, self._worded_like(entry)))
-        if topic_key(entry) in topics or (topics and not entry.headings and not exactly):
-            return True
-        # Assistants group their list anew each time.
-        return bool(entry.headings) and statements_made([entry._replace(headings=())]) <= self._retired
-
-    def has_only_on_other_days(self, entry: Entry) -> bool:
-        twins = [twin for twin in self._worded_like(entry) if topic_key(twin) == topic_key(entry)]
-        return bool(twins) and all(t.date not in ("", entry.date) and not t.is_superseded for t in twins)
-
-    def has_retired(self, entry: Entry) -> bool:
-        """What the source still believes."""
-        is_retired = not entry.is_superseded and not self._retired.isdisjoint(statements_made([entry]))
-        return is_retired and self.has(entry, exactly=True)
-
-    def former_title(self, entries: list[Entry]) -> str | None:
-        """That under which most of a file's entries came before. It is empty if they came under none."""
-        titles = Counter[str]()
-        for entry in entries:
-            twins, topic = self._worded_like(entry), topic_key(entry)
-            titles.update({"" for twin in twins if topic_key(twin) == topic})
-            titles.update({t.headings[0] for t in twins if t.headings and topic_key(_untitled(t)) == topic})
-        for title, known in titles.most_common(1):
-            if known * 2 > len(entries) and known >= _FEWEST_TO_TELL:
-                return title
-        return None
-
-    def renamed_domain(self, keywords: Sequence[str], entries: list[Entry]) -> str | None:
-        """The path of a domain with all of these keywords and one of these entries."""
-        words, texts = set(map(fold, keywords)), {wording(entry.text) for entry in entries}
-        for domain in self._domains:
-            if words and words.issubset(map(fold, domain.all("keywords"))):
-                held = self._view.entries_of(domain.path, with_retired=True)
-                if any(wording(entry.text) in texts for entry in held):
-                    return domain.path
-        return None
-
-    def still_believes(self, entry: Entry) -> bool:
-        made = statements_made([entry])
-        return made <= self._all_statements and made.isdisjoint(self._retired)
-
-    def is_repeat(self, entry: Entry) -> bool:
-        """Within the source, where the same thing may happen on two days."""
-        before = len(self._brought)
-        self._brought.add((wording(entry.text), topic_key(entry), entry.date, entry.is_superseded))
-        return len(self._brought) == before
-
-    def _worded_like(self, entry: Entry) -> list[Entry]:
-        return self._by_wording.get(wording(entry.text), [])
-
-    @cached_property
-    def _all_statements(self) -> set[Statement]:
-        return statements_made(self._entries)
-
-
-def _untitled(entry: Entry) -> Entry:
-    return entry._replace(headings=entry.headings[1:])

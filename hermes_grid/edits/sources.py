@@ -5,32 +5,33 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from hermes_grid import places
-from hermes_grid.edits.project_files import INSTRUCTIONS
+from hermes_grid.edits.source_folders import READABLE, choose_files, is_kept_from_groups
 from hermes_grid.errors import GridError, about
-from hermes_grid.formats.exports import Export, json_in
+from hermes_grid.formats.exports import Export, is_understood, is_withdrawn, json_in
 from hermes_grid.formats.headers import read_domain, read_page
-from hermes_grid.formats.lists import read_list, unwrapped
+from hermes_grid.formats.lists import POINTERS, read_list
 from hermes_grid.formats.marks import clean_cues
 from hermes_grid.formats.masking import masked, without_key_bodies
 from hermes_grid.formats.notes import Notes
-from hermes_grid.guess.copies import is_leftover
+from hermes_grid.formats.other_tools import LeftOut
+from hermes_grid.formats.own_export import read_export
+from hermes_grid.formats.pasted import unwrapped
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.lines import says_nothing
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry
-from hermes_grid.store.files import read_text
-from hermes_grid.store.own_files import load_text
-from hermes_grid.store.tree import PROGRAM_FOLDERS, VAULT_SETTINGS, Tree, is_never_notes, left_out_of, resolved
+from hermes_grid.store.files import read_bytes
+from hermes_grid.store.tree import Tree, resolved
+from hermes_grid.text.decode import Decoded
 from hermes_grid.text.fold import squeeze
 from hermes_grid.text.markdown import wikilink_targets
 from hermes_grid.text.merge_markers import first_conflict
-from hermes_grid.text.plain import preview, without_dreams
+from hermes_grid.text.plain import preview
 
 _NOT_LISTS = (
     ".csv",
@@ -48,11 +49,7 @@ _NOT_LISTS = (
 )
 _SIGNPOST = re.compile(r"\[[^\]\n]*\]\((?:\./)?([^)\n]+\.md)\)|@(\S+[./]\S+)$")
 _CLAUDES_KIND = re.compile(r"^(?:user|feedback|project|reference)_")  # links to a file may leave it out
-_MOST_NAMED = 20
-
-READABLE = (".md", ".markdown", ".txt", ".json", ".jsonl", ".ndjson")
-_OF_A_GRID = (f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")
-_OF_OPENCLAW = ("MEMORY.md", "memory", "USER.md", "IDENTITY.md", places.SOUL)
+_MOST_NAMED, _FEW = 20, 5
 
 
 class Document(NamedTuple):
@@ -69,7 +66,21 @@ class Document(NamedTuple):
 class Reading:
     tree: Tree
     documents: list[Document] = field(default_factory=list)
-    remarks: list[Message] = field(default_factory=list)
+    is_own_export: bool = False
+    _remarks: list[Message] = field(default_factory=list)
+    _left_out: dict[Message, list[str]] = field(default_factory=dict)  # places, by the reason
+    _unread_fields: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def remarks(self) -> list[Message]:
+        """All that is in the source and in none of the documents."""
+        remarks = [
+            Message("Left out as {why}: {spots}", why=why, spots=named(list(dict.fromkeys(spots)), _FEW))
+            for why, spots in self._left_out.items()
+        ]
+        if names := named(list(self._unread_fields)):
+            remarks.append(Message("Fields that were not read: {names}", names=names))
+        return remarks + self._remarks
 
     def add_path(self, path: str) -> None:
         full = resolved(self.tree, os.path.abspath(os.path.expanduser(path)))
@@ -92,7 +103,12 @@ class Reading:
                 "each line."
             )
         _refuse_conflict(text)
-        text = without_dreams(without_key_bodies(text))
+        text = without_key_bodies(text)
+        if (files := read_export(text)) is not None:
+            self.is_own_export = not siblings
+            for path, content in files.items():
+                self._add_own_text(path, content)
+            return
         plain = "\n".join(unwrapped(text.split("\n")))
         values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
         if values is None:
@@ -100,6 +116,8 @@ class Reading:
             return
         export = Export(plain, values, self.tree.today(), self.tree.day_of)
         self.documents.append(Document(name, export.entries))
+        self._leave_out(name, export.left_out)
+        self._unread_fields |= export.unread_fields
         if export.unread:
             spots = named([spot or "{…}" for spot in export.unread])
             self.note(
@@ -109,7 +127,11 @@ class Reading:
             )
 
     def note(self, template: str, /, **values: object) -> None:
-        self.remarks.append(Message(template, **values))
+        self._remarks.append(Message(template, **values))
+
+    def _leave_out(self, name: str, lines: list[LeftOut]) -> None:
+        for why, line in sorted(lines, key=lambda each: each[1]):
+            self._left_out.setdefault(why, []).append(f"{name}:{line}")
 
     def _add_folder(self, folder: str) -> None:
         choice = choose_files(self.tree, folder)
@@ -117,7 +139,7 @@ class Reading:
         for name in choice.chosen:
             try:
                 if choice.is_grid and name.startswith((f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")):
-                    self._add_own_file(folder, name)
+                    self._add_own_text(name, without_key_bodies(self._text(folder, name)))
                 else:
                     self._add_file(folder, name, siblings)
             except GridError as error:
@@ -133,8 +155,12 @@ class Reading:
     def _add_file(self, folder: str, name: str, siblings: set[str]) -> None:
         self.add_text(name, self._text(folder, name), siblings)
 
-    def _add_own_file(self, folder: str, name: str) -> None:
-        notes = Notes(without_key_bodies(self._text(folder, name)))
+    def _add_own_text(self, name: str, text: str) -> None:
+        notes = Notes(text)
+        if name in places.ENTRY_LISTS:  # from an export
+            entries = [entry._replace(is_from_user_file=name == places.USER) for entry in notes.entries]
+            self.documents.append(Document(name, entries))
+            return
         _refuse_conflict(notes.text)
         if not name.endswith(".md"):
             raise GridError("only markdown is taken from here. Copy it by hand.")
@@ -146,34 +172,27 @@ class Reading:
 
     def _add_list(self, name: str, text: str, siblings: set[str]) -> None:
         page = read_page(name, Notes(text))
-        listed = read_list(text, self.tree.today())
-        entries = [entry for entry in listed.entries if not self._is_signpost(name, entry, siblings)]
-        if siblings and (signposts := len(listed.entries) - len(entries)):
-            self.note(
-                "{name}: lines that only lead to other files were left out: {signposts}.",
-                name=name,
-                signposts=signposts,
-            )
+        listed = read_list(name, text, self.tree.today())
+        signposts = {entry for entry in listed.entries if self._is_signpost(name, entry, siblings)}
+        entries = [entry for entry in listed.entries if entry not in signposts]
+        self._leave_out(name, listed.left_out + [(POINTERS, entry.line) for entry in signposts])
+        self._unread_fields |= {each: None for each in page.other_fields if not is_understood(each)}
         if page.description and not entries:
             entries = [Entry(page.description)]
         elif entries and not holds_credential(page.description):
             cues = clean_cues([*entries[0].marks.cues, page.description, *page.tags])
             entries[0] = entries[0]._replace(marks=entries[0].marks._replace(cues=cues))
+        if is_withdrawn(page.other_fields):
+            entries = [entry.retired() for entry in entries]
         is_profile = posixpath.basename(name) == "USER.md"
         entries = [e._replace(date=e.date or page.date, is_from_user_file=is_profile) for e in entries]
         # Among several files, a name tells one from another. That of a lone file is seldom chosen with care.
         titles = [*page.aliases[:1], listed.title, page.name.replace("_", " ") if siblings else ""]
         title = next((title for title in titles if title and not says_nothing(f"{title} md")), "")
+        if listed.title and listed.title.casefold() not in title.casefold():
+            entries = [entry._replace(headings=(listed.title, *entry.headings)) for entry in entries]
         document = Document(name, entries, title, page.subject.is_private)
         self.documents.append(document._replace(is_titled_by_name=bool(title) and title not in titles[:-1]))
-        if line := listed.guessed_title:
-            words = preview(masked(line.text))
-            self.note(
-                '{name}:{number}: "{words}" was taken for a title, not a fact.',
-                name=name,
-                number=line.line,
-                words=words,
-            )
 
     def _is_signpost(self, name: str, entry: Entry, siblings: set[str]) -> bool:
         """A line of an index, or an @import, is of no use without its file."""
@@ -192,15 +211,26 @@ class Reading:
         return bool(link[2])
 
     def _text(self, folder: str, name: str) -> str:
-        text = read_text(self.tree.home, os.path.join(folder, name))
-        if text is None:
+        data = read_bytes(self.tree.home, os.path.join(folder, name))
+        if data is None:
             raise GridError("there is no such file or folder. Check the path.")
-        return text
+        decoded = Decoded(data)
+        if decoded.is_guessed:
+            self.note(
+                '{name} is not UTF-8, so its encoding was guessed: {encoding}. If "{sample}" is garbled, undo '
+                "this, save the file as UTF-8 and import it again.",
+                name=name,
+                encoding=decoded.encoding.upper(),
+                sample=preview(
+                    next((line for line in masked(decoded.text).split("\n") if not line.isascii()), "")
+                ),
+            )
+        return decoded.text
 
 
-def named(names: list[str]) -> str:
-    more = f", … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
-    return ", ".join(preview(name, 200) for name in names[:_MOST_NAMED]) + more
+def named(names: list[str], most: int = _MOST_NAMED) -> str:
+    more = f", … (+{len(names) - most:,})" if len(names) > most else ""
+    return ", ".join(preview(name, 200) for name in names[:most]) + more
 
 
 def _keep_linked_names(documents: list[Document]) -> None:
@@ -221,77 +251,3 @@ def _refuse_conflict(text: str) -> None:
         raise GridError(
             "a merge was left unfinished here. Keep the right version, then import again.", line=line
         )
-
-
-class Choice(NamedTuple):
-    """Paths inside the folder. One that ends in a slash stands for all below it."""
-
-    chosen: list[str]
-    others: list[str]
-    is_grid: bool = False  # so its domains and pages can be taken over as they are
-
-
-def choose_files(tree: Tree, folder: str) -> Choice:
-    def has(name: str) -> bool:
-        return os.path.exists(os.path.join(folder, name))
-
-    is_grid, is_vault = has(places.DOMAINS), has(VAULT_SETTINGS)
-    ours = _OF_A_GRID if is_grid else ()
-    if has(places.MEMORY) or has(places.USER):
-        return _among(tree, folder, (*places.ENTRY_LISTS, *ours))._replace(is_grid=is_grid)
-    if _is_workspace(folder):
-        # OpenClaw itself reads only markdown. The rest is its agent's state, prompts and logs.
-        wanted = ("MEMORY.md", "USER.md", "memory/", *ours)
-        return _among(tree, folder, wanted, (".md",))._replace(is_grid=is_grid)
-    if any(map(has, INSTRUCTIONS)) and not (is_vault or has("MEMORY.md")):
-        return _among(tree, folder, INSTRUCTIONS)
-    return _among(tree, folder, ("",))
-
-
-def is_kept_from_groups(path: str) -> bool:
-    """OpenClaw's memory is, and a vault was never meant for them."""
-    parts = path.split("/")
-    above = ["/".join(parts[:length]) for length in range(len(parts), 1, -1)]
-    is_in_vault = any(os.path.isdir(f"{folder}/{VAULT_SETTINGS}") for folder in above)
-    is_memory = not {"MEMORY.md", "USER.md", "memory"}.isdisjoint(parts[-2:])
-    return is_in_vault or any(map(_is_workspace, above[: 3 if is_memory else 1]))
-
-
-def _is_workspace(folder: str) -> bool:
-    return sum(os.path.exists(f"{folder}/{name}") for name in _OF_OPENCLAW) > 1
-
-
-def _among(tree: Tree, folder: str, wanted: tuple[str, ...], endings: tuple[str, ...] = READABLE) -> Choice:
-    paths = dict.fromkeys(_walk(folder, "", wanted, left_out_of(tree, folder)))
-    choice = Choice([], [])
-    for path in paths:
-        is_note = (
-            path.lower().endswith(endings)
-            and places.DREAMS not in f"{folder}/{path}"
-            and not is_leftover(path, paths, partial(load_text, folder))
-        )
-        if path not in (places.INDEX, places.STARTER) and not path.endswith(".lock"):
-            (choice.chosen if is_note and path.startswith(wanted) else choice.others).append(path)
-    return choice
-
-
-def _walk(root: str, inside: str, wanted: tuple[str, ...], left_out: set[str]) -> Iterator[str]:
-    try:
-        items = sorted(os.scandir(os.path.join(root, inside)), key=lambda item: item.name)
-    except OSError:
-        yield inside
-        return
-    for item in items:
-        path = inside + item.name
-        leads_on = any(name.startswith(f"{path}/") for name in wanted)
-        if item.name.startswith(".") and not leads_on:
-            continue
-        if not item.is_dir(follow_symlinks=False):
-            if f"{root}/{path}" not in left_out:
-                yield path
-        elif item.name in PROGRAM_FOLDERS or is_never_notes(item.name) or f"{root}/{path}" in left_out:
-            yield f"{path}/"
-        elif leads_on or f"{path}/".startswith(wanted):
-            yield from _walk(root, f"{path}/", wanted, left_out)
-        else:
-            yield f"{path}/"

@@ -9,6 +9,7 @@ from hermes_grid import places
 from hermes_grid.edits.editing import editing, outcome
 from hermes_grid.edits.hot_file import is_own_pointer, kept_marks, save_marks
 from hermes_grid.edits.sync import sync_blocks
+from hermes_grid.edits.taking_back import remove_import
 from hermes_grid.edits.tidy_task import decline
 from hermes_grid.errors import GridError
 from hermes_grid.formats import generated
@@ -61,26 +62,38 @@ def undo(view: View, number: int | None) -> Outcome:
     tree = view.tree
     with editing(view, "undo") as change:
         record = _choose(tree, number)
-        is_exact = True
-        for step in reversed(record.steps):
-            try:
-                is_exact &= _reverse(change, step, record.command)
-            except ConflictError:
-                archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
-                raise GridError(
-                    "it was edited after change {id}, and undoing would discard that edit. Undo the later "
-                    "changes first, or copy what you need from {archive}.",
-                    id=record.id,
-                    archive=archive,
-                ).at(tree.absolute(step.path)) from None
         change.record.undoes = record.id
-        files = ", ".join(step.moved_from or step.path for step in record.steps)
-        change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
-        if not is_exact:
-            sync_blocks(view, change, only_existing=True)
+        if record.origin and not all(_is_untouched(change, step) for step in record.steps):
+            remove_import(view, change, record.origin, record)
+        else:
+            _reverse_all(view, change, record)
     if record.command == "tidy" and not tree.dry_run:
         decline(tree.home, record)
     return outcome(change)
+
+
+def _reverse_all(view: View, change: Change, record: Record) -> None:
+    tree, is_exact = view.tree, True
+    for step in reversed(record.steps):
+        try:
+            is_exact &= _reverse(change, step, record.command)
+        except ConflictError:
+            archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
+            raise GridError(
+                "it was edited after change {id}, and undoing would discard that edit. Undo the later "
+                "changes first, or copy what you need from {archive}.",
+                id=record.id,
+                archive=archive,
+            ).at(tree.absolute(step.path)) from None
+    files = ", ".join(step.moved_from or step.path for step in record.steps)
+    change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
+    if not is_exact:
+        sync_blocks(view, change, only_existing=True)
+
+
+def _is_untouched(change: Change, step: Step) -> bool:
+    step.make_whole(change.original(step.path))
+    return change.original(step.path) == step.after
 
 
 def _choose(tree: Tree, number: int | None) -> Record:
@@ -109,8 +122,7 @@ def _choose(tree: Tree, number: int | None) -> Record:
 
 def _reverse(change: Change, step: Step, command: str) -> bool:
     """True if the file got its exact bytes back, False if later edits had to be kept."""
-    step.make_whole(change.original(step.path))
-    current, is_untouched = change.read(step.path), change.original(step.path) == step.after
+    current, is_untouched = change.read(step.path), _is_untouched(change, step)
     path = step.moved_from or step.path
     if step.moved_from:
         if current is None:

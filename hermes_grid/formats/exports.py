@@ -14,6 +14,7 @@ from hermes_grid.formats.headers import read_page
 from hermes_grid.formats.lists import read_list
 from hermes_grid.formats.masking import without_key_bodies
 from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.other_tools import LeftOut
 from hermes_grid.model import Entry, Marks
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.decode import plain_newlines
@@ -31,7 +32,7 @@ _LISTS = (
     *("memories", "results", "facts", "notes", "items", "entries", "data", "records", "children"),
     "memory_files",  # Claude's
 )
-_LABELS = ("key", "subject", "name", "title", "label")
+_LABELS = ("subject", "key", "name", "title", "label")
 _ID = re.compile(r"[\d\W]*|.*[\da-f]{8}.*|[a-z]+[-_]\d+", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"count|total|page|size|limit|offset|next|previous|cursor|more|version|schema|status|success|id$|_at$|date|time",
@@ -39,8 +40,18 @@ _BOOKKEEPING = re.compile(
 )
 # Without case or underscores, since tools spell them both ways.
 _STATES = ("state", "status", "lifecyclestate")
-_WITHDRAWN_STATES = ("deleted", "archived", "superseded", "forgotten", "expired", "retracted")
+_WITHDRAWN_STATES = (
+    "deleted",
+    "archived",
+    "superseded",
+    "forgotten",
+    "expired",
+    "retracted",
+    "merged",
+    "paused",
+)
 _WITHDRAWN_IF_SET = ("expiredat", "deletedat", "replacedby", "supersededby", "isforgotten", "isdeleted")
+_UNDERSTOOD = (*_STATES, *_WITHDRAWN_IF_SET, "islatest", "userid", "expirationdate", *map(str.lower, _WRITTEN))
 _OF_A_CONVERSATION = ("mapping", "chat_messages", "messages")
 
 
@@ -69,6 +80,8 @@ class Export:
         self._source, self._today, self._day_of = text, today, day_of
         self._position = self._line = 0
         self.unread: list[str] = []  # where each thing stands that holds no text, as in results[3]
+        self.unread_fields: dict[str, None] = {}  # of the records that were read
+        self.left_out: list[LeftOut] = []
         found = list(self._walk(values[0] if len(values) == 1 else values, ""))
         # One store may hold several people's memories.
         has_several_users = len({user for _, user in found if user}) > 1
@@ -101,7 +114,7 @@ class Export:
             spot = f"{place}.{name}".lstrip(".")
             if name in inner:
                 for entry, whose in self._walk(value, spot):
-                    yield entry.retired() if _is_withdrawn(fields) else entry, whose or user
+                    yield entry.retired() if is_withdrawn(fields) else entry, whose or user
             elif not entries and value and not _BOOKKEEPING.search(name):
                 self.unread.append(spot)
 
@@ -111,38 +124,57 @@ class Export:
                 "these are whole conversations, not memories. Ask that assistant to list all that it "
                 "remembers about you, save the answer, and import that."
             )
+        entries, read = self._text_in(record)
+        if entries:
+            filled = (name for name, value in record.items() if value not in (None, "", [], {}))
+            known = (*read, *_lists_of_records_in(record))
+            self.unread_fields |= {
+                name: None for name in filled if name not in known and not is_understood(name)
+            }
+        return entries
+
+    def _text_in(self, record: dict[str, Any]) -> tuple[list[Entry], tuple[str, ...]]:
+        """With the fields that gave it."""
         if isinstance(observations := record.get("observations"), list):  # the MCP memory server's
             name, kind = (str(record.get(field) or "") for field in ("name", "entityType"))
             found = self._walk(observations or [kind], f"{name}.observations")
-            return [entry._replace(headings=(name, *entry.headings)) for entry, _ in found]
+            read = "observations", "name", "type", "" if observations else "entityType"
+            return [entry._replace(headings=(name, *entry.headings)) for entry, _ in found], read
         if isinstance(summary := record.get("conversations_memory"), str):  # Claude's
             projects = record.get("project_memories")
-            summaries = [summary, *(projects.values() if isinstance(projects, dict) else ())]
-            texts = [without_key_bodies(str(text)) for text in summaries]
-            return [entry for text in texts for entry in read_list(text, self._today).entries]
+            entries = self._markdown(summary)
+            for number, text in enumerate(projects.values() if isinstance(projects, dict) else (), 1):
+                entries += self._markdown(str(text), f"Claude project {number}")  # it gives only their ids
+            return entries, ("conversations_memory", "project_memories")
         if isinstance(path := record.get("path"), str) and path.endswith(".md") and record.get("content"):
-            return self._memory_file(path, str(record["content"]))
-        for value in map(record.get, _TEXT):
+            return self._memory_file(path, str(record["content"])), ("path", "content")
+        for name, value in ((name, record.get(name)) for name in _TEXT):
             if isinstance(value, str) and value.strip():
-                return [entry._replace(headings=_label_of(record, value)) for entry in self._entries(value)]
+                labels = _labels_of(record, value)
+                headings = tuple(filter(None, labels.values()))
+                return [entry._replace(headings=headings) for entry in self._entries(value)], (name, *labels)
             if isinstance(value, dict) and (inner := self._record(value)):
-                return [self._with_fields(entry, value) for entry in inner]
+                return [self._with_fields(entry, value) for entry in inner], (name,)
         for fields in _RELATIONS:
             if all(isinstance(record.get(name), str) for name in fields):
-                return self._entries(" ".join(record[name] for name in fields).replace("_", " "))
-        return []
+                source, relation, target = (record[name] for name in fields)
+                return self._entries(f"{source} {relation.replace('_', ' ')} {target}"), (*fields, "type")
+        return [], ()
 
     def _memory_file(self, path: str, text: str) -> list[Entry]:
         """Claude's. Only its header says whom its lines are about. [stated] marks the user's own word."""
-        line, text = self._line_of(text), without_key_bodies(plain_newlines(text))
-        page = read_page(path, Notes(text))
+        page = read_page(path, Notes(plain_newlines(text)))
         about = ": ".join(filter(None, [*page.aliases[:1], page.description])) or page.name
         return [
-            entry._replace(
-                text=entry.text.removeprefix("[stated] "), headings=(about, *entry.headings), start=line, end=0
-            )
-            for entry in read_list(text, self._today).entries
+            entry._replace(text=entry.text.removeprefix("[stated] ")) for entry in self._markdown(text, about)
         ]
+
+    def _markdown(self, text: str, about: str = "") -> list[Entry]:
+        line = self._line_of(text)
+        listed = read_list(".md", without_key_bodies(plain_newlines(text)), self._today)
+        self.left_out += [(why, line + 1) for why, _ in listed.left_out]
+        above = tuple(filter(None, (about, listed.title)))
+        return [entry._replace(headings=above + entry.headings, start=line, end=0) for entry in listed.entries]
 
     def _entries(self, text: str) -> list[Entry]:
         clean = "\n".join(line.rstrip() for line in plain_newlines(text).strip().split("\n"))
@@ -152,7 +184,7 @@ class Export:
         written = next(filter(None, (self._day(record.get(name)) for name in _WRITTEN)), entry.date)
         until = self._day(record.get("expiration_date")) or entry.marks.until
         dated = entry._replace(date=written, marks=Marks(until=until))
-        return dated.retired() if _is_withdrawn(record) or entry.is_superseded else dated
+        return dated.retired() if is_withdrawn(record) or entry.is_superseded else dated
 
     def _day(self, value: Any) -> str:
         if not isinstance(value, int | float) or isinstance(value, bool):
@@ -180,16 +212,20 @@ def _lists_of_records_in(record: dict[str, Any]) -> dict[str, Any]:
     return {name: record[name] for name in _LISTS if isinstance(record.get(name), list) and record[name]}
 
 
-def _is_withdrawn(record: dict[str, Any]) -> bool:
+def is_withdrawn(record: dict[str, Any]) -> bool:
     fields = {name.lower().replace("_", ""): value for name, value in record.items()}
     has_ended = any(str(fields.get(name)).lower() in _WITHDRAWN_STATES for name in _STATES)
     return has_ended or any(map(fields.get, _WITHDRAWN_IF_SET)) or fields.get("islatest") is False
 
 
-def _label_of(record: dict[str, Any], text: str) -> tuple[str, ...]:
-    """As in {"key": "birthday", "value": "3 May"}, where the text alone says too little."""
-    labels = (label.strip() for label in map(record.get, _LABELS) if isinstance(label, str))
-    return next(((label,) for label in labels if not _ID.fullmatch(label) and label not in text), ())
+def is_understood(field: str) -> bool:
+    return field.lower() in _UNDERSTOOD or field.lower().replace("_", "") in _UNDERSTOOD
+
+
+def _labels_of(record: dict[str, Any], text: str) -> dict[str, str]:
+    """By field, as in {"key": "birthday", "value": "3 May"}. One that the text repeats is empty."""
+    labels = {name: record[name].strip() for name in _LABELS if isinstance(record.get(name), str)}
+    return {name: "" if label in text else label for name, label in labels.items() if not _ID.fullmatch(label)}
 
 
 def _end_of_space(text: str, position: int) -> int:

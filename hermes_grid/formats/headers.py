@@ -39,6 +39,10 @@ _LONGEST = 60
 _PRIVATE_FIELD = re.compile(r"^\W*private\W*[:：](?!\W*(?:false|no|off|否)\b)", re.IGNORECASE | re.MULTILINE)
 _NOT_PRIVATE = ("", "false", "no", "off", "否")
 
+_NAMES, _TAGS = ("aliases", "alias", "name", "title"), ("tags", "tag", "keywords")
+_DATES, _DESCRIPTIONS = ("created", "date", "modified"), ("description", "summary")
+_OF_A_PAGE = ("private", *_NAMES, *_TAGS, *_DATES, *_DESCRIPTIONS)
+
 _HAS_TRIGGERS = re.compile(r"^triggers\s*[:：]", re.MULTILINE)
 
 
@@ -140,6 +144,7 @@ class Page(NamedTuple):
     tags: list[str]
     description: str
     date: str
+    other_fields: dict[str, Any]
 
 
 def read_page(path: str, notes: Notes) -> Page:
@@ -159,12 +164,11 @@ def read_page(path: str, notes: Notes) -> Page:
         path, title or name, is_private=str(fields.get("private", "")).lower() not in _NOT_PRIVATE
     )
     subject.own["keywords"] = _texts(fields, "keywords")
-    written = split_date(" ".join(_texts(fields, "created", "date", "modified")))[0]
-    description = " ".join(_texts(fields, "description", "summary"))
-    tags = _texts(fields, "tags", "tag", "keywords")
-    return Page(
-        subject, name, _texts(fields, "aliases", "alias", "name", "title"), tags, description, day or written
-    )
+    written = split_date(" ".join(_texts(fields, *_DATES)))[0]
+    description = " ".join(_texts(fields, *_DESCRIPTIONS))
+    tags = _texts(fields, *_TAGS)
+    others = {field: value for field, value in fields.items() if value and field not in _OF_A_PAGE}
+    return Page(subject, name, _texts(fields, *_NAMES), tags, description, day or written, others)
 
 
 def _texts(fields: dict[str, Any], *names: str) -> list[str]:

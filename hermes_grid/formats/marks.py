@@ -12,7 +12,7 @@ from typing import TypedDict
 
 from hermes_grid.errors import GridError
 from hermes_grid.messages import Message, Voice
-from hermes_grid.model import FLAGS, KINDS, Entry, Marks
+from hermes_grid.model import FLAGS, IMPORTED, KINDS, Entry, Marks
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.plain import one_line, preview
 
@@ -58,6 +58,8 @@ def read_marks(entry: Entry) -> Entry:
             date = day
         elif name == "superseded" and day:
             marks = marks._replace(is_superseded=True, retired_on=day)
+        elif name == IMPORTED and value.strip():
+            marks = marks._replace(origin=value.strip()).with_flags([*marks.flags, name])
         elif name == _EARLIER:
             marks = marks._replace(is_superseded=True, successors=clean_cues([value]))
         elif name in FLAGS and not value:
@@ -69,8 +71,9 @@ def read_marks(entry: Entry) -> Entry:
 
 def with_marks(text: str, marks: Marks, written: str = "") -> str:
     """`written` is for an entry whose date no heading gives."""
-    fields = [f"{name}: {value}" for name, value in _valued(marks, written).items() if value]
-    fields += [flag for flag in marks.flags if not (flag == "superseded" and marks.retired_on)]
+    valued = {name: value for name, value in _valued(marks, written).items() if value}
+    fields = [f"{name}: {value}" for name, value in valued.items()]
+    fields += [flag for flag in marks.flags if flag not in valued]
     # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
     if not fields and _split(text)[1] is None:
         return text
@@ -104,7 +107,7 @@ def clean_cues(given: list[str]) -> tuple[str, ...]:
 def _valued(marks: Marks, written: str) -> dict[str, str]:
     retired = {"superseded": marks.retired_on, _EARLIER: ", ".join(marks.successors)}
     stated = {"domain": marks.domain, "cues": ", ".join(marks.cues), "until": marks.until}
-    return {"written": written} | stated | retired
+    return {"written": written} | stated | retired | {IMPORTED: marks.origin}
 
 
 def _split(text: str) -> tuple[str, str | None]:

@@ -6,7 +6,7 @@ import functools
 import re
 from bisect import bisect
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import groupby, takewhile
 from textwrap import indent
 from typing import NamedTuple
 
@@ -76,7 +76,7 @@ class Notes:
         self.retires_by_mark = False  # else all that stands under Superseded is retired
         above: list[Heading] = []
         section, (date, names, is_users) = model.OTHER, _Group()
-        for block in markdown.read_blocks(self.lines, body_line(text), _bare_heading_level, ends_retired_entry):
+        for block in markdown.read_blocks(self.lines, body_line(text), bare_heading_level, ends_retired_entry):
             if block.kind == markdown.HEADING:
                 if block.level == 1 and not (self.title or self.headings or _is_structure(block.text)):
                     self.title = block.text
@@ -269,6 +269,28 @@ class Notes:
         return stop
 
 
+def written_out(entries: list[Entry], language: str) -> str:
+    """A new text that reads back as these entries. Those that stand under no heading come first."""
+
+    def place_of(entry: Entry) -> tuple[str, _Group]:
+        date = "" if entry.section in _UNDATED_SECTIONS else entry.date
+        group = _Group(date, tuple(map(inert, entry.headings)), entry.is_from_user_file)
+        return model.heading_of(entry.section, language), group
+
+    lines, above = [], ""
+    ordered = sorted(entries, key=lambda entry: place_of(entry) != ("", _Group()))
+    for (section, group), run in groupby(ordered, place_of):
+        if section and (section != above or group == _Group()):
+            lines += ["", f"## {section}"]
+        if group != _Group():
+            lines += ["", _heading_line(3 if section else 2, group)]
+        lines += [
+            bullet(with_marks(entry.text, entry.marks, "" if group.date else entry.date)) for entry in run
+        ]
+        above = section
+    return "\n".join([*lines, ""])
+
+
 def _heading_line(level: int, group: _Group) -> str:
     names = [model.FROM_USER, *group.headings] if group.is_from_user_file else group.headings
     topic = f"({model.HEADING_SEPARATOR.join(names)})" if names else ""
@@ -295,14 +317,18 @@ def _read_heading(text: str) -> tuple[str, str, str]:
     date, rest = split_date(text)
     if not date and text.startswith("(") and text.endswith(")"):  # earlier headings, whatever they are called
         return "", "", text
-    return date, "" if date else _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", text)), ""), rest
+    return date, "" if date else section_named(text), rest
+
+
+def section_named(heading: str) -> str:
+    return _SECTIONS.get(squeeze(_NUMBER_OR_REMARK.sub("", heading)), "")
 
 
 def _is_structure(heading: str) -> bool:
-    return squeeze(heading) in _SECTIONS or bool(_bare_heading_level(heading))
+    return squeeze(heading) in _SECTIONS or bool(bare_heading_level(heading))
 
 
-def _bare_heading_level(line: str) -> int:
+def bare_heading_level(line: str) -> int:
     """Text pasted from a web page loses its # marks, but a section's name or a date still stands alone."""
     if len(line) > _SHORT_LINE or line[:1].isspace():
         return 0

@@ -1,16 +1,12 @@
-"""What a line of a loosely typed file is: a title, one that says nothing, or the rest of the line above."""
+"""What a line of a loosely typed file is: a name, a title that says nothing, or the rest of the line above."""
 
 from __future__ import annotations
 
 import re
 
 from hermes_grid.guess.lasting import urgency_of
-from hermes_grid.text.fold import is_unspaced
 
-_LIST_WORD = re.compile(
-    r"\b(?:memories|notes|facts|export(?:ed)?|(?:things|what) .*about)\b|记忆|記憶|笔记|导出|清单"
-)
-_FEW_WORDS = re.compile(r"[A-Za-z'’&]+(?: [A-Za-z'’&]+)?(?: (?:of|&|and) [A-Za-z]+)?|[\u3400-\u9fff]{1,5}")
+_FEW_WORDS = re.compile(r"[A-Za-z'’&]+(?: [A-Za-z'’&]+){0,2}|[\u3400-\u9fff]{1,5}")
 _SUBJECT = re.compile(
     r"memor(?:y|ies)|notes?|facts?|context|know[ns]?|remember(?:s|ed)?|about|export(?:ed)?|list|info|md|log"
     r"|记忆|記憶|笔记|备忘录?|事实|信息|关于|记得|记住|导出|列表|清单|日志"
@@ -26,9 +22,6 @@ _FILLER = re.compile(
 _EMPTY_WORD = re.compile(
     rf"(?<![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})(?![a-z])|(?![a-z])(?:{_SUBJECT.pattern}|{_FILLER.pattern})"
 )
-_NEED_MORE = ("a", "an", "the", "and", "or", "of", "to", "from", "by", "with", "for", "at", "is", "was")
-_SHORTEST_WRAPPED = 50  # columns
-SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", ";", "；")
 
 
 def says_nothing(title: str) -> bool:
@@ -36,23 +29,9 @@ def says_nothing(title: str) -> bool:
     return bool(_SUBJECT.search(lowered)) and not any(map(str.isalpha, _EMPTY_WORD.sub("", lowered)))
 
 
-def names_a_list(line: str) -> bool:
-    return bool(_LIST_WORD.search(line.lower())) and not urgency_of(line)
-
-
 def is_mere_name(line: str) -> bool:
     """Too short to be a fact."""
     return bool(_FEW_WORDS.fullmatch(line)) and not urgency_of(line)
-
-
-def runs_on(previous: str, line: str) -> bool:
-    if previous.endswith((",", "，", "、")):
-        return True
-    if len(previous) + sum(map(is_unspaced, previous)) < _SHORTEST_WRAPPED or previous.endswith(SENTENCE_ENDS):
-        return False
-    if is_unspaced(previous[-1]):  # no capital shows where a sentence begins
-        return True
-    return line.split()[0].islower() or previous.split()[-1] in _NEED_MORE or previous.count("**") == 1
 
 
 def is_wrapped(previous: str, line: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"19 {unicodedata.unidata_version}"
+VERSION = f"20 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -43,13 +43,14 @@ TABLES = (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
         flags TEXT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT,
         is_untidied INT, names TEXT, retired_on TEXT, successors TEXT, domain TEXT, key TEXT,
-        amended_on TEXT, digest INT)""",
+        origin TEXT, amended_on TEXT, digest INT)""",
     "CREATE TABLE orders (file INTEGER PRIMARY KEY, slots, positions, starts, ends, digests)",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     "CREATE INDEX core_rules ON entries (id) WHERE section = 'rules'",
     "CREATE INDEX standing_entries ON entries (urgency, length(headings || text)) WHERE urgency",
     "CREATE INDEX entries_by_key ON entries (key)",
     "CREATE INDEX entries_by_digest ON entries (digest)",
+    "CREATE INDEX final_entries ON entries (key) WHERE instr(flags, 'final')",
     "CREATE INDEX earlier_versions ON entries (id) WHERE successors != ''",
     "CREATE INDEX untidied_entries ON entries (date) WHERE is_untidied",
     "CREATE TABLE aliases (key TEXT, entry INT, name TEXT, other TEXT)",

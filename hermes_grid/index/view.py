@@ -426,6 +426,15 @@ class View:
         """The notes that have this key, retired ones too."""
         return self._placed(self._db.execute("SELECT id FROM entries WHERE key = ?", (key,)))
 
+    def final_keys(self) -> set[str]:
+        """Of the notes that were retired, amended or made private in every copy."""
+        return {key for (key,) in self._db.execute("SELECT key FROM entries WHERE instr(flags, 'final')")}
+
+    def imports(self) -> list[str]:
+        """The names of those that still have notes here."""
+        rows = self._db.execute("SELECT DISTINCT origin FROM entries WHERE origin != '' ORDER BY origin")
+        return [name for (name,) in rows if self.caller.is_alone]
+
     def entries_digested(self, digests: Iterable[int]) -> list[tuple[str, Entry]]:
         """The notes that have these digests, retired ones too."""
         return self._placed(self._db.among("SELECT id FROM entries WHERE digest", digests))

@@ -29,7 +29,6 @@ _MOST_NEW = 3
 _LEFT_OUT_ROOM = 70
 _SHORTEST_EXCERPT = 200
 _LONGEST_NAME = 80
-_LONGEST_TOPIC = 160
 
 
 class DomainText:
@@ -153,7 +152,7 @@ class DomainText:
             name = ""
         else:
             name = model.heading_of(_role(entry), self.tree.settings.language)
-        label = " ".join(filter(None, [name, clip(entry.topic, _LONGEST_TOPIC), entry.date]))
+        label = " ".join(filter(None, [name, clip(entry.topic, model.LONGEST_TOPIC), entry.date]))
         source = entry.marks.source and source_of(self.tree, entry)
         label = " · ".join(filter(None, [label or self.tree.say("Notes"), source]))
         return self.tree.say("{label}:", label=label)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hermes_grid import places, recall
+from hermes_grid import model, places, recall
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
@@ -31,7 +31,6 @@ REWRITTEN = Message(
 )
 _BULLET = r"(?<![^\n])- .*\n(?:\n*  .*\n)*"
 _LABEL = re.compile(r"^- (?:\[[^\]\n]*\] )?")  # a text that opens with a bracket has a label before it
-_LONGEST_TOPIC = 130
 _MOST_LOOKED_UP = 10
 
 
@@ -97,7 +96,7 @@ def changed_notes(view: View, given: Given) -> tuple[list[str], list[Placed]]:
 
 def _forms(text: str) -> list[str]:
     """A note that came by itself has its headings before it."""
-    return [text, *(text[found.end() :] for found in re.finditer(": ", text[:_LONGEST_TOPIC]))]
+    return [text, *(text[found.end() :] for found in re.finditer(": ", text[: model.LONGEST_TOPIC + 2]))]
 
 
 def _is_live(view: View, entry: Entry) -> bool:

@@ -10,7 +10,6 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import HOW_TO_READ, is_amended
 from hermes_grid.text.plain import bullet, clip
 
-_LONGEST_TOPIC = 120
 _SHORTEST_EXCERPT = 100
 _LONGEST_NEVER_CUT = 1000
 
@@ -90,7 +89,7 @@ def note_line(tree: Tree, path: str, entry: Entry) -> str:
     place = places.slug_of(path) if path.startswith(places.DOMAINS) else path
     is_unfiled = path == places.INBOX or path in tree.layout.entry_files
     label = " · ".join(filter(None, [entry.date, "" if is_unfiled else place, source_of(tree, entry)]))
-    text = f"{clip(entry.topic, _LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
+    text = f"{clip(entry.topic, model.LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
     if not label and text.startswith("["):  # or that would be read as its label
         label = tree.say("undated")
     return bullet(f"[{label}] {text}" if label else text)

@@ -58,6 +58,7 @@ class Record:
     time: float = field(default_factory=time.time)
     token: str = field(default_factory=lambda: os.urandom(6).hex())
     id: int = 0
+    origin: str = ""  # of an import: the name in its notes' marks
 
     @property
     def is_observed(self) -> bool:
@@ -67,9 +68,8 @@ class Record:
 
 def write_pending(home: str, record: Record) -> None:
     """From here on the change counts as made: whoever finds the record finishes it."""
-    summary = {
-        name: getattr(record, name) for name in ("command", "notes", "undoes", "is_kept", "time", "token")
-    }
+    kept = ("command", "notes", "undoes", "is_kept", "time", "token", "origin")
+    summary = {name: getattr(record, name) for name in kept}
     steps = [step.cut() for step in record.steps]
     summary["steps"] = [{"path": step.path, "moved_from": step.moved_from, "gaps": step.gaps} for step in steps]
     packed = io.BytesIO()
@@ -146,6 +146,7 @@ def read_record(home: str, number: int, *, with_files: bool | tuple[str, ...] = 
         steps = [_read_step(fields, files) for fields in summary["steps"]]
         facts = [summary[name] for name in ("undoes", "is_kept", "time", "token")]
         record = Record(summary["command"], summary["notes"], steps, *facts)
+        record.origin = str(summary.get("origin", ""))
         paths = [path for step in steps for path in (step.path, step.moved_from) if path]
         is_sound = record.token.isalnum() and all(map(places.is_writable_place, paths))
     except (

@@ -31,7 +31,7 @@ _CODE = r"(?P<code>```.*?```|~~~.*?~~~|`[^`\n]+`)"
 # In "100%% sure" and "%%d", the signs are text.
 _COMMENT = rf"(?s){_CODE}| ?(?<![A-Za-z0-9%\"'])%%.*?%%(?![A-Za-z0-9])"
 _MARKER_LINE = rf"(?m)(?s:{_CODE})|^[ \t]*(?:\|{{7}} (?s:.*?)\n={{7}}|[<>]{{7}}(?: .*)?|={{7}})$\n?"
-_DREAM = r"(?s)<!-- (openclaw:dreaming:[\w-]+):start -->.*?<!-- \1:end -->"
+DREAM = r"(?s)<!-- (openclaw:dreaming:[\w-]+):start -->.*?<!-- \1:end -->"
 _ANY_COMMENT = rf"(?s){_CODE}|%%.*?(?:%%|\Z)|<!--.*?-->"
 
 
@@ -121,7 +121,7 @@ def without_dreams(document: str) -> str:
     """Less what OpenClaw has not yet accepted as memory. Each line keeps its number."""
     if "openclaw:dreaming:" not in document:
         return document
-    return re.sub(_DREAM, lambda found: "\n" * found[0].count("\n"), document)
+    return re.sub(DREAM, lambda found: "\n" * found[0].count("\n"), document)
 
 
 def without_comments(document: str) -> str:

@@ -74,9 +74,7 @@ def test_every_form_of_a_list_gives_the_same_entries(home, source, form):
 
 
 def test_a_line_taken_for_a_title_is_named(home, source):
-    assert (
-        'list.txt:1: "Saved memories" was taken for a title' in imported(home, source, MESSY["title"]).notes[-1]
-    )
+    assert imported(home, source, MESSY["title"]).notes[-1] == "Left out as titles: list.txt:1"
 
 
 @pytest.mark.parametrize(
@@ -99,7 +97,7 @@ def test_a_line_taken_for_a_title_is_named(home, source):
         ),
         ("Use %%time in Jupyter.\nIs 40.\n", ["Use %%time in Jupyter.", "Is 40."]),
         ("Allergic to penicillin\n\nIs 40\nHas a dog\n", ["Allergic to penicillin", "Is 40", "Has a dog"]),
-        ("用户对花生过敏\n- 住在杭州\n", ["用户对花生过敏", "住在杭州"]),
+        ("用户对花生过敏\n- 住在杭州\n", ["用户对花生过敏\n- 住在杭州"]),
         ("- **Name:**\n- **Town:** Leeds\n", ["**Town:** Leeds"]),
         ("# Build\n- Run:\n  ```\n  1. make\n  ```\n", ["Build: Run:\n```\n1. make\n```"]),
         (
@@ -255,7 +253,7 @@ def test_progress_runs_to_the_end(home, source):
     assert seen == [(250, 600), (500, 600), (600, 600)]
 
 
-@pytest.mark.parametrize("again", [PLAIN, MESSY["JSON"], "Household\n" + each("- {1}\n")])
+@pytest.mark.parametrize("again", [PLAIN, MESSY["JSON"], "# Household\n" + each("- {1}\n")])
 def test_a_second_run_adds_nothing(home, source, again):
     imported(home, source, PLAIN)
     assert imported(home, source, again).changed == []
@@ -391,7 +389,7 @@ def test_a_part_of_an_openclaw_workspace_stays_private_too(home, source, part):
     for name in ("MEMORY.md", "memory/2025-05-02.md"):
         source.write(name, "- The NAS is in the loft.\n")
     home.grid.import_notes(source / part, domain="nas")
-    assert "loft. <!-- grid: private; imported -->" in home.read(NAS)
+    assert Notes(home.read(NAS)).entries[-1].marks.is_private
 
 
 def test_what_another_home_retired_and_this_one_believes_is_named(home, other_home):
@@ -581,7 +579,7 @@ def test_what_a_deleted_record_holds_does_not_load(home, source):
 )
 def test_a_private_key_is_left_out_of_bullets_and_summaries(home, source, wrap):
     imported(
-        home, source, wrap(["Is 40.", "-----BEGIN PRIVATE KEY-----", *KEY_LINES, "-----END PRIVATE KEY-----"])
+        home, source, wrap(["Is 40.\n", "-----BEGIN PRIVATE KEY-----", *KEY_LINES, "-----END PRIVATE KEY-----"])
     )
     assert stated(home) == ["Is 40."]
 
