@@ -22,7 +22,7 @@ LONGEST_PAUSE = 6  # seconds before a turn; two make more than a look is trusted
 
 
 def importing(scripts: Path, scratch: Path) -> dict[str, str]:
-    times: dict[int, list[float]] = {500: [], 5000: []}
+    times: dict[int, list[float]] = {5000: [], 50_000: []}
     for facts in list(times) * 3:
         home, source = scratch / "home", scratch / "facts.txt"
         shutil.rmtree(home, ignore_errors=True)
@@ -34,7 +34,7 @@ def importing(scripts: Path, scratch: Path) -> dict[str, str]:
         assert f"{facts:,}" in cost.output or str(facts) in cost.output, cost.output
         times[facts].append(cost.seconds)
     small, large = map(median, times.values())
-    return {"Importing 500 → 5,000 facts": f"{small:.2f} → {large:.2f} s, {large / small:.1f}×"}
+    return {"Importing 5,000 → 50,000 facts": f"{small:.2f} → {large:.2f} s, {large / small:.1f}×"}
 
 
 def linking(scripts: Path, scratch: Path) -> dict[str, str]:

@@ -61,7 +61,7 @@ class Marks(NamedTuple):
     is_harmless: bool = False  # it is no safety limit, however it is worded
     is_released: bool = False  # it is no attack, however it is worded
     is_unsure: bool = False  # tidying left open whether it is a rule
-    is_final: bool = False  # it was retired, amended or made private with no other copy left as it was
+    is_final: bool = False  # it was retired, amended or made private in every copy, so a merge brings none back
     is_again: bool = False  # it was saved after such a decision about the same words
     origin: str = ""  # the name of the import that brought it
     retired_on: str = ""
@@ -198,6 +198,7 @@ class Entry(NamedTuple):
 
     def retired(self, day: str = "", successors: tuple[str, ...] = ()) -> "Entry":
         marks = self.marks.of_audience._replace(is_superseded=True, retired_on=day, successors=successors)
+        marks = marks._replace(is_again=self.marks.is_again)
         if successors and self.marks.kind == SAFETY:  # the new text may have left the limit out
             marks = marks._replace(kind=SAFETY)
         return self._replace(section=SUPERSEDED, marks=marks)

@@ -9,6 +9,7 @@ MEMORY = "memories/MEMORY.md"
 USER = "memories/USER.md"
 ENTRY_LISTS = (MEMORY, USER)
 HOT_MARKS = "memories/marks.md"  # what was stated about their entries
+ERASED = "memories/erased.md"  # fingerprints, by which another machine erases the same notes
 SETTINGS = "grid.yaml"
 CONFIG = "config.yaml"  # Hermes' own settings
 DIRECTORY = "DIRECTORY.md"

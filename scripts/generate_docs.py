@@ -41,11 +41,15 @@ For shell completion, add one line to your shell's start-up file:
 CHECKS = """\
 # Checks
 
-`hermes-grid check` prints nothing when all is well. Errors and warnings make it exit 1. Advice shows only with
-`--all` or `--json`.
+`hermes-grid check` prints nothing when all is well. Errors and warnings make it exit 1. Advice is listed only
+with `--all` or `--json`.
 
-`--fix` mends the rules marked below, as one change that `undo` takes back. The exception is
-`open-vault`, a change of mode: the old mode is printed. It never settles a contradiction or archives a skill.
+A rule with a star rests on a guess. In notes from elsewhere (imports, pages, the archive and skills) it is
+always advice. `check` sums such advice up in one line for each source.
+
+`--fix` mends the rules marked below, as one change that `undo` takes back. `overruled-note` is a change of
+its own, and `open-vault` prints the old mode. Nothing brings erased words back. It never settles a
+contradiction or archives a skill.
 
 To switch a rule off everywhere, list it under `ignore_rules` in `grid.yaml`. For one line, put
 `<!-- hermes-grid:allow RULE -->` on that line or alone above it. In front matter, use
@@ -145,7 +149,8 @@ def describe_example(example: Example) -> str:
 def checks_page() -> str:
     rows, examples = "", ""
     for name, rule in sorted(RULES.items()):
-        rows += f"| `{name}` | {rule.severity} | {rule.finds} | {'yes' if rule.fix else ''} |\n"
+        severity = f"{rule.severity}\\*" if rule.guesses else rule.severity
+        rows += f"| `{name}` | {severity} | {rule.finds} | {'yes' if rule.fix else ''} |\n"
         examples += f"\n### `{name}`\n\n"
         examples += f"- Fails: {describe_example(rule.fails)}\n- Passes: {describe_example(rule.passes)}\n"
     return f"{CHECKS}{rows}{EXAMPLES}{examples}"
@@ -166,7 +171,7 @@ def describe_method(method: ast.FunctionDef, types: dict[str, type]) -> str:
         argument.annotation = None
     signature = ast.unparse(method.args).removeprefix("self").lstrip(", ").replace("'", '"')
     lines = ["", f"### `{method.name}`", "", f"`{method.name}({signature})`", "", ast.get_docstring(method)]
-    if (result := ast.unparse(method.returns)) != "Outcome":
+    if (result := ast.unparse(method.returns)) not in ("Outcome", "str"):
         lead = "a list, each item with " if result.startswith("list[") else ""
         lines += ["", f"Returns {lead}{fields_of(types[result.removeprefix('list[').rstrip(']')])}."]
     return "\n".join(lines) + "\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Final, Literal
 
@@ -22,6 +23,7 @@ class Finding:
     path: str
     line: int
     message: str
+    source: str = ""  # of advice that rests on a guess: the import, folder or file that it is about
 
 
 def in_brief(findings: list[Finding], voice: Voice) -> tuple[list[Finding], list[str]]:
@@ -41,3 +43,18 @@ def in_brief(findings: list[Finding], voice: Voice) -> tuple[list[Finding], list
         for name, own in rest.items()
     ]
     return [finding for finding in findings if finding.severity != ADVICE and finding not in hidden], summaries
+
+
+def guesses_in_brief(findings: list[Finding], voice: Voice) -> list[str]:
+    """A line for each source."""
+    by_source: dict[str, Counter[str]] = {}
+    for finding in (finding for finding in findings if finding.source):
+        by_source.setdefault(finding.source, Counter())[finding.rule] += 1
+    return [
+        voice.say(
+            "{source}: advice that may not apply ({rules}). `hermes-grid check --all` lists it.",
+            source=source,
+            rules=[f"{name} {number:,}" for name, number in rules.most_common()],
+        )
+        for source, rules in by_source.items()
+    ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from hermes_grid.checks.example import Example
 from hermes_grid.checks.finding import Finding, Severity
@@ -42,18 +42,18 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class ModeChange:
-    """A fix that the history cannot record. It returns a note that tells how things were."""
+class Apart:
+    """A fix that the history cannot record with the edits. It runs after them, and says what it did."""
 
-    apply: Callable[[Tree], str]
+    apply: Callable[[Tree], list[Message]]
 
 
-Fix = Edit | ModeChange
+Fix = Edit | Apart
 
 
 def mend(view: View, due: dict[Fix, list[Finding]], findings: list[Finding]) -> list[str]:
     """All edits are one change, so one `undo` takes them back. One that is refused does not stop the others."""
-    notes = [fix.apply(view.tree) for fix in due if isinstance(fix, ModeChange)]
+    notes = []
     edits = [fix for fix in due if isinstance(fix, Edit)]
     while edits:
         running = None
@@ -74,12 +74,25 @@ def mend(view: View, due: dict[Fix, list[Finding]], findings: list[Finding]) -> 
     return notes
 
 
+def mend_apart(tree: Tree, due: dict[Fix, list[Finding]]) -> list[str]:
+    notes: list[str] = []
+    for fix in (fix for fix in due if isinstance(fix, Apart)):
+        try:
+            notes += map(tree.say, fix.apply(tree))
+        except GridError as error:
+            notes.append(tree.say("Could not fix {reason}", reason=error.reason))
+    return notes
+
+
 class Problem(NamedTuple):
     path: str  # inside the tree
     line: int
     message: Message
 
 
+Guessing = Literal["always", "in others' notes"]
+ALWAYS: Final = "always"
+IN_OTHERS_NOTES: Final = "in others' notes"
 Logic = Callable[[Survey], Iterator[Problem]]
 
 
@@ -92,13 +105,21 @@ class Rule:
     passes: Example
     fix: Fix | None
     problems: Logic
+    guesses: Guessing | None  # where its findings are only advice
 
 
 def rule(
-    name: str, severity: Severity, finds: str, *, fails: Example, passes: Example, fix: Fix | None = None
+    name: str,
+    severity: Severity,
+    finds: str,
+    *,
+    fails: Example,
+    passes: Example,
+    fix: Fix | None = None,
+    guesses: Guessing | None = None,
 ) -> Callable[[Logic], Rule]:
     """Make a function a rule. `fails` must raise this rule and no other, and `passes` must raise none.
 
     Names are public. None may hold a word that Hermes' scanner bans in a comment, such as "secret" or "ignore".
     """
-    return lambda problems: Rule(name, severity, finds, fails, passes, fix, problems)
+    return lambda problems: Rule(name, severity, finds, fails, passes, fix, problems, guesses)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from hermes_grid.checks.finding import ADVICE, ERROR, WARNING, Finding
-from hermes_grid.checks.rule import Edit, Fix, Rule, mend
+from hermes_grid.checks.rule import ALWAYS, Apart, Edit, Fix, Rule, mend, mend_apart
 from hermes_grid.checks.rules import (
     advice,
     consistency,
@@ -64,10 +64,19 @@ def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = Fa
     findings = _findings(view)
     fixed = mend(view, _due(findings, fixable, is_unattended), findings)
     if fixed and not view.tree.dry_run:
-        view.refresh()
-        view.refresh_pages()
-        findings = _findings(view)
+        findings = _findings_now(view)
+    due = _due(findings, fixable, is_unattended)
+    if any(isinstance(fix, Apart) for fix in due):
+        view.close()  # erasing a note deletes the cache
+        fixed += mend_apart(view.tree, due)
+        findings = run_job(view.tree, _findings_now)
     return Report(findings, fixed)
+
+
+def _findings_now(view: View) -> list[Finding]:
+    view.refresh()
+    view.refresh_pages()
+    return _findings(view)
 
 
 def _labels_of(report: Report, home: str) -> dict[str, str]:
@@ -86,9 +95,10 @@ def _run(rule: Rule, survey: Survey) -> Iterator[Finding]:
     for problem in rule.problems(survey):
         message = survey.tree.say(problem.message)
         message = message[:1].upper() + message[1:]  # an error is worded to follow the name of its file
-        yield Finding(
-            rule.name, rule.severity, survey.tree.absolute(problem.path), max(problem.line, 1), message
-        )
+        source = survey.foreign_source(problem.path, problem.line) if rule.guesses else ""
+        source = source or (problem.path if rule.guesses == ALWAYS else "")
+        severity, path = ADVICE if source else rule.severity, survey.tree.absolute(problem.path)
+        yield Finding(rule.name, severity, path, max(problem.line, 1), message, source)
 
 
 def _findings(view: View) -> list[Finding]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import TypeVar, cast
 
-from hermes_grid import places
+from hermes_grid import model, places
 from hermes_grid.checks.finding import Finding
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
@@ -61,7 +61,7 @@ class Survey:
         """Every markdown file that is the user's."""
         files = self.view.files(kinds.SOUL, kinds.HOT, kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED)
         paths = [file.path for file in files] + [skill.path for skill in self.skills]
-        return sorted([*paths, *filter(self.tree.exists, (places.INDEX, places.HOT_MARKS))])
+        return sorted([*paths, *filter(self.tree.exists, (places.INDEX, places.HOT_MARKS, places.ERASED))])
 
     @cached_property
     def entries(self) -> list[tuple[str, Entry]]:
@@ -95,6 +95,19 @@ class Survey:
 
     def hot_entries(self, path: str) -> list[Entry]:
         return [entry for entry in hot.read_entries(self.text(path)) if not is_pointer(entry.text)]
+
+    def foreign_source(self, path: str, line: int) -> str:
+        """The import or the folder of pages that the line came with. Empty if it was written for this agent."""
+        file = self.view.file_at(path)
+        entry = self.view.entry_on(file, line) if file else None
+        if entry and entry.marks.source == model.IMPORTED:
+            return entry.marks.origin or path
+        is_foreign = file and file.kind in (kinds.PAGE, kinds.ARCHIVED, kinds.SKILL)
+        own_folders = (places.OLDER, *self.tree.layout.note_folders)
+        is_agents = path.startswith(tuple(f"{folder}/" for folder in own_folders))
+        if is_agents or not is_foreign:
+            return ""
+        return "/".join(path.split("/")[:-1][:2]) or path
 
     def line_with(self, path: str, text: str) -> int:
         return self.text(path).partition(text)[0].count("\n") + 1 if text in self.text(path) else 1

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hermes_grid import checks, edits, hosts, places
-from hermes_grid.checks.finding import ADVICE, ERROR, WARNING, in_brief
+from hermes_grid.checks.finding import ADVICE, ERROR, WARNING, guesses_in_brief, in_brief
 from hermes_grid.cli import console
 from hermes_grid.cli.common import DRY_RUN, Session, WrongUsageError, command
 from hermes_grid.errors import GridError, about
@@ -90,7 +90,8 @@ def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> in
     """Look for faults. Prints nothing when all is well."""
     grid = session.grid
     report = grid.run_without_index(checks.run.scheduled_check, fix=fix) if scheduled else grid.check(fix=fix)
-    session.show(report, _report_lines(session, report, with_advice))
+    guesses = [] if with_advice or scheduled else guesses_in_brief(report.findings, session.voice)
+    session.show(report, _report_lines(session, report, with_advice) + guesses)
     return int(not (report.ok or scheduled))
 
 

@@ -27,6 +27,7 @@ def editing(view: View, command: str) -> Iterator[Change]:
         view.refresh()  # another writer may have gone first while we waited
         if change.usage.is_first_look:
             change.usage.see_entries([entry.text for _, entry in view.for_owner().all_entries(kinds.HOT)])
+        change.final_keys = view.final_keys()
         yield change
         drop_departed(change)
         if change.has_new_domain:

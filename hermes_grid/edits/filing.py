@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from hermes_grid import model, places
 from hermes_grid.errors import GridError, about
+from hermes_grid.formats.erased import Erased
 from hermes_grid.formats.header_edit import new_domain_text, with_field
 from hermes_grid.formats.headers import read_domain, read_page, slugify
 from hermes_grid.formats.notes import Notes
@@ -48,10 +49,11 @@ class Filing:
         """If one is refused, none is filed."""
         change, texts = self.change, dict[str, str]()
         started: dict[str, str] = {}
+        erased = Erased(own_files.load_text(change.tree.home, places.ERASED))
         for (path, section), entries in self._waiting.items():
             if path not in texts and (name := _name_of_new_domain(change, path, entries)):
                 started[path], texts[path] = name, _new_domain(name)
-            entries = [entry.with_marks(domain="") for entry in entries]
+            entries = [_as_filed(change, erased, entry) for entry in entries]
             notes = Notes(texts[path]) if path in texts else editable_notes(change, path)
             coming, arriving = {entry.text for entry in entries}, {_identity(e): e for e in entries}
             present = {_identity(e): e for e in notes.entries if e.text in coming and e.section == section}
@@ -70,6 +72,13 @@ class Filing:
             change.has_new_domain = True
             change.note('Started the domain "{name}" in {path}.', name=name, path=path)
         self._waiting = {}
+
+
+def _as_filed(change: Change, erased: Erased, entry: Entry) -> Entry:
+    """A machine that knows of a decision and saves the same words means them anew."""
+    is_decided = change.final_keys and not entry.marks.is_final and entry.key in change.final_keys
+    is_again = (is_decided and not entry.is_superseded) or erased.day_of(entry)
+    return entry.with_marks(domain="", is_again=entry.marks.is_again or bool(is_again))
 
 
 def _name_of_new_domain(change: Change, path: str, entries: list[Entry]) -> str:

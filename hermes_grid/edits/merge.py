@@ -12,6 +12,7 @@ from hermes_grid import model, places
 from hermes_grid.edits.filing import older_pages_of
 from hermes_grid.errors import GridError
 from hermes_grid.formats.checkpoint import find_checkpoints
+from hermes_grid.formats.erased import Erased
 from hermes_grid.formats.generated import BLOCKS, GeneratedBlock
 from hermes_grid.formats.marks import hot_marks_text, read_hot_marks
 from hermes_grid.formats.merging import Merged, Moved, is_one_document, merge_hot, merge_notes, quoted
@@ -55,26 +56,52 @@ class Merger:
 
     def merged(self, conflict: Conflict) -> Merged:
         """Raises GridError with what to choose."""
-        path, sides = conflict.path, self._sides(conflict)
+        sides = self._sides(conflict)
+        if not _is_as_git_left_it(sides):
+            return self._merged(conflict.path, sides)
+        # Git lines up equal headings, and so may put one side's notes into another section.
+        whole = Sides(sides.originals[0], sides.originals[1], sides.base)
+        first, second = (whole, sides) if any(Notes(text).strays for text in sides[:2]) else (sides, whole)
+        try:
+            return self._merged(conflict.path, first)
+        except GridError:
+            return self._merged(conflict.path, second)
+
+    def _merged(self, path: str, sides: Sides) -> Merged:
         if path.startswith(f"{places.SKILLS}/"):
             raise GridError("the steps of a skill have an order. Choose one.")
         if path == places.HOT_MARKS:
             marks = read_hot_marks(f"{sides.ours}\n{sides.theirs}")
             added = len(marks) - len(read_hot_marks(sides.ours))
             return Merged(hot_marks_text(marks, self._tree.settings.language), added, [])
-        if path in self._tree.layout.entry_files and not all(map(is_one_document, sides[:2])):
-            return merge_hot(sides, self._left_hot(has_base=sides.base is not None), self._demoted)
+        if path == places.ERASED:
+            return Merged(Erased(f"{sides.ours}\n{sides.theirs}").text(self._tree.settings.language), 0, [])
         if path in BLOCKS:
             sides = _with_our_block(sides, BLOCKS[path])
-        if path in self._tree.layout.entry_files:
-            moved = self._left_hot(has_base=sides.base is not None)
-        elif path == places.INBOX:  # tidying takes its entries to the other domains
-            moved = _with_their_dates(entry for other, entry in self._in_domains if other != path)
-        else:
-            moved = _with_their_dates(
-                entry for _, entry in self._in_pages(older_pages_of(self._tree.home, path))
-            )
+        moved = self._moved_from(path, has_base=sides.base is not None)
+        corrections = {key for _, entry in self._in_domains for key in entry.marks.successors}
+        moved = moved._replace(is_erased=self.is_erased, corrections=corrections)
+        if path in self._tree.layout.entry_files and not all(map(is_one_document, sides[:2])):
+            return merge_hot(sides, moved, self._demoted)
         return merge_notes(sides, moved, self._tree.settings.language)
+
+    def is_erased(self, entry: Entry) -> bool:
+        day = self._erased.day_of(entry)
+        written = Usage(self._tree.home).entry_written_here(entry.text) if day else 0
+        return bool(day) and max(entry.date, self._tree.day_of(written) if written else "") <= day
+
+    @cached_property
+    def _erased(self) -> Erased:
+        paths = [places.ERASED, *(conflict.copy for conflict in self.copies if conflict.path == places.ERASED)]
+        return Erased("\n".join(self._read(path) or "" for path in paths))
+
+    def _moved_from(self, path: str, *, has_base: bool) -> Moved:
+        if path in self._tree.layout.entry_files:
+            return self._left_hot(has_base=has_base)
+        # Tidying empties the inbox. Of two other domains, only the base can tell which had a note first.
+        if path == places.INBOX or (has_base and path.startswith(places.DOMAINS)):
+            return _with_their_dates(entry for other, entry in self._in_domains if other != path)
+        return _with_their_dates(entry for _, entry in self._in_pages(older_pages_of(self._tree.home, path)))
 
     def _sides(self, conflict: Conflict) -> Sides:
         text = self._read(conflict.path) or ""
@@ -125,6 +152,15 @@ class Merger:
         return Moved(days.keys()) if has_base else Moved(days.keys(), is_saved_anew)
 
 
+def _is_as_git_left_it(sides: Sides) -> bool:
+    """Whether no line has been added since, and none deleted that either machine wrote or both had."""
+    if len(sides.originals) < 2:
+        return False
+    ours, theirs, base = (set(text.split("\n")) for text in (*sides.originals, sides.base or ""))
+    present = set(f"{sides.ours}\n{sides.theirs}".split("\n"))
+    return (ours & theirs) | (ours - base) | (theirs - base) <= present <= ours | theirs
+
+
 def _was_demoted(entry: Entry) -> bool:
     return entry.section == model.DEMOTED or bool(find_checkpoints(entry.text))
 
@@ -160,7 +196,10 @@ def merge_conflicts(view: View, change: Change, marked: list[str]) -> bool:
             continue  # `check` says what to choose
         if conflict.copy:
             change.write_bytes(conflict.copy, None)
-        _note(change, conflict, merged)
+        left_out = [entry for entry in merged.left_out if not merger.is_erased(entry)]
+        if left_out != merged.left_out:
+            change.record.is_kept = False  # or the history would hold what was erased
+        _note(change, conflict, merged._replace(left_out=left_out))
         is_any_merged = True
     return is_any_merged
 

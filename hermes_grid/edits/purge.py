@@ -25,6 +25,7 @@ from hermes_grid.edits.overwritten import all_expected
 from hermes_grid.edits.revise import not_ours_to_edit
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.errors import GridError
+from hermes_grid.formats.erased import Erased
 from hermes_grid.formats.masking import masked
 from hermes_grid.guess.restating import is_echo, restates, statements_of
 from hermes_grid.index import kinds
@@ -61,6 +62,7 @@ def purge(view: View, words: str) -> Outcome:
         traces = Traces(tree, words, [entry for _, entry in doomed])
         _bridge(view, change, doomed)
         _erase(change, doomed, words)
+        _leave_fingerprints(change, doomed)
         kept = kept_marks(change)
         save_marks(change, {key: e for key, e in kept.items() if not traces.are_in(", ".join(e.marks.cues))})
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in doomed)]))
@@ -162,6 +164,14 @@ def _erase(change: Change, doomed: list[tuple[str, Entry]], words: str) -> None:
             take_out(change, path, entries)
             notes = editable_notes(change, path)
             change.write(path, notes.without_empty_headings(lambda heading: holds_whole(heading, words)))
+
+
+def _leave_fingerprints(change: Change, doomed: list[tuple[str, Entry]]) -> None:
+    erased = Erased(change.read(places.ERASED) or "")
+    for _, entry in doomed:
+        erased.add(entry, change.tree.today())
+    if doomed:
+        change.write(places.ERASED, erased.text(change.tree.settings.language))
 
 
 class Traces:

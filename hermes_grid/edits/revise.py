@@ -18,7 +18,7 @@ from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry, Placed, without_pin
-from hermes_grid.outcome import AMENDED, DEMOTED, EARLIER_VERSION, RETIRED, Revised
+from hermes_grid.outcome import AMENDED, DEMOTED, RETIRED, Revised
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.recall.versions import is_among, limits_left_behind, versions_before
 from hermes_grid.store.tree import Tree
@@ -45,13 +45,18 @@ def revise(view: View, change: Change, found: Found, revision: Revision) -> Plac
     if path in tree.layout.entry_files:
         old = hot_file_at(change, path).leaving(old)
     new = revision.new and successor(view, path, old, revision.new, revision)
+    is_final = _is_final(view, found, revision.fate, new)
+    if new and revision.fate == AMENDED:
+        new = new[0], new[1].with_marks(is_final=is_final, is_again=old.marks.is_again)
     _report(change, old, revision.fate, new)
     if old.is_superseded:  # an earlier version
         settle_versions(view, change, found.copies)
         return None
     _exchange(view, change, found, new, revision)
     if revision.fate != AMENDED:
-        _keep(view, change, found, _as_kept(tree, old, revision.fate, new))
+        _keep(view, change, found, _as_kept(tree, old, revision.fate, new).with_marks(is_final=is_final))
+    if is_final:
+        change.final_keys.add(old.key)
     if view.caller.is_guest:  # the rest concerns the owner's notes
         return new
     if revision.fate == RETIRED:
@@ -94,6 +99,14 @@ def _require_leave(view: View, found: Found, revision: Revision) -> None:
         )
     if revision.asker == PLAN and (is_rule_or_limit(old) or (new and is_rule_or_limit(new))):
         raise NeedsOwnerError("it is a rule or a safety limit.")
+
+
+def _is_final(view: View, found: Found, fate: str, new: Placed | None) -> bool:
+    """Whether the old words now stand nowhere as they were. Another domain may keep them as its own note."""
+    key, paths = found.entry.key, {found.path, *by_file(found.copies)}
+    if fate == DEMOTED or view.caller.is_guest or (new and fate != AMENDED and new[1].key == key):
+        return False
+    return all(path in paths or twin.is_superseded for path, twin in view.for_owner().entries_keyed(key))
 
 
 def _is_guests_own(view: View, found: Found) -> bool:
@@ -159,7 +172,8 @@ def _as_kept(tree: Tree, old: Entry, fate: str, new: Placed | None) -> Entry:
     if fate == DEMOTED:
         return old._replace(text=without_pin(old.text), section=model.DEMOTED)
     old = old.marked("private") if new and new[1].marks.is_private else old  # it says much the same
-    return old.retired(tree.today(), hot.keys_of(new[1]) if new and fate == EARLIER_VERSION else ())
+    kept = old.retired(tree.today(), hot.keys_of(new[1]) if new else ())
+    return kept.with_marks(is_settled=True, kind="") if new and fate == RETIRED else kept
 
 
 def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:

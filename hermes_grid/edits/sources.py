@@ -104,13 +104,13 @@ class Reading:
             )
         _refuse_conflict(text)
         text = without_key_bodies(text)
-        if (files := read_export(text)) is not None:
+        plain = "\n".join(unwrapped(text.split("\n")))
+        values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
+        if (files := read_export(text, values)) is not None:
             self.is_own_export = not siblings
             for path, content in files.items():
                 self._add_own_text(path, content)
             return
-        plain = "\n".join(unwrapped(text.split("\n")))
-        values = json_in(plain, is_certain=name.lower().endswith(READABLE[3:]))
         if values is None:
             self._add_list(name, text, siblings)
             return

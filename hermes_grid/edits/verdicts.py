@@ -154,17 +154,21 @@ def make_private(view: View, words: str) -> Outcome:
             change.note('The domain "{words}" is now private.', words=words)
         elif not found:
             raise nothing_holds(words)
-        hot = [pair for pair in found if pair[0] in view.tree.layout.entry_files]
-        cold = [pair for pair in found if pair not in hot]
-        for path, entries in by_file(cold).items():
-            rewrite(change, path, {entry: entry.marked("private") for entry in entries})
-        for path, entries in by_file(hot).items():
-            for entry in take_out_hot(change, path, entries):
-                _set_aside(owners, change, entry.marked("private"))
+        close_notes(owners, change, found)
         unname_in_pointers(change, "\n".join([words, *(entry.in_full for _, entry in found)]))
         sync_blocks(view, change, only_existing=True)
         _report(view, change, words, found)
     return outcome(change)
+
+
+def close_notes(view: View, change: Change, notes: list[Placed]) -> None:
+    """A private note cannot stay in a hot file."""
+    for path, entries in by_file(notes).items():
+        if path not in view.tree.layout.entry_files:
+            rewrite(change, path, {entry: entry.marked("private", "final") for entry in entries})
+            continue
+        for entry in take_out_hot(change, path, entries):
+            _set_aside(view, change, entry.marked("private", "final"))
 
 
 def _saying(view: View, words: str) -> list[Placed]:

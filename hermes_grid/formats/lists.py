@@ -31,6 +31,7 @@ TITLES = Message("titles")
 _EMPTY_FIELD = re.compile(r"\*\*[^*\n]+(?:[:：]\*\*|\*\*[:：])\s*(?:[_*]\(.*\)[_*])?")
 _EMPHASISED = re.compile(r"(\*\*?|__)([^*_]{0,79}[^*_.!?:。！？：])\1")
 _MARKUP = re.compile(r"^(?:#+ |[-*>] |---|```|\*\*)", re.MULTILINE)
+_OPENS_A_PART = re.compile(r"^(?:#+|§) ", re.MULTILINE)
 _BELOW_HEADINGS = 9  # less the number of signs around an emphasised line
 _LONGEST_UNDERLINED = 60
 
@@ -47,7 +48,7 @@ def read_list(name: str, text: str, today: str) -> Listed:
     lines, body, left_out = meant.text.split("\n"), body_line(text), meant.left_out
     lines = unwrapped([""] * body + lines[body:])
     if "§" in map(str.strip, lines):
-        title, found = "", list(_separated_entries(lines))
+        title, found = "", list(_separated_entries(lines, left_out, today))
     else:
         outline = _Outline(_with_headings_marked(lines, left_out), left_out, today, is_markdown)
         title, found = outline.title, outline.entries
@@ -62,15 +63,19 @@ def read_list(name: str, text: str, today: str) -> Listed:
     return Listed(entries + meant.retired, title, left_out)
 
 
-def _separated_entries(lines: list[str]) -> Iterator[Entry]:
-    """Hermes' own form."""
-    wholes = hot.read_entries("\n".join(line if line.strip() != "§" else "§" for line in lines).strip("§"))
-    for whole in wholes:
-        for part in (
-            [whole._replace(start=0)] if is_pointer(whole.text) else hot.parts_of(whole.text, is_alone=False)
-        ):
-            text = without_pin(part.text)
-            yield part._replace(text=text, section=model.HISTORY, start=whole.start + part.start)
+def _separated_entries(lines: list[str], left_out: list[LeftOut], today: str) -> Iterator[Entry]:
+    """Hermes' own form. An entry stays whole unless it is really a document."""
+    text = "\n".join(line if line.strip() != "§" else "§" for line in lines).strip("§")
+    for whole in hot.read_entries(text):
+        if not _OPENS_A_PART.search(whole.text):
+            yield whole._replace(text=without_pin(whole.text), section=model.HISTORY)
+            continue
+        own: list[LeftOut] = []
+        outline = _Outline(_with_headings_marked(whole.text.split("\n"), own), own, today, is_markdown=True)
+        left_out += [(why, whole.start + line) for why, line in own]
+        for part in outline.entries:
+            headings = tuple(filter(None, (outline.title, *part.headings)))
+            yield part._replace(headings=headings, start=whole.start + part.start, end=whole.start + part.end)
 
 
 def _with_headings_marked(lines: list[str], left_out: list[LeftOut]) -> list[str]:

@@ -28,7 +28,7 @@ from hermes_grid.text.yaml_edit import flow_list, scalar
 
 _MOST_CHANGED = 6  # terms, of both
 
-_Key = tuple[bool, bool, str, str, str]
+_Key = tuple[bool, bool, str, tuple[str, ...], str, str]
 _DIARIES = (model.HISTORY, model.TIMELINE, model.OTHER)
 
 
@@ -55,27 +55,23 @@ class Moved(NamedTuple):
 
     statements: Set[Statement] = frozenset()
     is_saved_anew: Callable[[Entry], bool] = lambda _: False  # the same words, on another day
+    is_erased: Callable[[Entry], bool] = lambda _: False
+    corrections: Set[str] = frozenset()  # the keys of the notes that took the place of others
 
 
 def outdated(ours: Side, theirs: Side, moved: Moved, base: Base | None) -> tuple[list[Entry], list[Entry]]:
     """Those of each side that the other retired, or `moved` to another file. Raises GridError if in doubt."""
     gone = _overtaken(ours, theirs, moved, base), _overtaken(theirs, ours, moved, base)
     kept = _less(ours.own, gone[0]), _less(theirs.own, gone[1])
-    safe = {*moved.statements, *ours.retired, *theirs.retired, *statements_made(kept[0] + kept[1])}
-    for entry in gone[0] + gone[1]:
-        if not statements_made([entry]) <= safe:
-            raise _changed_twice(entry)
-    for entries, other in ((kept[0], theirs), (kept[1], ours)):
-        for entry in entries:
-            if base and base.has(entry):
-                raise _edited(entry)
-            if (not base or base.vanished) and other.retired & statements_made([entry]):
-                raise _changed_twice(entry)
-    amended = statements_made(entry for entry in kept[1] if is_amended(entry.text))
-    for entry in kept[0]:
-        if is_amended(entry.text) and amended & statements_made([entry]):
-            raise _changed_twice(entry)
-    if rivals := next(_rewritten(*kept, base.vanished) if base else _alike(*kept), None):
+    for entry in kept[0] + kept[1]:
+        if base and base.has(entry) and not entry.marks.is_final:
+            raise _edited(entry)
+    retired = ours.retired | theirs.retired
+    # Rival corrections are both kept, and `check` asks.
+    plain = [[e for e in side if not (is_amended(e.text) or e.key in moved.corrections)] for side in kept]
+    vanished = [entry for entry in base.vanished if not moved.is_erased(entry)] if base else []
+    vanished = [entry for entry in vanished if not statements_made([entry]) <= moved.statements | retired]
+    if rivals := next(_rewritten(plain[0], plain[1], vanished) if base else _alike(*plain), None):
         raise either_or(*rivals)
     return gone
 
@@ -95,10 +91,13 @@ def _overtaken(side: Side, other: Side, moved: Moved, base: Base | None) -> list
     """Those that the other side retired, moved, or amended further."""
     amended = [statements_made([entry]) for entry in other.own if is_amended(entry.text)]
     overtaken = []
-    for entry in (entry for entry in side.own if not base or base.has(entry)):
-        made = statements_made([entry])
-        has_moved = made <= moved.statements and not moved.is_saved_anew(entry)
-        if made <= other.retired or has_moved or any(made < longer for longer in amended):
+    for entry in side.own:
+        made, is_old = statements_made([entry]), not base or base.has(entry)
+        # What was decided about a note must outlast the merge, to reach the copy that moved.
+        has_moved = made <= moved.statements and not (moved.is_saved_anew(entry) or entry.marks.is_final)
+        is_outdated = made <= other.retired or any(made < longer for longer in amended)
+        is_anew = entry.marks.is_again and not (base and base.has(entry))
+        if (is_old and has_moved) or (not is_anew and ((is_old and is_outdated) or moved.is_erased(entry))):
             overtaken.append(entry)
     return overtaken
 
@@ -134,26 +133,25 @@ def _edited(entry: Entry) -> GridError:
     return GridError('one side edited or deleted "{words}". Choose whether it stays.', words=words)
 
 
-def _changed_twice(entry: Entry) -> GridError:
-    words = quoted(entry.text)
-    return GridError('the two sides changed "{words}" in different ways. Choose which is right.', words=words)
-
-
 def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
     """Raises GridError with what to choose."""
-    sides = _with_shared_header(sides)
+    sides = _with_shared_header(_with_fewest_readers(sides))
     ours, theirs = Notes(sides.ours), Notes(sides.theirs)
     _require_same_frame(ours, theirs)
     mine, others = _by_key(ours), _by_key(theirs)
     base = _by_key(Notes(sides.base or ""))
     vanished = [e for key, e in base.items() if not (e.is_superseded or key in mine or key in others)]
+    replacing = {key for entry in ours.entries + theirs.entries for key in entry.marks.successors}
+    moved = moved._replace(corrections=replacing | set(moved.corrections))
     gone, stale = outdated(
         _side(mine, others, base if sides.is_partly_merged else others),
         _side(others, mine, base if sides.is_partly_merged else mine),
         moved,
         None if sides.base is None else Base(lambda entry: _key(entry) in base, vanished),
     )
-    unwanted = {_key(entry) for entry in gone + stale}
+    one_sided = (entry for key, entry in (mine | others).items() if (key in mine) != (key in others))
+    erased = [e for e in one_sided if not e.marks.is_again and moved.is_erased(e)]
+    unwanted = {_key(entry) for entry in gone + stale + erased}
     if sides.base is None:  # lists grow by items, but prose is mostly rewritten
         prose = [_prose_of(notes, other.keys() | unwanted) for notes, other in ((ours, others), (theirs, mine))]
         if all(prose):
@@ -167,16 +165,25 @@ def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
     for section in model.HEADINGS:
         if entries := [entry.under(section) for entry in added if _section(entry) == section]:
             merged = Notes(merged.with_added(entries, language))
+    closed = {entry.key for entry in gone + stale if entry.marks.is_private}
+    merged = Notes(merged.with_rewritten({e: e.marked("private") for e in merged.entries if e.key in closed}))
     if lost := ((mine.keys() | others.keys()) - unwanted) ^ _by_key(merged).keys():
         words = quoted(min(lost)[-1])
         raise GridError('there is no clear place for "{words}". Put it where it belongs.', words=words)
-    return Merged(merged.text, sum(not entry.is_superseded for entry in added), gone + stale)
+    return Merged(merged.text, sum(not entry.is_superseded for entry in added), gone + stale + erased)
 
 
 def _key(entry: Entry) -> _Key:
     """The same thing may happen on two days."""
     day = entry.date if entry.section in _DIARIES and not entry.is_superseded else ""
-    return entry.is_superseded, _section(entry) == model.OPEN, day, entry.topic, entry.text
+    return (
+        entry.is_superseded,
+        _section(entry) == model.OPEN,
+        day,
+        entry.marks.successors,
+        entry.topic,
+        entry.text,
+    )
 
 
 def _prose_of(notes: Notes, other_than: set[_Key]) -> list[Entry]:
@@ -205,11 +212,26 @@ def _side(entries: dict[_Key, Entry], others: dict[_Key, Entry], earlier: dict[_
     return Side([entry for entry in own if not entry.is_superseded], statements_made(retired + closed))
 
 
+def _with_fewest_readers(sides: Sides) -> Sides:
+    """A domain is private if either side says so, and shared only if both do."""
+    try:
+        ours, theirs = (read_domain("", Notes(text)) for text in sides[:2])
+        differing = {"private": "true"} if ours.is_private != theirs.is_private else {}
+        differing |= {"shared": "false"} if ours.is_shared != theirs.is_shared else {}
+        for name, value in differing.items():
+            first, second = (with_field(text, name, value) for text in sides[:2])
+            sides = sides._replace(ours=first, theirs=second)
+    except GridError:  # the headers then differ, and the owner is asked
+        pass
+    return sides
+
+
 def _with_shared_header(sides: Sides) -> Sides:
-    """Where the model has filed notes on both machines, it may have named the domain differently on each."""
+    """It has the keywords of both. Where the model started the domain on each machine, it has our title."""
     ours, theirs = Notes(sides.ours), Notes(sides.theirs)
-    if not all(any(e.marks.is_unshared or e.marks.is_tidied for e in side.entries) for side in (ours, theirs)):
-        return sides
+    is_filed = all(
+        any(e.marks.is_unshared or e.marks.is_tidied for e in side.entries) for side in (ours, theirs)
+    )
     try:
         mine, others, base = (read_domain("", Notes(text or "")) for text in sides[:3])
         words = [subject.own["keywords"] for subject in (mine, others, base)]
@@ -218,7 +240,7 @@ def _with_shared_header(sides: Sides) -> Sides:
         texts = [sides.ours, sides.theirs]
         if words[0] != words[1]:
             texts = [with_field(text, "keywords", flow_list(keywords)) for text in texts]
-        if mine.title != others.title and not sides.base:  # each of them started it
+        if mine.title != others.title and is_filed and not sides.base:
             texts[1] = with_field(texts[1], "title", scalar(mine.title))
             texts[1] = texts[1].replace(f"\n# {theirs.title}\n", f"\n# {ours.title}\n", 1)
     except GridError:
@@ -304,7 +326,9 @@ def merge_hot(sides: Sides, moved: Moved, demoted: set[Statement]) -> Merged:
     # Git lines the § signs up, and so may take an entry that one side removed for one that both have.
     undisputed = set(ours).intersection(*map(_notes_in, sides.originals))
     for text in ours.keys() & theirs.keys() - undisputed:
-        if text in base and statements_made([Entry(text)]) <= moved.statements:
+        if text in base and (
+            statements_made([Entry(text)]) <= moved.statements or moved.is_erased(Entry(text))
+        ):
             left_out[text] = Entry(text)
     pinned = {text: written for side in (theirs, ours) for text, written in side.items() if text != written}
     kept = [pinned.get(text, text) for text in ours | theirs if text not in left_out]
@@ -315,7 +339,7 @@ def merge_hot(sides: Sides, moved: Moved, demoted: set[Statement]) -> Merged:
 
 def is_one_document(text: str) -> bool:
     entries = split_entries(text)
-    return len(entries) == 1 and len(hot.parts_of(entries[0], is_alone=True)) > 1
+    return len(entries) == 1 and not is_pointer(entries[0]) and len(hot.parts_of(entries[0], is_alone=True)) > 1
 
 
 def _notes_in(text: str) -> dict[str, str]:

@@ -50,24 +50,26 @@ def as_json(files: list[ExportedFile]) -> str:
     return json.dumps({_NAME: _VERSION, "files": listed}, ensure_ascii=False, indent=1) + "\n"
 
 
-def read_export(text: str) -> dict[str, str] | None:
-    """The text of each file, by its path. None if this is no export of ours."""
+def read_export(text: str, values: list[Any] | None) -> dict[str, str] | None:
+    """The text of each file, by its path. None if this is no export of ours. `values` are its JSON."""
     try:
-        if text.lstrip().startswith("{") and f'"{_NAME}":' in text and _NAME in (whole := json.loads(text)):
+        if values and isinstance(whole := values[0], dict) and _NAME in whole:
             _require_version(whole[_NAME])
             bodies = (_body(file["title"], list(map(_entry, file["notes"])), "en") for file in whole["files"])
             return dict(map(_with_header, whole["files"], bodies))
         if opening := _OPENING.search(text[:1000]):
-            _require_version(int(opening[1]))
+            _require_version(opening[1])
             _, *parts = _FILE_LINE.split(text)
+            if len(parts) != 2 * len(re.findall("^<!-- file:", text, re.MULTILINE)):
+                raise ValueError
             return dict(map(_with_header, map(json.loads, parts[::2]), parts[1::2]))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         raise GridError("this export of hermes-grid is damaged or cut off. Export it again.") from None
     return None
 
 
-def _require_version(version: object) -> None:
-    if version != _VERSION:
+def _require_version(version: str) -> None:
+    if int(version) > _VERSION:
         raise GridError("a newer hermes-grid wrote this export. Update hermes-grid, and import it again.")
 
 
@@ -102,7 +104,9 @@ def _fields(entry: Entry) -> dict[str, Any]:
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    date, until = (split_date(fields.get(name, ""))[0] for name in ("date", "until"))
+    date, until = (fields.get(name, "") for name in ("date", "until"))
+    if any(split_date(day) != (day, "") for day in (date, until)):
+        raise ValueError
     domain, origin = (" ".join(clean_cues([fields.get(name, "")])) for name in ("domain", "imported_from"))
     marks = Marks(clean_cues(fields.get("cues", [])), until, domain=domain, origin=origin)
     return Entry(

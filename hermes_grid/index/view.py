@@ -426,9 +426,12 @@ class View:
         """The notes that have this key, retired ones too."""
         return self._placed(self._db.execute("SELECT id FROM entries WHERE key = ?", (key,)))
 
-    def final_keys(self) -> set[str]:
+    def final_keys(self, *, with_twins: bool = False) -> set[str]:
         """Of the notes that were retired, amended or made private in every copy."""
-        return {key for (key,) in self._db.execute("SELECT key FROM entries WHERE instr(flags, 'final')")}
+        sql = "SELECT key FROM entries AS final WHERE instr(flags, 'final')"
+        if with_twins:
+            sql += " AND (successors != '' OR (SELECT count(*) FROM entries WHERE key = final.key) > 1)"
+        return {key for (key,) in self._db.execute(sql)}
 
     def imports(self) -> list[str]:
         """The names of those that still have notes here."""

@@ -35,6 +35,7 @@ class Change:
         self.messages: list[Message] = []
         self.revised: list[Revised] = []
         self.has_new_domain = False  # which the generated blocks have yet to list
+        self.final_keys: set[str] = set()  # of the notes that were decided on in every copy
         self._locks = locks
         self._locked: set[str] = set()
         self._steps: dict[str, Step] = {}

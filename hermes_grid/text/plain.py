@@ -30,6 +30,8 @@ MAX_MESSAGE = 1_000_000
 _CODE = r"(?P<code>```.*?```|~~~.*?~~~|`[^`\n]+`)"
 # In "100%% sure" and "%%d", the signs are text.
 _COMMENT = rf"(?s){_CODE}| ?(?<![A-Za-z0-9%\"'])%%.*?%%(?![A-Za-z0-9])"
+_CONFLICT = r"(?ms)^[ \t]*<{7}(?: [^\n]*)?\n(.*?)(?:^[ \t]*\|{7}.*?)?^[ \t]*={7}\n(.*?)^[ \t]*>{7}(?: [^\n]*)?$"
+_IN_WORDS = r"(A merge conflict. One version:)\n\1(The other version:)\n\2(End of the conflict.)"
 _MARKER_LINE = rf"(?m)(?s:{_CODE})|^[ \t]*(?:\|{{7}} (?s:.*?)\n={{7}}|[<>]{{7}}(?: .*)?|={{7}})$\n?"
 DREAM = r"(?s)<!-- (openclaw:dreaming:[\w-]+):start -->.*?<!-- \1:end -->"
 _ANY_COMMENT = rf"(?s){_CODE}|%%.*?(?:%%|\Z)|<!--.*?-->"
@@ -113,7 +115,7 @@ def as_shown(text: str) -> str:
     if "%%" in text:
         text = re.sub(_COMMENT, _only_code, text).strip()
     if "\n" in text and any(sign * 7 in text for sign in "<|=>"):
-        text = re.sub(_MARKER_LINE, _only_code, text).strip()
+        text = re.sub(_MARKER_LINE, _only_code, re.sub(_CONFLICT, _IN_WORDS, text)).strip()
     return text
 
 

@@ -146,7 +146,7 @@ def test_guessed_encoding_quotes_the_first_doubtful_word_at_its_line(tree, data,
 
 def test_guessed_encoding_quotes_nothing_from_a_line_with_a_credential(tree):
     tree.write(PAGE, f"{PROSE}The password is Tr0ub4dorß".encode("cp1252"))
-    assert tree.rules() == ["credential", "guessed-encoding"]
+    assert tree.rules() == ["guessed-encoding", "credential"]
     assert "Tr0ub4dor" not in tree.cli("check").stdout
 
 

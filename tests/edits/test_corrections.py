@@ -90,7 +90,7 @@ def test_amended_note_keeps_its_place_date_and_marks_and_one_undo_restores_the_b
     home.grid.remember("They hold 8 TB.", replaces="4 TB", cues=["size"])
     assert home.read(NAS).endswith(
         "### 2025-06-01\n* Disks: ~~4 TB~~ each; from York.\n"
-        f"  Later ({date.today()}): They hold 8 TB. <!-- grid: cues: drives, size -->\n"
+        f"  Later ({date.today()}): They hold 8 TB. <!-- grid: cues: drives, size; final -->\n"
     )
     home.grid.undo()
     assert home.files() == before

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from tests.homes import INBOX, MEMORY, NAS, Home, facts, git
+from tests.homes import INBOX, MEMORY, NAS, Home, facts, git, overfill, send
 
 NURSE = "Ann is a nurse. She drives a Skoda. Her cat is Pip."
 
@@ -160,13 +160,7 @@ def test_the_generated_lists_name_the_domains_of_both(machines):
             "five disks.*six disks",
         ),
         (edits(MEMORY, "grey", "red"), edits(MEMORY, "grey", "blue"), "red.*blue"),
-        (edits(NAS, "[NAS]", "[NAS, RAID]"), edits(NAS, "[NAS]", "[NAS, ZFS]"), r"headers differ \(keywords\)"),
-        (
-            remembers("She sold the car.", replaces="a Skoda"),
-            remembers("The cat has died.", replaces="Pip"),
-            "different ways",
-        ),
-        (remembers("She sold the car.", replaces="a Skoda"), lambda h: h.grid.forget(NURSE), "different ways"),
+        (edits(NAS, "title: Home", "title: Old"), edits(NAS, "title: Home", "title: New"), r"differ \(title\)"),
     ],
 )
 def test_an_edit_on_both_sides_is_left_for_the_user_to_choose(machines, here, there, choice):
@@ -255,3 +249,85 @@ def test_what_overflowed_from_another_domain_takes_nothing_from_this_one(home, m
     home.write("knowledge/older/van-1.md", "---\nprivate: true\n---\n# Van\n- Screws.\n")
     machines(lambda h: h.append(NAS, "- A cable.\n"), lambda h: h.append(NAS, "- Screws.\n"))
     assert "Screws." in mended(home).read(NAS)
+
+
+def test_the_keywords_of_both_are_kept(machines):
+    home = mended(machines(edits(NAS, "[NAS]", "[NAS, RAID]"), edits(NAS, "[NAS]", "[NAS, ZFS]")))
+    assert home.grid.domain("nas").keywords == ["NAS", "RAID", "ZFS"]
+
+
+SOLD = remembers("She sold the car.", replaces="a Skoda")
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "words"),
+    [
+        (SOLD, remembers("The cat has died.", replaces="Pip"), ["sold", "died"]),
+        (SOLD, remembers("Ann has retired.", replaces=NURSE), ["sold", "retired"]),
+        (remembers("Ann is a vet.", replaces=NURSE), remembers("Ann sings.", replaces=NURSE), ["vet", "sings"]),
+        (SOLD, lambda home: home.grid.forget(NURSE), ["sold"]),
+    ],
+)
+def test_rival_corrections_both_load_until_the_owner_chooses(machines, here, there, words):
+    home = machines(here, there)
+    [finding] = home.grid.check(fix=True).findings
+    assert finding.rule == "rival-corrections"
+    assert all(word in finding.message and word in home.context("NAS") for word in words)
+    home.grid.forget(re.search(r"note (\w{10})", finding.message)[1])
+    assert home.rules() == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("header", [{"private": True}, {"shared": False}])
+def test_a_domain_that_one_side_closed_stays_closed(home, machines, order, header):
+    home.grid.set_domain("nas", shared=True)
+    merged = machines(*(lambda h: h.grid.set_domain("nas", **header), BOTH_ADD[0])[::order])
+    merged.grid.check(fix=True)
+    assert "four disks" not in merged.grid.route("NAS", shared=True).context
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_password_that_one_side_erased_is_in_no_file(home, machines, order):
+    home.grid.memory_add("The router password is Tr0ub4dor")
+    merged = machines(*(lambda h: h.grid.forget("Tr0ub4dor", purge=True), overfill)[::order])
+    merged.grid.check(fix=True)
+    shutil.rmtree(merged / ".git")
+    assert "Tr0ub4dor" not in merged.everything()
+
+
+@pytest.mark.parametrize("purge", [False, True])
+@pytest.mark.parametrize("save", ["remember", "memory_add"])
+def test_words_that_were_saved_again_on_the_same_day_stay(home, purge, save):
+    getattr(home.grid, save)("Drives a Fiat.")
+    home.grid.forget("Drives a Fiat.", purge=purge)
+    getattr(home.grid, save)("Drives a Fiat.")
+    home.fill([*home.hot(), "Has a cat."] if (home / MEMORY).exists() else ["Has a cat."])
+    overfill(home)
+    home.grid.check(fix=True)
+    assert "Drives a Fiat." in home.context("Which Fiat?")
+
+
+def test_another_domain_keeps_its_own_note_in_the_same_words(home):
+    home.grid.add_domain("vps", ["VPS"])
+    for slug in ("nas", "vps"):
+        home.grid.remember("The port is 22.", domain=slug)
+    home.grid.remember("It is now 2200.", domain="nas", replaces="The port is 22.")
+    home.grid.check(fix=True)
+    assert "port is 22" in home.context("VPS")
+
+
+def test_hermes_upholds_a_decision_without_waiting_for_the_weekly_check(home):
+    home.grid.remember("The NAS is grey.")
+    home.grid.forget("The NAS is grey.")
+    send(home, "upkeep")
+    home.append(NAS, "\n## Demoted\n- The NAS is grey.\n")
+    send(home, "upkeep")
+    assert "grey" not in home.context("NAS")
+
+
+@pytest.mark.parametrize("machines", ["git"], indirect=True)
+def test_a_conflict_inside_a_code_block_reaches_the_model_in_words(home, machines):
+    home.append(NAS, "\n```\nport = 22\n```\n")
+    context = machines(edits(NAS, "= 22", "= 23"), edits(NAS, "= 22", "= 24")).context("NAS")
+    assert re.search(r"(?s)One version.*= 23.*The other version.*= 24", context)
+    assert "<<<" not in context

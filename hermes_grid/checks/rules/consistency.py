@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from hermes_grid import model, places
 from hermes_grid.checks import example
-from hermes_grid.checks.finding import WARNING
-from hermes_grid.checks.rule import Problem, rule
+from hermes_grid.checks.finding import ADVICE
+from hermes_grid.checks.rule import ALWAYS, Problem, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.guess.claims import (
     CONTAINED,
@@ -47,10 +47,11 @@ _Pair = tuple[_Statement, _Statement]  # the one to report, and an earlier one
 
 @rule(
     "near-duplicate",
-    WARNING,
+    ADVICE,
     "Two entries say nearly the same.",
     fails=example.notes("Backups go to the spare disk nightly.", "Nightly backups go to the spare disk."),
     passes=example.notes("Backups go to the spare disk nightly.", "Photos go to the main disk weekly."),
+    guesses=ALWAYS,
 )
 def near_duplicate(survey: Survey) -> Iterator[Problem]:
     for later, earlier in _twins(survey):
@@ -64,10 +65,11 @@ def near_duplicate(survey: Survey) -> Iterator[Problem]:
 
 @rule(
     "contradiction",
-    WARNING,
+    ADVICE,
     "Two entries give one subject different values.",
     fails=example.notes("The web port is 8080.", "The web port is 9090."),
     passes=example.notes("The web port is 8080.", "The SSH port is 22."),
+    guesses=ALWAYS,
 )
 def contradiction(survey: Survey) -> Iterator[Problem]:
     opposed = [pair for pair in _twins(survey) if _are_opposed(*pair)]

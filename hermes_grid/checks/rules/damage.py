@@ -8,16 +8,18 @@ from functools import partial
 from hermes_grid import places
 from hermes_grid.checks import example
 from hermes_grid.checks.finding import ERROR, WARNING
-from hermes_grid.checks.rule import RUN_FIX, Edit, Problem, Repair, rule
+from hermes_grid.checks.rule import RUN_FIX, Apart, Edit, Problem, Repair, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.edits.demote import demote_overflow
 from hermes_grid.edits.merge import OURS, Conflict, Merger, merge_conflicts, unmerged_version
 from hermes_grid.edits.remnants import restore
 from hermes_grid.edits.sync import sync_blocks
+from hermes_grid.edits.upholding import uphold
 from hermes_grid.errors import GridError
 from hermes_grid.formats.masking import masked
 from hermes_grid.guess.copies import is_copy
 from hermes_grid.messages import Message
+from hermes_grid.recall.decisions import overruled, rivals
 from hermes_grid.recall.remnants import Remnant, find_remnants
 from hermes_grid.store.files import read_text
 from hermes_grid.store.notices import add_to_count
@@ -121,6 +123,55 @@ def conflict_copy(survey: Survey) -> Iterator[Problem]:
                 remedy=RUN_FIX,
             )
         yield Problem(path, 1, message)
+
+
+_FORGOTTEN = (
+    "\n## Superseded\n<!-- grid: by mark -->\n- It is grey. <!-- grid: superseded: 2026-06-09; final -->\n"
+)
+
+
+@rule(
+    "overruled-note",
+    WARNING,
+    "One machine retired, amended, erased or closed a note, and another moved its own copy meanwhile.",
+    fails=example.append(example.NAS, f"\n## Demoted\n- It is grey.\n{_FORGOTTEN}"),
+    passes=example.append(example.NAS, f"\n## Demoted\n- It is grey. <!-- grid: again -->\n{_FORGOTTEN}"),
+    fix=Apart(uphold),
+)
+def overruled_note(survey: Survey) -> Iterator[Problem]:
+    message = Message(
+        "On another machine you forgot, corrected or erased this note, or made it private. {remedy}",
+        remedy=RUN_FIX,
+    )
+    for notes in overruled(survey.view, is_thorough=True):
+        yield from (Problem(path, entry.line, message) for path, entry in notes)
+
+
+_AMENDED = "- It is grey.\n  Later (2026-06-09): It is {}. <!-- grid: final -->\n"
+
+
+@rule(
+    "rival-corrections",
+    WARNING,
+    "Two machines corrected one note in different ways. Both corrections load until you choose.",
+    fails=example.append(example.NAS, f"\n## History\n{_AMENDED.format('red')}{_AMENDED.format('blue')}"),
+    passes=example.append(example.NAS, f"\n## History\n{_AMENDED.format('red')}"),
+)
+def rival_corrections(survey: Survey) -> Iterator[Problem]:
+    for (path, first), (_, second) in rivals(survey.view):
+        one = Message('"{text}" (note {id})', text=_shown(first.text), id=first.id)
+        other = Message('"{text}" (note {id})', text=_shown(second.text), id=second.id)
+        yield Problem(
+            path,
+            first.line,
+            Message(
+                "Two machines disagree about one note. One has {one}, and the other {other}. Retire what is "
+                "wrong with `{command[forget]} ID`, or say what holds with "
+                '`{command[remember]} "…" --replaces ID`.',
+                one=one,
+                other=Message("has forgotten it") if second.is_superseded else other,
+            ),
+        )
 
 
 def _planted(live: str, retired: str) -> example.Steps:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from hermes_grid import model, places
 from hermes_grid.checks import example
 from hermes_grid.checks.finding import ERROR, WARNING
-from hermes_grid.checks.rule import Problem, rule
+from hermes_grid.checks.rule import IN_OTHERS_NOTES, Problem, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.formats.hand_routes import knowledge_path
 from hermes_grid.formats.notes import Notes
@@ -61,6 +61,7 @@ def dangling_path(survey: Survey) -> Iterator[Problem]:
     "A markdown link, wikilink or path in a note leads nowhere.",
     fails=example.notes("See [[van]]."),
     passes=example.notes("See [[memory-grid|the grid]], and write links as `[[van]]`."),
+    guesses=IN_OTHERS_NOTES,
 )
 def dangling_link(survey: Survey) -> Iterator[Problem]:
     for lost in _lost_targets(survey):

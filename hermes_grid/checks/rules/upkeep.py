@@ -11,7 +11,7 @@ from typing import Any
 from hermes_grid import model, places
 from hermes_grid.checks import example
 from hermes_grid.checks.finding import ADVICE, ERROR, WARNING
-from hermes_grid.checks.rule import RUN_FIX, Edit, Problem, rule
+from hermes_grid.checks.rule import ALWAYS, RUN_FIX, Edit, Problem, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.edits.work import close_orphaned, is_orphaned
 from hermes_grid.formats.headers import skill_folder
@@ -35,10 +35,11 @@ _GRACE_DAYS = 2
 
 @rule(
     "passed-date",
-    WARNING,
+    ADVICE,
     "A note still looks forward to a day that has passed.",
     fails=example.notes("The licence expires on 2021-03-05."),
     passes=example.notes("The licence was bought on 2021-03-05.", "The lease expires on 2121-03-05."),
+    guesses=ALWAYS,
 )
 def passed_date(survey: Survey) -> Iterator[Problem]:
     today = survey.tree.today()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from hermes_grid import checks, places
 from hermes_grid.edits.tidy import tidy
 from hermes_grid.edits.tidy_plan import read_plan
 from hermes_grid.edits.tidy_task import declined_ids, tidy_task
+from hermes_grid.edits.upholding import uphold
 from hermes_grid.errors import GridError
 from hermes_grid.formats.masking import masked
 from hermes_grid.guess.credentials import holds_credential
@@ -47,6 +49,8 @@ def upkeep(tree: Tree) -> Errand | None:
     """Run the weekly check if no schedule has, and give what the host's model should do now."""
     if own_files.names_in(tree.home, places.DISPLACED):
         run_job(tree, hermes.displaced.settle)
+    with suppress(GridError):  # `check` reports it
+        uphold(tree, is_thorough=False)
     if is_due(tree.home, "check"):
         checks.run.scheduled_check(tree, fix=True)
     return run_job(tree, _next_errand)

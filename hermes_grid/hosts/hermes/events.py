@@ -113,7 +113,7 @@ def _upkeep_done(grid: Grid, event: Json) -> Json:
 
 def _merge(grid: Grid, event: Json) -> Json:
     """Hermes sends the hot files to the model as they are, so their merge markers cannot wait for a check."""
-    grid.run(checks.run.check, ["merge-markers"], is_unattended=True)
+    grid.run(checks.run.check, ["merge-markers", "overruled-note"], is_unattended=True)
     return {}
 
 
