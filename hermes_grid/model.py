@@ -31,7 +31,7 @@ SECTION_OF_KIND = {SAFETY: RULES, RULE: RULES, LESSON: LESSONS}
 GUEST, JOB, IMPORTED = SOURCES = "guest", "job", "imported"  # the least trusted first
 _SWITCHES = (
     *("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure"),
-    *("final", "again"),
+    *("final", "again", "moved"),
 )
 FLAGS = (*KINDS, *_SWITCHES, *SOURCES)
 SOURCE_LABELS = {
@@ -63,6 +63,7 @@ class Marks(NamedTuple):
     is_unsure: bool = False  # tidying left open whether it is a rule
     is_final: bool = False  # it was retired, amended or made private in every copy, so a merge brings none back
     is_again: bool = False  # it was saved after such a decision about the same words
+    is_moved: bool = False  # by a person, from another file
     origin: str = ""  # the name of the import that brought it
     retired_on: str = ""
     successors: tuple[str, ...] = ()  # of an earlier version: the keys of the text that took its place

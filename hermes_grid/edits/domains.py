@@ -225,7 +225,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
         for entry in entries:
             # A keyword chose it, which must not show it to guests.
             is_guess = view.tree.is_for_agent or domain.is_shared
-            filing.add(path, (entry.marked("unshared") if is_guess else entry).out_of_inbox())
+            filing.add(path, entry.marked("unshared" if is_guess else "moved").out_of_inbox())
         filing.save()
         unname_in_pointers(change, "\n".join(entry.in_full for entry in entries))
         change.note("Moved {entries} here from the inbox.", entries=counted)

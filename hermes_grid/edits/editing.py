@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from hermes_grid import places
 from hermes_grid.edits.blocks import current_domains, write_blocks
 from hermes_grid.edits.hot_file import drop_departed, move_old_marks
 from hermes_grid.errors import GridError
+from hermes_grid.formats.erased import Erased
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
+from hermes_grid.store.own_files import load_text
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import plain_newlines
 from hermes_grid.text.fold import fold
@@ -28,6 +31,7 @@ def editing(view: View, command: str) -> Iterator[Change]:
         if change.usage.is_first_look:
             change.usage.see_entries([entry.text for _, entry in view.for_owner().all_entries(kinds.HOT)])
         change.final_keys = view.final_keys()
+        change.is_erased = Erased(load_text(view.tree.home, places.ERASED)).day_of
         yield change
         drop_departed(change)
         if change.has_new_domain:

@@ -33,7 +33,7 @@ def export(view: View, path: str, *, is_json: bool, private: bool) -> tuple[str,
     is_json = is_json or path.lower().endswith(".json")
     text = as_json(files) if is_json else as_markdown(files, view.tree.settings.language)
     if path:
-        _save(os.path.abspath(os.path.expanduser(path)), text)
+        _save(view, os.path.abspath(os.path.expanduser(path)), text)
     taken, total = (sum(len(file.entries) for file in each) for each in (files, everything))
     messages = [Message("Exported {notes}.", notes=Count(taken, "note", "notes"))]
     if total > taken:
@@ -80,7 +80,10 @@ def _without_credentials(file: ExportedFile) -> ExportedFile:
     return file._replace(entries=[entry for entry in file.entries if not holds_credential(entry.in_full)])
 
 
-def _save(path: str, text: str) -> None:
+def _save(view: View, path: str, text: str) -> None:
+    inside = places.as_shown(os.path.realpath(view.tree.home), os.path.realpath(path))
+    if not os.path.exists(path) and places.is_writable_place(inside):
+        raise GridError("a file there would be read as more notes. Choose a place outside the memory.").at(path)
     try:
         with open(
             path, "x", encoding="utf-8", opener=lambda name, how: os.open(name, how, _OWNER_ONLY)

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 from hermes_grid import model, places
 from hermes_grid.errors import GridError, about
-from hermes_grid.formats.erased import Erased
 from hermes_grid.formats.header_edit import new_domain_text, with_field
 from hermes_grid.formats.headers import read_domain, read_page, slugify
 from hermes_grid.formats.notes import Notes
@@ -49,11 +48,10 @@ class Filing:
         """If one is refused, none is filed."""
         change, texts = self.change, dict[str, str]()
         started: dict[str, str] = {}
-        erased = Erased(own_files.load_text(change.tree.home, places.ERASED))
         for (path, section), entries in self._waiting.items():
             if path not in texts and (name := _name_of_new_domain(change, path, entries)):
                 started[path], texts[path] = name, _new_domain(name)
-            entries = [_as_filed(change, erased, entry) for entry in entries]
+            entries = [as_filed(change, entry) for entry in entries]
             notes = Notes(texts[path]) if path in texts else editable_notes(change, path)
             coming, arriving = {entry.text for entry in entries}, {_identity(e): e for e in entries}
             present = {_identity(e): e for e in notes.entries if e.text in coming and e.section == section}
@@ -74,10 +72,10 @@ class Filing:
         self._waiting = {}
 
 
-def _as_filed(change: Change, erased: Erased, entry: Entry) -> Entry:
+def as_filed(change: Change, entry: Entry) -> Entry:
     """A machine that knows of a decision and saves the same words means them anew."""
     is_decided = change.final_keys and not entry.marks.is_final and entry.key in change.final_keys
-    is_again = (is_decided and not entry.is_superseded) or erased.day_of(entry)
+    is_again = (is_decided and not entry.is_superseded) or change.is_erased(entry)
     return entry.with_marks(domain="", is_again=entry.marks.is_again or bool(is_again))
 
 

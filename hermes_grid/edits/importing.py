@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections import Counter
 from itertools import count
 
 from hermes_grid import model, places
 from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import Filing
+from hermes_grid.edits.filing import Filing, as_filed
 from hermes_grid.edits.hot_file import HotFile
 from hermes_grid.edits.known import Known
 from hermes_grid.edits.project_files import is_projects_memory, repository_described
@@ -18,6 +16,7 @@ from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.repositories import home_of_repository
 from hermes_grid.edits.sources import Document, Reading, named
 from hermes_grid.edits.sync import sync_blocks
+from hermes_grid.edits.taking_back import name_of_import
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats import hot
 from hermes_grid.formats.notes import Notes
@@ -37,7 +36,6 @@ from hermes_grid.text.dates import DATE
 from hermes_grid.text.plain import bullet, one_line, preview
 
 _PROGRESS_STEP = 250
-_LONGEST_NAME = 40
 _MOST_FILES_LISTED = 15
 
 
@@ -94,9 +92,7 @@ def _is_new_home(view: View) -> bool:
 
 
 def _free_name(view: View, source: str) -> str:
-    """One that a mark can hold, and that needs no quotes in a terminal."""
-    words = re.findall(r"\w+(?:\.\w+)*", os.path.basename(os.path.abspath(source)))
-    name, taken = "-".join(words)[-_LONGEST_NAME:].strip("-.") or "import", view.imports()
+    name, taken = name_of_import(source), view.imports()
     return next(each for each in (name if n == 1 else f"{name}-{n}" for n in count(1)) if each not in taken)
 
 
@@ -108,7 +104,7 @@ class _Import:
         self.view, self.origin = view, change.record.origin
         self.known, self.destinations, self.filing = known, Destinations(view), Filing(change)
         self.filed = Counter[str]()
-        self.repeats = self.retired = self.rules = self.done = self.total = 0
+        self.repeats = self.rules = self.done = self.total = 0
         self.titles: list[str] = []
         self.recurring: set[str] = set()
         self.disputed: list[str] = []
@@ -118,6 +114,7 @@ class _Import:
         self.suspects: list[str] = []
         self.unwritable: list[str] = []
         self.retired_here: list[str] = []
+        self.retired: list[str] = []
 
     def run(self, documents: list[Document]) -> None:
         self.titles = [document.title for document in documents]
@@ -161,8 +158,12 @@ class _Import:
             change.note("Already known: {repeats:,}.", repeats=self.repeats)
         if self.retired:
             change.note(
-                "Retired in the source, so they are kept and do not load: {number:,}.", number=self.retired
+                "Retired in the source, so they are kept and do not load: {number:,} ({spots})",
+                number=len(self.retired),
+                spots=named(self.retired),
             )
+        if not self.origin:
+            change.note("This home had no notes, so they are restored as your own.")
 
     def advice(self, *, is_for_repository: bool) -> list[Message]:
         lines = []
@@ -217,8 +218,8 @@ class _Import:
         elif self.rules:
             lines.append(
                 Message(
-                    "Worded as rules: {rules:,}. An imported note opens every conversation only once tidying "
-                    "or you call it a rule: `{command[mark]} rule WORDS`.",
+                    "Worded as rules: {rules:,}. They come when a message fits them. To have one in every "
+                    "conversation, give some of its words: `{command[mark]} rule WORDS`.",
                     rules=self.rules,
                 )
             )
@@ -275,9 +276,9 @@ class _Import:
                 self.credentials.append(document.name)
             else:
                 notes = Notes(text)
-                listed = (entry for entry in notes.entries if entry.section not in (model.LINKS, model.OPEN))
+                listed = (entry for entry in notes.entries if entry.section != model.LINKS)
                 self.change.write(path, notes.with_rewritten({entry: self._marked(entry) for entry in listed}))
-                self._count(path, wanted)
+                self._count(document, path, wanted)
 
     def _place_of(self, document: Document) -> str:
         """A domain may have been archived or renamed here since it last came."""
@@ -310,18 +311,20 @@ class _Import:
         if document.is_private and not self.destinations.is_private(path):
             entry = entry.marked("private")
         self.filing.add(path, self._marked(entry))
-        self._count(path, [entry])
+        self._count(document, path, [entry])
         is_undecided = self.origin and not (entry.is_superseded or entry.marks.kind)
         self.rules += bool(is_undecided and urgency_of(entry.in_full) == RULE)
 
-    def _count(self, path: str, entries: list[Entry]) -> None:
-        retired = sum(entry.is_superseded for entry in entries)
-        self.filed[path] += len(entries) - retired
+    def _count(self, document: Document, path: str, entries: list[Entry]) -> None:
+        retired = [f"{document.name}:{entry.line}" for entry in entries if entry.is_superseded]
+        self.filed[path] += len(entries) - len(retired)
         self.retired += retired
 
     def _marked(self, entry: Entry) -> Entry:
         """A file cannot release its own notes, nor overrule those that are here."""
-        entry = entry.marked(without=["released", "final"])
+        entry = as_filed(self.change, entry.marked(without=["released", "final"])).with_marks(
+            domain=entry.marks.domain
+        )
         return entry.with_marks(origin=self.origin).marked(model.IMPORTED) if self.origin else entry
 
     def _show_progress(self) -> None:

@@ -43,5 +43,5 @@ def move_entry(view: View, change: Change, source: str, entry: Entry, path: str)
         moved = moved.marked("private")
     if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
         moved = moved.marked(without=["unshared"])
-    file_one(change, path, moved)
+    file_one(change, path, moved.marked("moved"))
     change.note("Moved to {path}: {entry}", path=path, entry=preview(masked_text(entry)))

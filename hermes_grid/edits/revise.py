@@ -106,7 +106,10 @@ def _is_final(view: View, found: Found, fate: str, new: Placed | None) -> bool:
     key, paths = found.entry.key, {found.path, *by_file(found.copies)}
     if fate == DEMOTED or view.caller.is_guest or (new and fate != AMENDED and new[1].key == key):
         return False
-    return all(path in paths or twin.is_superseded for path, twin in view.for_owner().entries_keyed(key))
+    owners = view.for_owner()
+    owners.refresh_pages()
+    twins = owners.entries_keyed(key)
+    return all(path in paths or twin.is_superseded for path, twin in twins) and not owners.is_archived(key)
 
 
 def _is_guests_own(view: View, found: Found) -> bool:

@@ -180,7 +180,10 @@ class Reading:
         if page.description and not entries:
             entries = [Entry(page.description)]
         elif entries and not holds_credential(page.description):
-            cues = clean_cues([*entries[0].marks.cues, page.description, *page.tags])
+            # In Claude Code's files it says when the notes hold.
+            scope = (page.description,) if page.description and page.aliases else ()
+            entries = [entry._replace(headings=scope + entry.headings) for entry in entries]
+            cues = clean_cues([*entries[0].marks.cues, "" if scope else page.description, *page.tags])
             entries[0] = entries[0]._replace(marks=entries[0].marks._replace(cues=cues))
         if is_withdrawn(page.other_fields):
             entries = [entry.retired() for entry in entries]

@@ -7,6 +7,7 @@ from functools import partial
 
 from hermes_grid import places
 from hermes_grid.edits.editing import editing, outcome
+from hermes_grid.edits.filing import rewrite
 from hermes_grid.edits.hot_file import is_own_pointer, kept_marks, save_marks
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.taking_back import remove_import
@@ -86,9 +87,25 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
                 archive=archive,
             ).at(tree.absolute(step.path)) from None
     files = ", ".join(step.moved_from or step.path for step in record.steps)
+    _keep_what_came_back(view, change)
     change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
     if not is_exact:
         sync_blocks(view, change, only_existing=True)
+
+
+def _keep_what_came_back(view: View, change: Change) -> None:
+    """A decision about another copy of a note would otherwise take it away again."""
+    edited = change.edited()
+    for path in (path for path, text in edited.items() if text and path.startswith(places.DOMAINS)):
+        entries = Notes(edited[path] or "").entries if change.final_keys else []
+        before = {entry.key for entry in view.entries_of(path)} if entries else set()
+        decided = {entry.key for entry in entries if entry.marks.is_final}
+        keys = change.final_keys - before
+        back = [e for e in entries if e.key in keys and not e.is_superseded]
+        for entry in (entry for entry in back if not entry.marks.is_final):
+            others = (twin for other, twin in view.entries_keyed(entry.key) if other not in edited)
+            if entry.key in decided or any(twin.marks.is_final for twin in others):
+                rewrite(change, path, {entry: entry.marked("again")})
 
 
 def _is_untouched(change: Change, step: Step) -> bool:

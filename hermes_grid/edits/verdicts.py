@@ -35,6 +35,7 @@ from hermes_grid.recall.note_list import is_held_back
 from hermes_grid.recall.versions import versions_before
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
+from hermes_grid.text.amended import is_amended
 from hermes_grid.text.plain import preview
 from hermes_grid.text.sameness import holds_whole, loosely
 
@@ -74,7 +75,7 @@ def as_kind(entry: Entry, kind: str) -> Entry:
         plain = entry.with_marks(kind=kind, is_harmless=True)
         return plain.under(model.HISTORY) if entry.section == model.RULES else plain
     source = "" if entry.marks.is_hearsay else entry.marks.source
-    return entry.with_marks(kind=kind, source=source, is_harmless=False)
+    return entry.with_marks(kind=kind, source=source, origin="", is_harmless=False)
 
 
 def objection_to(tree: Tree, entry: Entry) -> str:
@@ -165,10 +166,16 @@ def close_notes(view: View, change: Change, notes: list[Placed]) -> None:
     """A private note cannot stay in a hot file."""
     for path, entries in by_file(notes).items():
         if path not in view.tree.layout.entry_files:
-            rewrite(change, path, {entry: entry.marked("private", "final") for entry in entries})
+            rewrite(change, path, {entry: _closed(entry) for entry in entries})
             continue
         for entry in take_out_hot(change, path, entries):
-            _set_aside(view, change, entry.marked("private", "final"))
+            _set_aside(view, change, _closed(entry))
+
+
+def _closed(entry: Entry) -> Entry:
+    """On a retired or amended note, `final` would speak of that decision too."""
+    is_plain = not (entry.is_superseded or is_amended(entry.text))
+    return entry.marked("private", "final") if is_plain else entry.marked("private")
 
 
 def _saying(view: View, words: str) -> list[Placed]:

@@ -40,18 +40,11 @@ _BOOKKEEPING = re.compile(
 )
 # Without case or underscores, since tools spell them both ways.
 _STATES = ("state", "status", "lifecyclestate")
-_WITHDRAWN_STATES = (
-    "deleted",
-    "archived",
-    "superseded",
-    "forgotten",
-    "expired",
-    "retracted",
-    "merged",
-    "paused",
-)
+_WITHDRAWN_STATES = ("deleted", "archived", "superseded", "forgotten", "expired", "retracted")
+_WITHDRAWN_BY_MEM0 = (("lifecyclestate", "merged"), ("state", "paused"))
 _WITHDRAWN_IF_SET = ("expiredat", "deletedat", "replacedby", "supersededby", "isforgotten", "isdeleted")
 _UNDERSTOOD = (*_STATES, *_WITHDRAWN_IF_SET, "islatest", "userid", "expirationdate", *map(str.lower, _WRITTEN))
+_NO = ("false", "no", "none", "null", "0")
 _OF_A_CONVERSATION = ("mapping", "chat_messages", "messages")
 
 
@@ -214,8 +207,11 @@ def _lists_of_records_in(record: dict[str, Any]) -> dict[str, Any]:
 
 def is_withdrawn(record: dict[str, Any]) -> bool:
     fields = {name.lower().replace("_", ""): value for name, value in record.items()}
-    has_ended = any(str(fields.get(name)).lower() in _WITHDRAWN_STATES for name in _STATES)
-    return has_ended or any(map(fields.get, _WITHDRAWN_IF_SET)) or fields.get("islatest") is False
+    words = {name: str(value).lower() for name, value in fields.items() if value}
+    has_ended = any(words.get(name) in _WITHDRAWN_STATES for name in _STATES)
+    has_ended |= any(pair in words.items() for pair in _WITHDRAWN_BY_MEM0)
+    is_flagged = any(words.get(name, "no") not in _NO for name in _WITHDRAWN_IF_SET)
+    return has_ended or is_flagged or str(fields.get("islatest")).lower() == "false"
 
 
 def is_understood(field: str) -> bool:

@@ -33,6 +33,7 @@ _SUMMARYS_INDEX = re.compile(r"\Av\d+$|^## What's in Memory$(?:\n(?!##? ).*)*", 
 class AsMeant:
     def __init__(self, name: str, text: str) -> None:
         self.text = text
+        self._counted = "", 0, 0  # a text, an offset in it, and the lines before that
         self.left_out: list[LeftOut] = []
         self.retired: list[Entry] = []
         self._leave_out(re.compile(DREAM), DRAFTS)
@@ -44,14 +45,20 @@ class AsMeant:
             self._leave_out(_SUMMARYS_INDEX, BOOKKEEPING)
 
     def _leave_out(self, pattern: re.Pattern[str], why: Message) -> None:
-        self.left_out += [(why, _line_of(found) + 1) for found in pattern.finditer(self.text)]
+        self.left_out += [(why, self._line_of(found) + 1) for found in pattern.finditer(self.text)]
         self.text = pattern.sub(lambda found: "\n" * found[0].count("\n"), self.text)
+
+    def _line_of(self, found: re.Match[str]) -> int:
+        text, offset, lines = self._counted
+        offset, lines = (offset, lines) if text is found.string and offset <= found.start() else (0, 0)
+        self._counted = found.string, found.start(), lines + found.string.count("\n", offset, found.start())
+        return self._counted[2]
 
     def _observed(self, found: re.Match[str]) -> str:
         """OpenClaw keeps a superseded entry of USER.md where it stood."""
         if found["status"] == "active":
             return f"{found['gap']}- [{found['day']}] {found['text']}"
-        start = _line_of(found) + found["gap"].count("\n")
+        start = self._line_of(found) + found["gap"].count("\n")
         self.retired.append(
             Entry(dedent(f"  {found['text']}"), model.HISTORY, found["day"], start=start).retired()
         )
@@ -69,7 +76,3 @@ def _with_scope_in_heading(group: re.Match[str]) -> str:
     """Codex's `applies_to` limits every note of its group."""
     heading, *between, scope = group[0].split("\n")
     return "\n".join([f"{heading} ({scope.strip()})", *between, ""])
-
-
-def _line_of(found: re.Match[str]) -> int:
-    return found.string.count("\n", 0, found.start())

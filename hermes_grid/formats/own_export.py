@@ -16,6 +16,7 @@ from hermes_grid.text.plain import inert
 
 _VERSION = 1
 _NAME = "hermes-grid export"
+_END = "<!-- end of the export -->"
 _OPENING = re.compile(rf"^<!-- {_NAME} (\d+) -->\s*$", re.MULTILINE)
 _FILE_LINE = re.compile(r"^<!-- file: (\{.*\}) -->[^\S\n]*$\n?", re.MULTILINE)
 _PATH = re.compile(rf"(?:{places.KNOWLEDGE}|{places.PROJECTS})(?:/[^./\\:\0][^/\\:\0]*)+\.md")
@@ -34,7 +35,7 @@ def as_markdown(files: list[ExportedFile], language: str) -> str:
         about = json.dumps({"path": file.path, "header": file.header}, ensure_ascii=False)
         about = about.replace("<", "\\u003c").replace(">", "\\u003e")
         parts.append(f"<!-- file: {about} -->\n{_body(file.title, file.entries, language)}")
-    return "\n".join(parts)
+    return "\n".join([*parts, f"{_END}\n"])
 
 
 def as_json(files: list[ExportedFile]) -> str:
@@ -59,8 +60,9 @@ def read_export(text: str, values: list[Any] | None) -> dict[str, str] | None:
             return dict(map(_with_header, whole["files"], bodies))
         if opening := _OPENING.search(text[:1000]):
             _require_version(opening[1])
-            _, *parts = _FILE_LINE.split(text)
-            if len(parts) != 2 * len(re.findall("^<!-- file:", text, re.MULTILINE)):
+            listed, is_whole, _ = text[opening.end() :].rpartition(_END)
+            stray, *parts = _FILE_LINE.split(listed)
+            if stray.strip() or not is_whole or len(parts) != 2 * listed.count("\n<!-- file:"):
                 raise ValueError
             return dict(map(_with_header, map(json.loads, parts[::2]), parts[1::2]))
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):

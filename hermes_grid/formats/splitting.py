@@ -75,9 +75,9 @@ class Splitter:
         return self._introduces(block) or (is_prose and following.kind in (ITEM, ROW, CODE))
 
     def _run_from(self, blocks: list[Block], at: int, *, is_governed: bool) -> list[Block]:
-        """A list or a table, as far as the next introduction, or else one block."""
+        """A list, a table or the paragraphs after a colon, as far as the next introduction. Else one block."""
         first, end = blocks[at], at + 1
-        is_list = first.kind in (ITEM, ROW) or (first.kind == LINE and is_governed)
+        is_list = first.kind in (ITEM, ROW) or (first.kind in (LINE, PARAGRAPH) and is_governed)
         while (
             is_list and end < len(blocks) and (blocks[end].kind, blocks[end].head) == (first.kind, first.head)
         ):

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 _KNOWN_FORMS = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
     r"|xox[abprs]-[\w-]{15,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,}"
+    r"|[a-z]{2,5}[-_][\da-f][\da-f-]{40,}"  # any vendor's, if it is longer than a UUID or a commit's hash
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}+(?!\.\.\.)"
     r"|\d{8,10}:AA[\w-]{30,})|-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----",
     re.ASCII,

@@ -426,6 +426,10 @@ class View:
         """The notes that have this key, retired ones too."""
         return self._placed(self._db.execute("SELECT id FROM entries WHERE key = ?", (key,)))
 
+    def is_archived(self, key: str) -> bool:
+        sql = f"SELECT 1 FROM {_ENTRIES_IN_FILES} WHERE key = ? AND kind = '{kinds.ARCHIVED}'"
+        return bool(self._db.execute(sql, (key,)).fetchone())
+
     def final_keys(self, *, with_twins: bool = False) -> set[str]:
         """Of the notes that were retired, amended or made private in every copy."""
         sql = "SELECT key FROM entries AS final WHERE instr(flags, 'final')"

@@ -62,19 +62,22 @@ def _decided_notes(view: View) -> Iterator[list[Placed]]:
 
 
 def _overrules(decided: Placed, other: Placed) -> bool:
-    (path, decision), (other_path, entry) = decided, other
-    if entry.is_superseded or decided == other:
-        return False
-    if not (_was_moved(entry) or entry.marks.is_final or (other_path != path and entry.date == decision.date)):
-        return False  # someone may have typed it again
+    decision, entry = decided[1], other[1]
+    if entry.is_superseded or decided == other or not (_was_moved(entry) or entry.marks.is_final):
+        return False  # any other may have been typed again
     says, covered = statements_made([entry]), statements_made([decision])
     if decision.is_superseded:
         return says <= covered and (entry.section == model.DEMOTED or entry.date <= decision.marks.retired_on)
-    return says < covered or (says == covered and not entry.marks.is_final)
+    return says < covered or (says == covered and decision.marks.is_private and not entry.marks.is_final)
 
 
 def _was_moved(entry: Entry) -> bool:
-    return entry.section == model.DEMOTED or entry.marks.is_tidied or entry.marks.is_unshared
+    return (
+        entry.section == model.DEMOTED
+        or entry.marks.is_tidied
+        or entry.marks.is_unshared
+        or entry.marks.is_moved
+    )
 
 
 def _successors(view: View, entry: Entry) -> list[Placed]:
@@ -99,8 +102,9 @@ def _erased(view: View, is_thorough: bool) -> Iterator[Placed]:
         candidates = list(view.all_entries(kinds.DOMAIN, kinds.PAGE, with_retired=True))
     for path, entry in candidates:
         day = erased.day_of(entry)
-        is_old = _was_moved(entry) or entry.marks.is_final or "" < entry.date < day
-        if day and is_old and not _is_hot(view, path) and not _is_saved_anew(view, entry):
+        is_old = entry.section == model.DEMOTED or entry.date <= day
+        is_meant = day and is_old and (_was_moved(entry) or entry.marks.is_final)
+        if is_meant and not _is_hot(view, path) and not _is_saved_anew(view, entry):
             yield path, entry
 
 

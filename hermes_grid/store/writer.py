@@ -5,13 +5,14 @@ from __future__ import annotations
 import errno
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
 from hermes_grid import places
 from hermes_grid.errors import GridError, about, explain
 from hermes_grid.messages import Message
+from hermes_grid.model import Entry
 from hermes_grid.outcome import Revised
 from hermes_grid.store import history, own_files
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
@@ -36,6 +37,7 @@ class Change:
         self.revised: list[Revised] = []
         self.has_new_domain = False  # which the generated blocks have yet to list
         self.final_keys: set[str] = set()  # of the notes that were decided on in every copy
+        self.is_erased: Callable[[Entry], object] = lambda entry: False
         self._locks = locks
         self._locked: set[str] = set()
         self._steps: dict[str, Step] = {}

@@ -107,3 +107,11 @@ def test_a_pasted_export_keeps_its_marks(lived_in, tmp_path, form):
     new = Home(tmp_path / "new")
     new.cli("import", "-", stdin=form.format(lived_in.grid.export(json=True, private=True)))
     assert new.grid.domain("clinic").private
+
+
+def test_an_export_that_was_cut_off_is_refused(lived_in, tmp_path):
+    assert "cut off" in Home(tmp_path / "new").cli("import", "-", stdin=lived_in.grid.export()[:-40]).stderr
+
+
+def test_it_is_not_written_among_the_notes(lived_in):
+    assert "outside the memory" in lived_in.cli("export", lived_in / "knowledge/all.md", "--private").stderr

@@ -311,9 +311,8 @@ def test_claude_codes_memory_folder(home, source):
     home.grid.import_notes(source.root)
     assert stated(home) == [
         "Works from home.",
-        "Shed: The felt comes from Ferry Timber.\n**Why:** they deliver.",
+        "Shed · garden building: The felt comes from Ferry Timber.\n**Why:** they deliver.",
     ]
-    assert inbox(home)[1].marks.cues == ("garden building",)
 
 
 def test_of_a_repository_only_the_instructions_are_read(home, source):

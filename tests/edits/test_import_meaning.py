@@ -31,6 +31,7 @@ def live_notes(home, source):
         (WRAPPED, [WRAPPED]),
         ("Never give\nMum aspirin.", ["Never give\nMum aspirin."]),
         ("These are all banned.\n\n- Kiwi\n- Latex", ["These are all banned.\n- Kiwi\n- Latex"]),
+        ("Never do:\n\nCall late\n\nEmail Tom", ["Never do:\nCall late\n\nEmail Tom"]),
         ("- Pears\n**Never eat:**\n- Kiwi", ["Pears", "Never eat: Kiwi"]),
         ("- Never eat:\n- Kiwi\n- Latex", ["Never eat: Kiwi", "Never eat: Latex"]),
         ("1. Never eat\n  - Kiwi", ["Never eat\n- Kiwi"]),
@@ -122,7 +123,11 @@ def test_an_entry_of_hermes_stays_whole_however_long(bare):
         ("a.md", f"- Is 40.\n{DREAM}\n", "Left out as drafts that their tool had not accepted: a.md:2"),
         ("a.md", "---\nonly_for: Ann\n---\n- Is 40.\n", "Fields that were not read: only_for"),
         ("a.json", '[{"text": "Is 40.", "unless": "asked"}]', "Fields that were not read: unless"),
-        ("a.json", '[{"text": "Is 40.", "state": "deleted"}]', "so they are kept and do not load: 1."),
+        (
+            "a.json",
+            '[{"text": "Is 40.", "state": "deleted"}]',
+            "so they are kept and do not load: 1 (a.json:1)",
+        ),
         ("a.txt", "Паспорт лежит в столе".encode("cp1251"), "a.txt is not UTF-8, so its encoding was guessed"),
     ],
 )
@@ -154,15 +159,16 @@ def test_codex_gives_its_notes_with_their_scope_and_no_bookkeeping(home, tmp_pat
 
 @pytest.mark.parametrize("is_by_name", [True, False])
 def test_import_is_taken_back_whatever_happened_since(home, is_by_name):
-    number = imported(home, "a.txt", "Keeps hens.\nDrives a van.\nRows on Sundays.\nHas a kiln.\n").id
+    number = imported(home, "a.txt", "Keeps hens.\nDrives a van.\nRows on Sundays.\nHas a kiln.\nIs 40.").id
     imported(home, "b.txt", "Plays chess.")
     home.grid.remember("Bins go on Monday.")
     home.grid.add_domain("hens", ["hens"], from_inbox=True)
     home.grid.remember("It is now on Fridays.", replaces="Sundays")
     home.grid.mark("kiln", "rule")
+    home.write(INBOX, home.read(INBOX).replace("Is 40.", "Is 41."))
     assert home.cli(*(("import", "--undo", "a.txt") if is_by_name else ("undo", number))).returncode == 0
-    left = [word for word in ("Keeps", "van", "kiln", "chess", "Bins", "Fridays") if word in home.text()]
-    assert left == ["chess", "Bins", "Fridays"]
+    left = [word for word in ("Keeps", "van", "kiln", "chess", "Bins", "Fridays", "41") if word in home.text()]
+    assert left == ["kiln", "chess", "Bins", "Fridays", "41"]
 
 
 def test_two_imports_of_one_name_are_taken_back_apart(home):
@@ -183,3 +189,14 @@ def test_guesses_about_notes_from_elsewhere_are_one_line_of_advice_for_each_sour
     done = home.cli("check")
     assert done.returncode == 0
     assert [line.partition(":")[0] for line in done.stdout.splitlines()] == ["a.txt", "knowledge/wiki"]
+
+
+@pytest.mark.parametrize("fields", [{"is_deleted": "false"}, {"state": "merged"}, {"status": "paused"}])
+def test_record_whose_state_says_something_else_loads(bare, fields):
+    assert live_notes(bare, [{"text": "Is 40."} | fields]) == ["Is 40."]
+
+
+@pytest.mark.parametrize(("value", "is_kept"), [("zz_" + "0a" * 32, False), ("sha-" + "0a" * 20, True)])
+def test_long_key_of_an_unknown_vendor_is_left_out(home, value, is_kept):
+    imported(home, "a.md", f"- Is 40.\n- The new one: {value}")
+    assert (value in home.text()) is is_kept

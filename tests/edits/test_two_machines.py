@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 
+from hermes_grid.model import Entry
 from tests.homes import INBOX, MEMORY, NAS, Home, facts, git, overfill, send
 
 NURSE = "Ann is a nurse. She drives a Skoda. Her cat is Pip."
@@ -331,3 +332,48 @@ def test_a_conflict_inside_a_code_block_reaches_the_model_in_words(home, machine
     context = machines(edits(NAS, "= 22", "= 23"), edits(NAS, "= 22", "= 24")).context("NAS")
     assert re.search(r"(?s)One version.*= 23.*The other version.*= 24", context)
     assert "<<<" not in context
+
+
+ADMIN, ROUTER = "The admin is called boss.", "knowledge/domains/router.md"
+
+
+def makes_it_private(home):
+    home.grid.remember(ADMIN, domain="router")
+    home.grid.forget(f"nas/{Entry(ADMIN).id}")
+    home.grid.make_private("boss")
+
+
+def undoes_one_of_two_forgettings(home):
+    home.grid.remember(ADMIN, domain="router")
+    home.write(ROUTER, home.read(ROUTER).replace(ADMIN, f"{ADMIN} <!-- grid: tidied -->"))
+    first = home.grid.forget(f"router/{Entry(ADMIN).id}").id
+    home.grid.forget(ADMIN)
+    home.grid.undo(first)
+
+
+def types_it_again(purge):
+    def act(home):
+        home.grid.forget(ADMIN, purge=purge)
+        home.append(ROUTER, f"\n## History\n### {'2020-01-01' if purge else home.today}\n- {ADMIN}\n")
+
+    return act
+
+
+def imports_it_after_erasing(home):
+    home.grid.forget(ADMIN, purge=True)
+    other = Home(home.root.parent / "other")
+    other.fill(["Has a cat."])
+    other.domain("printer", ["router"], f"## Demoted\n### 2020-01-01\n- {ADMIN}\n")
+    home.grid.import_notes(other.root)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [makes_it_private, undoes_one_of_two_forgettings, imports_it_after_erasing, *map(types_it_again, (0, 1))],
+)
+def test_on_one_machine_no_decision_takes_another_copy_away(home, act):
+    home.grid.add_domain("router", ["router"])
+    home.grid.remember(ADMIN, domain="nas")
+    act(home)
+    home.grid.check(fix=True)
+    assert ADMIN in home.context("router")
