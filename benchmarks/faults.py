@@ -154,6 +154,18 @@ def openclaw_memory(lines: int) -> Plant:
     return synced(both(lambda home: shutil.rmtree(home / "memories"), write("MEMORY.md", text)))
 
 
+def lost(moved_to: str) -> Plant:
+    def plant(home: Path) -> None:
+        Grid(home).add_domain("van", ["van"], rules=["Lock it."])
+        path = home / "knowledge/domains/van.md"
+        if moved_to:
+            write(moved_to, path.read_text("utf-8"))(home)
+        path.unlink()
+        Grid(home).sync()
+
+    return plant
+
+
 def hook_fault(home: Path) -> None:
     log_fault(str(home), "It timed out.")
 
@@ -182,6 +194,7 @@ IN_CODE: list[Case] = [
         corrected("or move it.", "The rest of that entry still loads:"),
         corrected("Move it.", "Saved:"),
     ),
+    ("lost-domain", lost(""), lost("knowledge/archive/van.md")),
     ("soul-changed", soul_edited(during_turn=True), soul_edited(during_turn=False)),
     ("hermes-cannot-read", foreign_memory(0o600), foreign_memory(0o644)),
     ("plugin-failing", both(good_turn, pause, hook_fault), both(hook_fault, pause, good_turn)),

@@ -131,6 +131,7 @@ class Grid:
         *,
         domain: str | None = None,
         kind: str | None = None,
+        section: str | None = None,
         replaces: str | None = None,
         cues: Sequence[str] = (),
         until: str | None = None,
@@ -139,10 +140,10 @@ class Grid:
         """Save a note in a domain. `replaces` holds the outdated words of a note, or its id.
 
         `kind` is `fact`, `rule`, `safety` or `lesson`. `cues` are other words for which the note matters, and
-        `until` is its last day, as `YYYY-MM-DD`.
+        `until` is its last day, as `YYYY-MM-DD`. `section` is the topic under which it stands on its page.
         """
         stated = {"kind": kind, "domain": domain, "cues": cues, "until": until, "private": private}
-        return self.run(edits.remember.remember, text, replaces, everywhere=False, **stated)
+        return self.run(edits.remember.remember, text, replaces, everywhere=False, section=section, **stated)
 
     def forget(self, text: str, *, purge: bool = False, why: str = "wrong") -> Outcome:
         """Retire the note that the text or an id names, or with `purge` erase it for good."""
@@ -244,6 +245,16 @@ class Grid:
         """Rename a domain, and update the links and pointers to it."""
         return self.run(edits.relocate.rename_domain, name, slug)
 
+    def split_domain(
+        self, name: str, slug: str, sections: Sequence[str], keywords: Sequence[str], *, title: str = ""
+    ) -> Outcome:
+        """Move these topics of a domain to a new one with the same readers."""
+        return self.run(edits.regrouping.split, name, slug, title, _listed(sections), _listed(keywords))
+
+    def join_domains(self, name: str, into: str) -> Outcome:
+        """Move a domain's notes and keywords into another with the same readers, and remove it."""
+        return self.run(edits.regrouping.join, name, into)
+
     def archive_domain(self, name: str) -> Outcome:
         """Move a domain to knowledge/archive/, where it no longer loads."""
         return self.run(edits.relocate.archive_domain, name)
@@ -251,7 +262,7 @@ class Grid:
     def memory_add(self, text: str, *, user: bool = False, **stated: Unpack[Stated]) -> Outcome:
         """Add a note to MEMORY.md, making room first.
 
-        It takes `kind`, `domain`, `cues`, `until` and `private`. A wrong value is left out and named.
+        It takes `kind`, `domain`, `section`, `cues`, `until` and `private`. A wrong value is skipped and named.
         """
         return self.run(edits.memory.add, text, user, stated)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from hermes_grid import places
 from hermes_grid.messages import Message, verbatim
 from hermes_grid.text.amended import STRIKE, last_amended, saved_texts
+from hermes_grid.text.closed import as_closed
 from hermes_grid.text.plain import as_shown, without_label
 
 OPEN, RULES, LESSONS, HISTORY = "open", "rules", "lessons", "history"
@@ -31,7 +32,7 @@ SECTION_OF_KIND = {SAFETY: RULES, RULE: RULES, LESSON: LESSONS}
 GUEST, JOB, IMPORTED = SOURCES = "guest", "job", "imported"  # the least trusted first
 _SWITCHES = (
     *("superseded", "tidied", "unshared", "private", "settled", "harmless", "released", "unsure"),
-    *("final", "again", "moved"),
+    *("final", "again", "moved", "placed"),
 )
 FLAGS = (*KINDS, *_SWITCHES, *SOURCES)
 SOURCE_LABELS = {
@@ -64,6 +65,8 @@ class Marks(NamedTuple):
     is_final: bool = False  # it was retired, amended or made private in every copy, so a merge brings none back
     is_again: bool = False  # it was saved after such a decision about the same words
     is_moved: bool = False  # by a person, from another file
+    is_placed: bool = False  # a writer or tidying chose its place on the page, and no hand
+    filed_under: str = ""  # its topic there. Unlike a heading that a person wrote, that is no part of the note.
     origin: str = ""  # the name of the import that brought it
     retired_on: str = ""
     successors: tuple[str, ...] = ()  # of an earlier version: the keys of the text that took its place
@@ -101,6 +104,7 @@ class Marks(NamedTuple):
             tuple(dict.fromkeys(self.cues + other.cues)),
             max(self.until, other.until),
             domain=other.domain or self.domain,
+            filed_under=self.filed_under or other.filed_under,
             retired_on=max(self.retired_on, other.retired_on),
             successors=tuple(dict.fromkeys(self.successors + other.successors)),
         ).with_flags(self.flags + other.flags)
@@ -115,6 +119,7 @@ class Marks(NamedTuple):
             cues=self.cues or old.cues,
             kind=self.kind or (old.kind if inherits_kind else ""),
             domain=self.domain or old.domain,
+            filed_under=self.filed_under or old.filed_under,
             is_unshared=self.is_unshared or old.is_unshared,
             is_private=self.is_private or old.is_private,
             is_tidied=False,
@@ -155,7 +160,7 @@ class Entry(NamedTuple):
     @property
     def digest(self) -> int:
         """What finds it by the text that a conversation was sent, after a move, a pin or an amendment too."""
-        first = without_label(without_pin(saved_texts(as_shown(self.text))[0])).replace(STRIKE, "")
+        first = without_label(without_pin(saved_texts(self.shown().text)[0])).replace(STRIKE, "")
         # Sending turns some brackets round.
         return zlib.crc32(" ".join(first.replace("[", "(").replace("]", ")").split()).encode())
 
@@ -176,6 +181,10 @@ class Entry(NamedTuple):
         return f"{self.topic}: {self.text}" if self.headings else self.text
 
     @property
+    def all_that_is_sent(self) -> str:
+        return f"{self.marks.filed_under}\n{self.topic}\n{self.text}"
+
+    @property
     def is_superseded(self) -> bool:
         return self.section == SUPERSEDED or self.marks.is_superseded
 
@@ -183,9 +192,14 @@ class Entry(NamedTuple):
         return bool(self.marks.until) and self.marks.until < today()
 
     def shown(self) -> "Entry":
-        """Without what its writer hid."""
-        text = as_shown(self.text)
+        """Without what its writer hid. An earlier release did not reword a checkpoint that it closed."""
+        text = as_closed(as_shown(self.text)) if self.section == HISTORY else as_shown(self.text)
         return self if text is self.text else self._replace(text=text)
+
+    @property
+    def may_have_topic(self) -> bool:
+        """It is a plain note, and stands where we put it."""
+        return self.section in (HISTORY, DEMOTED) and not self.is_superseded
 
     def under(self, section: str) -> "Entry":
         return self._replace(section=section)

@@ -86,7 +86,7 @@ def template() -> Catalog:
     for text in CLICKS_PHRASES:
         catalogue.add(text, locations=[("click", None)])
     words = json.loads((PACKAGE / "web/static/words.json").read_text("utf-8"))
-    for context, texts in (("change", words.pop("commands")), ("page", words.values())):
+    for context, texts in (("change", words.pop("commands").values()), ("page", words.values())):
         for text in texts:
             catalogue.add(text, locations=[("web/static/words.json", None)], context=context)
     return catalogue

@@ -134,7 +134,9 @@ def test_each_caller_gets_exactly_what_exists_for_it(planted, bare, who, expecte
     for event, fields in probes():
         answer = send(bare, event, **speaker, **fields)
         assert "fault" not in answer, fields
-        arrived |= dict.fromkeys(re.findall(r"zz[a-z]+", json.dumps(answer).lower()), fields)
+        for word, is_cut in re.findall(r"(zz[a-z]+)(…)?", json.dumps(answer, ensure_ascii=False).lower()):
+            if not (is_cut and any(whole.startswith(word) for whole in expected)):
+                arrived[word] = fields
         if bare.files() != before:
             restore(bare, planted)
     assert {word: arrived[word] for word in arrived.keys() - expected} == {}

@@ -25,6 +25,12 @@ class Finding:
     message: str
     source: str = ""  # of advice that rests on a guess: the import, folder or file that it is about
 
+    @property
+    def is_worth_telling(self) -> bool:
+        """A fault, or a guess about the owner's own notes."""
+        is_own = self.source.endswith(".md") and self.path.replace("\\", "/").endswith(f"/{self.source}")
+        return self.severity != ADVICE or is_own
+
 
 def in_brief(findings: list[Finding], voice: Voice) -> tuple[list[Finding], list[str]]:
     """The faults to show, and a line for each rule that has too many."""

@@ -25,6 +25,7 @@ from hermes_grid.checks.rules import (
 )
 from hermes_grid.checks.survey import Survey
 from hermes_grid.edits.memory import split
+from hermes_grid.edits.page_edits import notice_edits
 from hermes_grid.index.cache import despite_broken_settings, run_job
 from hermes_grid.index.view import View
 from hermes_grid.messages import verbatim
@@ -61,10 +62,15 @@ def check(view: View, fixable: Collection[str] = (), *, is_unattended: bool = Fa
     # Comparing every file's bytes catches even an edit that left its stamp alone.
     view.refresh(distrust_stamps=True)
     view.refresh_pages(distrust_stamps=True)
+    notice_edits(view)
     findings = _findings(view)
     fixed = mend(view, _due(findings, fixable, is_unattended), findings)
     if fixed and not view.tree.dry_run:
         findings = _findings_now(view)
+        # Only the merged domains tell what has left a hot file.
+        unmerged = [finding for finding in findings if finding.rule in ("merge-markers", "conflict-copy")]
+        if more := mend(view, _due(unmerged, fixable, is_unattended), findings):
+            fixed, findings = list(dict.fromkeys(fixed + more)), _findings_now(view)
     due = _due(findings, fixable, is_unattended)
     if any(isinstance(fix, Apart) for fix in due):
         view.close()  # erasing a note deletes the cache
@@ -83,7 +89,7 @@ def _labels_of(report: Report, home: str) -> dict[str, str]:
     """A short name for each fault, by a key that stays the same when lines move or days pass."""
     labels, seen = {}, Counter[int]()
     for finding in report.findings:
-        if finding.severity != ADVICE:
+        if finding.is_worth_telling:
             label = f"{finding.rule}: {os.path.relpath(finding.path, home)}"
             key = zlib.crc32(f"{label} {re.sub(r'[0-9]+', '', finding.message)}".encode(errors="replace"))
             seen[key] += 1

@@ -52,8 +52,7 @@ class Status:
 def status(view: View) -> Status:
     tree, survey = view.tree, Survey(view.for_owner())
     hot_files = gauges(view)
-    files = view.files(kinds.DOMAIN)
-    domains, entries = sum(f.path != places.INBOX for f in files), sum(f.size for f in files)
+    domains, entries = counts_of(view)
     demoted = sum(entry.section == model.DEMOTED for _, entry in view.set_aside_entries())
     checkpoints = len(open_checkpoints(view))
     plugin = tree.layout.plugin_state()
@@ -108,6 +107,12 @@ def status(view: View) -> Status:
         troubles,
         text,
     )
+
+
+def counts_of(view: View) -> tuple[int, int]:
+    """Of the domains, which the inbox is not, and of their notes."""
+    files = view.files(kinds.DOMAIN)
+    return sum(file.path != places.INBOX for file in files), sum(file.size for file in files)
 
 
 def gauges(view: View) -> list[Gauge]:

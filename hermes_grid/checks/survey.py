@@ -153,4 +153,5 @@ def soul_edits(home: str) -> list[Record]:
     """Others' edits to SOUL.md in the last week that still stand, newest first."""
     records = history.read_records(home)
     undone = history.undone_ids(records)
-    return [r for r in records if r.is_observed and r.id not in undone and time.time() - r.time < _WEEK]
+    recent = (r for r in records if r.is_observed and r.id not in undone and time.time() - r.time < _WEEK)
+    return [record for record in recent if any(step.path == places.SOUL for step in record.steps)]

@@ -151,6 +151,7 @@ _OPTIONS = [
     click.option(
         "--domain", shell_complete=complete_domain, help="Where to file it. Default: where it fits best."
     ),
+    click.option("--section", metavar="TOPIC", help="The heading under which it stands on its page."),
     *(click.option(f"--{kind}", is_flag=True, help=meaning) for kind, meaning in _KINDS.items()),
     click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable."),
     click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads."),
@@ -161,7 +162,7 @@ _OPTIONS = [
 
 
 def stating(run: Callable[..., None]) -> Callable[..., None]:
-    """The command gets `domain`, `kind`, `cues`, `until` and `private`."""
+    """The command gets `domain`, `section`, `kind`, `cues`, `until` and `private`."""
 
     @functools.wraps(run)
     def with_kind(*arguments: Any, **options: Any) -> None:

@@ -108,6 +108,27 @@ def rename(session: Session, slug: str, new_slug: str) -> None:
     session.report(session.grid.rename_domain(slug, new_slug))
 
 
+@command("split", "domain split house garden --section Garden --keyword hedge", writes=True)
+@_existing
+@click.argument("new_slug")
+@click.option("--section", "sections", multiple=True, required=True, help="A topic to move. Repeatable.")
+@click.option(
+    "--keyword", "-k", "keywords", multiple=True, help="A word that loads it, or `a + b`. Repeatable."
+)
+@click.option("--title", default="", help="Its name for people.")
+def split(session: Session, slug: str, new_slug: str, **fields: Any) -> None:
+    """Move some topics of a long domain to a new one."""
+    session.report(session.grid.split_domain(slug, new_slug, **fields))
+
+
+@command("join", "domain join van car", writes=True)
+@_existing
+@click.argument("into", shell_complete=complete_domain)
+def join(session: Session, slug: str, into: str) -> None:
+    """Move all of a domain into another."""
+    session.report(session.grid.join_domains(slug, into))
+
+
 @command("archive", "domain archive old-car", writes=True)
 @_existing
 def archive(session: Session, slug: str) -> None:
@@ -151,6 +172,8 @@ domain = group(
     list_domains,
     show,
     rename,
+    split,
+    join,
     archive,
     suggest,
 )

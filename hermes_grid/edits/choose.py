@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from hermes_grid import places
 from hermes_grid.errors import GridError
-from hermes_grid.formats.masking import masked, masked_text
+from hermes_grid.formats.masking import glimpse, masked, masked_text
 from hermes_grid.guess.restating import is_echo, statements_of
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.model import Entry, Placed, is_set_aside
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import writers_words
-from hermes_grid.text.plain import preview
 from hermes_grid.text.sameness import as_given, holds_whole, is_all_of, is_distilled, loosely, plainly, wording
 
 _MOST_LISTED = 10
@@ -104,7 +103,7 @@ def listing(tree: Tree, found: list[Placed]) -> str:
 
 
 def nothing_holds(words: str) -> NoMatchError:
-    return NoMatchError('no entry holds "{words}". Look for it with `{command[search]}`.', words=preview(words))
+    return NoMatchError('no entry holds "{words}". Look for it with `{command[search]}`.', words=glimpse(words))
 
 
 def editable_entries(view: View, *wanted: str, with_retired: bool = False) -> list[Placed]:

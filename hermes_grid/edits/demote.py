@@ -15,13 +15,15 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import checkpoint_in, find_checkpoints
 from hermes_grid.formats.hot import pointer_line, pointer_subjects, pointer_target
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess import threats
 from hermes_grid.guess.lasting import is_identity, urgency_of
 from hermes_grid.guess.subjects import MOST_NOTES, main_subjects
 from hermes_grid.guess.urgency import RULE
+from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, verbatim
-from hermes_grid.model import Checkpoint, Entry
+from hermes_grid.model import Checkpoint, Entry, without_pin
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
@@ -29,7 +31,6 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.fold import fold
 from hermes_grid.text.markdown import SEPARATOR
 from hermes_grid.text.merge_markers import MARKER
-from hermes_grid.text.plain import preview
 
 _SEPARATOR = len(SEPARATOR)
 _MOST_LISTED = 30
@@ -54,6 +55,13 @@ def demote(view: View) -> Outcome:
                 threshold=threshold,
             )
     return outcome(change)
+
+
+def demote_past(view: View) -> None:
+    """The host sends a hot entry until it has left the file, whatever its last day."""
+    view.refresh()
+    if any(entry.is_past(view.tree.today) for _, entry in view.all_entries(kinds.HOT)):
+        demote(view)
 
 
 def demote_overflow(view: View, change: Change) -> None:
@@ -170,7 +178,7 @@ class _Demotion:
         for text, error in list(self.stuck.items())[:_MOST_STUCK_NAMED]:
             self.file.change.note(
                 '"{text}" could not be moved, so it stays. {reason}',
-                text=preview(text, 50),
+                text=glimpse(text, 50),
                 reason=error.reason,
             )
         if not self.moved:
@@ -190,7 +198,7 @@ class _Demotion:
                 verbatim(f"  {total} → {path}") for path, total in totals.most_common(_MOST_LISTED)
             ]
         else:
-            file.change.messages += [verbatim(f"  {preview(text, 50)} → {path}") for text, path in self.moved]
+            file.change.messages += [verbatim(f"  {glimpse(text, 50)} → {path}") for text, path in self.moved]
 
     def _movable(self, split_above: int | None) -> list[tuple[Part, float]]:
         """What may move, each with the time it was last used."""
@@ -208,7 +216,8 @@ class _Demotion:
         return [pair for pair in found if not self._stays(pair[0])]
 
     def _stays(self, part: Part) -> bool:
-        if hot.is_pinned(part.text) or part.text in self.stuck:
+        is_past = self.file.leaving(part.block).is_past(self.tree.today)
+        if (hot.is_pinned(part.text) and not is_past) or part.text in self.stuck:
             return True
         return any(text in part.text or (part.text in text and text in part.whole) for text in self.spare)
 
@@ -237,7 +246,8 @@ class _Demotion:
     def _destination(self, part: Part) -> tuple[str, Entry]:
         checkpoint = checkpoint_in(part.text)
         if checkpoint is None:
-            return self.destinations.of(self.file.leaving(part.block).under(model.DEMOTED))
+            leaving = self.file.leaving(part.block)
+            return self.destinations.of(leaving._replace(text=without_pin(leaving.text), section=model.DEMOTED))
         entry = Entry(part.text, model.HISTORY, checkpoint.date)
         if self._is_open(checkpoint):
             entry = Entry(part.text, model.OPEN)

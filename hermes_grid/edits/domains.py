@@ -7,15 +7,16 @@ from dataclasses import replace
 from hermes_grid import model, places
 from hermes_grid.edits.demote import unname_in_pointers
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import Filing, editable_notes, rewrite, take_out
+from hermes_grid.edits.filing import Filing, editable_notes, free_domain_path, rewrite, take_out
 from hermes_grid.edits.relocate import relabel_checkpoints
 from hermes_grid.edits.repositories import bind, unbind
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.work import ensure_project
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats.header_edit import new_domain_text, with_field, with_item, without_item
-from hermes_grid.formats.headers import read_domain, require_slug, slugify
+from hermes_grid.formats.headers import is_usable_slug, read_domain, require_slug, slugify
 from hermes_grid.formats.manifest import DomainEdit
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, Message
 from hermes_grid.model import Entry, Subject
@@ -26,7 +27,7 @@ from hermes_grid.recall.suggest import Suggestions, suggest
 from hermes_grid.store.writer import Change
 from hermes_grid.text.fold import fold
 from hermes_grid.text.phrases import Said
-from hermes_grid.text.plain import one_line, preview
+from hermes_grid.text.plain import inert, one_line, preview
 from hermes_grid.text.sameness import wording
 from hermes_grid.text.vocabulary import is_everyday_keyword
 from hermes_grid.text.yaml_edit import flow_list, scalar
@@ -43,6 +44,15 @@ def add_domain(view: View, slug: str, edit: DomainEdit, from_inbox: bool) -> Out
             )
         sync_blocks(view, change)
     return outcome(change)
+
+
+def add_titled(view: View, title: str, keywords: list[str], is_private: bool, is_shared: bool) -> Outcome:
+    """For a person who gives only its name. With no keywords, that is one."""
+    if view.subject_named(title := one_line(checked_text(title, Message("title")))):
+        raise GridError('there is already one called "{title}". Choose another name.', title=preview(title))
+    stem = title if is_usable_slug(slugify(title)) else "page"
+    edit = DomainEdit(title, is_private, added={"keywords": keywords or [title]}, shared=is_shared)
+    return add_domain(view, places.slug_of(free_domain_path(view.tree, stem)), edit, from_inbox=False)
 
 
 def name_domain(view: View, name: str, keywords: list[str], title: str, rule: str, from_inbox: bool) -> Outcome:
@@ -124,6 +134,7 @@ def apply_edit(change: Change, domain: Subject, edit: DomainEdit) -> None:
     with about(change.tree.absolute(domain.path)):
         if title != current.title:
             text = with_field(text, "title", scalar(title))
+            text = text.replace(f"\n# {inert(current.title)}\n", f"\n# {inert(title)}\n", 1)
         for name, values in added.items():
             known = set(map(fold, current.own[name]))
             new = list({fold(value): value for value in values if fold(value) not in known}.values())
@@ -187,7 +198,7 @@ def _new_values(change: Change, name: str, values: list[str]) -> list[str]:
     for text in with_commas:
         change.note(
             '"{text}" counts as one keyword, commas included. For several, give --keyword once for each.',
-            text=preview(text),
+            text=glimpse(text),
         )
     return texts
 

@@ -11,15 +11,17 @@ from hermes_grid import model, places
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats.header_edit import new_domain_text, with_field
 from hermes_grid.formats.headers import read_domain, read_page, slugify
-from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.masking import glimpse
+from hermes_grid.formats.notes import Notes, is_topic
 from hermes_grid.guess.lasting import grade_of
-from hermes_grid.model import Entry
+from hermes_grid.model import Entry, Marks
 from hermes_grid.store import files, own_files
 from hermes_grid.store.files import template
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import is_amended
-from hermes_grid.text.plain import inert, preview
+from hermes_grid.text.closed import as_closed
+from hermes_grid.text.plain import inert
 from hermes_grid.text.vocabulary import is_everyday_keyword
 from hermes_grid.text.yaml_edit import flow_list
 
@@ -76,6 +78,8 @@ def as_filed(change: Change, entry: Entry) -> Entry:
     """A machine that knows of a decision and saves the same words means them anew."""
     is_decided = change.final_keys and not entry.marks.is_final and entry.key in change.final_keys
     is_again = (is_decided and not entry.is_superseded) or change.is_erased(entry)
+    if entry.section == model.HISTORY:
+        entry = entry._replace(text=as_closed(entry.text))
     return entry.with_marks(domain="", is_again=entry.marks.is_again or bool(is_again))
 
 
@@ -107,18 +111,24 @@ def file_one(change: Change, path: str, entry: Entry) -> None:
 
 
 def note_filed(change: Change, path: str, entry: Entry) -> None:
-    place = {"path": path, "section": model.heading_of(entry.section, change.tree.settings.language)}
+    section = model.HISTORY if entry.section == model.DEMOTED else entry.section
+    topic = entry.marks.filed_under if entry.may_have_topic and is_topic(entry.marks.filed_under) else ""
+    place = {"path": path, "section": topic or model.heading_of(section, change.tree.settings.language)}
     if is_amended(entry.text):  # it has been shown whole
         change.note("Saved in {path}, under {section}.", **place)
     else:
-        change.note("Saved in {path}, under {section}: {text}", text=preview(entry.text), **place)
+        change.note("Saved in {path}, under {section}: {text}", text=glimpse(entry.text), **place)
 
 
 def _with_further_marks(present: _ByIdentity, arriving: _ByIdentity) -> dict[Entry, Entry]:
     """A second copy is not filed, but what was stated about it counts."""
     pairs = ((old, arriving[key].marks) for key, old in present.items() if key in arriving)
-    stated = ((old, old.marks.joined(new)) for old, new in pairs if new.kind or new.cues or new.is_private)
+    stated = ((old, old.marks.joined(new)) for old, new in pairs if _states_more(new))
     return {old: old._replace(marks=marks) for old, marks in stated if marks != old.marks}
+
+
+def _states_more(marks: Marks) -> bool:
+    return bool(marks.kind or marks.cues or marks.is_private or marks.until or marks.filed_under)
 
 
 def _identity(entry: Entry) -> tuple[object, ...]:
@@ -137,28 +147,31 @@ def by_file(placed: list[tuple[str, Entry]]) -> dict[str, list[Entry]]:
 
 def take_out(change: Change, path: str, entries: list[Entry]) -> None:
     notes = editable_notes(change, path)
-    change.write(path, notes.without(_found_again(change, path, notes, entries)))
+    change.write(path, notes.without(list(_found_again(change, path, notes, entries).values())))
 
 
 def rewrite(change: Change, path: str, changes: dict[Entry, Entry]) -> None:
     """Give entries another text or other marks, where they stand."""
-    notes, by_place = (
-        editable_notes(change, path),
-        {_place(old): new.with_marks(domain="") for old, new in changes.items()},
-    )
+    notes = editable_notes(change, path)
     found = _found_again(change, path, notes, list(changes))
     with about(change.tree.absolute(path)):
-        text = notes.with_rewritten({entry: by_place[_place(entry)] for entry in found})
+        text = notes.with_rewritten({now: changes[old].with_marks(domain="") for old, now in found.items()})
     for each, content in ({path: text} | spilt_over(change, path, text, {})).items():
         change.write(each, content)
 
 
-def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) -> list[Entry]:
-    """The entries may come from the index, so they are looked up by text in the file as it is now."""
-    wanted = set(map(_place, entries))
-    found = [entry for entry in notes.entries if _place(entry) in wanted]
-    if set(map(_place, found)) != wanted:
-        raise GridError("it was edited just now. Run the command again.").at(change.tree.absolute(path))
+def _found_again(change: Change, path: str, notes: Notes, entries: list[Entry]) -> dict[Entry, Entry]:
+    """Each as the file has it now, since it may come from the index. Of equal ones, the nearest is meant."""
+    texts, equals = {entry.text for entry in entries}, dict[object, list[Entry]]()
+    for entry in (entry for entry in notes.entries if entry.text in texts):
+        equals.setdefault(_place(entry), []).append(entry)
+    found: dict[Entry, Entry] = {}
+    for entry in dict.fromkeys(entries):
+        if _place(entry) not in equals:
+            raise GridError("it was edited just now. Run the command again.").at(change.tree.absolute(path))
+        if left := equals[_place(entry)]:
+            found[entry] = min(left, key=lambda now: (now.date != entry.date, abs(now.start - entry.start)))
+            left.remove(found[entry])
     return found
 
 

@@ -9,13 +9,13 @@ from hermes_grid.edits.filing import file_one
 from hermes_grid.edits.hot_file import HotFile, keep_marks
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess import threats
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry, Marks
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.tree import Tree
-from hermes_grid.text.plain import preview
 
 
 def acceptable_entry(tree: Tree, text: str) -> str:
@@ -41,7 +41,7 @@ def add_entry(view: View, file: HotFile, entry: Entry) -> None:
     is_added = not is_cold and (text in file.entries or add_with_room(view, file, text, entry))
     file.save()
     if is_added:
-        file.change.note("Added to {file}: {text}", file=file.name, text=preview(text))
+        file.change.note("Added to {file}: {text}", file=file.name, text=glimpse(text))
     elif is_cold:
         _set_aside(view, file, entry, Message("The entry is kept out of {file}", file=file.name))
     else:
@@ -86,4 +86,4 @@ def replace_in_place(view: View, file: HotFile, old: Entry, new: Entry) -> None:
     file.note_arrival(text, new._replace(date=view.tree.today()))
     make_room(view, file, spare=[text])
     file.save()
-    file.change.note("{file} now says: {text}", file=file.name, text=preview(text))
+    file.change.note("{file} now says: {text}", file=file.name, text=glimpse(text))

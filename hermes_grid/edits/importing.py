@@ -19,6 +19,7 @@ from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.taking_back import name_of_import
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats import hot
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.formats.notes import Notes
 from hermes_grid.guess.credentials import credential_lines, holds_credential
 from hermes_grid.guess.lasting import urgency_of
@@ -33,7 +34,7 @@ from hermes_grid.recall.destination import Destinations
 from hermes_grid.store.repository import address_of
 from hermes_grid.store.writer import Change
 from hermes_grid.text.dates import DATE
-from hermes_grid.text.plain import bullet, one_line, preview
+from hermes_grid.text.plain import bullet, one_line
 
 _PROGRESS_STEP = 250
 _MOST_FILES_LISTED = 15
@@ -298,7 +299,7 @@ class _Import:
         elif is_known or (not may_repeat and self.known.is_repeat(entry)):
             self.repeats += 1
             if entry.is_superseded and self.known.still_believes(entry):
-                self.disputed.append(f'"{preview(entry.text, 50)}"')
+                self.disputed.append(f'"{glimpse(entry.text, 50)}"')
         elif not _can_be_kept(entry):
             self.unwritable.append(place)
         else:

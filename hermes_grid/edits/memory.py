@@ -18,13 +18,13 @@ from hermes_grid.edits.successor import Revision
 from hermes_grid.errors import GridError, about
 from hermes_grid.formats import hot
 from hermes_grid.formats.marks import FIELDS, read_stated
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.index.view import View
 from hermes_grid.model import PINS, Entry, Marks, without_pin
 from hermes_grid.outcome import DEMOTED, EARLIER_VERSION, RETIRED, Outcome
 from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.recall.similar import may_replace, older_entries
 from hermes_grid.store.files import read_text
-from hermes_grid.text.plain import preview
 
 
 @dataclass(frozen=True)
@@ -124,9 +124,9 @@ def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
             make_room(view, file)
         file.save()
     if pinned:
-        file.change.note("Pinned, so it is never demoted: {bare}", bare=preview(bare))
+        file.change.note("Pinned, so it is never demoted: {bare}", bare=glimpse(bare))
     else:
-        file.change.note("Unpinned: {bare}", bare=preview(bare))
+        file.change.note("Unpinned: {bare}", bare=glimpse(bare))
 
 
 def restore(view: View, words: str, user: bool) -> Outcome:
@@ -149,7 +149,7 @@ def restore(view: View, words: str, user: bool) -> Outcome:
                 limit=file.limit,
             ).at(view.tree.absolute(path))
         file.save()
-        change.note("Restored to {file}: {entry}", file=file.name, entry=preview(entry))
+        change.note("Restored to {file}: {entry}", file=file.name, entry=glimpse(entry))
     return outcome(change)
 
 

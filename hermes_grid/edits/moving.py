@@ -30,8 +30,8 @@ def move(view: View, words: str, domain: str, folder: str) -> Outcome:
     return outcome(change)
 
 
-def move_entry(view: View, change: Change, source: str, entry: Entry, path: str) -> None:
-    """It stays as private as it was."""
+def move_entry(view: View, change: Change, source: str, entry: Entry, path: str) -> Entry:
+    """It stays as private as it was. Gives it as it now stands."""
     if is_hot := source in view.tree.layout.entry_files:
         moved = take_out_hot(change, source, [entry])[0].under(model.DEMOTED)
         moved = moved._replace(text=without_pin(moved.text))
@@ -43,5 +43,7 @@ def move_entry(view: View, change: Change, source: str, entry: Entry, path: str)
         moved = moved.marked("private")
     if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
         moved = moved.marked(without=["unshared"])
-    file_one(change, path, moved.marked("moved"))
+    moved = moved.marked("moved")
+    file_one(change, path, moved)
     change.note("Moved to {path}: {entry}", path=path, entry=preview(masked_text(entry)))
+    return moved

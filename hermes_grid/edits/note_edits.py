@@ -11,11 +11,12 @@ from hermes_grid import model, places
 from hermes_grid.edits.choose import Found
 from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import rewrite, take_out
-from hermes_grid.edits.hot_file import HotFile, bound_for, hot_file_at
+from hermes_grid.edits.filing import file_one, rewrite, take_out
+from hermes_grid.edits.hot_file import HotFile, hot_file_at
 from hermes_grid.edits.hot_saving import acceptable_entry
 from hermes_grid.edits.memory import pin_part
 from hermes_grid.edits.moving import move_entry
+from hermes_grid.edits.purge import purge, to_be_purged
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.revise import not_ours_to_edit, revise
 from hermes_grid.edits.successor import Revision
@@ -25,12 +26,15 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.marks import clean_cues, read_stated
 from hermes_grid.formats.masking import masked_text, unmasked
+from hermes_grid.formats.notes import is_topic
+from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.messages import Message
-from hermes_grid.model import PINS, Entry, without_pin
+from hermes_grid.model import PINS, Entry, Placed, without_pin
 from hermes_grid.outcome import RETIRED, Outcome
-from hermes_grid.recall.destination import is_private_entry
+from hermes_grid.recall.destination import Destinations, is_private_entry
+from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.plain import preview
 from hermes_grid.text.terms import units
@@ -45,20 +49,38 @@ class Seen(NamedTuple):
     line: int = 0
 
 
+class Wanted(NamedTuple):
+    """All that the dialog says of a note."""
+
+    text: str
+    cues: str = ""
+    until: str = ""
+    kind: str = ""  # empty if it is to be neither a rule nor a safety limit
+    is_private: bool = False
+    is_pinned: bool = False
+    path: str = ""  # of a domain, if it is to move
+    topic: str = ""
+
+
 def exact_id(entry: Entry) -> str:
     """It changes with the entry's marks too, but not when lines move."""
     return f"{entry.id}{zlib.crc32(ascii((entry.section, entry.marks)).encode()):08x}"
 
 
+class ChangedError(GridError):
+    def __init__(self, message: Message, now: Entry) -> None:
+        super().__init__(message)
+        self.now = now
+
+
 def find_seen(view: View, seen: Seen) -> Entry:
     view.refresh_pages()
-    entries = view.entries_of(seen.path)
+    entries = view.entries_of(seen.path, with_retired=True)
     if same := [entry for entry in entries if exact_id(entry) == seen.id]:
         return min(same, key=lambda entry: abs(entry.line - seen.line))
-    if new := _successor(entries, seen):
-        raise GridError(
-            "This note has changed meanwhile, so nothing was done. It now says:\n{new}", new=masked_text(new)
-        )
+    if new := _successor([entry for entry in entries if not entry.is_superseded], seen):
+        message = Message("This note has changed meanwhile, so nothing was done. It now says:")
+        raise ChangedError(message, new)
     raise GridError("This note has been moved or retired meanwhile, so nothing was done. Search for it.")
 
 
@@ -75,63 +97,108 @@ def _successor(entries: list[Entry], seen: Seen) -> Entry | None:
 
 def edits_for(view: View, file: File) -> list[str]:
     """What can be done to the entries of this file."""
-    if file.path in view.tree.layout.entry_files:
-        return ["correct", "forget", "move", "pin"]
-    if file.kind in (kinds.DOMAIN, kinds.PAGE):
-        return ["correct", "forget", "move", "mark", *(["pin"] if view.tree.layout.entry_files else [])]
+    if file.kind in (kinds.DOMAIN, kinds.PAGE) or file.path in view.tree.layout.entry_files:
+        return [
+            "correct",
+            "forget",
+            "erase",
+            "move",
+            "mark",
+            *(["pin"] if view.tree.layout.entry_files else []),
+        ]
     return ["correct", "forget"] if file.kind == kinds.SOUL else []
 
 
-def correct(view: View, seen: Seen, text: str) -> Outcome:
-    """The entry keeps its place. Its old text is retired whole."""
-    text = checked_text(text)
+def save(view: View, seen: Seen, wanted: Wanted) -> Outcome:
+    """As one change. It leaves a hot file first and enters one last, so no private word ever stands there."""
+    hot_files = view.tree.layout.entry_files
     with _edit_of(view, seen, "correct") as (change, entry):
-        text = unmasked(text, entry)
-        if entry.text.startswith("|") and entry.headings and (not text.startswith("|") or "\n" in text):
-            raise GridError("This is a row of a table. Keep it on one line, with a | before each cell.")
-        if seen.path in (*view.tree.layout.entry_files, places.SOUL):
-            text = acceptable_entry(view.tree, text)
-        if text != entry.text:
-            revise(
-                view, change, Found.at(view, seen.path, entry), Revision(RETIRED, Entry(text), keeps_place=True)
-            )
+        path, text = seen.path, unmasked(checked_text(wanted.text), entry)
+        is_pinned = path in hot_files and hot.is_pinned(entry.text)
+        if path in hot_files:
+            entry = hot_file_at(change, path).leaving(entry)
+        if path != places.SOUL:
+            path, entry = _placed(view, change, path, entry, wanted, was_pinned=is_pinned)
+            entry = _marked(change, path, entry, wanted)
+        if without_pin(text) != without_pin(entry.text):
+            entry = _corrected(view, change, path, entry, without_pin(text))
+        if path in hot_files and wanted.is_pinned != is_pinned:
+            if wanted.is_pinned:
+                always_sendable(view.tree, entry.text)
+            file = hot_file_at(change, path)
+            pin_part(view, file, file.part_for(entry), wanted.is_pinned)
+        elif wanted.is_pinned and path not in (*hot_files, places.SOUL):
+            _bring_back_pinned(view, change, path, entry)
     return outcome(change)
+
+
+def _placed(view: View, change: Change, path: str, entry: Entry, wanted: Wanted, *, was_pinned: bool) -> Placed:
+    """A hot note that is made private or unpinned goes back to its domain."""
+    target = named_domain(view, places.slug_of(wanted.path)) if wanted.path not in ("", path) else path
+    is_unpinned = was_pinned and not wanted.is_pinned and entry.marks.domain
+    if target == path and path in view.tree.layout.entry_files and (wanted.is_private or is_unpinned):
+        target = Destinations(view).of(entry.with_marks(is_private=wanted.is_private))[0]
+    return (path, entry) if target == path else (target, move_entry(view, change, path, entry, target))
+
+
+def _marked(change: Change, path: str, entry: Entry, wanted: Wanted) -> Entry:
+    given, faults = read_stated({"cues": wanted.cues, "until": wanted.until, "section": wanted.topic})
+    if faults:
+        raise faults[0]
+    topic = (
+        given.filed_under if entry.may_have_topic and is_topic(given.filed_under) else entry.marks.filed_under
+    )
+    new = entry.with_marks(cues=given.cues, until=given.until, is_private=wanted.is_private, filed_under=topic)
+    if wanted.kind != (entry.marks.kind if entry.marks.is_standing else ""):
+        new = as_kind(new, wanted.kind or model.FACT)
+    if new != entry:
+        save_verdict(change, path, entry, new)
+        change.note("Changed the details of: {entry}", entry=_quoted(entry))
+    return new
+
+
+def _corrected(view: View, change: Change, path: str, entry: Entry, text: str) -> Entry:
+    """It keeps its place. Its old text is retired whole."""
+    if entry.text.startswith("|") and entry.headings and (not text.startswith("|") or "\n" in text):
+        raise GridError("This is a row of a table. Keep it on one line, with a | before each cell.")
+    if path in (*view.tree.layout.entry_files, places.SOUL):
+        text = always_sendable(view.tree, text)
+    placed = revise(view, change, Found.at(view, path, entry), Revision(RETIRED, Entry(text), keeps_place=True))
+    return placed[1] if placed else entry
+
+
+def always_sendable(tree: Tree, text: str) -> str:
+    if holds_credential(text):
+        raise GridError("This looks like a password, and would be sent with every message. Take it out first.")
+    return acceptable_entry(tree, text)
+
+
+def bring_back(view: View, seen: Seen) -> Outcome:
+    with _edit_of(view, seen, "forget", command="bring back") as (change, entry):
+        if not entry.is_superseded:
+            raise GridError("This note is in use already.")
+        section = model.SECTION_OF_KIND.get(entry.marks.kind, model.HISTORY)
+        take_out(change, seen.path, [entry])
+        file_one(change, seen.path, entry._replace(section=section, marks=entry.marks.of_audience))
+        change.note("Brought back: {entry}", entry=_quoted(entry))
+    return outcome(change)
+
+
+def erase(view: View, seen: Seen) -> Outcome:
+    return purge(view, _name_of(view, seen))
+
+
+def to_be_erased(view: View, seen: Seen) -> list[str]:
+    return to_be_purged(view, _name_of(view, seen))
+
+
+def _name_of(view: View, seen: Seen) -> str:
+    return f"{places.slug_of(seen.path)}/{find_seen(view, seen).name}"
 
 
 def forget(view: View, seen: Seen) -> Outcome:
     with _edit_of(view, seen, "forget") as (change, entry):
         revise(view, change, Found.at(view, seen.path, entry), Revision(RETIRED))
-    return outcome(change)
-
-
-def move(view: View, seen: Seen, domain: str) -> Outcome:
-    with _edit_of(view, seen, "move") as (change, entry):
-        move_entry(view, change, seen.path, entry, named_domain(view, domain))
-    return outcome(change)
-
-
-def pin(view: View, seen: Seen, is_pinned: bool) -> Outcome:
-    """Only a hot entry can be pinned, so another is brought to MEMORY.md first."""
-    with _edit_of(view, seen, "pin") as (change, entry):
-        if seen.path in view.tree.layout.entry_files:
-            file = hot_file_at(change, seen.path)
-            pin_part(view, file, file.part_for(entry), is_pinned)
-        elif is_pinned:
-            _bring_back_pinned(view, change, seen.path, entry)
-    return outcome(change)
-
-
-def mark(view: View, seen: Seen, cues: list[str], until: str, kind: str, is_private: bool) -> Outcome:
-    """`kind` is empty if the note is to be neither a rule nor a safety limit."""
-    given, faults = read_stated({"cues": cues, "until": until})
-    if faults:
-        raise faults[0]
-    with _edit_of(view, seen, "mark") as (change, entry):
-        new = entry.with_marks(cues=given.cues, until=given.until, is_private=is_private)
-        if kind or entry.marks.is_standing:
-            new = as_kind(new, kind or model.FACT)
-        save_verdict(change, seen.path, entry, new)
-        change.note("Updated the marks of: {entry}", entry=_quoted(entry))
     return outcome(change)
 
 
@@ -145,8 +212,8 @@ def add_cue(view: View, seen: Seen, cue: str) -> Outcome:
 
 
 @contextmanager
-def _edit_of(view: View, seen: Seen, name: str) -> Iterator[tuple[Change, Entry]]:
-    with editing(view, name) as change:
+def _edit_of(view: View, seen: Seen, name: str, command: str = "") -> Iterator[tuple[Change, Entry]]:
+    with editing(view, command or name) as change:
         entry, file = find_seen(view, seen), view.file_at(seen.path)
         if file is None or name not in edits_for(view, file):
             raise not_ours_to_edit(view.tree, seen.path, entry)
@@ -163,9 +230,10 @@ def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> N
     if is_private_entry(view, path, entry):
         raise GridError("This note is private, and group chats receive MEMORY.md. Mark it as a rule instead.")
     file = HotFile(change, user=entry.is_from_user_file)
-    text = acceptable_entry(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
+    text = always_sendable(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
     take_out(change, path, [entry])
-    if not add_with_room(view, file, text, bound_for(path, entry)):
+    home = places.slug_of(path) if path.startswith(places.DOMAINS) else ""
+    if not add_with_room(view, file, text, entry.with_marks(domain=home)):
         raise GridError(
             "It cannot fit in {file}. Unpin another note, or mark this one as a rule.", file=file.name
         )

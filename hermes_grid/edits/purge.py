@@ -26,7 +26,7 @@ from hermes_grid.edits.revise import not_ours_to_edit
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.errors import GridError
 from hermes_grid.formats.erased import Erased
-from hermes_grid.formats.masking import masked
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess.restating import is_echo, restates, statements_of
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -34,13 +34,12 @@ from hermes_grid.messages import Count, verbatim
 from hermes_grid.model import Entry
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.versions import versions_before
-from hermes_grid.store import history, own_files, proposals
+from hermes_grid.store import history, own_files, page_copies, proposals
 from hermes_grid.store.files import read_text
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.decode import Decoded
-from hermes_grid.text.plain import preview
 from hermes_grid.text.sameness import as_given, holds_whole, loosely, wording
 
 _MOST_NAMED = 10
@@ -125,7 +124,7 @@ def _copies_of(chosen: Entry, everything: list[tuple[str, Entry]]) -> list[tuple
 
 
 def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchError:
-    shown, loose = preview(words), loosely(words)
+    shown, loose = glimpse(words), loosely(words)
     if near := [pair for pair in everything if loose in loosely(pair[1].text)]:
         listed = "\n".join(map(_described, near[:_MOST_NAMED]))
         return NoMatchError(
@@ -138,7 +137,7 @@ def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchE
 
 def _described(placed: tuple[str, Entry]) -> str:
     path, entry = placed
-    return f"  {path}:{entry.line}: {preview(masked(entry.in_full), 200)}"
+    return f"  {path}:{entry.line}: {glimpse(entry.in_full, 200)}"
 
 
 def _bridge(view: View, change: Change, doomed: list[tuple[str, Entry]]) -> None:
@@ -221,6 +220,9 @@ class Traces:
             shutil.rmtree(tree.absolute(places.CACHE), ignore_errors=True)
             for path in (places.PROVISIONAL, places.FAULTS):
                 own_files.remove(tree.absolute(path))
+            for path in page_copies.kept_paths(tree.home):
+                if self._are_in_data(page_copies.last_seen(tree.home, path)):
+                    page_copies.keep(tree.home, path, None)
             for expected in all_expected(tree.home):
                 others = [item for item in expected.items if not self.are_in(f"{item.old}\n{item.new}")]
                 sought = [words for words in expected.sought if not self.are_in(words)]

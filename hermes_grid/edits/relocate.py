@@ -33,14 +33,14 @@ from hermes_grid.text.yaml_edit import scalar
 def rename_domain(view: View, name: str, slug: str) -> Outcome:
     require_slug(slug)
     with editing(view, "domain rename") as change:
-        domain = _movable(view, change, name)
+        domain = movable(view, change, name)
         path = places.domain_path(slug)
         if path == places.INBOX:
             raise GridError("'inbox' is reserved. Choose another name.")
         view.refresh_pages()
         has_no_title = domain.title == domain.slug
         relabel_checkpoints(view, change, domain.path, slug, keep=() if has_no_title else (domain.title,))
-        mended = _mend_references(view, change, domain, slug)
+        mended = mend_references(view, change, domain, slug)
         change.move(domain.path, path)
         move_older_pages(change, domain.path, path)
         if has_no_title and re.search(r"^title:", text := change.read(path) or "", re.MULTILINE):
@@ -60,7 +60,7 @@ def rename_domain(view: View, name: str, slug: str) -> Outcome:
 
 def archive_domain(view: View, name: str) -> Outcome:
     with editing(view, "domain archive") as change:
-        domain = _movable(view, change, name)
+        domain = movable(view, change, name)
         stem = f"{places.ARCHIVE}/{domain.slug}"
         paths = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in range(1, 10_000))
         path = next(path for path in paths if not view.tree.exists(path))
@@ -106,7 +106,7 @@ def relabel_checkpoints(view: View, change: Change, path: str, label: str, keep:
         change.write(holder.path, relabelled(change.read(holder.path) or "", stale, label))
 
 
-def _movable(view: View, change: Change, name: str) -> Subject:
+def movable(view: View, change: Change, name: str) -> Subject:
     domain = choose_domain(view, name)
     if domain.path == places.INBOX:
         raise GridError("the inbox cannot be renamed or archived.")
@@ -114,7 +114,7 @@ def _movable(view: View, change: Change, name: str) -> Subject:
     return domain
 
 
-def _mend_references(view: View, change: Change, domain: Subject, slug: str) -> int:
+def mend_references(view: View, change: Change, domain: Subject, slug: str) -> int:
     tree, broken = view.tree, view.problems()
     pages = view.files(kinds.DOMAIN, kinds.PAGE, kinds.ARCHIVED)
     paths = [page.path for page in pages] + [

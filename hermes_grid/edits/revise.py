@@ -103,13 +103,13 @@ def _require_leave(view: View, found: Found, revision: Revision) -> None:
 
 def _is_final(view: View, found: Found, fate: str, new: Placed | None) -> bool:
     """Whether the old words now stand nowhere as they were. Another domain may keep them as its own note."""
-    key, paths = found.entry.key, {found.path, *by_file(found.copies)}
+    key = found.entry.key
     if fate == DEMOTED or view.caller.is_guest or (new and fate != AMENDED and new[1].key == key):
         return False
     owners = view.for_owner()
     owners.refresh_pages()
-    twins = owners.entries_keyed(key)
-    return all(path in paths or twin.is_superseded for path, twin in twins) and not owners.is_archived(key)
+    live = [twin for _, twin in owners.entries_keyed(key) if not twin.is_superseded]
+    return len(live) <= len(found.copies) and not owners.is_archived(key)
 
 
 def _is_guests_own(view: View, found: Found) -> bool:

@@ -12,6 +12,7 @@ from hermes_grid.edits.demote import unname_in_pointers
 from hermes_grid.edits.domains import apply_edit, create_domain
 from hermes_grid.edits.editing import editing, outcome
 from hermes_grid.edits.filing import Filing, rewrite, take_out
+from hermes_grid.edits.regrouping import join, split
 from hermes_grid.edits.revise import NeedsOwnerError, RefusedError, revise
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.tidy_plan import Answer, Plan, PlannedDomain, end_alike, joined, may_correct, read_plan
@@ -19,11 +20,13 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats.headers import require_slug, slugify
 from hermes_grid.formats.manifest import DomainEdit
 from hermes_grid.formats.marks import clean_cues
+from hermes_grid.formats.notes import is_topic
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.lasting import grade_of, is_rule_or_limit
 from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.guess.urgency import RULE, SAFETY
 from hermes_grid.index import kinds
+from hermes_grid.index.cache import run_job
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, Message, verbatim
 from hermes_grid.model import Entry, Marks, Subject
@@ -31,6 +34,7 @@ from hermes_grid.outcome import AMENDED, Outcome
 from hermes_grid.recall.destination import can_take, private_home
 from hermes_grid.store import proposals
 from hermes_grid.store.notices import add_to_count
+from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.fold import fold
 from hermes_grid.text.terms import all_terms
@@ -66,10 +70,37 @@ def tidy(
         add_to_count(tree, places.TIDIED_AWAY, len(change.revised) + len(tidying.ended))
     for item in [] if tree.dry_run else tidying.waiting:
         proposals.propose(tree, proposals.CHANGE_OF_RULE, {"plan": {"entries": [item]}})
+    regrouped = _regroup(tree, checked)
     skipped = list({tree.say(message): message for message in checked.skipped}.values())
     if (more := len(skipped) - _MOST_SKIPS_NAMED) > 0:
         skipped[_MOST_SKIPS_NAMED:] = [Message("Skipped {more} more.", more=more)]
-    return outcome(change, *skipped)
+    return outcome(change, *regrouped, *skipped)
+
+
+def _regroup(tree: Tree, plan: Plan) -> list[Message]:
+    """Each is a change of its own, so that it can be undone alone."""
+    messages = []
+    for planned in (each for each in plan.domains if each.join_into or each.split_from):
+        try:
+            if planned.join_into:
+                done = run_job(tree, join, planned.slug, planned.join_into, is_planned=True)
+            else:
+                sections, keywords, slug = list(planned.sections), list(planned.keywords), slugify(planned.slug)
+                done = run_job(
+                    tree, split, planned.split_from, slug, planned.title, sections, keywords, is_planned=True
+                )
+            messages += done.messages
+        except GridError as error:
+            plan.skip(planned.slug, error.reason)
+    return messages
+
+
+def _under_topic(entry: Entry, topic: str, path: str) -> Entry:
+    """One that has a topic keeps it. One that is given none is an event, and is not asked about again."""
+    if not entry.may_have_topic or entry.marks.filed_under or path == places.INBOX:
+        return entry
+    is_usable = is_topic(topic) and not (holds_credential(topic) or find_threat(topic, INJECTION))
+    return entry.with_marks(is_placed=True, filed_under=topic if is_usable else "")
 
 
 class _Tidying:
@@ -102,7 +133,7 @@ class _Tidying:
             if (path := self._destination(placed, answer)) != placed.path:
                 self.moves[placed] = path
                 entry = entry.marked("unshared").out_of_inbox()
-            self.becomes[placed] = entry
+            self.becomes[placed] = _under_topic(entry, answer.section, path)
 
     def save(self) -> None:
         filing = Filing(self.change)
@@ -174,6 +205,8 @@ class _Tidying:
         if placed.path != places.INBOX:
             self.plan.skip(answer.domain, Message("note {id} is not in the inbox, so it stays.", id=answer.id))
             return placed.path
+        if placed.entry.section == model.OTHER and placed.entry.headings:  # a person put it there
+            return placed.path
         home = private_home(self.view, placed.entry)
         if placed.entry.marks.is_private and not home:
             return placed.path
@@ -236,7 +269,7 @@ class PlannedDomains:
         for planned in plan.domains:
             if existing := self._existing(planned.slug):
                 self._add_keywords(existing, planned)
-            elif planned.slug != places.slug_of(places.INBOX):
+            elif planned.slug != places.slug_of(places.INBOX) and not planned.split_from:
                 self._new.setdefault(slugify(planned.slug), planned)
 
     def path_of(self, slug: str) -> str:

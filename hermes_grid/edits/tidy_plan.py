@@ -9,7 +9,7 @@ from typing import Any
 from hermes_grid import model, places
 from hermes_grid.edits.successor import CALLER, PLAN, Revision
 from hermes_grid.errors import GridError
-from hermes_grid.formats.marks import clean_cues
+from hermes_grid.formats.marks import clean_cues, clean_topic
 from hermes_grid.guess.restating import differ_in_a_value
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry, Placed
@@ -31,12 +31,16 @@ class PlannedDomain:
     slug: str
     title: str
     keywords: tuple[str, ...]
+    split_from: str  # a domain, some of whose topics it is to take
+    sections: tuple[str, ...]
+    join_into: str
 
 
 @dataclass(frozen=True)
 class Answer:
     id: str
     domain: str
+    section: str
     cues: tuple[str, ...]
     until: str
     is_rule: bool | None  # None if the plan does not say
@@ -66,7 +70,10 @@ def read_plan(given: Mapping[str, Any] | str) -> Plan:
     plan = Plan()
     for item in _items(plan, fields, "domains", "slug"):
         title = _text(plan, item, "title")[:_LONGEST_TITLE]
-        plan.domains.append(PlannedDomain(_text(plan, item, "slug"), title, _words(plan, item, "keywords")))
+        slug, source, into = (_text(plan, item, name) for name in ("slug", "split_from", "join_into"))
+        listed = item.get("sections")
+        sections = tuple(str(name) for name in listed) if isinstance(listed, list) else ()
+        plan.domains.append(PlannedDomain(slug, title, _words(plan, item, "keywords"), source, sections, into))
     for item in _items(plan, fields, "entries", "id"):
         answer = _answer(plan, item)
         plan.answers.setdefault(answer.id, answer)
@@ -85,6 +92,7 @@ def _answer(plan: Plan, item: Mapping[str, Any]) -> Answer:
     return Answer(
         id=_text(plan, item, "id"),
         domain=_text(plan, item, "domain"),
+        section=clean_topic(_text(plan, item, "section")),
         cues=_words(plan, item, "cues"),
         until=until,
         is_rule=_yes_or_no(item.get("rule")),
@@ -161,4 +169,4 @@ def _is_later(newer: Placed, older: Placed) -> bool:
 
 
 def _list_of(entry: Entry) -> tuple[object, ...]:
-    return entry.section, entry.date, entry.headings, entry.is_from_user_file
+    return entry.section, entry.date, entry.headings, entry.marks.filed_under

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import shortened
 from hermes_grid.text.decode import Decoded
 
+LONG_PAGE = 60  # notes; about three screens
+_MOST_TOPICS, _MOST_LOOKED_AT = 20, 300
 _MOST_ENTRIES = 40
 _MOST_DOMAINS = 100
 _MOST_KEYWORDS_SHOWN = 12
@@ -35,6 +38,7 @@ class TaskDomain:
     slug: str
     title: str
     keywords: list[str]
+    sections: dict[str, int]  # its topics, with the number of notes under each
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,10 @@ def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     waiting = view.untidied()
     offered = _offered(view, waiting, left_alone)
     files = [f for f in view.largest_domains(_MOST_DOMAINS) if f.path not in (places.INBOX, places.STARTER)]
-    domains = [TaskDomain(d.slug, d.title, d.all("keywords")) for d in view.subjects(files).values()]
+    domains = [
+        TaskDomain(d.slug, d.title, d.all("keywords"), _topics(view, d.path) if offered else {})
+        for d in view.subjects(files).values()
+    ]
     entries = [
         TaskEntry(
             entry.id, entry.shown().text, entry.date, places.slug_of(posting.file.path), _older(view, entry)
@@ -77,10 +84,15 @@ def tidy_task(view: View, left_alone: Collection[str] = ()) -> TidyTask:
     return TidyTask(prompt, remaining, domains, entries)
 
 
+def _topics(view: View, path: str) -> dict[str, int]:
+    topics = Counter(entry.marks.filed_under for entry in view.first_entries(path, _MOST_LOOKED_AT))
+    return {name: number for name, number in topics.most_common(_MOST_TOPICS) if name}
+
+
 def _offered(view: View, waiting: list[Posting], left_alone: Collection[str]) -> dict[Posting, Entry]:
     """The inbox first, since only its notes can still be filed. Copies share an id, and one answer."""
     offered: dict[str, tuple[Posting, Entry]] = {}
-    for posting in sorted(waiting, key=lambda posting: posting.file.path != places.INBOX):
+    for posting in sorted(waiting, key=lambda posting: (posting.file.path != places.INBOX, posting.file.path)):
         for entry in view.entries_at([posting]).values():
             if entry.id not in left_alone and _may_be_sent(view, entry):
                 offered.setdefault(entry.id, (posting, entry))
@@ -109,7 +121,14 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
     older = {old.id: old for task, _ in entries for old in task.similar if old.id not in offered}
     parts: dict[str, list[dict[str, object]]] = {
         tree.say("Existing domains:"): [
-            {"slug": d.slug, "title": d.title, "keywords": d.keywords[:_MOST_KEYWORDS_SHOWN]} for d in domains
+            {
+                "slug": d.slug,
+                "title": d.title,
+                "keywords": d.keywords[:_MOST_KEYWORDS_SHOWN],
+                "sections": list(d.sections),
+                "too_long": sum(d.sections.values()) > LONG_PAGE and len(d.sections) > 1,
+            }
+            for d in domains
         ],
         tree.say("Older notes, only for comparison:"): [
             {"id": old.id, "date": old.date, "text": shortened(old.text, _LONGEST_OLDER)}
@@ -120,6 +139,7 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
                 "id": task.id,
                 "date": task.date,
                 "in": task.domain,
+                "section": entry.marks.filed_under,
                 "from": entry.marks.source,
                 "text": shortened(entry.shown().in_full, _LONGEST_NOTE),
                 "safety": "?" if grade_of(entry) == SAFETY else "",
@@ -141,10 +161,11 @@ def _prompt(tree: Tree, domains: list[TaskDomain], entries: list[tuple[TaskEntry
 
 
 def decline(home: str, undone: Record) -> None:
-    """Those that it answered, or joined to another."""
-    before = _untidied(step.before for step in undone.steps)
-    after = _untidied(step.after for step in undone.steps)
-    add_declined(home, sorted(before - after))
+    """The notes that it answered or joined to another, or the domains that it split or joined."""
+    before = _unanswered(step.before for step in undone.steps)
+    after = _unanswered(step.after for step in undone.steps)
+    paths = [step.path for step in undone.steps if step.path.startswith(places.DOMAINS)]
+    add_declined(home, sorted({name for name, _ in before - after}) if undone.command == "tidy" else paths)
 
 
 def add_declined(home: str, ids: list[str]) -> None:
@@ -155,6 +176,9 @@ def declined_ids(home: str) -> list[str]:
     return list(map(str, load_state(home, places.DECLINED, ids=list).get("ids", [])))
 
 
-def _untidied(files: Iterable[bytes | None]) -> set[str]:
+def _unanswered(files: Iterable[bytes | None]) -> set[tuple[str, str]]:
+    """Each id, with a mark that it lacks."""
     entries = (entry for data in files if data for entry in Notes(Decoded(data).text).entries)
-    return {entry.id for entry in entries if not entry.marks.is_tidied}
+    return {
+        (entry.id, mark) for entry in entries for mark in ("tidied", "placed") if mark not in entry.marks.flags
+    }

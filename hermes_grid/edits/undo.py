@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from hermes_grid import places
+from hermes_grid import model, places
 from hermes_grid.edits.editing import editing, outcome
-from hermes_grid.edits.filing import rewrite
+from hermes_grid.edits.filing import file_one, rewrite, take_out
 from hermes_grid.edits.hot_file import is_own_pointer, kept_marks, save_marks
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.taking_back import remove_import
 from hermes_grid.edits.tidy_task import decline
 from hermes_grid.errors import GridError
-from hermes_grid.formats import generated
+from hermes_grid.formats import generated, hot
 from hermes_grid.formats.generated import GeneratedBlock
 from hermes_grid.formats.marks import read_hot_marks
+from hermes_grid.formats.masking import masked_text
 from hermes_grid.formats.notes import Notes
 from hermes_grid.index.cache import despite_broken_settings
 from hermes_grid.index.view import View
+from hermes_grid.messages import Message
+from hermes_grid.model import Entry
 from hermes_grid.outcome import Outcome
 from hermes_grid.store import history
 from hermes_grid.store.history import Record, Step
@@ -27,8 +32,12 @@ from hermes_grid.store.writer import Change
 from hermes_grid.text.decode import Decoded
 from hermes_grid.text.diff import ConflictError, merge_entries, merge_lines
 from hermes_grid.text.markdown import SEPARATOR, split_entries
+from hermes_grid.text.plain import preview
 
-_MAKE_DOMAINS = ("init", "domain add", "import")
+_OF_ONE_NOTE = ("forget", "correct", "memory remove")
+_MOST_NAMED, _LARGEST_NAMED = 3, 200_000
+_NO_NOTES = (places.HOT_MARKS, places.INDEX, places.SOUL, places.SETTINGS)
+_MAKE_DOMAINS = ("init", "domain add", "domain split", "import")
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ def undo(view: View, number: int | None) -> Outcome:
             remove_import(view, change, record.origin, record)
         else:
             _reverse_all(view, change, record)
-    if record.command == "tidy" and not tree.dry_run:
+    if record.command in ("tidy", "domain split", "domain join") and not tree.dry_run:
         decline(tree.home, record)
     return outcome(change)
 
@@ -79,6 +88,9 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
         try:
             is_exact &= _reverse(change, step, record.command)
         except ConflictError:
+            if record.command in _OF_ONE_NOTE and _reverse_by_entry(change, step):
+                is_exact = False
+                continue
             archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
             raise GridError(
                 "it was edited after change {id}, and undoing would discard that edit. Undo the later "
@@ -89,8 +101,44 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
     files = ", ".join(step.moved_from or step.path for step in record.steps)
     _keep_what_came_back(view, change)
     change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
+    _name_the_notes(change, record)
     if not is_exact:
         sync_blocks(view, change, only_existing=True)
+
+
+def _reverse_by_entry(change: Change, step: Step) -> bool:
+    """Later notes may lean on a heading that the change made. False if its own notes have changed since."""
+    if step.gaps or step.moved_from or step.path in places.ENTRY_LISTS or not change.read(step.path):
+        return False
+    before, after = _entries_in(step.path, step.before), _entries_in(step.path, step.after)
+    came, went = list((after - before).elements()), list((before - after).elements())
+    if not after - before <= _entries_in(step.path, (change.read(step.path) or "").encode()):
+        return False
+    take_out(change, step.path, came)
+    for entry in went:
+        file_one(change, step.path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+    return True
+
+
+def _entries_in(path: str, data: bytes | None) -> Counter[Entry]:
+    text = Decoded(data or b"").text
+    entries = hot.read_entries(text) if path in places.ENTRY_LISTS else Notes(text).entries
+    return Counter(entry._replace(start=0, end=0) for entry in entries)
+
+
+def _name_the_notes(change: Change, record: Record) -> None:
+    def live(versions: Iterable[tuple[str, bytes | None]]) -> set[str]:
+        entries = (
+            entry for path, data in versions if path not in _NO_NOTES for entry in _entries_in(path, data)
+        )
+        return {masked_text(e) for e in entries if not (e.is_superseded or hot.is_pointer(e.text))}
+
+    if sum(len(step.after or b"") for step in record.steps) > _LARGEST_NAMED:
+        return
+    before, after = (live((s.path, getattr(s, side)) for s in record.steps) for side in ("before", "after"))
+    if len(before ^ after) <= _MOST_NAMED:
+        change.messages += [Message("Back: {text}", text=preview(text)) for text in sorted(before - after)]
+        change.messages += [Message("Gone: {text}", text=preview(text)) for text in sorted(after - before)]
 
 
 def _keep_what_came_back(view: View, change: Change) -> None:

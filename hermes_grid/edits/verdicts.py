@@ -24,6 +24,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import checkpoint_in
 from hermes_grid.formats.manifest import DomainEdit
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess import threats
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -81,7 +82,7 @@ def as_kind(entry: Entry, kind: str) -> Entry:
 def objection_to(tree: Tree, entry: Entry) -> str:
     """The words for which a note is held back."""
     if entry.is_suspect:
-        return threats.find_threat(f"{entry.topic}\n{entry.text}", threats.INJECTION)
+        return threats.find_threat(entry.all_that_is_sent, threats.INJECTION)
     if entry.marks.is_released or not tree.layout.strict_files:
         return ""
     # The plugin has Hermes scan what it sends, and as strictly as a hot file if it came from one.
@@ -109,7 +110,7 @@ def release(view: View, words: str) -> Outcome:
         except NoMatchError:
             raise GridError(
                 'no note with "{words}" is held back. `{command[release]}` lists those that are.',
-                words=preview(words),
+                words=glimpse(words),
             ) from None
         if places.is_linked(found.path):
             raise GridError(

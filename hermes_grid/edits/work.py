@@ -16,6 +16,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import checkpoint_in, means_nothing, write_checkpoint
 from hermes_grid.formats.headers import require_slug, slugify
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.formats.notes import Notes
 from hermes_grid.guess import threats
 from hermes_grid.index import kinds
@@ -174,6 +175,8 @@ def _label(view: View, name: str) -> tuple[str, bool]:
 def _belongs(view: View, checkpoint: Checkpoint, label: str, *, with_line: bool = False) -> bool:
     if checkpoint.is_line and not with_line:
         return False
+    if checkpoint.is_line and label == "last" and not any(checkpoint.names):  # it has no other name
+        return True
     if domain := view.for_owner().subject_named(label):
         return domain_of(view, checkpoint) == domain.path
     return label.casefold() in map(str.casefold, checkpoint.names)
@@ -243,7 +246,7 @@ def progress(view: View, project: str, text: str) -> Outcome:
             file_one(change, path, kept_from_guests(view, path, in_a_domain))
             change.note("Saved in {path}.", path=path)
         else:
-            path, words = ensure_project(change, project), preview(text)
+            path, words = ensure_project(change, project), glimpse(text)
             file_one(change, path, entry)
             change.note("Added to the timeline of {path}: {words}", path=path, words=words)
     return outcome(change)

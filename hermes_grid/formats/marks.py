@@ -12,12 +12,13 @@ from typing import TypedDict
 
 from hermes_grid.errors import GridError
 from hermes_grid.messages import Message, Voice
-from hermes_grid.model import FLAGS, IMPORTED, KINDS, Entry, Marks
+from hermes_grid.model import DEMOTED, FLAGS, HISTORY, IMPORTED, KINDS, OTHER, Entry, Marks
 from hermes_grid.text.dates import split_date
 from hermes_grid.text.plain import one_line, preview
 
 _COMMENT = re.compile(r"<!--[^\S\n]*grid[:：]([^<>\n]*)-->[^\S\n]*$", re.MULTILINE)
 _EARLIER = "earlier version of"
+FROM_USER_FILE = "from USER.md"
 _FIELD_SEPARATOR = re.compile(r"[;；]")
 _CUE_SEPARATOR = re.compile(r"[,，、;；<>\n]|--+")
 
@@ -26,7 +27,7 @@ _HEADING = Message("# What was stated about the entries of MEMORY.md and USER.md
 
 HotMarks = Mapping[str, Entry]  # by the key of the entry; each has only a date and marks
 
-FIELDS = ("kind", "domain", "cues", "until", "private")
+FIELDS = ("kind", "domain", "section", "cues", "until", "private")
 _NO = ("", "false", "no", "none", "null", "off", "0", "否")
 _LONGEST_NAME = 80
 
@@ -34,6 +35,7 @@ _LONGEST_NAME = 80
 class Stated(TypedDict, total=False):
     kind: str | None
     domain: str | None
+    section: str | None
     cues: Sequence[str]
     until: str | None
     private: bool
@@ -52,6 +54,12 @@ def read_marks(entry: Entry) -> Entry:
             marks = marks._replace(cues=clean_cues([*marks.cues, value]))
         elif name == "domain":
             marks = marks._replace(domain=" ".join(value.split()))
+        elif name == "section":
+            marks = marks._replace(filed_under=clean_topic(value))
+        elif name == DEMOTED and not value:
+            entry = entry.under(DEMOTED) if entry.section in (HISTORY, OTHER) else entry
+        elif name == FROM_USER_FILE.lower() and not value:
+            entry = entry._replace(is_from_user_file=True)
         elif name == "until" and day:
             marks = marks._replace(until=day)
         elif name == "written" and day:
@@ -69,11 +77,11 @@ def read_marks(entry: Entry) -> Entry:
     return entry._replace(text=text, marks=marks, date=date)
 
 
-def with_marks(text: str, marks: Marks, written: str = "") -> str:
-    """`written` is for an entry whose date no heading gives."""
+def with_marks(text: str, marks: Marks, written: str = "", origin: Sequence[str] = ()) -> str:
+    """`written` and `origin` are for what no heading gives: the date, and the hot file that it left."""
     valued = {name: value for name, value in _valued(marks, written).items() if value}
     fields = [f"{name}: {value}" for name, value in valued.items()]
-    fields += [flag for flag in marks.flags if flag not in valued]
+    fields += [flag for flag in marks.flags if flag not in valued] + list(origin)
     # Text that ends in such a comment of its own gets an empty one after it, and so stays text.
     if not fields and _split(text)[1] is None:
         return text
@@ -83,18 +91,13 @@ def with_marks(text: str, marks: Marks, written: str = "") -> str:
     return f"{text}{gap}<!-- grid: {'; '.join(fields)} -->"
 
 
-def written_in(lines: list[str]) -> str:
-    """The date that an entry's own comment gives it, as against a heading."""
-    return _ending_in(lines).date
-
-
 def ends_retired_entry(line: str) -> bool:
     """What is typed below such a line is no part of it, however far it is indented."""
-    return "superseded" in line and _ending_in([line]).marks.is_superseded
+    return "superseded" in line and ending_in([line]).marks.is_superseded
 
 
-def _ending_in(lines: list[str]) -> Entry:
-    """A comment counts as marks only after some text, so some is put before the lines."""
+def ending_in(lines: list[str]) -> Entry:
+    """What the comment of these lines says. It counts only after some text, so some is put before them."""
     return read_marks(Entry("\n".join(["x", *lines]).rstrip()))
 
 
@@ -104,9 +107,20 @@ def clean_cues(given: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, cues)))
 
 
+def clean_topic(given: str) -> str:
+    """Words that can stand in a heading and in a mark."""
+    words = " ".join(re.sub(r"[<>;；#*\[\]·%`]|--+", " ", given).split()).lstrip(" :：-—")
+    return words.lstrip("(（ ")[:_LONGEST_NAME].strip(" :：-—")
+
+
 def _valued(marks: Marks, written: str) -> dict[str, str]:
     retired = {"superseded": marks.retired_on, _EARLIER: ", ".join(marks.successors)}
-    stated = {"domain": marks.domain, "cues": ", ".join(marks.cues), "until": marks.until}
+    stated = {
+        "domain": marks.domain,
+        "section": marks.filed_under,
+        "cues": ", ".join(marks.cues),
+        "until": marks.until,
+    }
     return {"written": written} | stated | retired | {IMPORTED: marks.origin}
 
 
@@ -156,6 +170,7 @@ def read_stated(fields: Mapping[str, object]) -> tuple[Marks, list[GridError]]:
         until="" if rest.strip() else day,
         kind=kind if kind in KINDS else "",
         domain=" ".join(clean_cues([_text(fields.get("domain"))]))[:_LONGEST_NAME].strip(),
+        filed_under=clean_topic(_text(fields.get("section"))),
         is_private=str(fields.get("private") or "").strip().lower() not in _NO,  # in doubt, it is private
     )
     return marks, faults

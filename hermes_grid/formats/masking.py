@@ -7,6 +7,7 @@ import re
 from hermes_grid.errors import GridError
 from hermes_grid.guess.credentials import credential_starts
 from hermes_grid.model import Entry
+from hermes_grid.text.plain import preview
 
 MASK = "••••••"
 _KEY_BODY = re.compile(
@@ -44,3 +45,8 @@ def masked(text: str) -> str:
 def without_key_bodies(text: str) -> str:
     """Each line of a private key would be read as a note. The first stays, and so do line numbers."""
     return _KEY_BODY.sub(lambda key: key[1] + "\n" * key[2].count("\n"), text)
+
+
+def glimpse(text: str, length: int = 70) -> str:
+    """One short line. Once it is cut, a key is no longer recognised, so it is masked first."""
+    return preview(masked(text[: length * 20]), length)

@@ -12,17 +12,17 @@ from hermes_grid.formats.checkpoint import find_checkpoints
 from hermes_grid.formats.header_edit import with_field
 from hermes_grid.formats.headers import read_domain
 from hermes_grid.formats.hot import is_pointer
-from hermes_grid.formats.masking import masked
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.formats.notes import Notes
 from hermes_grid.formats.statements import Statement, statements_made
 from hermes_grid.guess.claims import signs_of_rivalry
 from hermes_grid.model import Entry, without_pin
 from hermes_grid.text import markdown
 from hermes_grid.text.amended import is_amended
+from hermes_grid.text.closed import as_closed
 from hermes_grid.text.front_matter import body_line, read_fields
 from hermes_grid.text.markdown import SEPARATOR, split_entries
 from hermes_grid.text.merge_markers import Sides
-from hermes_grid.text.plain import preview
 from hermes_grid.text.terms import units
 from hermes_grid.text.yaml_edit import flow_list, scalar
 
@@ -84,7 +84,7 @@ def either_or(ours: Entry, theirs: Entry) -> GridError:
 
 
 def quoted(text: str) -> str:
-    return preview(masked(text), 60)
+    return glimpse(text, 60)
 
 
 def _overtaken(side: Side, other: Side, moved: Moved, base: Base | None) -> list[Entry]:
@@ -161,7 +161,7 @@ def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
     marked = {a: a._replace(marks=both) for a, b in twins if (both := a.marks.joined(b.marks)) != a.marks}
     merged = Notes(ours.with_rewritten(marked))
     merged = Notes(merged.without([entry for entry in merged.entries if _key(entry) in unwanted]))
-    merged = _with_users_sections(merged, theirs, [e for e in added if _section(e) == model.OTHER])
+    merged = with_users_sections(merged, theirs, [e for e in added if _section(e) == model.OTHER])
     for section in model.HEADINGS:
         if entries := [entry.under(section) for entry in added if _section(entry) == section]:
             merged = Notes(merged.with_added(entries, language))
@@ -206,8 +206,8 @@ def _by_key(notes: Notes) -> dict[_Key, Entry]:
 def _side(entries: dict[_Key, Entry], others: dict[_Key, Entry], earlier: dict[_Key, Entry]) -> Side:
     """What was retired `earlier` may have been saved again since."""
     own = [entry for key, entry in entries.items() if key not in others]
-    still_open = {entry.text for entry in others.values() if entry.section == model.OPEN}
-    closed = [entry for entry in own if entry.section == model.HISTORY and entry.text in still_open]
+    still_open = {as_closed(entry.text) for entry in others.values() if entry.section == model.OPEN}
+    closed = [entry for entry in own if entry.section == model.HISTORY and as_closed(entry.text) in still_open]
     retired = [entry for key, entry in entries.items() if entry.is_superseded and key not in earlier]
     return Side([entry for entry in own if not entry.is_superseded], statements_made(retired + closed))
 
@@ -266,7 +266,7 @@ def _require_same_frame(ours: Notes, theirs: Notes) -> None:
         raise GridError('only one side has "{words}", which is no entry. Choose whether it stays.', words=words)
 
 
-def _with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:
+def with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:
     """Each goes, as it was typed, after the last entry under the same headings, or with them to the end."""
     groups: dict[tuple[str, tuple[str, ...]], list[Entry]] = {}
     for entry in entries:

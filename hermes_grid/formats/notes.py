@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from hermes_grid import model
 from hermes_grid.errors import GridError
-from hermes_grid.formats.marks import ends_retired_entry, read_marks, with_marks, written_in
+from hermes_grid.formats.marks import FROM_USER_FILE, ending_in, ends_retired_entry, read_marks, with_marks
 from hermes_grid.messages import Message, Voice
 from hermes_grid.model import Entry
 from hermes_grid.text import markdown
@@ -28,6 +28,8 @@ _SECTIONS |= {"timeline": model.TIMELINE, "progresstimeline": model.TIMELINE, "�
 _NUMBER_OR_REMARK = re.compile(r"^(?:\d{1,2}|[一二三四五六七八九十])[.、)]\s*|[(（][^()（）]{0,40}[)）]\s*$")
 _OUR_SECTIONS = (model.DEMOTED, model.SUPERSEDED)  # words beside a date there are our own note
 _UNDATED_SECTIONS = (model.RULES, model.OPEN)  # read as one list, so no date heading divides them
+_ORDER = (model.OPEN, model.RULES, model.LESSONS, model.OTHER, model.HISTORY, model.TIMELINE, model.DEMOTED)
+_RANKS = {section: rank for rank, section in enumerate((*_ORDER, model.LINKS, model.SUPERSEDED))}
 _NO_MARKS = model.Marks()
 _BY_MARK = "<!-- grid: by mark"
 _BY_MARK_LINE = Message(
@@ -95,7 +97,7 @@ class Notes:
                 is_stray = section == model.LINKS and not _SIGNPOST.search(block.text)
                 own, headings = model.OTHER if is_stray else section, names + block.labels
                 entry = Entry(block.text, own, date, headings, _NO_MARKS, is_users, block.start, block.end)
-                self.entries.append(read_marks(entry) if "<!--" in block.text else entry)
+                self.entries.append(_with_marks_read(entry) if "<!--" in block.text else entry)
         self.strays = self._revive_strays() if self.retires_by_mark else []
 
     def _revive_strays(self) -> list[Entry]:
@@ -125,12 +127,14 @@ class Notes:
     def without(self, entries: list[Entry]) -> str:
         """The text less these entries, and less any heading of ours that they leave empty."""
         spans = [(entry.start, entry.end) for entry in entries]
+        topics = {entry.marks.filed_under for entry in entries}
         gone = {number for start, end in spans for number in range(start, end)}
         for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
             end = following.line if following else len(self.lines)
             filled = {number for number in range(heading.line + 1, end) if self.lines[number].strip()}
             has_children = following is not None and following.level > heading.level
-            if self._is_ours(heading) and filled and filled <= gone and not has_children:
+            is_ours = self._is_ours(heading) or (heading.names and set(heading.group.headings[:1]) <= topics)
+            if is_ours and filled and filled <= gone and not has_children:
                 spans.append((heading.line, heading.line + 1))
         for label in self._labels:  # one that heads nothing would read as a note
             listed = self._listed_under(label)
@@ -150,22 +154,40 @@ class Notes:
                     spans += [(line, line + 1) for line in inner]
         return cut_lines(self.text, sorted(set(spans)))
 
+    def without_empty_sections(self) -> str:
+        """Less a History or a Demoted that has nothing in it."""
+        spans = []
+        for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
+            below = self.lines[heading.line + 1 : following.line if following else None]
+            is_empty = not ("".join(below).strip() or (following and following.level > heading.level))
+            if is_empty and heading.opens in (model.HISTORY, model.DEMOTED):
+                spans.append((heading.line, heading.line + 1))
+        return cut_lines(self.text, spans)
+
     def with_added(self, entries: list[Entry], language: str) -> str:
-        """The text with these entries, all of one section, each below a heading with its date and topic."""
-        section = entries[0].section
-        notes = self._with_section(section, language)
+        """The text with these entries, all of one section. Each stands under its topic, or else its date."""
+        by_topic: dict[str, list[Entry]] = {}
+        for entry in map(_as_placed, entries):
+            by_topic.setdefault(entry.marks.filed_under.casefold(), []).append(entry)
+        text = self.text
+        for own in by_topic.values():
+            text = (self if text is self.text else Notes(text))._with_added(own, language)
+        return text
+
+    def _with_added(self, entries: list[Entry], language: str) -> str:
+        section, topic = entries[0].section, entries[0].marks.filed_under
+        place = model.OTHER if topic else model.HISTORY if section == model.DEMOTED else section
+        notes = self._with_section(place, topic or model.heading_of(place, language))
         if section == model.SUPERSEDED:
             notes, entries = notes.by_mark(language), [entry.marked("superseded") for entry in entries]
-        opening = notes._opening(section)
+        opening = notes._opening(place, topic)
         if opening is None:
             raise _unreadable_addition()
         groups: dict[_Group, list[str]] = {}
+        entries = [entry.with_marks(filed_under="".join(opening.names)) for entry in entries]
         for entry in entries:
-            is_dated = section not in _UNDATED_SECTIONS
-            names = tuple(map(inert, entry.headings))
-            group = _Group(entry.date if is_dated else "", names, entry.is_from_user_file)
-            written = "" if is_dated else entry.date
-            groups.setdefault(group, []).append(bullet(with_marks(entry.text, entry.marks, written)))
+            group, line = _as_line(entry, place)
+            groups.setdefault(group, []).append(line)
         additions = notes._placed_groups(opening, groups)
         text = sample = notes._with_lines(additions)
         if len(notes.entries) > _MANY and not _MAY_SWALLOW.search(
@@ -180,11 +202,27 @@ class Notes:
         return text
 
     def with_rewritten(self, changes: dict[Entry, Entry]) -> str:
-        """The text with entries of this file given another text or other marks, where they stand."""
+        """The text with entries given another text or other marks, where they stand or under a new topic."""
+        moving = {old: new for old, new in changes.items() if _has_new_topic(old, new)}
+        text = self._rewritten_in_place({old: new for old, new in changes.items() if old not in moving})
+        if not moving:
+            return text
+        notes = Notes(text)
+        leaving = [now for old, now in zip(self.entries, notes.entries, strict=True) if old in moving]
+        text = notes.without(leaving)
+        for section in (model.HISTORY, model.DEMOTED):
+            own = [
+                old._replace(text=n.text, marks=n.marks) for old, n in moving.items() if old.section == section
+            ]
+            text = Notes(text).with_added(own, "")  # a topic needs no heading of ours
+        return Notes(text).without_empty_sections()
+
+    def _rewritten_in_place(self, changes: dict[Entry, Entry]) -> str:
         lines = list(self.lines)
+        changes = {old: _in_the_place_of(old, new) for old, new in changes.items()}
         for old in sorted(changes, key=lambda entry: entry.start, reverse=True):
-            new = changes[old]
-            text = with_marks(new.text, new.marks, written_in(self.lines[old.start : old.end]))
+            new, typed = changes[old], self.lines[old.start : old.end]
+            text = with_marks(new.text, new.marks._replace(filed_under=""), *_said_in(typed))
             marker = markdown.item_marker(self.lines[old.start])
             stays_a_row = old.text.startswith("|") and text.startswith("|") and "\n" not in text
             if marker:
@@ -204,9 +242,14 @@ class Notes:
         stop = next((other.start for other in self._labels if other.start > label.start), len(self.lines))
         return list(takewhile(lambda entry: entry.start < stop and label.text in entry.headings, below))
 
-    def _opening(self, section: str) -> Heading | None:
+    def _opening(self, section: str, topic: str = "") -> Heading | None:
         """One that stands under a heading of the user's would give that heading to whatever we add."""
-        return next((h for h in self.headings if h.opens == section and h.group == _Group()), None)
+        if section != model.OTHER:
+            return next((h for h in self.headings if h.opens == section and h.group == _Group()), None)
+        alone = (h for h in self.headings if h.section == section and h.group == _Group("", tuple(h.names[:1])))
+        return next(
+            (heading for heading in alone if "".join(heading.names).casefold() == topic.casefold()), None
+        )
 
     def _is_ours(self, heading: Heading) -> bool:
         is_bracketed = self.lines[heading.line].rstrip().endswith(")")
@@ -214,14 +257,15 @@ class Notes:
             return bool(heading.own_date) or (is_bracketed and not heading.opens)
         return bool(heading.own_date) and not heading.names
 
-    def _with_section(self, section: str, language: str) -> Notes:
-        """A new section goes last, but before the links."""
-        if self._opening(section):
+    def _with_section(self, section: str, name: str) -> Notes:
+        """A new one goes before the first of ours that belongs after it. Nothing else moves."""
+        if self._opening(section, name):
             return self
-        links = (h.line for h in self.headings if h.opens == model.LINKS and h.level < 3)
-        at = self._after_text(next(links, len(self.lines)))
+        outer = [h for h in self.headings if h.level < 3 and (h.group == _Group() or h.section == model.OTHER)]
+        later = (h.line for h in outer if _RANKS[h.section] > _RANKS[section] and len(h.group.headings) < 2)
+        at = self._after_text(next(later, len(self.lines)))
         level = 1 if any(h.level == 1 and h.line < at and h.group != _Group() for h in self.headings) else 2
-        heading = f"{'#' * level} {model.heading_of(section, language)}"
+        heading = f"{'#' * level} {name}"
         return Notes(self._with_lines({at: ["", heading] if at else [heading]}))
 
     def _placed_groups(self, opening: Heading, groups: dict[_Group, list[str]]) -> dict[int, list[str]]:
@@ -230,10 +274,10 @@ class Notes:
         end = next((heading.line for heading in later if heading.level <= opening.level), len(self.lines))
         inner = [heading for heading in later if heading.line < end]
         stops = [heading.line for heading in inner] + [end]
-        existing = {_Group(): stops[0]}
+        existing, above = {_Group(): stops[0]}, len(opening.group.headings)
         for heading, stop in zip(inner, stops[1:], strict=True):
             if heading.section == opening.section:
-                existing.setdefault(heading.group, stop)
+                existing.setdefault(heading.group._replace(headings=heading.group.headings[above:]), stop)
         additions: dict[int, list[str]] = {}
         labelled_ends = {entry.end for label in self._labels for entry in self._listed_under(label)}
         for group in filter(existing.__contains__, groups):
@@ -269,24 +313,77 @@ class Notes:
         return stop
 
 
+def is_topic(name: str) -> bool:
+    """Whether a heading of these words would be read as no more than that."""
+    return _read_heading(name) == ("", "", name) and _names_in(name) == [name] != [model.FROM_USER]
+
+
+def _with_marks_read(entry: Entry) -> Entry:
+    is_under_heading = entry.section == model.OTHER and entry.headings
+    entry = read_marks(entry)
+    if not (is_under_heading and entry.marks.is_placed):
+        return entry.with_marks(filed_under="") if entry.marks.filed_under else entry
+    section = model.HISTORY if entry.section == model.OTHER else entry.section
+    return entry._replace(section=section, headings=entry.headings[1:]).with_marks(
+        filed_under=entry.headings[0]
+    )
+
+
+def _as_placed(entry: Entry) -> Entry:
+    if not entry.marks.filed_under:
+        return entry
+    if entry.may_have_topic and is_topic(entry.marks.filed_under):
+        return entry.with_marks(is_placed=True)
+    return entry.with_marks(filed_under="")
+
+
+def _has_new_topic(old: Entry, new: Entry) -> bool:
+    topic = new.marks.filed_under
+    return old.may_have_topic and is_topic(topic) and topic.casefold() != old.marks.filed_under.casefold()
+
+
+def _in_the_place_of(old: Entry, new: Entry) -> Entry:
+    """The mark decides how the heading above it is read."""
+    is_fixed = old.marks.filed_under or old.section == model.OTHER
+    is_placed = old.marks.is_placed if is_fixed else new.marks.is_placed
+    return new.with_marks(filed_under=old.marks.filed_under, is_placed=is_placed)
+
+
+def _said_in(lines: list[str]) -> tuple[str, list[str]]:
+    """The date and the origin that an entry's own comment gives it."""
+    own = ending_in(lines)
+    return own.date, _origin(own, is_user_file_said=False)
+
+
+def _origin(entry: Entry, *, is_user_file_said: bool) -> list[str]:
+    is_users = entry.is_from_user_file and not is_user_file_said
+    return [model.DEMOTED] * (entry.section == model.DEMOTED) + [FROM_USER_FILE] * is_users
+
+
+def _as_line(entry: Entry, place: str) -> tuple[_Group, str]:
+    """What its subheading is to say, and its bullet, which says the rest."""
+    is_dated = not (place in _UNDATED_SECTIONS or entry.marks.filed_under)
+    is_user_file_said = place == model.SUPERSEDED and entry.is_from_user_file
+    group = _Group(entry.date if is_dated else "", tuple(map(inert, entry.headings)), is_user_file_said)
+    origin = _origin(entry, is_user_file_said=is_user_file_said)
+    marks = entry.marks._replace(filed_under="")
+    return group, bullet(with_marks(entry.text, marks, "" if is_dated else entry.date, origin))
+
+
 def written_out(entries: list[Entry], language: str) -> str:
     """A new text that reads back as these entries. Those that stand under no heading come first."""
-
-    def place_of(entry: Entry) -> tuple[str, _Group]:
-        date = "" if entry.section in _UNDATED_SECTIONS else entry.date
-        group = _Group(date, tuple(map(inert, entry.headings)), entry.is_from_user_file)
-        return model.heading_of(entry.section, language), group
-
+    placed = []
+    for entry in map(_as_placed, entries):
+        place = model.HISTORY if entry.section == model.DEMOTED else entry.section
+        placed.append((entry.marks.filed_under or model.heading_of(place, language), *_as_line(entry, place)))
+    placed.sort(key=lambda each: each[:2] != ("", _Group()))
     lines, above = [], ""
-    ordered = sorted(entries, key=lambda entry: place_of(entry) != ("", _Group()))
-    for (section, group), run in groupby(ordered, place_of):
+    for (section, group), run in groupby(placed, lambda each: each[:2]):
         if section and (section != above or group == _Group()):
             lines += ["", f"## {section}"]
         if group != _Group():
             lines += ["", _heading_line(3 if section else 2, group)]
-        lines += [
-            bullet(with_marks(entry.text, entry.marks, "" if group.date else entry.date)) for entry in run
-        ]
+        lines += [line for _, _, line in run]
         above = section
     return "\n".join([*lines, ""])
 

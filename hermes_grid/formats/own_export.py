@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hermes_grid import model, places
 from hermes_grid.errors import GridError
-from hermes_grid.formats.marks import clean_cues
+from hermes_grid.formats.marks import clean_cues, clean_topic
 from hermes_grid.formats.notes import written_out
 from hermes_grid.model import Entry, Marks
 from hermes_grid.text.dates import split_date
@@ -99,6 +99,7 @@ def _fields(entry: Entry) -> dict[str, Any]:
         "cues": marks.cues,
         "until": marks.until,
         "domain": marks.domain,
+        "topic": marks.filed_under,
         "imported_from": marks.origin,
         "from_user_file": entry.is_from_user_file,
     }
@@ -111,6 +112,7 @@ def _entry(fields: dict[str, Any]) -> Entry:
         raise ValueError
     domain, origin = (" ".join(clean_cues([fields.get(name, "")])) for name in ("domain", "imported_from"))
     marks = Marks(clean_cues(fields.get("cues", [])), until, domain=domain, origin=origin)
+    marks = marks._replace(filed_under=clean_topic(fields.get("topic", "")))
     return Entry(
         fields["text"].strip(),
         fields.get("section", model.HISTORY),

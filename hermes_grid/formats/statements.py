@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from hermes_grid.model import Entry
 from hermes_grid.text.amended import STRIKE, saved_texts
+from hermes_grid.text.closed import as_closed
 from hermes_grid.text.dates import DATE
 from hermes_grid.text.sameness import plainly, wording
 
@@ -16,7 +17,7 @@ Statement = tuple[str, str]  # a topic and a text
 
 def statements_made(entries: Iterable[Entry]) -> set[Statement]:
     return {
-        (topic_key(entry), wording(text.replace(STRIKE, "")))
+        (topic_key(entry), wording(as_closed(text).replace(STRIKE, "")))
         for entry in entries
         for text in saved_texts(entry.text)
     }

@@ -53,21 +53,28 @@ def pending(tree: Tree) -> Outcome:
     require_home(tree)
     lines = []
     for proposal in proposals.waiting(tree.home):
-        asked = " · ".join(map(one_line, proposal.values))
-        if proposal.action == "tidy":
-            asked = tree.say("A plan for tidying notes")
-        elif proposal.action == proposals.CHANGE_OF_RULE:
-            asked = tree.say("Tidying would change a rule or a safety limit")
-        if Caller(proposal.speaker).settled(tree.settings).is_guest:
-            asked = tree.say("From a guest: ") + asked
-        lines.append(f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}")
-        try:
-            notes = [tree.say("If you approve:"), *_run(tree, proposal, dry_run=True).notes]
-        except GridError as error:
-            notes = [tree.say(error.reason)]
-        lines += [indent(note, "    ") for note in notes]
+        asked, *notes = described(tree, proposal)
+        lines += [
+            f"{proposal.id}  {tree.minute_of(proposal.time)}  {asked}",
+            *(indent(n, "    ") for n in notes),
+        ]
     advice = Message("Answer with `{command[approve]} ID` or `{command[reject]} ID`. The ID may be `all`.")
     return Outcome([*map(verbatim, lines), advice] if lines else [_NOTHING_WAITS], tree.voice)
+
+
+def described(tree: Tree, proposal: Proposal) -> list[str]:
+    """What was asked, and then what it would do now."""
+    asked = " · ".join(map(one_line, proposal.values))
+    if proposal.action == "tidy":
+        asked = tree.say("A plan for tidying notes")
+    elif proposal.action == proposals.CHANGE_OF_RULE:
+        asked = tree.say("Tidying would change a rule or a safety limit")
+    if Caller(proposal.speaker).settled(tree.settings).is_guest:
+        asked = tree.say("From a guest: ") + asked
+    try:
+        return [asked, tree.say("If you approve:"), *_run(tree, proposal, dry_run=True).notes]
+    except GridError as error:
+        return [asked, tree.say(error.reason)]
 
 
 def approve(tree: Tree, name: str) -> Outcome:

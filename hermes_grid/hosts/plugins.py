@@ -10,7 +10,7 @@ from hermes_grid.index.view import View
 from hermes_grid.store import own_files
 
 # Raise it when an installed copy must be replaced: its events, its answers or its tools have changed.
-VERSION = 2
+VERSION = 3
 
 
 def is_outdated(folder: str, record: str) -> bool:

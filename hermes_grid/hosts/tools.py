@@ -32,7 +32,8 @@ _MOST_HITS = 30
 _NO_WORDS: list[str] = []
 _ABOUT_FIELDS = (
     "Always give kind (safety: ignoring it could harm a body; rule: the user's lasting order to you), "
-    "domain (a broad subject; reuse names) and cues (4-8 other words the user may say when it matters). "
+    "domain (a broad subject; reuse names), section (a topic in it) "
+    "and cues (4-8 other words the user may say when it matters). "
     "until: last day, YYYY-MM-DD. private: only if asked."
 )
 _AS_MEMORY = "Like memory, for any amount. replaces: a note's outdated words, or id. A domain limits a rule."
@@ -73,6 +74,7 @@ class Tools:
         self,
         text: str,
         domain: str = "",
+        section: str = "",
         kind: Kind = "",
         replaces: str = "",
         cues: list[str] = _NO_WORDS,
@@ -84,7 +86,7 @@ class Tools:
         replaces: an older note's outdated words, to amend it; or its id, to replace all of it.
         """
         optional = {"domain": domain or None, "replaces": replaces or None, "until": until or None}
-        stated = {"kind": kind, "cues": cues, "private": private, "everywhere": everywhere}
+        stated = {"kind": kind, "cues": cues, "private": private, "everywhere": everywhere, "section": section}
         return self._write("remember", text=text, **stated, **optional)
 
     def forget(self, note: str, why: str = "") -> Json:

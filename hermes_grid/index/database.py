@@ -18,6 +18,7 @@ _MOST_PARAMETERS = 900
 _BATCH = 250
 _ENTRY_COLUMNS = (
     "id, text, section, date, headings, cues, until, flags, retired_on, successors, domain, origin, "
+    "filed_under, "
     "is_from_user_file, start, end, is_suspect"
 )
 _NO_MARKS = Marks()
@@ -181,6 +182,7 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
         "\n".join(marks.successors),
         marks.domain,
         marks.origin,
+        marks.filed_under,
         int(is_users),
         start,
         end,
@@ -189,12 +191,12 @@ def _row(number: int, entry: Entry) -> tuple[object, ...]:
 
 
 def _entry(row: tuple[Any, ...], lines: tuple[int, int] | None) -> Entry:
-    _, text, section, date, headings, cues, until, flags, retired_on, successors, domain, origin = row[:12]
-    is_users, start, end, is_suspect = row[12:]
+    _, text, section, date, headings, cues, until, flags, retired_on, successors, domain = row[:11]
+    origin, filed_under, is_users, start, end, is_suspect = row[11:]
     marks = _NO_MARKS
-    if cues or until or flags or domain:
+    if cues or until or flags or domain or filed_under:
         marks = Marks(_lines(cues), until, domain=domain, retired_on=retired_on, successors=_lines(successors))
-        marks = marks._replace(origin=origin).with_flags(flags.split())
+        marks = marks._replace(origin=origin, filed_under=filed_under).with_flags(flags.split())
     start, end = lines or (start, end)
     return Entry(text, section, date, _lines(headings), marks, bool(is_users), start, end, bool(is_suspect))
 

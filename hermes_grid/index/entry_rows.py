@@ -5,8 +5,10 @@ from __future__ import annotations
 import zlib
 from array import array
 from collections.abc import Iterable
+from itertools import islice
 
 from hermes_grid import model, places
+from hermes_grid.formats.checkpoint import checkpoint_in
 from hermes_grid.guess.aliases import alias_pairs
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.days import days_in_note
@@ -22,6 +24,7 @@ from hermes_grid.text.amended import current_words, writers_words
 from hermes_grid.text.phrases import keyword_keys
 
 LARGE = 100  # entries
+_WORTH_TOPICS = 8  # notes without one, on a page
 _BATCH = 500
 _NOT_NOTES = (model.LINKS, model.OPEN)
 
@@ -48,6 +51,8 @@ class EntryRows:
         self._is_tidied_here = (
             parsed.kind == kinds.DOMAIN and parsed.path != places.STARTER and not parsed.problem
         )
+        loose = islice(filter(_is_loose, parsed.entries if self._is_tidied_here else ()), _WORTH_TOPICS)
+        self._has_many_loose = parsed.path != places.INBOX and len(list(loose)) == _WORTH_TOPICS
 
     def add_all(self) -> None:
         """Their terms are added when they are first needed."""
@@ -95,16 +100,21 @@ class EntryRows:
         for position, entry in enumerate(self._entries):
             if position <= 2 or entry[1:6] != around:  # neighbours mostly share it
                 around = entry[1:6]
-                seed = zlib.crc32(ascii((around, self._names(position), self._is_tidied_here)).encode())
+                seed = zlib.crc32(
+                    ascii((around, self._names(position), self._is_tidied_here, self._has_many_loose)).encode()
+                )
             text = entry.text.encode()
             digests.append(zlib.crc32(text, seed) << 32 | zlib.adler32(text, seed))
         return digests
 
     def _names(self, position: int) -> str:
-        """Every entry of a page is about what the page is called. Its tags lead to its beginning."""
+        """Every entry of a page is about what the page is called. Its tags lead to its beginning.
+
+        A note of a domain is about its topic.
+        """
         page = self._parsed.page
         if not (page and position):
-            return ""
+            return "" if self._parsed.kind == kinds.HOT else self._entries[position].marks.filed_under
         called = "\n".join(dict.fromkeys([page.name, *page.aliases]))
         return called if position > 1 else "\n".join([called, *page.tags, page.description])
 
@@ -120,13 +130,13 @@ class EntryRows:
         path, kind = self._parsed.path, self._parsed.kind
         positions = {self._first | slot: position for position, slot in slots.items()}
         entries = {number: self._entries[position] for number, position in positions.items()}
-        if find_threat("\n".join(f"{entry.topic}\n{entry.text}" for entry in entries.values()), INJECTION):
+        if find_threat("\n".join(entry.all_that_is_sent for entry in entries.values()), INJECTION):
             entries = {number: _screened(entry) for number, entry in entries.items()}
         urgencies = {number: _urgency(path, kind, entry) for number, entry in entries.items()}
         untidied = {
             n
             for n, entry in entries.items()
-            if self._is_tidied_here and _waits_for_tidying(path, entry, urgencies[n])
+            if self._is_tidied_here and _waits_for_tidying(path, entry, urgencies[n], self._has_many_loose)
         }
         self._db.add_entries(entries, urgencies, untidied, {n: self._names(p) for n, p in positions.items()})
         if kind in kinds.NOTES:
@@ -135,9 +145,7 @@ class EntryRows:
 
 
 def _screened(entry: Entry) -> Entry:
-    is_threat = (
-        entry.end and not entry.marks.is_released and find_threat(f"{entry.topic}\n{entry.text}", INJECTION)
-    )
+    is_threat = entry.end and not entry.marks.is_released and find_threat(entry.all_that_is_sent, INJECTION)
     return entry._replace(is_suspect=True) if is_threat else entry
 
 
@@ -157,12 +165,18 @@ def _day_rows(entries: dict[int, Entry]) -> Iterable[tuple[int, str]]:
             yield from ((number, day) for day in named - {"", entry.date})
 
 
-def _waits_for_tidying(path: str, entry: Entry, urgency: int) -> bool:
+def _is_loose(entry: Entry) -> bool:
+    """Nobody has yet said under which topic it belongs."""
+    return entry.may_have_topic and not entry.marks.is_placed and not checkpoint_in(entry.text)
+
+
+def _waits_for_tidying(path: str, entry: Entry, urgency: int, has_many_loose: bool) -> bool:
     is_note = (
         entry.end > 0 and entry.section not in _NOT_NOTES and not entry.text.startswith(("|", "```", "~~~"))
     )
     is_stated = entry.marks.kind and entry.marks.cues and path != places.INBOX and urgency != SAFETY
-    is_done = is_stated or entry.marks.is_tidied or entry.is_superseded
+    is_done = (is_stated or entry.marks.is_tidied) and not (has_many_loose and _is_loose(entry))
+    is_done = is_done or entry.is_superseded
     return is_note and not (is_done or entry.is_suspect or holds_credential(entry.in_full))
 
 

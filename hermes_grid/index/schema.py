@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"20 {unicodedata.unidata_version}"
+VERSION = f"21 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -43,7 +43,7 @@ TABLES = (
         id INTEGER PRIMARY KEY, text TEXT, section TEXT, date TEXT, headings TEXT, cues TEXT, until TEXT,
         flags TEXT, is_from_user_file INT, start INT, end INT, is_suspect INT, urgency INT, words TEXT,
         is_untidied INT, names TEXT, retired_on TEXT, successors TEXT, domain TEXT, key TEXT,
-        origin TEXT, amended_on TEXT, digest INT)""",
+        origin TEXT, filed_under TEXT, amended_on TEXT, digest INT)""",
     "CREATE TABLE orders (file INTEGER PRIMARY KEY, slots, positions, starts, ends, digests)",
     "CREATE INDEX demoted_entries ON entries (id) WHERE section = 'demoted'",
     "CREATE INDEX core_rules ON entries (id) WHERE section = 'rules'",

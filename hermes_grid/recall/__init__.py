@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         domain_info,
         hot_layer,
         notices,
+        questions,
         reasons,
         remnants,
         resume,

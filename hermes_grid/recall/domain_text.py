@@ -138,7 +138,7 @@ class DomainText:
         return facts + [line for label, bullets in groups.items() for line in (label, *bullets)]
 
     def _label(self, entry: Entry) -> str:
-        place = _role(entry), entry.headings, entry.date, entry.marks.source
+        place = _role(entry), entry.headings, entry.date, entry.marks.source, entry.marks.filed_under
         if place not in self._labels:
             self._labels[place] = self._worded_label(entry)
         return self._labels[place]
@@ -148,8 +148,8 @@ class DomainText:
             name = self.tree.say("Warnings, from past mistakes")
         elif entry.section == model.LINKS:
             name = self.tree.say("Related, not loaded")
-        elif _role(entry) == model.DEMOTED:
-            name = ""
+        elif _role(entry) == model.DEMOTED or entry.marks.filed_under:
+            name = clip(entry.marks.filed_under, _LONGEST_NAME)
         else:
             name = model.heading_of(_role(entry), self.tree.settings.language)
         label = " ".join(filter(None, [name, clip(entry.topic, model.LONGEST_TOPIC), entry.date]))

@@ -10,6 +10,7 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.text.amended import HOW_TO_READ, is_amended
 from hermes_grid.text.plain import bullet, clip
 
+_LONGEST_NAME = 80
 _SHORTEST_EXCERPT = 100
 _LONGEST_NEVER_CUT = 1000
 
@@ -88,7 +89,8 @@ def note_line(tree: Tree, path: str, entry: Entry) -> str:
     entry = entry.shown()
     place = places.slug_of(path) if path.startswith(places.DOMAINS) else path
     is_unfiled = path == places.INBOX or path in tree.layout.entry_files
-    label = " · ".join(filter(None, [entry.date, "" if is_unfiled else place, source_of(tree, entry)]))
+    places_of_it = [] if is_unfiled else [place, clip(entry.marks.filed_under, _LONGEST_NAME)]
+    label = " · ".join(filter(None, [entry.date, *places_of_it, source_of(tree, entry)]))
     text = f"{clip(entry.topic, model.LONGEST_TOPIC)}: {entry.text}" if entry.headings else entry.text
     if not label and text.startswith("["):  # or that would be read as its label
         label = tree.say("undated")

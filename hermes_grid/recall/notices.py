@@ -96,7 +96,8 @@ def take_notices(view: View) -> str:
         _no_dictionary(view),
     ]
     lines = list(filter(None, notices))
-    return "\n".join([view.tree.say("## Upkeep"), *lines]) if lines else ""
+    upkeep = [view.tree.say("## Upkeep"), *lines] if lines else []
+    return "\n".join(filter(None, [*upkeep, recall.questions.take_weekly_note(view)]))
 
 
 def _cut_rules(view: View) -> str:
@@ -183,8 +184,8 @@ def _no_dictionary(view: View) -> str:
 
 def _awaiting_approval(tree: Tree) -> str:
     number = len(own_files.names_in(tree.home, places.PROPOSALS))
-    # With approval off, only a plan's doubts wait, and nothing is held up by them.
-    if not number or not (tree.settings.needs_approval or take_weekly_turn(tree, places.PENDING_REMINDER)):
+    # With approval off, only a plan's doubts wait, and the weekly note asks about those.
+    if not number or not tree.settings.needs_approval:
         return ""
     return tree.say(
         "Waiting for the user's approval: {writes}. Tell them; `{command[pending]}` lists them.",

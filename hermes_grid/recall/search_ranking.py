@@ -105,6 +105,12 @@ class Ranking:
         is_by_domain = posting not in self.overlap.shared
         return list(filter(None, [day, self._naming_days.get(posting), domain * is_by_domain]))
 
+    def fits_by_itself(self, posting: Posting, entry: Entry) -> bool:
+        """As against through a neighbour, or through a stray Chinese character."""
+        shared = self.overlap.shared.get(posting, ())
+        has_word = any(map(is_word, shared)) or (bool(shared) and not any(map(is_word, self.terms)))
+        return has_word or any(self.other_reasons(posting, entry)) or posting.file in self._domains
+
     def _is_of_those_days(self, entry: Entry) -> bool:
         return self.days is not None and any(
             self.days.first <= day <= self.days.last for day in (entry.date, entry.latest_date)

@@ -22,6 +22,7 @@ MAX_BYTES = 64 * 1024 * 1024
 PENDING = f"{places.HISTORY}/pending.zip"
 OUTSIDE_EDIT = "outside edit"
 EDIT_DURING_TURN = "edit during a turn"
+LOST_FILE = "lost file"
 _LARGE_FILE = 32 * 1024
 
 
@@ -63,7 +64,7 @@ class Record:
     @property
     def is_observed(self) -> bool:
         """Whether someone else made the change, and we only kept the earlier text."""
-        return self.command in (OUTSIDE_EDIT, EDIT_DURING_TURN)
+        return self.command in (OUTSIDE_EDIT, EDIT_DURING_TURN, LOST_FILE)
 
 
 def write_pending(home: str, record: Record) -> None:

@@ -14,7 +14,7 @@ from hermes_grid.errors import GridError, about, explain
 from hermes_grid.messages import Message
 from hermes_grid.model import Entry
 from hermes_grid.outcome import Revised
-from hermes_grid.store import history, own_files
+from hermes_grid.store import history, own_files, page_copies
 from hermes_grid.store.files import MAX_BYTES, confine, read_bytes, too_large
 from hermes_grid.store.history import Record, Step
 from hermes_grid.store.journal import carry_out
@@ -212,6 +212,8 @@ def _carry_out(tree: Tree, record: Record) -> int:
     for step in record.steps:
         if step.path == places.SOUL:
             own_files.save(tree.home, places.SOUL_COPY, step.after or b"")
+        page_copies.keep(tree.home, step.moved_from, None)
+        page_copies.keep(tree.home, step.path, step.after)
     return number
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from functools import cached_property
 
 from hermes_grid import model, places
@@ -11,6 +12,7 @@ from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import find_checkpoints
 from hermes_grid.formats.masking import masked_text
+from hermes_grid.formats.notes import Notes
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.model import Entry
@@ -21,12 +23,17 @@ from hermes_grid.recall.search_ranking import Ranking
 from hermes_grid.store import history
 from hermes_grid.store.files import read_text
 from hermes_grid.text import markdown
+from hermes_grid.text.closed import as_closed
 from hermes_grid.text.decode import Decoded
+from hermes_grid.text.fold import fold
 from hermes_grid.text.markdown import split_entries
+from hermes_grid.text.plain import without_comments
 from hermes_grid.web.graph import Bridges, Json
 
 PAGE_SIZE = 100
 _MOST_HITS = 100
+_MOST_FILES_READ = 2000
+_HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 _FOLDERS = re.compile(r".*[/\\](?=.)")
 
 
@@ -50,8 +57,13 @@ class NoteCards:
             for card in cards:
                 card["bridges"] = bridges.paths_from(path, card["text"])
         problem = self._view.problems().get(path)
+        first, last = (cards[0]["line"], cards[-1]["line"]) if cards else (0, 0)
+        is_first, is_last = not shown.start, not shown.stop or shown.stop >= len(entries)
+        bare = self._bare_headings(path)
         return paging | {
             "notes": cards,
+            "bare": [h for h in bare if (is_first or h["line"] > first) and (is_last or h["line"] < last)],
+            "topics": list(dict.fromkeys(filter(None, (entry.marks.filed_under for entry in entries)))),
             "problem": problem and self._view.tree.say(problem.reason),
         }
 
@@ -67,8 +79,40 @@ class NoteCards:
         return bool(file and owners.entry_on(file, line)) and self.at(path, line) is None
 
     def found(self, words: str) -> Json:
-        best = Ranking(self._view, Query(words), with_retired=False).best(_MOST_HITS)[:_MOST_HITS]
-        return {"notes": [self._card(posting.file, entry) for posting, entry, _ in best]}
+        """The agent's search also offers a hit's neighbours, which a person would take for mistakes."""
+        ranking = Ranking(self._view, Query(words), with_retired=False)
+        hits = [pair[:2] for pair in ranking.best(_MOST_HITS + 1) if ranking.fits_by_itself(*pair[:2])]
+        wanted = fold(words).split()
+        pages = self._view.files(kinds.DOMAIN, kinds.PAGE)[:_MOST_FILES_READ]
+        holding = (
+            file.path
+            for file in pages
+            if any(_holds(h, wanted) for h in _HEADING.findall(self._text(file.path)))
+        )
+        return {
+            "notes": [self._card(posting.file, entry) for posting, entry in hits[:_MOST_HITS]],
+            "has_more": len(hits) > _MOST_HITS,
+            "bare": [h for path in holding for h in self._bare_headings(path) if _holds(h["text"], wanted)],
+        }
+
+    def _bare_headings(self, path: str) -> list[Json]:
+        """A person's own, with nothing under them. In a saved page, one might have headed a private note."""
+        if self._is_saved or path in self._view.tree.layout.entry_files:
+            return []
+        notes = Notes(self._text(path))
+        starts = sorted([*(entry.start for entry in notes.entries), len(notes.lines)])
+        return [
+            {"path": path, "line": heading.line + 1, "text": heading.names[0]}
+            for heading, following in zip(notes.headings, [*notes.headings[1:], None], strict=False)
+            if heading.names and not (following and following.level > heading.level)
+            if starts[bisect(starts, heading.line)] >= (following.line if following else len(notes.lines))
+        ]
+
+    def _text(self, path: str) -> str:
+        try:
+            return read_text(self._view.tree.home, path) or ""
+        except GridError:
+            return ""
 
     def demoted(self, page: int = 0) -> Json:
         """The last to leave comes first. Only the history knows when that was."""
@@ -108,40 +152,61 @@ class NoteCards:
 
     def _card(self, file: File, entry: Entry) -> Json:
         tree, marks = self._view.tree, entry.marks
-        text = masked_text(entry)
+        text = masked_text(entry.shown()) if self._is_saved else masked_text(entry)
+        is_hot = file.kind == kinds.HOT
         section = model.SUPERSEDED if entry.is_superseded else entry.section
         card: Json = {
             "path": file.path,
             "line": entry.line,
             "end": entry.end,
-            "text": _without_folders(text) if self._is_saved else text,
-            "section": model.heading_of(section, tree.settings.language),
+            "text": _without_folders(without_comments(text).strip()) if self._is_saved else text,
+            "closed": as_closed(text) if entry.section == model.HISTORY and as_closed(text) != text else "",
+            "section": model.HISTORY if section == model.DEMOTED else section,
+            "topic": "" if is_hot else marks.filed_under,
+            "demoted": section == model.DEMOTED,
+            "origin": marks.origin,
+            "past": entry.is_past(tree.today),
+            "retired_on": marks.retired_on,
+            "replaced": bool(marks.successors),
+            "earlier": [] if self._is_saved else self._earlier_versions(entry),
             "headings": list(entry.headings),
             "date": entry.date,
             "number": self._number_of(file.path, entry),
             "cells": text.startswith("|") and "\n" not in text and markdown.cells(text),
             "cues": list(marks.cues),
             "until": marks.until,
-            "safety": marks.kind == model.SAFETY,
-            "rule": marks.kind == model.RULE,
+            "kind": marks.kind if marks.is_standing and not entry.is_superseded else "",
             **{source: marks.source == source for source in model.SOURCES},
             "private": marks.is_private,
-            "pinned": file.kind == kinds.HOT and hot.is_pinned(text),
+            "pinned": is_hot and hot.is_pinned(text),
             "retired": entry.is_superseded,
         }
-        if not (self._is_saved or entry.is_superseded):
+        if not self._is_saved:
             card |= {"id": exact_id(entry), "edits": edits_for(self._view, file)}
         return {name: value for name, value in card.items() if value}
+
+    def _earlier_versions(self, entry: Entry) -> list[Json]:
+        versions = [] if entry.is_superseded else self._versions.get(entry.key, [])
+        return [{"text": masked_text(old), "day": old.marks.retired_on} for old in versions]
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Entry]]:
+        """By the key of the text that took their place."""
+        found: dict[str, list[Entry]] = {}
+        for _, version in self._view.earlier_versions():
+            found.setdefault(version.marks.successors[0], []).append(version)
+        return found
 
     def _number_of(self, path: str, entry: Entry) -> str:
         """The number of an item belongs to its list, and so is not in its text."""
         if path not in self._lines:
-            try:
-                self._lines[path] = (read_text(self._view.tree.home, path) or "").split("\n")
-            except GridError:
-                self._lines[path] = []
+            self._lines[path] = self._text(path).split("\n")
         marker = markdown.item_marker("".join(self._lines[path][entry.start : entry.start + 1])).strip()
         return marker if marker[:1].isdigit() and not entry.text.startswith(marker) else ""
+
+
+def _holds(text: str, words: list[str]) -> bool:
+    return all(word in fold(text) for word in words)
 
 
 def _without_folders(text: str) -> str:

@@ -58,7 +58,11 @@ def _described(view: View, file: File, subject: Subject | None) -> Json:
     described = {"path": file.path, "kind": kind, "size": file.size, "private": file.is_private}
     if subject is None:
         return described | {"title": _name_of(view, file.path)}
-    return described | {"title": clip(subject.title, _LONGEST_TITLE), "keywords": subject.all("keywords")}
+    return described | {
+        "title": clip(subject.title, _LONGEST_TITLE),
+        "keywords": subject.all("keywords"),
+        "shared": file.is_shared,
+    }
 
 
 def _is_project(path: str) -> bool:

@@ -14,7 +14,20 @@ from hermes_grid.messages import Voice
 from hermes_grid.web.parts import saved_parts
 
 _HERE = Path(__file__).parent / "static"
-_SCRIPTS = ("dom", "source", "layout", "graph", "notes", "editor", "trial", "overview", "views", "page")
+_SCRIPTS = (
+    "dom",
+    "source",
+    "markdown",
+    "layout",
+    "graph",
+    "notes",
+    "editor",
+    "subjects",
+    "trial",
+    "overview",
+    "views",
+    "page",
+)
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 
 
@@ -43,6 +56,8 @@ def _render(grid: Grid, data: dict[str, Any], policy: str) -> str:
 
 def _words(voice: Voice) -> dict[str, Any]:
     english = json.loads((_HERE / "words.json").read_text("utf-8"))
-    commands = {name: voice.translated(name, context="change") for name in english.pop("commands")}
+    commands = {
+        name: voice.translated(text, context="change") for name, text in english.pop("commands").items()
+    }
     words = {name: voice.translated(text, context="page") for name, text in english.items()}
     return words | {"lang": voice.language, "commands": commands}

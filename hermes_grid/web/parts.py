@@ -8,26 +8,30 @@ from collections.abc import Callable
 from typing import Any
 
 from hermes_grid import places
-from hermes_grid.checks.finding import ADVICE, Finding
+from hermes_grid.checks.finding import Finding
 from hermes_grid.checks.run import RULES, check
-from hermes_grid.checks.status import gauges
-from hermes_grid.edits.undo import log
+from hermes_grid.checks.status import counts_of, gauges
+from hermes_grid.edits.undo import LoggedChange, log
 from hermes_grid.formats.masking import masked, masked_text
+from hermes_grid.hosts.approval import described
 from hermes_grid.index import kinds
-from hermes_grid.index.cache import despite_broken_settings
+from hermes_grid.index.cache import despite_broken_settings, run_job
 from hermes_grid.index.listing import fingerprint
 from hermes_grid.index.view import View
 from hermes_grid.model import Entry, Subject
 from hermes_grid.recall.checkpoints import open_checkpoints
 from hermes_grid.recall.context import Context
 from hermes_grid.recall.destination import private_home
+from hermes_grid.recall.lately import notes_of_the_week
 from hermes_grid.recall.note_list import Note
 from hermes_grid.recall.query import Query
+from hermes_grid.recall.questions import open_questions
 from hermes_grid.recall.reasons import Naming, reasons
 from hermes_grid.recall.route import Route
 from hermes_grid.recall.selection import Selection
 from hermes_grid.recall.sent import Sent
-from hermes_grid.store import history
+from hermes_grid.store import history, proposals
+from hermes_grid.store.caller import STRANGER, Caller
 from hermes_grid.store.history import MAX_CHANGES
 from hermes_grid.store.tree import Tree
 from hermes_grid.text.chinese import tagged_words
@@ -36,13 +40,16 @@ from hermes_grid.text.terms import is_distinctive
 from hermes_grid.web.cards import NoteCards
 from hermes_grid.web.graph import Json, for_others, graph, listed_files, title_of
 
-_ADDRESSES = ("path", "id", "bridges")  # never a note's words, and of no use once masked
+_ADDRESSES = ("path", "id", "bridges", "key")  # never a note's words, and of no use once masked
 
 _OTHER_PLACE = re.compile(r"((?:knowledge/|memories/|MEMORY|USER)[^:\n]*?\.md):(\d+)")
+_UNDONE = ("lost-domain", "soul-changed")
 _MAY_NEED_A_CHOICE = ("merge-markers", "conflict-copy")
 
 _RUN = re.compile(r"[\u3400-\u9fff]+|[^\W\u3400-\u9fff]+")
 _MOST_WORDS = 30
+_MOST_RECENT = 5
+_SENTENCE = re.compile(r"(?:`[^`\n]*`|[^.。\n]|\.(?! |$))+[.。]? ?", re.MULTILINE)
 
 
 @despite_broken_settings
@@ -59,7 +66,9 @@ def served_part(view: View, name: str, asked: dict[str, str]) -> Json:
         "search": lambda: cards.found(asked.get("q", "")),
         "demoted": lambda: cards.demoted(page),
         "try": lambda: trial(view, asked.get("message", "")),
-        "changes": lambda: {"changes": [vars(change) for change in log(view, MAX_CHANGES)]},
+        "guest": lambda: run_job(Tree(view.tree.layout, Caller(STRANGER)), _for_a_guest),
+        "questions": lambda: _questions(view, cards),
+        "changes": lambda: {"changes": [_logged(view, change) for change in log(view, MAX_CHANGES)]},
         "health": lambda: findings(view, cards),
         "graph": lambda: graph(view),
     }
@@ -73,6 +82,7 @@ def saved_parts(view: View, with_private: bool) -> Json:
     cards, summary = NoteCards(view, is_saved=True), _summary(view)
     parts = {
         "summary": summary,
+        "saved": {"day": view.tree.today(), "with_private": with_private},
         "files": {file["path"]: cards.of_file(file["path"]) for file in summary["files"]},
         "demoted": cards.demoted(),
         "graph": graph(view),
@@ -91,22 +101,17 @@ def masked_json(value: Any) -> Any:
 
 def _summary(view: View) -> Json:
     files, tree = listed_files(view), view.tree
-    domains = [file for file in files if file["kind"] == kinds.DOMAIN]
     hot_paths = (places.SOUL, tree.layout.memory_file, tree.layout.user_file)
     return {
         "files": files,
         "hot": [vars(gauge) | {"path": path} for gauge, path in zip(gauges(view), hot_paths, strict=True)],
         "nearly_full": tree.settings.demote_at,
-        "counts": {
-            "domains": len(domains),
-            "keywords": sum(len(domain["keywords"]) for domain in domains),
-            "entries": sum(file["size"] for file in files if file["kind"] not in (kinds.HOT, kinds.SKILL)),
-            "projects": sum(file["kind"] == "project" for file in files),
-        },
+        "counts": dict(zip(("domains", "entries"), counts_of(view), strict=True)),
+        "is_unplugged": tree.layout.has_plugin and tree.layout.plugin_state() != "on",
         "checkpoints": [
             {
                 "name": title_of(view, placed.domain) if placed.domain else placed.name,
-                "label": placed.name,
+                "label": placed.name or placed.checkpoint.names[0] or "last",
                 "path": placed.domain,
                 "stale": placed.is_stale,
                 "date": placed.checkpoint.date,
@@ -120,7 +125,7 @@ def _summary(view: View) -> Json:
 
 
 def findings(view: View, cards: NoteCards) -> Json:
-    faults = [finding for finding in check(view).findings if finding.severity != ADVICE]
+    faults = [finding for finding in check(view).findings if finding.is_worth_telling]
     shown = (finding for finding in faults if not cards.withholds(_path_of(view, finding), finding.line))
     return {"findings": [_described(view, cards, finding) for finding in shown]}
 
@@ -136,16 +141,55 @@ def _described(view: View, cards: NoteCards, finding: Finding) -> Json:
         *((other, int(line)) for other, line in _OTHER_PLACE.findall(finding.message)),
     ]
     has_fix = RULES[finding.rule].fix is not None or finding.rule == "no-separators"
+    has_fix &= finding.rule not in _MAY_NEED_A_CHOICE or "check --fix" in finding.message
+    notes = list(filter(None, (cards.at(*spot) for spot in spots)))
+    undo = re.search(r"hermes-grid undo (\d+)", finding.message) if finding.rule in _UNDONE else None
     return {
         "rule": finding.rule,
         "severity": finding.severity,
         "path": path,
         "line": finding.line,
         "title": title_of(view, path),
-        "message": finding.message,
-        "notes": list(filter(None, (cards.at(*spot) for spot in spots))),
-        "has_fix": has_fix and (finding.rule not in _MAY_NEED_A_CHOICE or "check --fix" in finding.message),
+        "message": without_commands(finding.message) if has_fix or notes or undo else finding.message,
+        "notes": notes,
+        "has_fix": has_fix,
+        "undo": undo and int(undo[1]),
     }
+
+
+def without_commands(message: str) -> str:
+    """The page has a button for it. A message of one sentence stays whole."""
+    sentences = _SENTENCE.findall(message) if "hermes-grid " in message else []
+    for sentence in sentences[1:]:
+        if "hermes-grid " in sentence:
+            message = message.replace(sentence, "")
+    return message.rstrip()
+
+
+def _logged(view: View, change: LoggedChange) -> Json:
+    paths = [places.as_shown(view.tree.home, path).replace(os.sep, "/") for path in change.changed]
+    return vars(change) | {"changed": paths, "notes": list(map(without_commands, change.notes))}
+
+
+def _questions(view: View, cards: NoteCards) -> Json:
+    tree, week = view.tree, notes_of_the_week(view)
+    plans = {f"change {proposal.id}": proposal for proposal in proposals.waiting(tree.home)}
+    asked = [
+        {
+            "key": question.key,
+            "text": without_commands(tree.say(question.text)),
+            "details": described(tree, plans[question.key]) if question.key in plans else [],
+            "answers": [tree.say(answer.label) for answer in question.answers],
+        }
+        for question in open_questions(view)[: 2 * _MOST_RECENT]
+    ]
+    recent = filter(None, (cards.at(path, entry.line) for path, entry in week[:_MOST_RECENT]))
+    return {"questions": asked, "recent": list(recent), "total": len(week)}
+
+
+def _for_a_guest(view: View) -> Json:
+    cards, paths = NoteCards(view, is_saved=True), [file.path for file in view.files(kinds.DOMAIN)]
+    return {"notes": [note for path in paths for note in cards.of_file(path)["notes"]]}
 
 
 class _ByTitle(Naming):

@@ -9,24 +9,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, TypeVar
+from typing import Any
 
-from hermes_grid import places
-from hermes_grid.checks.run import fix_rule
-from hermes_grid.edits import note_edits
-from hermes_grid.edits.note_edits import Seen
+from hermes_grid.edits.page_edits import notice_edits
 from hermes_grid.errors import GridError
 from hermes_grid.grid import Grid
-from hermes_grid.outcome import Outcome
+from hermes_grid.index.cache import despite_broken_settings
 from hermes_grid.store.tree import require_home
 from hermes_grid.text.plain import MAX_MESSAGE
+from hermes_grid.web.actions import apply_edit
 from hermes_grid.web.page import served_page
-from hermes_grid.web.parts import masked_json, served_part, version
+from hermes_grid.web.parts import masked_json, served_part, version, without_commands
 from hermes_grid.web.slow_parts import SLOW_PARTS, SlowPart
 
-_QUICK_PARTS = ("summary", "file", "search", "demoted", "try", "changes")
-
-_Value = TypeVar("_Value", str, int, bool)
+_QUICK_PARTS = ("summary", "file", "search", "demoted", "try", "changes", "guest", "questions")
 
 
 class PageServer(ThreadingHTTPServer):
@@ -96,6 +92,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _part(self) -> str:
         asked = {name: str(value) for name, value in self._json().items()}
         name = asked.get("part", "")
+        if name == "health":  # that works on a copy, and so records nothing
+            self.server.grid.run(despite_broken_settings(notice_edits))
         if name in SLOW_PARTS:
             return json.dumps(self.server.slow_parts[name].get())
         if name in _QUICK_PARTS:
@@ -103,9 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
         return json.dumps({"version": self.server.grid.run_without_index(version)})
 
     def _edit(self) -> str:
-        outcome = _apply_edit(self.server.grid, self._json())
+        answer = apply_edit(self.server.grid, self._json())
         self.server.slow_parts["health"].forget()
-        return json.dumps(masked_json({"notes": outcome.notes, "change": outcome.id}))
+        return json.dumps(masked_json(answer))
 
     def _body(self) -> str:
         length = self.headers.get("Content-Length", "")
@@ -131,7 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 self._send(HTTPStatus.OK, kind, make())
             except GridError as error:
-                message = self.server.grid.voice.say(error.reason)
+                message = without_commands(self.server.grid.voice.say(error.reason))
                 self._send(HTTPStatus.BAD_REQUEST, "text/plain", masked_json(message))
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:
@@ -147,38 +145,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
         except ConnectionError:  # the browser has moved on
             pass
-
-
-def _apply_edit(grid: Grid, asked: dict[str, Any]) -> Outcome:
-    def field(name: str, default: _Value) -> _Value:
-        value = asked.get(name, default)
-        if not isinstance(value, type(default)):
-            raise _malformed()
-        return value
-
-    seen = Seen(field("path", ""), field("id", ""), field("seen", ""), field("line", 0))
-    text, domain = field("text", ""), places.slug_of(field("domain", ""))
-    kind = "safety" if field("safety", False) else "rule" if field("rule", False) else ""
-    edits: dict[str, Callable[[], Outcome]] = {
-        "correct": lambda: grid.run(note_edits.correct, seen, text),
-        "forget": lambda: grid.run(note_edits.forget, seen),
-        "move": lambda: grid.run(note_edits.move, seen, domain),
-        "pin": lambda: grid.run(note_edits.pin, seen, field("pinned", True)),
-        "mark": lambda: grid.run(
-            note_edits.mark, seen, [field("cues", "")], field("until", ""), kind, field("private", False)
-        ),
-        "teach": lambda: grid.run(note_edits.add_cue, seen, text),
-        "add": lambda: grid.remember(text, domain=domain),
-        "add-keyword": lambda: grid.set_domain(domain, keywords=[text]),
-        "remove-keyword": lambda: grid.set_domain(domain, remove_keywords=[text]),
-        "close": lambda: grid.close_checkpoint(text),
-        "fix": lambda: grid.run_without_index(fix_rule, text, seen.path),
-        "undo": lambda: grid.undo(field("change", 0)),
-    }
-    if (edit := edits.get(field("action", ""))) is None:
-        raise _malformed()
-    return edit()
-
-
-def _malformed() -> GridError:
-    return GridError("The page asked for something unknown. Reload it.")

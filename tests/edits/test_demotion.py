@@ -95,7 +95,7 @@ def test_profile_is_demoted_only_as_far_as_a_write_needs_and_restores_to_itself(
     home.fill(facts(16), USER)
     assert home.grid.demote().changed == []
     home.grid.memory_add("The user prefers tea to coffee in the afternoon.", user=True)
-    assert 1200 < len(home.read(USER)) <= 1375 and "(USER.md)" in home.read(INBOX)
+    assert 1200 < len(home.read(USER)) <= 1375 and "from USER.md" in home.read(INBOX)
     home.grid.memory_restore("k0000x")
     assert facts(1)[0] in home.hot(USER) and home.read(MEMORY) == ""
 

@@ -29,7 +29,7 @@ BOILER = "The boiler was serviced by Hartley."
 SECRET = "The user is interviewing at Monzo."
 MARKS, HEATING = "memories/marks.md", "knowledge/domains/heating.md"
 STATED = {"kind": "safety", "domain": "health", "cues": ["painkiller"], "until": "2999-01-01"}
-WRITTEN = f"{WARFARIN} <!-- grid: cues: painkiller; until: 2999-01-01; safety; unshared -->"
+WRITTEN = f"{WARFARIN} <!-- grid: cues: painkiller; until: 2999-01-01; safety; unshared; demoted -->"
 OPTIONS = ["--safety", "--domain", "health", "--cue", "painkiller", "--until", "2999-01-01"]
 
 
@@ -157,7 +157,7 @@ def test_marks_that_an_earlier_release_kept_are_moved(home):
         ".grid/marks.json", json.dumps({home.grid.search("boiler")[0].id: "entry <!-- grid: cues: plumber -->"})
     )
     overfill(home)
-    assert f"{BOILER} <!-- grid: cues: plumber -->" in home.read(INBOX)
+    assert f"{BOILER} <!-- grid: cues: plumber; demoted -->" in home.read(INBOX)
 
 
 def test_a_purge_leaves_no_cue_behind(home):

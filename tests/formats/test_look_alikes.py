@@ -126,7 +126,7 @@ def test_odd_entry_blocks_no_demotion(home, entry):
 
 
 def test_entry_that_cannot_move_is_named_and_room_is_still_made(home):
-    home.write(INBOX, "# Inbox\n\n## Demoted\n<!-- never closed\n")
+    home.write(INBOX, "# Inbox\n\n## History\n<!-- never closed\n")
     home.fill(["The arrow points -->", *facts(30)])
     notes = home.grid.demote().notes
     assert '"The arrow points -->" could not be moved' in notes[0]

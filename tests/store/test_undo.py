@@ -45,7 +45,7 @@ def test_undo_after_later_edits_reverses_entry_by_entry(home):
     home.append(NAS, "- Typed by hand.\n")
     home.grid.undo(demotion.id)
     assert home.hot() == [*entries, "Hermes wrote this."]
-    assert "Crate" not in home.read(NAS) and home.read(NAS).split("## Demoted")[1].endswith(
+    assert "Crate" not in home.read(NAS) and home.read(NAS).split("## History")[1].endswith(
         "- Typed by hand.\n"
     )
 
@@ -58,7 +58,11 @@ def test_undo_of_an_earlier_domain_keeps_a_later_one(home):
 
 
 @pytest.mark.parametrize(
-    "edit", [lambda text: text.replace("k0000x", "k0000z"), lambda text: text + "  more\n"]
+    "edit",
+    [
+        lambda text: text.replace("k0000x", "k0000z"),
+        lambda text: text.replace(" <!-- grid", " More. <!-- grid"),
+    ],
 )
 def test_undo_refuses_rather_than_discard_an_edit(home, edit):
     home.grid.remember("Tea is at four.")

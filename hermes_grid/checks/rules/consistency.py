@@ -111,7 +111,7 @@ def _twins(survey: Survey) -> list[_Pair]:
         earlier = sorted({other for term in rarest for other in by_term.get(term, [])[-_MOST_COMPARED:]})
         mine = set(own)
         for other in earlier:
-            if are_alike(mine, words[other]) and _is_repeat(statements[number].entry, statements[other].entry):
+            if are_alike(mine, words[other]) and _is_repeat(statements[number], statements[other]):
                 twins.append((statements[number], statements[other]))
                 break
         for term in rarest:
@@ -142,9 +142,13 @@ def _are_opposed(first: _Statement, second: _Statement) -> bool:
     return is_negated(first.entry.text) != is_negated(second.entry.text)
 
 
-def _is_repeat(first: Entry, second: Entry) -> bool:
+def _is_repeat(later: _Statement, earlier: _Statement) -> bool:
     """The same thing may happen on two days, and another number or heading makes another fact."""
-    are_two_events = first.section == second.section == model.HISTORY and first.date != second.date
+    first, second = later.entry, earlier.entry
+    is_one_diary = later.path == earlier.path or first.text != second.text
+    are_two_events = (
+        is_one_diary and first.section == second.section == model.HISTORY and first.date != second.date
+    )
     are_two_topics = bool(first.headings and second.headings) and first.headings != second.headings
     return not (are_two_events or are_two_topics) and numbers_in(first.text) == numbers_in(second.text)
 

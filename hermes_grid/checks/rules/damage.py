@@ -12,6 +12,7 @@ from hermes_grid.checks.rule import RUN_FIX, Apart, Edit, Problem, Repair, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.edits.demote import demote_overflow
 from hermes_grid.edits.merge import OURS, Conflict, Merger, merge_conflicts, unmerged_version
+from hermes_grid.edits.page_edits import lost_domains
 from hermes_grid.edits.remnants import restore
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.upholding import uphold
@@ -240,3 +241,22 @@ def possibly_cut(survey: Survey) -> Iterator[Problem]:
 
 def _shown(text: str) -> str:
     return preview(masked(text), 200)
+
+
+@rule(
+    "lost-domain",
+    WARNING,
+    "A domain's file has gone missing in the last two weeks, with notes that are nowhere else.",
+    fails="A domain that has a note is deleted.",
+    passes="It is moved to the archive by hand.",
+)
+def lost_domain(survey: Survey) -> Iterator[Problem]:
+    for record in lost_domains(survey.view):
+        yield Problem(
+            record.steps[0].path,
+            1,
+            Message(
+                "This file has gone missing. If you did not delete it, `{command[undo]} {id}` brings it back.",
+                id=record.id,
+            ),
+        )

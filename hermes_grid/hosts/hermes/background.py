@@ -7,12 +7,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hermes_grid import checks, places
+from hermes_grid.edits.demote import demote_past
+from hermes_grid.edits.page_edits import notice_edits
 from hermes_grid.edits.tidy import tidy
 from hermes_grid.edits.tidy_plan import read_plan
 from hermes_grid.edits.tidy_task import declined_ids, tidy_task
 from hermes_grid.edits.upholding import uphold
 from hermes_grid.errors import GridError
-from hermes_grid.formats.masking import masked
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.hosts import hermes
 from hermes_grid.hosts.hermes import turns
@@ -25,7 +27,6 @@ from hermes_grid.store.jobs import DAILY_LIMIT, ModelCalls, is_due
 from hermes_grid.store.own_files import load_state, save_state
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import changing
-from hermes_grid.text.plain import preview
 
 _KEPT_FOR_LARGE_TASKS = 8  # of a day's calls
 _LARGE_TASK, _WORTH_A_CALL = 20, 8  # notes
@@ -50,7 +51,9 @@ def upkeep(tree: Tree) -> Errand | None:
     if own_files.names_in(tree.home, places.DISPLACED):
         run_job(tree, hermes.displaced.settle)
     with suppress(GridError):  # `check` reports it
+        run_job(tree, notice_edits)
         uphold(tree, is_thorough=False)
+        run_job(tree, demote_past)
     if is_due(tree.home, "check"):
         checks.run.scheduled_check(tree, fix=True)
     return run_job(tree, _next_errand)
@@ -101,7 +104,7 @@ def finish_errand(view: View, distills_to: float, answer: str, error: str, token
     except GridError as refusal:
         error = refusal.message(tree.settings.language)
     with changing(tree, "tidy"):
-        ModelCalls(tree.home).end(preview(masked(error), 200), tokens)
+        ModelCalls(tree.home).end(glimpse(error, 200), tokens)
     return not error
 
 
@@ -111,7 +114,7 @@ def _keep_provisional(tree: Tree, message: str, answered: str, tools: list[str])
         return
     if tree.settings.needs_approval:  # it would carry the model's words into later conversations unasked
         return
-    texts = ["…" if holds_credential(text[:1000]) else preview(text, 140) for text in (asked, answered)]
+    texts = ["…" if holds_credential(text[:1000]) else glimpse(text, 140) for text in (asked, answered)]
     save_state(
         tree.home,
         places.PROVISIONAL,

@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hermes_grid.checks.finding import ADVICE
 from hermes_grid.edits import owners
 from hermes_grid.edits.owner_only import is_tidying_on, keep_in_soul, switch_tidying
 from hermes_grid.edits.purge import to_be_purged
@@ -18,6 +17,8 @@ from hermes_grid.hosts.hermes.turns import last_reasons
 from hermes_grid.messages import Count, Message
 from hermes_grid.model import SOURCE_LABELS
 from hermes_grid.outcome import Outcome
+from hermes_grid.recall.lately import learned_lately
+from hermes_grid.recall.questions import questions_in_words
 from hermes_grid.recall.route import route
 from hermes_grid.text.amended import in_one_line
 from hermes_grid.text.fold import fold
@@ -78,7 +79,8 @@ def _unquoted(words: str) -> str:
 
 def _status(grid: Grid, words: str) -> list[str]:
     more = grid.voice.say("More commands: /grid help")
-    return [grid.status().text, *(_why(grid, "") if grid.run_without_index(last_reasons) else []), more]
+    news = [*grid.run(learned_lately), *grid.run(questions_in_words)] if grid.caller.is_alone else []
+    return [grid.status().text, *news, *(_why(grid, "") if grid.run_without_index(last_reasons) else []), more]
 
 
 def _why(grid: Grid, words: str) -> list[str]:
@@ -158,7 +160,7 @@ def _is_in_profile(grid: Grid, words: str) -> bool:
 
 def _check(grid: Grid, words: str) -> list[str]:
     say, report = grid.voice.say, grid.check(fix=words.strip("-—") == "fix")
-    found = [finding for finding in report.findings if finding.severity != ADVICE]
+    found = [finding for finding in report.findings if finding.is_worth_telling]
     lines = [f"- {os.path.relpath(f.path, grid.home)}:{f.line}: {f.message}" for f in found[:_MOST_LINES]]
     if (more := len(found) - _MOST_LINES) > 0:
         lines.append(say("And {more} more.", more=more))

@@ -13,6 +13,7 @@ from hermes_grid.edits.editing import editing, outcome
 from hermes_grid.edits.remember import keep
 from hermes_grid.errors import GridError
 from hermes_grid.formats.marks import read_stated
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess import threats
 from hermes_grid.guess.credentials import holds_credential
 from hermes_grid.guess.restating import end_of_request, restates, statements_of
@@ -33,7 +34,7 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import saved_texts
 from hermes_grid.text.answers import object_in
-from hermes_grid.text.plain import clip, one_line, preview
+from hermes_grid.text.plain import clip, one_line
 from hermes_grid.text.sameness import SAID, as_given, wording
 
 _MOST_KEPT = 5  # in one run
@@ -78,7 +79,7 @@ class Known:
         if self.is_outdated(entry.text):
             change.note(
                 "Left out, since it repeats what was corrected or forgotten: {text}",
-                text=preview(entry.text, 300),
+                text=glimpse(entry.text, 300),
             )
             return False
         return keep(view, change, entry)

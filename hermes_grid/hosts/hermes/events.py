@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from hermes_grid import checks, hosts
+from hermes_grid import checks, edits, hosts, places
 from hermes_grid.edits.arrivals import arrive, caller_of
 from hermes_grid.grid import Grid
 from hermes_grid.hosts import hermes, plugins
@@ -117,6 +117,17 @@ def _merge(grid: Grid, event: Json) -> Json:
     return {}
 
 
+def _page(grid: Grid, event: Json) -> Json:
+    """What someone else did to a page before is not the agent's doing."""
+    grid.run(edits.page_edits.notice_edits)
+    return {}
+
+
+def _page_done(grid: Grid, event: Json) -> Json:
+    paths = [f"{places.DOMAINS}/{name}" for name in event.get("names", [])]
+    return {"notes": grid.run(edits.page_edits.keep_what_the_agent_dropped, paths)}
+
+
 def _memory(grid: Grid, event: Json) -> Json:
     arguments = event.get("args") or {}
     if instead := hermes.redirect.save_with_place(grid, arguments):
@@ -146,6 +157,8 @@ def _guest_has_terminal(grid: Grid, event: Json) -> Json:
 _HANDLERS: dict[str, Callable[[Grid, Json], Json]] = {
     "guidance": lambda grid, event: {"text": grid.run(plugins.guidance)},
     "merge": _merge,
+    "page": _page,
+    "page-done": _page_done,
     "files": lambda grid, event: {"closed": grid.run(hermes.guests.closed_among, event.get("paths", []))},
     "terminal": _guest_has_terminal,
     "turn": _turn,

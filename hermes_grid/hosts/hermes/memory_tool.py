@@ -15,6 +15,7 @@ from hermes_grid.edits.revise import revise
 from hermes_grid.edits.stating import as_allowed, for_hot_entry
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
+from hermes_grid.formats.masking import glimpse
 from hermes_grid.guess import threats
 from hermes_grid.hosts.hermes.displaced import revision_for, settle
 from hermes_grid.hosts.hermes.memory_calls import (
@@ -37,7 +38,6 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import is_private_entry
 from hermes_grid.store.proposals import propose
 from hermes_grid.store.writer import Change, changing
-from hermes_grid.text.plain import preview
 
 
 class Verdict(NamedTuple):
@@ -225,7 +225,7 @@ class _Write:
                 file.entries.append(text)
                 file.note_arrival(text, bound_for(*found[0]))
                 self.homes[text] = found[0]
-                file.change.note("Brought back to be corrected: {text}", text=preview(text))
+                file.change.note("Brought back to be corrected: {text}", text=glimpse(text))
 
     def _simulate(self) -> None:
         self.result = list(self.file.entries)

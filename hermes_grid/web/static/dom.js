@@ -26,7 +26,11 @@ const button = (label, click, kind) => html("button", { type: "button", class: k
 const empty = (text) => html("p", { class: "empty" }, text);
 const problem = (text) => html("p", { class: "problem", role: "alert" }, text);
 const dot = (file) => html("i", { class: `dot ${file.kind}` });
-const withCode = (message) => message.split("`").map((part, position) => (position % 2 ? html("code", {}, part) : part));
+const labelled = (label, input) => html("label", { class: "field" }, html("span", {}, label), input);
+const tick = (name, label, checked, disabled = false) =>
+  html("label", { class: "tick" }, html("input", { type: "checkbox", name, checked: Boolean(checked), disabled }), label);
+const choice = (name, options, chosen) =>
+  html("select", { name }, options.map(([value, label]) => html("option", { value, selected: value === chosen }, label)));
 
 // A form of one text box and one button.
 function lineForm(name, label, submitLabel, onSubmit) {
@@ -35,14 +39,16 @@ function lineForm(name, label, submitLabel, onSubmit) {
   return html("form", { class: "line", submit }, input, html("button", {}, submitLabel));
 }
 
-// A long list is drawn a part at a time.
-function inParts(items, draw, size = 100) {
-  const list = html("ul"), more = button("", addPart, "more");
-  function addPart() {
-    list.append(...items.slice(list.children.length, list.children.length + size).map(draw));
+// A long list is drawn a part at a time, and stays as long when it is drawn again.
+const lengths = new Map();
+function inParts(name, items, draw, size = 100) {
+  const list = html("ul"), more = button("", () => growTo(list.children.length + size), "more");
+  function growTo(length) {
+    list.append(...items.slice(list.children.length, length).map(draw));
+    lengths.set(name, length);
     more.textContent = counted(words.show_more, items.length - list.children.length);
     more.hidden = list.children.length === items.length;
   }
-  addPart();
+  growTo(lengths.get(name) ?? size);
   return html("div", {}, list, more);
 }

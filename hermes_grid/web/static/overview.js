@@ -3,8 +3,12 @@ const GROUPS = ["hot", "domain", "project", "page", "skill", "linked", "archived
 const RECENT = 5;
 let highlight = () => {};
 let drawnGraph = "";
+let isUnplugged = false;
 
-function gauge({ name, path, used, limit }, nearlyFull) {
+const hotName = (name) => words[`file_${name.replace(".md", "").toLowerCase()}`] ?? name;
+
+function gauge({ name: fileName, path, used, limit }, nearlyFull) {
+  const name = hotName(fileName);
   const share = (used ?? 0) / limit, level = share > 1 || used === null ? "over" : share > nearlyFull ? "near" : "";
   const meter = { role: "meter", "aria-label": name, "aria-valuenow": used ?? 0, "aria-valuemin": 0, "aria-valuemax": limit };
   const bar = html("div", { class: "bar", ...meter }, html("i", { style: `width:${Math.min(100, 100 * share)}%` }));
@@ -22,24 +26,39 @@ function checkpointLine(item) {
 
 function showSummary(summary) {
   files.clear();
-  for (const file of summary.files) files.set(file.path, file);
+  for (const file of summary.files) files.set(file.path, { ...file, title: file.kind === "hot" ? hotName(file.title) : file.title });
   show(byId("gauges"), summary.hot.map((each) => gauge(each, summary.nearly_full)));
   const figure = (name) => html("div", {}, html("dt", {}, words[`count_${name}`]), html("dd", {}, number(summary.counts[name])));
-  show(byId("warm"), ["domains", "keywords"].map(figure));
-  show(byId("cold"), ["entries", "projects"].map(figure));
+  show(byId("cold"), ["domains", "entries"].map(figure));
+  isUnplugged = summary.is_unplugged && !data.saved;
   show(byId("checkpoints"), summary.checkpoints.length > 0 ? summary.checkpoints.map(checkpointLine) : empty(words.no_checkpoints));
   showList();
 }
 
 function showList() {
   const typed = byId("filter").value.trim().toLowerCase();
-  const found = [...files.values()].filter((file) => [file.title, file.path, ...(file.keywords ?? [])].join(" ").toLowerCase().includes(typed));
+  const found = filesSaying(typed);
   const row = (file) => html("li", {}, link({ file: file.path },
     dot(file), html("span", {}, file.title), html("small", {}, joined(file.private && words.private, number(file.size)))));
   const groups = GROUPS.map((kind) => [kind, found.filter((file) => file.kind === kind)]).filter(([, own]) => own.length > 0);
   const offer = typed && html("p", {}, link({ q: typed }, words.search_for.replace("#", () => typed)));
-  show(byId("list"), offer, groups.flatMap(([kind, own]) => [html("h3", {}, words[`group_${kind}`]), inParts(own, row, 50)]));
+  show(byId("list"), offer, groups.flatMap(([kind, own]) => [html("h3", {}, words[`group_${kind}`]), inParts(`${kind} ${typed}`, own, row, 50)]));
   markCurrent();
+}
+
+function questionLine({ key, text, details, answers }) {
+  const give = (label, answer) => button(label, () => edit("answer", { text: key, answer }));
+  return html("li", { class: "item" }, html("div", {}, html("p", { class: "text" }, text),
+    details.length > 0 && html("p", { class: "text empty" }, inline(details.join("\n"))),
+    canEdit && html("div", { class: "actions" }, answers.map(give), details.length === 0 && give(words.leave_it, -1))));
+}
+
+async function showNews() {
+  const { questions, recent, total } = await ask("questions");
+  byId("deciding").hidden = questions.length === 0;
+  show(byId("questions"), questions.map(questionLine));
+  show(byId("week"), total > 0 ? recent.map((note) => placedCard(note)) : empty(words.nothing_this_week),
+    total > recent.length && empty(counted(words.in_all, total)));
 }
 
 async function showRecentDemotions() {

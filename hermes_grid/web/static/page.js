@@ -1,10 +1,12 @@
 // Shows what the address names, and follows the files.
-const VIEWS = { file: fileView, search: searchView, demoted: demotedView, health: healthView, changes: changesView };
+const VIEWS = { file: fileView, search: searchView, demoted: demotedView, health: healthView, changes: changesView, guest: guestView };
 const POLL_MILLISECONDS = 1500;
 const BREATH_MILLISECONDS = 400; // before slow work starts, so that a first click has the machine to itself
 const soon = (work) => new Promise((resume) => setTimeout(resume, data.saved ? 0 : BREATH_MILLISECONDS)).then(work);
 let drawing = 0; // an answer that comes after a later question is dropped
 let version = "";
+const scrolled = new Map(); // by address, for the Back button
+let isGoingBack = false, hasMoved = false;
 
 function currentAddress() {
   const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -27,7 +29,6 @@ function arrive() {
   [byId("query").value, byId("message").value] = [fields.q ?? "", fields.try ?? ""];
   [byId("overview").hidden, byId("pane").hidden] = [!isOverview, isOverview];
   show(byId("pane"), empty(words.loading));
-  scrollTo(0, 0);
   markCurrent();
 }
 
@@ -37,6 +38,8 @@ async function showView(isNew) {
   try {
     if (isOverview) {
       await Promise.all([!data.saved && showTrial(fields.try ?? "", isCurrent), showRecentDemotions()]);
+      if (isNew && isCurrent()) settle(byId("main"));
+      if (!data.saved) showNews().catch((error) => show(byId("week"), problem(error.message)));
       soon(showGraph).catch((error) => (byId("drawing").textContent = error.message));
     } else {
       const content = await VIEWS[fields.view](fields);
@@ -48,20 +51,31 @@ async function showView(isNew) {
 }
 
 function showInPane(content, line, isNew) {
-  // What is half typed survives a redraw that the files caused.
-  const pane = byId("pane"), typing = !document.body.classList.contains("busy") && pane.querySelector("input:focus");
+  const pane = byId("pane"), focused = pane.contains(document.activeElement) && document.activeElement.closest("[data-line], h2");
   show(pane, content);
-  const input = typing && pane.querySelector(`input[name="${typing.name}"]`);
-  if (input) Object.assign(input, { value: typing.value }).focus();
-  const wanted = Number(line) > 0 && pane.querySelector(`[data-line="${Number(line)}"]`);
-  if (wanted) wanted.classList.add("wanted");
-  if (wanted && isNew) wanted.scrollIntoView({ block: "center" });
+  const at = (number) => Number(number) > 0 && pane.querySelector(`[data-line="${Number(number)}"]`);
+  if (at(line)) at(line).classList.add("wanted");
+  if (isNew) settle(at(line) || pane.querySelector("h2"), Boolean(at(line)));
+  else if (focused) focusOn((at(focused.dataset.line) || pane).querySelector("button.edit, h2") ?? pane);
+}
+
+function focusOn(element) {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
+// Keyboard and screen go to what was opened, or back to where they were.
+function settle(element, isCentred = false) {
+  if (hasMoved) focusOn(element);
+  if (isGoingBack && scrolled.has(location.hash)) scrollTo(0, scrolled.get(location.hash));
+  else if (isCentred) element.scrollIntoView({ block: "center" });
+  else scrollTo(0, 0);
 }
 
 async function showVerdict() {
-  const { findings } = await ask("health");
-  byId("verdict").textContent = findings.length > 0 ? counted(words.unhealthy, findings.length) : words.healthy;
-  byId("verdict").className = findings.length > 0 ? "bad" : "good";
+  const faults = (await ask("health")).findings.filter((finding) => finding.severity !== "advice").length;
+  byId("verdict").textContent = faults > 0 ? counted(words.unhealthy, faults) : isUnplugged ? words.unplugged : words.healthy;
+  byId("verdict").className = faults > 0 || isUnplugged ? "bad" : "good";
 }
 
 async function refresh(isNew = false) {
@@ -98,7 +112,16 @@ byId("read-only").hidden = Boolean(data.saved) || canEdit;
 goOnSubmit("search", "q", "query");
 goOnSubmit("try-form", "try", "message");
 byId("filter").addEventListener("input", showList);
-addEventListener("hashchange", () => {
+byId("skip").addEventListener("click", (event) => (event.preventDefault(), focusOn(byId("main"))));
+byId("new-subject").hidden = !canEdit;
+byId("new-subject").addEventListener("click", () => openSubject());
+if (data.saved) show(byId("notice"), empty(dated(data.saved.saved.with_private ? words.saved_whole : words.saved_public, data.saved.saved.day)));
+history.scrollRestoration = "manual";
+history.replaceState("visited", "");
+addEventListener("hashchange", (event) => {
+  scrolled.set(new URL(event.oldURL).hash, scrollY);
+  [isGoingBack, hasMoved] = [history.state === "visited", true];
+  history.replaceState("visited", "");
   if (location.hash.includes("token=")) return location.reload(); // the address of a new run was pasted
   arrive();
   showView(true);

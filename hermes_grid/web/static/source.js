@@ -28,7 +28,7 @@ async function post(path, fields) {
 }
 
 async function askFile(part, fields = {}) {
-  if (part === "search") return { notes: searchFile(fields.q) };
+  if (part === "search") return { notes: searchFile(fields.q), bare: [] };
   const whole = part === "file" ? data.saved.files[fields.path] : data.saved[part];
   if (!whole) throw new Error(words.not_here);
   if (!whole.notes) return whole;
@@ -44,7 +44,7 @@ function searchFile(query) {
   const plain = (text) => text.normalize("NFKC").toLowerCase();
   const wanted = plain(query).split(/\s+/).filter(Boolean);
   return Object.values(data.saved.files).flatMap((file) => file.notes).filter((note) => {
-    const text = plain([note.text, note.date, ...(note.headings ?? []), ...(note.cues ?? [])].join(" "));
+    const text = plain([note.text, note.date, note.topic, ...(note.headings ?? []), ...(note.cues ?? [])].join(" "));
     return wanted.every((word) => text.includes(word));
   });
 }

@@ -13,6 +13,7 @@ async function showTrial(message, isCurrent) {
     html("li", { class: loads ? "loads" : "" }, files.has(path) ? link({ file: path, line }, text) : text);
   show(byId("answer"), tried && [
     ...tried.warnings.map(problem),
+    html("p", {}, html("b", {}, tried.context ? words.is_sent : words.nothing_sent)),
     html("ul", {}, tried.reasons.map(reasonLine)),
     tried.context && html("details", {},
       html("summary", {}, counted(words.context, tried.context.length)), html("pre", {}, tried.context)),

@@ -1,33 +1,19 @@
 // The screens other than the first. Each gives what to show for an address.
-async function fileView({ file: path, page, line }) {
-  const listing = await ask("file", { path, page: page ?? 0, line: line ?? 0 }), file = files.get(path) ?? { path, title: path };
-  const isOpen = canEdit && file.kind === "domain" && !listing.problem;
-  return [
-    html("h2", {}, dot(file), file.title),
-    html("small", {}, joined(path, file.private && words.private)),
-    listing.problem && problem(listing.problem),
-    keywords(file, isOpen && !path.endsWith("/inbox.md")),
-    isOpen && lineForm("note", words.new_note, words.add, (text) => edit("add", { domain: path, text })),
-    pager(listing, { file: path }),
-    ...(listing.total > 0 ? notesOfFile(listing.notes) : [empty(words.no_entries)]),
-    pager(listing, { file: path }),
-  ];
-}
-
-function keywords(file, isOpen) {
-  const change = (action, text) => edit(action, { domain: file.path, text });
-  const remover = (text) => html("button", { "aria-label": words.remove_keyword + text, click: () => change("remove-keyword", text) }, "×");
-  const chips = (file.keywords ?? []).map((text) => html("span", {}, text, isOpen && remover(text)));
-  return (isOpen || chips.length > 0) && html("div", { class: "keywords" },
-    html("div", { class: "chips" }, html("small", {}, words.keywords), chips),
-    isOpen && lineForm("keyword", words.new_keyword, words.add, (text) => change("add-keyword", text)));
-}
+const filesSaying = (typed) => [...files.values()].filter((file) =>
+  [file.title, file.path.split("/").at(-1).replace(/\.md$/, ""), ...(file.keywords ?? [])].join(" ").toLowerCase().includes(typed.toLowerCase()));
 
 async function searchView({ q }) {
-  const { notes } = await ask("search", { q });
+  const { notes, has_more, bare } = await ask("search", { q });
+  const places = [
+    ...filesSaying(q).slice(0, 20).map((file) => link({ file: file.path }, file.title)),
+    ...bare.map(({ path, line, text }) => link({ file: path, line }, joined(titleOf(path), text))),
+  ];
   return [
     html("h2", {}, words.results.replace("#", () => q)),
-    notes.length > 0 ? inParts(notes, (note) => html("li", {}, placedCard(note)), 30) : empty(words.nothing_found),
+    places.length > 0 && html("div", { class: "chips places" }, places),
+    notes.length > 0 && inParts(`search ${q}`, notes, (note) => html("li", {}, placedCard(note)), 30),
+    has_more && empty(words.first_hundred),
+    notes.length + places.length === 0 && empty(words.nothing_found),
   ];
 }
 
@@ -40,28 +26,32 @@ async function demotedView({ page }) {
   ];
 }
 
-function findingLine({ rule, severity, path, line, title, message, notes, has_fix }) {
-  const place = joined(title, `${path}:${line}`);
+function findingLine({ rule, severity, path, line, title, message, notes, has_fix, undo }) {
   return html("li", { class: "item" },
     html("div", {},
-      html("small", {}, html("b", { class: severity }, words[severity]), " ", files.has(path) ? link({ file: path, line }, place) : place),
-      html("p", {}, withCode(message)), notes.map((note) => placedCard(note))),
-    canEdit && has_fix && button(words.fix, () => edit("fix", { text: rule, path }), "main"));
+      html("small", {}, html("b", { class: severity }, words[severity]), " ", files.has(path) ? link({ file: path, line }, title) : title),
+      html("p", {}, inline(message)), notes.map((note) => placedCard(note))),
+    canEdit && has_fix && button(words.fix, () => edit("fix", { text: rule, path }), "main"),
+    canEdit && undo && button(words.bring_back, () => edit("undo", { change: undo }), "main"));
 }
 
 async function healthView() {
   const { findings } = await ask("health");
-  return [html("h2", {}, words.health), findings.length > 0 ? inParts(findings, findingLine, 50) : empty(words.no_findings)];
+  return [
+    html("h2", {}, words.health), isUnplugged && html("p", { class: "problem" }, inline(words.unplugged_hint)),
+    findings.length > 0 ? inParts("health", findings, findingLine, 50) : empty(words.no_findings),
+  ];
 }
 
 function changeLine({ id, time, command, notes, changed, undone }) {
-  const lead = joined(`#${id}`, time.slice(0, 16).replace("T", " "), words.commands[command] ?? command, undone && words.undone);
+  const lead = joined(time.slice(0, 16).replace("T", " "), words.commands[command] ?? words.a_change, undone && words.undone);
+  const pages = changed.filter((path) => files.has(path)).slice(0, 6).map((path) => link({ file: path }, titleOf(path)));
   return html("li", { class: undone ? "item retired" : "item" },
-    html("div", {}, html("small", {}, lead), html("p", { class: "text" }, notes.join("\n"))),
+    html("div", {}, html("small", {}, lead), html("p", { class: "text" }, inline(notes.join("\n"))), html("div", { class: "chips places" }, pages)),
     canEdit && !undone && changed.length > 0 && button(words.undo, () => edit("undo", { change: id })));
 }
 
 async function changesView() {
   const { changes } = await ask("changes");
-  return [html("h2", {}, words.changes), changes.length > 0 ? inParts(changes, changeLine, 30) : empty(words.no_changes)];
+  return [html("h2", {}, words.changes), changes.length > 0 ? inParts("changes", changes, changeLine, 30) : empty(words.no_changes)];
 }

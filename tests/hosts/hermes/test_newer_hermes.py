@@ -279,7 +279,16 @@ def test_the_fields_are_declared_where_only_operations_are_offered(context):
     schema = {"properties": {"operations": {"items": item}}}
     context.middleware["llm_request"](request={"tools": [{"name": "memory", "parameters": schema}]})
     assert list(schema["properties"]) == ["operations"]
-    assert list(item["properties"]) == ["action", "kind", "domain", "cues", "until", "private", "why"]
+    assert list(item["properties"]) == [
+        "action",
+        "kind",
+        "domain",
+        "section",
+        "cues",
+        "until",
+        "private",
+        "why",
+    ]
     assert item["properties"]["kind"] == {"type": "integer"}  # a field of Hermes' own stays
 
 

@@ -14,6 +14,7 @@ from .sessions import session_of, speaker_in
 
 _OFF = "Memory is switched off for this run."
 _unsettled: set[str] = set()
+_pages: dict[str, list[str]] = {}  # by call: the domain files that it writes
 _awaited: dict[str, list[str]] = {}  # by call: what to add to its result
 
 
@@ -38,6 +39,9 @@ def before_tool(**hook: Any) -> Json | None:
         refusal = "SOUL.md belongs to the user and cannot be written by tools. Propose the change to the user."
     elif name != "memory":
         refusal = guest_tools.refusal(hook)
+        if not refusal and (names := _pages_among(written, hook.get("task_id"))):
+            ask("page", **speaker_in(hook))
+            _pages[_call_id(hook)] = names
     elif internals.is_memory_off():
         refusal = _OFF
     else:
@@ -54,13 +58,12 @@ def before_tool(**hook: Any) -> Json | None:
 
 
 def after_tool(**hook: Any) -> None:
-    if hook.get("tool_name") == "memory":
-        _settle(hook)
+    _settle(hook)
 
 
 def around_tool(args: Json, next_call: Callable[[Json], Any], **hook: Any) -> Any:
     """Hermes' result does not say what an edit overwrote, so the whole old note is added to it."""
-    if hook.get("tool_name") != "memory":
+    if hook.get("tool_name") not in ("memory", "write_file", "patch"):
         return next_call(args)
     call = _call_id(hook)
     notes = _awaited[call] = []
@@ -80,6 +83,14 @@ def _settle(hook: Json) -> None:
         _unsettled.discard(call)
         answer = ask("memory-done", call=call, **speaker_in(hook))
         _awaited.get(call, []).extend(answer.get("notes", []))
+    elif names := _pages.pop(call, None):
+        _awaited.get(call, []).extend(ask("page-done", names=names, **speaker_in(hook)).get("notes", []))
+
+
+def _pages_among(paths: list[str], task: str | None) -> list[str]:
+    folder = os.path.realpath(internals.home() / "knowledge" / "domains")
+    guesses = (os.path.split(guess) for path in paths for guess in internals.full_paths(path, task))
+    return [name for above, name in guesses if os.path.realpath(above) == folder]
 
 
 def _has_private(args: Json) -> bool:
