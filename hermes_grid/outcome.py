@@ -27,7 +27,7 @@ class Revised:
         if self.fate == RETIRED:
             return Message("All of note {id} is retired, and no longer loads:\n{text}", **old)
         if self.fate == DEMOTED:
-            return Message("Note {id} is demoted, and comes back when its subject does:\n{text}", **old)
+            return Message("Note {id} is moved out, and comes back when its subject does:\n{text}", **old)
         if self.fate == EARLIER_VERSION:
             return Message(
                 "All of note {id} was replaced. It is kept as an earlier version of the new text:\n{text}",

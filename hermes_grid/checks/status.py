@@ -60,11 +60,11 @@ def status(view: View) -> Status:
     last_runs = {job: tree.minute_of(record["ran"]) if record["ran"] else None for job, record in jobs.items()}
     troubles, calls = _troubles(survey), ModelCalls(tree.home)
     counts = tree.say(
-        "{domains}, {entries} ({demoted:,} demoted), {checkpoints}",
-        domains=Count(domains, "domain", "domains"),
-        entries=Count(entries, "entry", "entries"),
+        "{domains}, {entries} ({demoted:,} moved out to make room), {checkpoints}",
+        domains=Count(domains, "subject", "subjects"),
+        entries=Count(entries, "note", "notes"),
         demoted=demoted,
-        checkpoints=Count(checkpoints, "open checkpoint", "open checkpoints"),
+        checkpoints=Count(checkpoints, "open bookmark", "open bookmarks"),
     )
     lines = [*(_gauge_line(tree, gauge) for gauge in hot_files), counts]
     if tree.layout.has_plugin:

@@ -156,7 +156,7 @@ _OPTIONS = [
     click.option("--cue", "cues", multiple=True, help="Another word for which it matters. Repeatable."),
     click.option("--until", metavar="YYYY-MM-DD", help="The last day on which it loads."),
     click.option(
-        "--private", is_flag=True, help="It stays out of the hot files, and only your own chats get it."
+        "--private", is_flag=True, help="It stays out of the always-sent files, and only your own chats get it."
     ),
 ]
 

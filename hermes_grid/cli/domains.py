@@ -40,7 +40,7 @@ def _fields(function: Function) -> Function:
             multiple=True,
             help="A repository to which it belongs. Repeatable.",
         ),
-        click.option("--from-inbox", is_flag=True, help="Move in the inbox entries that have its keywords."),
+        click.option("--from-inbox", is_flag=True, help="Move in the inbox notes that have its keywords."),
     ]
     for option in reversed(options):
         function = option(function)
@@ -53,9 +53,9 @@ def _fields(function: Function) -> Function:
 @click.argument("slug")
 @_fields
 def add(session: Session, slug: str, **fields: Any) -> None:
-    """Create a domain."""
+    """Create a subject."""
     if not fields["keywords"]:
-        raise WrongUsageError("Give at least one --keyword, or nothing could load the domain.")
+        raise WrongUsageError("Give at least one --keyword, or nothing could load the subject.")
     session.report(session.grid.add_domain(slug, **fields))
 
 
@@ -70,30 +70,30 @@ def add(session: Session, slug: str, **fields: Any) -> None:
     "--remove-repository", "remove_repositories", metavar="FOLDER", multiple=True, help="Take out a repository."
 )
 def set_fields(session: Session, slug: str, **fields: Any) -> None:
-    """Change a domain. Its lists are added to."""
+    """Change a subject. Its lists are added to."""
     session.report(session.grid.set_domain(slug, **fields))
 
 
 @command("list", "domain list")
 def list_domains(session: Session) -> None:
-    """List the domains."""
+    """List the subjects."""
     domains, lines = session.grid.domains(), []
     for each in domains:
-        size = session.say("{entries}", entries=Count(each.entries, "entry", "entries"))
+        size = session.say("{entries}", entries=Count(each.entries, "note", "notes"))
         marks = [size] if each.title == each.slug else [each.title, size]
         if each.private:
             marks.append(session.say("private"))
         elif each.shared:
             marks.append(session.say("shared"))
         lines.append(f"{each.slug} ({', '.join(marks)}): {preview(', '.join(each.keywords), 90)}".rstrip(": "))
-    nothing = session.say("There are no domains yet. See `hermes-grid domain add --help`.")
+    nothing = session.say("There are no subjects yet. See `hermes-grid domain add --help`.")
     session.show({"domains": domains}, lines or [nothing])
 
 
 @command("show", "domain show nas")
 @_existing
 def show(session: Session, slug: str) -> None:
-    """Print a domain's path, keywords and text."""
+    """Print a subject's path, keywords and text."""
     info = session.grid.domain(slug)
     text = session.grid.run(domain_text, slug)
     keywords = session.say("Loads on: ") + (", ".join(info.keywords) or "—")
@@ -104,7 +104,7 @@ def show(session: Session, slug: str) -> None:
 @_existing
 @click.argument("new_slug")
 def rename(session: Session, slug: str, new_slug: str) -> None:
-    """Rename a domain, and update what points to it."""
+    """Rename a subject, and update what points to it."""
     session.report(session.grid.rename_domain(slug, new_slug))
 
 
@@ -117,7 +117,7 @@ def rename(session: Session, slug: str, new_slug: str) -> None:
 )
 @click.option("--title", default="", help="Its name for people.")
 def split(session: Session, slug: str, new_slug: str, **fields: Any) -> None:
-    """Move some topics of a long domain to a new one."""
+    """Move some topics of a long subject to a new one."""
     session.report(session.grid.split_domain(slug, new_slug, **fields))
 
 
@@ -125,14 +125,14 @@ def split(session: Session, slug: str, new_slug: str, **fields: Any) -> None:
 @_existing
 @click.argument("into", shell_complete=complete_domain)
 def join(session: Session, slug: str, into: str) -> None:
-    """Move all of a domain into another."""
+    """Move all of a subject into another."""
     session.report(session.grid.join_domains(slug, into))
 
 
 @command("archive", "domain archive old-car", writes=True)
 @_existing
 def archive(session: Session, slug: str) -> None:
-    """Stop a domain from loading, and keep its file."""
+    """Stop a subject from loading, and keep its file."""
     session.report(session.grid.archive_domain(slug))
 
 
@@ -140,7 +140,7 @@ def archive(session: Session, slug: str) -> None:
 @click.argument("slug", required=False, shell_complete=complete_domain)
 @click.option("--apply", is_flag=True, help="Add the suggested keywords.")
 def suggest(session: Session, slug: str | None, apply: bool) -> None:
-    """Propose keywords from a domain's own text."""
+    """Propose keywords from a subject's own text."""
     found, say = session.grid.suggest(slug, apply=apply), session.say
     lines = [f"{name}: {', '.join(words)}" for name, words in found.keywords.items() if words]
     if found.applied:
@@ -154,7 +154,7 @@ def suggest(session: Session, slug: str | None, apply: bool) -> None:
         )
         lines.append(
             say(
-                'The inbox has {entries} entries about "{keyword}". To give them a domain: {start}',
+                'The inbox has {entries} notes about "{keyword}". To give them a subject: {start}',
                 entries=subject.entries,
                 keyword=subject.keyword,
                 start=start,
@@ -165,7 +165,7 @@ def suggest(session: Session, slug: str | None, apply: bool) -> None:
 
 domain = group(
     "domain",
-    "Add, change and list domains.",
+    "Add, change and list subjects.",
     "domain list",
     add,
     set_fields,

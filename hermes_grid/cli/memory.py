@@ -19,9 +19,9 @@ _text = click.argument("text")
 @command("list", "memory list --user")
 @_user
 def list_entries(session: Session, user: bool) -> None:
-    """Print the entries."""
+    """Print the notes."""
     entries = session.grid.memory_list(user=user)
-    lines = [bullet(entry.text) for entry in entries] or [session.say("There are no entries.")]
+    lines = [bullet(entry.text) for entry in entries] or [session.say("There are no notes.")]
     session.show({"entries": entries}, lines)
 
 
@@ -30,7 +30,7 @@ def list_entries(session: Session, user: bool) -> None:
 @_user
 @stating
 def add(session: Session, text: str, user: bool, **stated: Unpack[Stated]) -> None:
-    """Add an entry, making room first."""
+    """Add a note, making room first."""
     session.report(session.grid.memory_add(text, user=user, **stated))
 
 
@@ -40,7 +40,7 @@ def add(session: Session, text: str, user: bool, **stated: Unpack[Stated]) -> No
 @_user
 @stating
 def replace(session: Session, old: str, new: str, user: bool, **stated: Unpack[Stated]) -> None:
-    """Replace the whole entry that holds OLD, which is kept as an earlier version."""
+    """Replace the whole note that holds OLD, which is kept as an earlier version."""
     session.report(session.grid.memory_replace(old, new, user=user, **stated))
 
 
@@ -51,10 +51,10 @@ def replace(session: Session, old: str, new: str, user: bool, **stated: Unpack[S
     "--why",
     type=click.Choice(["wrong", "room"]),
     default="wrong",
-    help="With room, it is still true, and is only demoted.",
+    help="With room, it is still true, and is only moved out.",
 )
 def remove(session: Session, text: str, user: bool, why: str) -> None:
-    """Retire the whole entry that holds TEXT."""
+    """Retire the whole note that holds TEXT."""
     session.report(session.grid.memory_remove(text, user=user, why=why))
 
 
@@ -62,7 +62,7 @@ def remove(session: Session, text: str, user: bool, why: str) -> None:
 @_text
 @_user
 def pin(session: Session, text: str, user: bool) -> None:
-    """Keep an entry from being demoted."""
+    """Keep a note from being moved out."""
     session.report(session.grid.memory_pin(text, user=user))
 
 
@@ -70,7 +70,7 @@ def pin(session: Session, text: str, user: bool) -> None:
 @_text
 @_user
 def unpin(session: Session, text: str, user: bool) -> None:
-    """Let an entry be demoted again."""
+    """Let a note be moved out again."""
     session.report(session.grid.memory_unpin(text, user=user))
 
 
@@ -78,14 +78,14 @@ def unpin(session: Session, text: str, user: bool) -> None:
 @_text
 @_user
 def restore(session: Session, text: str, user: bool) -> None:
-    """Bring a demoted entry back."""
+    """Bring back a note that was moved out."""
     session.report(session.grid.memory_restore(text, user=user))
 
 
 @command("split", "memory split --dry-run", writes=True)
 @_user
 def split(session: Session, user: bool) -> None:
-    """Turn notes with no § between them into entries."""
+    """Turn notes with no § between them into notes."""
     session.report(session.grid.memory_split(user=user))
 
 

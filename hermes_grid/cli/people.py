@@ -11,7 +11,7 @@ from hermes_grid.cli.common import Session, command, group
 @command("private", 'private "biopsy"', writes=True)
 @click.argument("text")
 def private(session: Session, text: str) -> None:
-    """Keep the notes that say TEXT, or the domain of that name, for you alone."""
+    """Keep the notes that say TEXT, or the subject of that name, for you alone."""
     session.report(session.grid.make_private(text))
 
 

@@ -33,7 +33,7 @@ def route(
     previous: str | None,
     shared: bool,
 ) -> None:
-    """Show which domains a message loads. --load and --explain show single notes too."""
+    """Show which subjects a message loads. --load and --explain show single notes too."""
     per_turn.route(
         session.grid, message, load, explain, session.as_json, budget=budget, previous=previous, shared=shared
     )
@@ -41,13 +41,11 @@ def route(
 
 @command("search", 'search "backup disk"')
 @click.argument("query", nargs=-1, required=True)
-@click.option(
-    "--limit", type=click.IntRange(1), default=10, show_default=True, help="The most entries to show."
-)
-@click.option("--all", "everything", is_flag=True, help="Include superseded and archived text.")
-@click.option("--explain", is_flag=True, help="Show each entry's score, the words it shares and its id.")
+@click.option("--limit", type=click.IntRange(1), default=10, show_default=True, help="The most notes to show.")
+@click.option("--all", "everything", is_flag=True, help="Include retired and archived text.")
+@click.option("--explain", is_flag=True, help="Show each note's score, the words it shares and its id.")
 def search(session: Session, query: tuple[str, ...], limit: int, everything: bool, explain: bool) -> None:
-    """Find entries anywhere in the tree, by their words or by a day such as "last Friday"."""
+    """Find notes anywhere in the tree, by their words or by a day such as "last Friday"."""
     hits, lines = session.grid.search(" ".join(query), limit, all=everything), []
     for hit in hits:
         mark = f"[{hit.date}] " if hit.date else ""
@@ -81,7 +79,7 @@ def opening(session: Session) -> None:
 
 @command("resume", "resume")
 def resume(session: Session) -> None:
-    """Print the open checkpoints, and nothing if there are none."""
+    """Print the open bookmarks, and nothing if there are none."""
     result = session.grid.resume()
     session.show(result, result.text.splitlines())
 
@@ -89,9 +87,9 @@ def resume(session: Session) -> None:
 @command("view", "view --edit", writes=True, reports=False)
 @click.option("--edit", is_flag=True, help="Let the page change notes.")
 @click.option(
-    "--output", type=click.Path(dir_okay=False), help="Save the page as one file, without private domains."
+    "--output", type=click.Path(dir_okay=False), help="Save the page as one file, without private subjects."
 )
-@click.option("--private", is_flag=True, help="Put private domains in the saved file too.")
+@click.option("--private", is_flag=True, help="Put private subjects in the saved file too.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, help="Serve on this port. Default: any free one."
 )

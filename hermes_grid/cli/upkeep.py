@@ -39,7 +39,7 @@ def init(session: Session, lang: str | None, manifest: str | None) -> None:
 
 @command("status", "status")
 def status(session: Session) -> int:
-    """Show how full the hot files are, and what is running."""
+    """Show how full the always-sent files are, and what is running."""
     result = session.grid.status()
     session.show(result, [result.home, result.text])
     return int(session.grid.run_without_index(checks.status.has_broken_settings))
@@ -47,7 +47,7 @@ def status(session: Session) -> int:
 
 @command("demote", "demote --dry-run", writes=True)
 def demote(session: Session) -> None:
-    """Move older entries out of a full MEMORY.md."""
+    """Move older notes out of a full MEMORY.md."""
     session.report(session.grid.demote())
 
 
@@ -57,7 +57,7 @@ def demote(session: Session) -> None:
     "--apply", "answer", type=click.Path(allow_dash=True), metavar="FILE", help="Check and apply its answer."
 )
 def tidy(session: Session, task: bool, answer: str | None) -> None:
-    """Have a model give notes their domains and cues."""
+    """Have a model give notes their subjects and cues."""
     if task == (answer is not None):
         raise WrongUsageError("Give --task to get the prompt, or --apply with the file that holds the answer.")
     if answer is not None:
@@ -74,7 +74,7 @@ def tidy(session: Session, task: bool, answer: str | None) -> None:
 
 @command("sync", "sync", writes=True)
 def sync(session: Session) -> None:
-    """Regenerate the domain lists in SOUL.md and the index."""
+    """Regenerate the subject lists in SOUL.md and the index."""
     session.report(session.grid.sync())
 
 
@@ -97,7 +97,7 @@ def check(session: Session, fix: bool, with_advice: bool, scheduled: bool) -> in
 
 @command("watch", "watch", writes=True, reports=False)
 def watch(session: Session) -> None:
-    """Follow edits: sync, demote, and report new faults."""
+    """Follow edits: sync, make room, and report new faults."""
     for number, news in enumerate(hosts.watcher.watch(session.grid)):
         if isinstance(news, GridError):
             console.refuse(session.grid, news)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 )
 @stating
 def remember(session: Session, text: str, replaces: str | None, **stated: Unpack[Stated]) -> None:
-    """Save a note in a domain. A rule with --domain holds only in that domain."""
+    """Save a note in a subject. A rule with --domain holds only in that subject."""
     session.report(session.grid.remember(text, replaces=replaces, **stated))
 
 
@@ -38,7 +38,7 @@ def mark(session: Session, kind: str, text: str) -> None:
 @command("move", 'move "use pnpm" --repository ~/code/shop', writes=True)
 @click.argument("text")
 @click.option(
-    "--domain", shell_complete=complete_domain, help="To this domain. In `inbox` it holds everywhere."
+    "--domain", shell_complete=complete_domain, help="To this subject. In `inbox` it holds everywhere."
 )
 @click.option("--repository", metavar="FOLDER", help="To this repository, so that it holds only there.")
 def move(session: Session, text: str, domain: str | None, repository: str | None) -> None:
@@ -91,7 +91,7 @@ def export(session: Session, path: str, private: bool) -> None:
 
 @command("forget", 'forget "backup at 02:00"', writes=True)
 @click.argument("text")
-@click.option("--purge", is_flag=True, help="Erase the whole entry for good, from the undo history too.")
+@click.option("--purge", is_flag=True, help="Erase the whole note for good, from the undo history too.")
 @click.option("--yes", is_flag=True, help="With --purge: do not ask first. Only a terminal is asked.")
 def forget(session: Session, text: str, purge: bool, yes: bool) -> int:
     """Stop a whole note from loading. TEXT is its words or its id."""
@@ -111,12 +111,12 @@ def _agrees_to_purge(session: Session, text: str) -> bool:
 
 
 @command("checkpoint", 'checkpoint --domain nas --done "Fixed the share" --next "Test a restore"', writes=True)
-@click.option("--domain", shell_complete=complete_domain, help="A domain, or any label for the work.")
+@click.option("--domain", shell_complete=complete_domain, help="A subject, or any label for the work.")
 @click.option("--done", help="What has been done.")
 @click.option("--next", "next_step", default="", help="What comes next. Without it, nothing stays open.")
 @click.option("--path", "paths", multiple=True, help="A file to pick up from. Repeatable.")
 @click.option("--line", is_flag=True, help="Use the one-line form, of which there is only ever one.")
-@click.option("--close", is_flag=True, help="Close the domain's open checkpoint.")
+@click.option("--close", is_flag=True, help="Close the subject's open bookmark.")
 def checkpoint(
     session: Session,
     domain: str | None,
@@ -130,7 +130,7 @@ def checkpoint(
     if domain is None and (close or not line):
         raise WrongUsageError("Give --domain, to say what the work is about.")
     if close == (done is not None) or (close and next_step):
-        raise WrongUsageError("Give --done to leave a checkpoint, or --close alone to close one.")
+        raise WrongUsageError("Give --done to leave a bookmark, or --close alone to close one.")
     if done is None:
         session.report(session.grid.close_checkpoint(domain or ""))
     else:

@@ -87,7 +87,7 @@ def matching(words: str, placed: Iterable[Placed]) -> list[Placed]:
 def several_fit(tree: Tree, found: list[Placed]) -> GridError:
     listed = listing(tree, found)
     return GridError(
-        "{number} entries match, so nothing was changed. Give the id of one, or more of its text:{listed}",
+        "{number} notes match, so nothing was changed. Give the id of one, or more of its text:{listed}",
         number=len(found),
         listed=listed,
     )
@@ -103,7 +103,7 @@ def listing(tree: Tree, found: list[Placed]) -> str:
 
 
 def nothing_holds(words: str) -> NoMatchError:
-    return NoMatchError('no entry holds "{words}". Look for it with `{command[search]}`.', words=glimpse(words))
+    return NoMatchError('no note holds "{words}". Look for it with `{command[search]}`.', words=glimpse(words))
 
 
 def editable_entries(view: View, *wanted: str, with_retired: bool = False) -> list[Placed]:
@@ -160,7 +160,7 @@ def _nearest(tree: Tree, words: str, domain: str, notes: list[Placed], found: li
     listed, slug = listing(tree, found), places.slug_of(domain)
     raise GridError(
         "no note in {slug} holds those words, so nothing was changed. To correct one that is filed "
-        "elsewhere, leave the domain out:{listed}",
+        "elsewhere, leave the subject out:{listed}",
         slug=slug,
         listed=listed,
     )

@@ -49,8 +49,7 @@ def demote(view: View) -> Outcome:
             memory, threshold = HotFile(change), view.tree.settings.demote_at
             usage = f"{memory.size:,}/{memory.limit:,}"
             change.note(
-                "Nothing to demote: MEMORY.md holds {usage} characters, and demotion starts above "
-                "{threshold:.0%}.",
+                "Nothing to move: MEMORY.md holds {usage} characters, and moving starts above {threshold:.0%}.",
                 usage=usage,
                 threshold=threshold,
             )
@@ -72,7 +71,7 @@ def demote_overflow(view: View, change: Change) -> None:
         make_room(view, file)
         if file.size > _threshold(file) and any(hot.is_pinned(part.text) for part in file.parts()):
             change.note(
-                "{file} is still at {share:.0%}, because pinned entries never move. Unpin some with "
+                "{file} is still at {share:.0%}, because pinned notes never move. Unpin some with "
                 "`{command[memory unpin]}`.",
                 file=file.name,
                 share=file.size / file.limit,
@@ -187,8 +186,8 @@ class _Demotion:
         file, number = self.file, len(self.moved)
         sizes = f"{size_before / file.limit:.0%} → {file.size / file.limit:.0%}"
         file.change.note(
-            "Demoted {entries} from {file} to make room ({sizes}):",
-            entries=Count(number, "entry", "entries"),
+            "Moved {entries} out of {file} to make room ({sizes}):",
+            entries=Count(number, "note", "notes"),
             file=file.name,
             sizes=sizes,
         )

@@ -58,11 +58,11 @@ def add_titled(view: View, title: str, keywords: list[str], is_private: bool, is
 def name_domain(view: View, name: str, keywords: list[str], title: str, rule: str, from_inbox: bool) -> Outcome:
     """For the agent, which may not know whether the domain exists. With no keywords, its name is one."""
     if not view.caller.is_alone_in_person:  # any other answer would tell whether a private domain has the name
-        raise GridError("only the owner may add a domain, and not in a group. Save the fact with no domain.")
+        raise GridError("only the owner may add a subject, and not in a group. Save the fact with no subject.")
     edit = DomainEdit(title or None, added={"keywords": keywords}, rules=[rule] if rule else [])
     if domain := view.subject_named(name):
         if view.caller.repositories and view.is_of_another_repository(domain.path):
-            raise GridError("that domain belongs to another repository. Choose another name.")
+            raise GridError("that subject belongs to another repository. Choose another name.")
         return set_domains(view, {name: edit}, from_inbox)
     slug, edit = _as_new(name, edit)
     edit.bound = [view.tree.speaker.worktree] if view.caller.repositories else []
@@ -109,10 +109,10 @@ def create_domain(view: View, change: Change, slug: str, edit: DomainEdit) -> st
     namesake = view.subject_named(slug)
     if change.read(path) is not None or (namesake and slugify(namesake.slug) == slugify(slug)):
         raise GridError(
-            "the domain '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.", slug=slug
+            "the subject '{slug}' already exists. Change it with `hermes-grid domain set {slug}`.", slug=slug
         )
     if not edit.added.get("keywords"):
-        raise GridError("the domain '{slug}' needs at least one keyword, or nothing could load it.", slug=slug)
+        raise GridError("the subject '{slug}' needs at least one keyword, or nothing could load it.", slug=slug)
     change.write(
         path,
         new_domain_text(slug if edit.title is None else one_line(checked_text(edit.title, Message("title")))),
@@ -229,7 +229,7 @@ def _offer_inbox(view: View, change: Change, path: str, is_wanted: bool) -> None
     entries = [entry for entry in view.entries_of(places.INBOX) if is_about(entry, domain)]
     if not domain.is_private:
         entries = [entry for entry in entries if not (entry.marks.is_private or private_home(view, entry))]
-    counted = Count(len(entries), "entry", "entries")
+    counted = Count(len(entries), "note", "notes")
     if entries and is_wanted:
         take_out(change, places.INBOX, entries)
         filing = Filing(change)
@@ -258,7 +258,7 @@ def is_about(entry: Entry, domain: Subject) -> bool:
 
 def _reserved() -> GridError:
     return GridError(
-        "'inbox' is reserved for entries that fit nowhere, and takes no keywords. Choose another name."
+        "'inbox' is reserved for notes that fit nowhere, and takes no keywords. Choose another name."
     )
 
 

@@ -70,7 +70,7 @@ class Filing:
             change.write(path, text)
         for path, name in started.items():
             change.has_new_domain = True
-            change.note('Started the domain "{name}" in {path}.', name=name, path=path)
+            change.note('Started the subject "{name}" in {path}.', name=name, path=path)
         self._waiting = {}
 
 

@@ -22,7 +22,7 @@ def acceptable_entry(tree: Tree, text: str) -> str:
     entry = hot.as_entry(checked_text(text))
     if objection := tree.layout.objection(entry, threats.MEMORY):
         raise GridError(
-            'Hermes would hide this entry because of "{objection}". Reword it, or use `{command[remember]}`.',
+            'Hermes would hide this note because of "{objection}". Reword it, or use `{command[remember]}`.',
             objection=objection,
         )
     return entry
@@ -43,9 +43,9 @@ def add_entry(view: View, file: HotFile, entry: Entry) -> None:
     if is_added:
         file.change.note("Added to {file}: {text}", file=file.name, text=glimpse(text))
     elif is_cold:
-        _set_aside(view, file, entry, Message("The entry is kept out of {file}", file=file.name))
+        _set_aside(view, file, entry, Message("The note is kept out of {file}", file=file.name))
     else:
-        _set_aside(view, file, entry, Message("The entry cannot fit in {file}", file=file.name))
+        _set_aside(view, file, entry, Message("The note cannot fit in {file}", file=file.name))
 
 
 def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
@@ -53,14 +53,14 @@ def restate(view: View, file: HotFile, entry: Entry, stated: Marks) -> None:
     old = file.leaving(entry)
     marks = old.marks.joined(stated)._replace(until=stated.until or old.marks.until)
     if marks == old.marks or not view.caller.may_decide:
-        file.change.note("{file} already has this entry.", file=file.name)
+        file.change.note("{file} already has this note.", file=file.name)
     elif stays_cold(view, marks):
         file.remove([part for part in file.parts() if entry.text in (part.whole, part.text)])
         file.save()
-        _set_aside(view, file, old._replace(marks=marks), Message("The entry has left {file}", file=file.name))
+        _set_aside(view, file, old._replace(marks=marks), Message("The note has left {file}", file=file.name))
     else:
         keep_marks(file.change, hot.under_topic(entry), marks, old.date)
-        file.change.note("{file} already has this entry. Its marks were updated.", file=file.name)
+        file.change.note("{file} already has this note. Its marks were updated.", file=file.name)
 
 
 def _set_aside(view: View, file: HotFile, entry: Entry, why: Message) -> None:

@@ -47,7 +47,7 @@ def import_path(view: View, path: str, domain: str | None) -> Outcome:
     if not (domain or described) and is_projects_memory(path):
         reading.note(
             "Their repository was not found, so these notes load everywhere. To bind them, undo this, make a "
-            "domain with `domain add --repository`, and import with --domain."
+            "subject with `domain add --repository`, and import with --domain."
         )
     return _bring_in(view, reading, path, domain, described)
 
@@ -148,7 +148,7 @@ class _Import:
     def note_totals(self, source: str) -> None:
         change, total = self.change, self.filed.total()
         if total or self.retired:
-            change.note("Imported {facts} from {source}:", facts=Count(total, "fact", "facts"), source=source)
+            change.note("Imported {facts} from {source}:", facts=Count(total, "note", "notes"), source=source)
         else:
             change.note("Nothing new in {source}.", source=source)
         listed = (+self.filed).most_common(_MOST_FILES_LISTED)

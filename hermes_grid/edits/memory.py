@@ -73,7 +73,7 @@ def replace(view: View, words: str, text: str, user: bool, fields: Mapping[str, 
             revision = Revision(EARLIER_VERSION, new, place=file.path, keeps_place=found.path == file.path)
             revise(view, change, found, revision)
         elif new.marks == Marks():
-            change.note("The entry already says that.")
+            change.note("The note already says that.")
         elif found.path == file.path:
             restate(view, file, found.entry, new.marks)
         else:
@@ -107,7 +107,7 @@ def set_pin(view: View, words: str, user: bool, pinned: bool) -> Outcome:
         except NoMatchError:
             path = choose_entry(view.tree, words, view.set_aside_entries())[0][0]
             raise GridError(
-                "that entry has been demoted to {path}. Bring it back first, with `{command[memory restore]}`.",
+                "that note has been moved to {path}. Bring it back first, with `{command[memory restore]}`.",
                 path=path,
             ) from None
         pin_part(view, file, part, pinned)
@@ -124,7 +124,7 @@ def pin_part(view: View, file: HotFile, part: Part, pinned: bool) -> None:
             make_room(view, file)
         file.save()
     if pinned:
-        file.change.note("Pinned, so it is never demoted: {bare}", bare=glimpse(bare))
+        file.change.note("Pinned, so it is never moved out: {bare}", bare=glimpse(bare))
     else:
         file.change.note("Unpinned: {bare}", bare=glimpse(bare))
 
@@ -135,7 +135,7 @@ def restore(view: View, words: str, user: bool) -> Outcome:
         path, demoted = choose_entry(view.tree, words, view.set_aside_entries())[0]
         if is_private_entry(view, path, demoted):
             raise GridError(
-                "this note is private, and group chats receive the hot files, so it stays here. To have "
+                "this note is private, and group chats receive MEMORY.md, so it stays here. To have "
                 "it in each of your own conversations: `{command[mark]} rule {id}`",
                 id=demoted.id,
             ).at(view.tree.absolute(path))
@@ -144,7 +144,7 @@ def restore(view: View, words: str, user: bool) -> Outcome:
         take_out(change, path, [demoted])
         if entry not in file.entries and not add_with_room(view, file, entry, bound_for(path, demoted)):
             raise GridError(
-                "this entry cannot fit in {file}, whose limit is {limit:,} characters, so it stays here.",
+                "this note cannot fit in {file}, whose limit is {limit:,} characters, so it stays here.",
                 file=file.name,
                 limit=file.limit,
             ).at(view.tree.absolute(path))
@@ -167,7 +167,7 @@ def split(view: View, user: bool) -> Outcome:
         if after == before:
             change.note("{file} needs no splitting.", file=file.name)
         else:
-            change.note("Split {file} into {after} entries.", file=file.name, after=after)
+            change.note("Split {file} into {after} notes.", file=file.name, after=after)
             if file.size > file.limit:
                 change.note("It is over its limit. Run `{command[demote]}` next.")
         file.save(tidy=True)
@@ -183,8 +183,8 @@ def _choose_part(file: HotFile, words: str) -> Part:
         other = HotFile(file.change, user=not file.is_user)
         choose_entry(file.change.tree, words, ((other.path, part.block) for part in other.parts()))
     if file.is_user:
-        raise GridError("that entry is in {file}. Leave out --user.", file=other.name)
-    raise GridError("that entry is in {file}. Add --user.", file=other.name)
+        raise GridError("that note is in {file}. Leave out --user.", file=other.name)
+    raise GridError("that note is in {file}. Add --user.", file=other.name)
 
 
 def _known(fields: Mapping[str, object]) -> Mapping[str, object]:

@@ -212,7 +212,7 @@ def _with_our_block(sides: Sides, name: str) -> Sides:
 
 
 def _note(change: Change, conflict: Conflict, merged: Merged) -> None:
-    path, copy, added = *conflict, Count(merged.added, "entry", "entries")
+    path, copy, added = *conflict, Count(merged.added, "note", "notes")
     if copy:
         change.note(
             "Merged {copy} into {path}, which gained {entries}, and removed the copy.",

@@ -59,7 +59,7 @@ def switch_tidying(view: View, is_on: bool) -> Outcome:
         change.write(places.SETTINGS, text)
         if is_on:
             change.note(
-                "Tidying is on. Between turns, your model gives notes a domain and cues if they lack "
+                "Tidying is on. Between turns, your model gives notes a subject and cues if they lack "
                 "them. That costs about 150 tokens a note and 900 a call, in at most {limit} calls a day. "
                 "Private notes are not sent. /grid shows what it has used; /grid tidy off stops it.",
                 limit=DAILY_LIMIT,

@@ -49,7 +49,7 @@ _ENOUGH = 100  # characters to know a text by; the index quotes only the start o
 
 def to_be_purged(view: View, words: str) -> list[str]:
     """Lines for someone who is asked to agree."""
-    lead = view.tree.say("This erases every undo record that holds the words, and these entries:")
+    lead = view.tree.say("This erases every undo record that holds the words, and these notes:")
     listed = list(map(_described, _doomed(view, checked_text(words))))
     return [lead, *(listed or [view.tree.say("  none")])]
 
@@ -71,7 +71,7 @@ def purge(view: View, words: str) -> Outcome:
         dropped = traces.in_history()
         change.note(
             "Erased {entries}, the cache and {records}. This cannot be undone.",
-            entries=Count(len(doomed), "entry", "entries"),
+            entries=Count(len(doomed), "note", "notes"),
             records=Count(len(dropped), "undo record", "undo records"),
         )
         change.messages += map(verbatim, map(_described, doomed))
@@ -128,7 +128,7 @@ def _no_whole_match(words: str, everything: list[tuple[str, Entry]]) -> NoMatchE
     if near := [pair for pair in everything if loose in loosely(pair[1].text)]:
         listed = "\n".join(map(_described, near[:_MOST_NAMED]))
         return NoMatchError(
-            'no entry holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
+            'no note holds "{shown}" as whole words. If you mean one of these, give more of it:\n{listed}',
             shown=shown,
             listed=listed,
         )
@@ -230,7 +230,7 @@ class Traces:
             for proposal in proposals.waiting(tree.home):
                 if self.are_in("\n".join(proposal.values)):
                     proposals.discard(tree, proposal)
-            change.note("An entry was erased for good.")
+            change.note("A note was erased for good.")
             history.write_pending(tree.home, change.logged())
             history.file_pending(tree.home, after=max(dropped, default=0))
 

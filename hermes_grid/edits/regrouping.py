@@ -82,7 +82,7 @@ def join(view: View, name: str, into: str, *, is_planned: bool = False) -> Outco
     with editing(view, "domain join") as change:
         source, target = (_regroupable(view, change, each, is_planned) for each in (name, into))
         if source.path == target.path or _readers(source) != _readers(target):
-            raise GridError("only two domains with the same readers can be joined.")
+            raise GridError("only two subjects with the same readers can be joined.")
         notes = editable_notes(change, source.path)
         by_hand = [entry for entry in notes.entries if entry.section == model.OTHER]
         if is_planned and (by_hand or any(map(_is_own_rule, notes.entries + view.entries_of(target.path)))):

@@ -83,7 +83,7 @@ def archive_domain(view: View, name: str) -> Outcome:
         move_older_pages(change, domain.path, path)
         change.note(
             "Moved to {path}. It no longer loads; `search --all` still finds it, and moving the file back "
-            "revives it.",
+            "restores it.",
             path=path,
         )
         if domain.by_hand:

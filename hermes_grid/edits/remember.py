@@ -101,7 +101,7 @@ def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Ent
     if view.caller.is_job or not named or named.path != file.path:
         return entry.marked("unshared")
     if not (entry.marks.is_private or file.is_private):
-        change.note("Guests can read the notes of this domain.")
+        change.note("Guests can read the notes of this subject.")
     return entry
 
 
@@ -179,7 +179,7 @@ def _correct(view: View, change: Change, words: str, new: Entry, domain: str, ev
     _, entry = revise(view, change, found, revision) or ("", new)
     if (day := old.marks.until or new.marks.until) and not entry.marks.until:
         if is_retired:
-            change.note("The old entry was to end on {day}. This one has no last day.", day=day)
+            change.note("The old note was to end on {day}. This one has no last day.", day=day)
         else:
             change.note("Only a part was to end on {day}, so this note has no last day.", day=day)
     return entry

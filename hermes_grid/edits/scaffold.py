@@ -168,7 +168,7 @@ def _report(change: Change) -> None:
     if size > limit:
         change.note(
             "With our guidance, SOUL.md now has {size:,} characters, over the soul_limit of {limit:,}. "
-            "Move some detail into domains, or raise soul_limit in grid.yaml.",
+            "Move some detail into subjects, or raise soul_limit in grid.yaml.",
             size=size,
             limit=limit,
         )

@@ -78,11 +78,11 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
             note_skipped(change, error)
             continue
         if file.pointer_lines != pointer:
-            change.note("Took a private domain out of the pointer in {file}.", file=file.name)
+            change.note("Took a private subject out of the pointer in {file}.", file=file.name)
         filing = Filing(change)
         for part, path in moved:
             filing.add(path, Entry(part.text, model.OPEN))
-            change.note("Moved a private checkpoint from {file} to {path}.", file=file.name, path=path)
+            change.note("Moved a private bookmark from {file} to {path}.", file=file.name, path=path)
         for part, entry in notes.items():
             if path := homes[part]:
                 filing.add(path, entry._replace(text=without_pin(entry.text), section=model.DEMOTED))

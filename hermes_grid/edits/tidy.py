@@ -290,7 +290,7 @@ class PlannedDomains:
         planned = self._new.get(slugify(slug))
         if planned is None:
             if slug != places.slug_of(places.INBOX):
-                self._plan.skip(slug, Message('no such domain exists or is listed under "domains".'))
+                self._plan.skip(slug, Message('no such subject exists or is listed under "domains".'))
             return places.INBOX
         name = slug if "/" in slug or "\\" in slug else slugify(slug)
         try:
@@ -329,7 +329,7 @@ class PlannedDomains:
             if is_everyday_keyword(word):
                 self._plan.skip(word, Message("an everyday word cannot be a keyword."))
             elif fold(word) in self._taken or (self._is_secret(word) and not is_private):
-                self._plan.skip(word, Message("it belongs to another domain."))
+                self._plan.skip(word, Message("it belongs to another subject."))
             else:
                 self._taken[fold(word)] = path
                 keywords.append(word)

@@ -153,7 +153,7 @@ def make_private(view: View, words: str) -> Outcome:
             apply_edit(change, domain, DomainEdit(private=True))
             unfiled = [*editable_entries(owners), *((places.INBOX, e) for e in owners.entries_of(places.INBOX))]
             found += [pair for pair in unfiled if is_about(pair[1], domain) and pair not in found]
-            change.note('The domain "{words}" is now private.', words=words)
+            change.note('The subject "{words}" is now private.', words=words)
         elif not found:
             raise nothing_holds(words)
         close_notes(owners, change, found)
@@ -208,11 +208,11 @@ def _report(view: View, change: Change, words: str, found: list[Placed]) -> None
             listed=listed,
         )
         if any(path in view.tree.layout.entry_files for path, _ in live):
-            change.note("What was in a hot file has left it.")
+            change.note("What was in an always-sent file has left it.")
     elif live:
         change.note("That is now private, for you alone.")
     if words.casefold() in (change.read(places.SOUL) or "").casefold() and view.caller.is_alone:
         change.note(
-            "SOUL.md still has those words. If they are a domain's keyword, make that domain private too."
+            "SOUL.md still has those words. If they are a subject's keyword, make that subject private too."
         )
     change.note("A conversation that already holds it keeps it, so start a new one there with /new.")

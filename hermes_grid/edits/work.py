@@ -39,7 +39,7 @@ def leave(
     view: View, domain: str, done: str, next: str = "", paths: Sequence[str] = (), line: bool = False
 ) -> Outcome:
     tree = view.tree
-    domain = one_line(checked_text(domain, Message("domain"))) if domain or not line else ""
+    domain = one_line(checked_text(domain, Message("subject"))) if domain or not line else ""
     done, next_step = one_line(checked_text(done)), one_line(next.strip() and checked_text(next))
     next_step = "" if means_nothing(next_step) else next_step
     listed = ",".join(one_line(checked_text(path, Message("path"))) for path in paths)
@@ -75,10 +75,10 @@ def _save(view: View, change: Change, new: Checkpoint, text: str, is_private: bo
         filing.add(home, _as_filed(view, home, Entry(text, model.HISTORY, new.date)))
         change.note("Nothing is left to do, so this went to the History of {home}.", home=home)
     elif not is_private and _put_in_memory(view, change, filing, text):
-        change.note("Checkpoint saved in MEMORY.md.")
+        change.note("Bookmark saved in MEMORY.md.")
     else:
         filing.add(home, _as_filed(view, home, Entry(text, model.OPEN)))
-        change.note("Checkpoint saved in {home}, under Open.", home=home)
+        change.note("Bookmark saved in {home}, under Open.", home=home)
     filing.save()
     for path in replaced[:1]:
         change.note("The one before it is now in the History of {path}.", path=path)
@@ -92,7 +92,7 @@ def _save_apart(view: View, change: Change, new: Checkpoint, text: str) -> None:
     entry = entry._replace(marks=as_allowed(view.tree, Marks()))
     file_one(change, home, _as_filed(view, home, entry) if new.job else kept_from_guests(view, home, entry))
     if new.next_step:
-        change.note("Checkpoint saved in {home}, under Open.", home=home)
+        change.note("Bookmark saved in {home}, under Open.", home=home)
     else:
         change.note("Nothing is left to do, so this went to the History of {home}.", home=home)
 
@@ -110,7 +110,7 @@ def is_orphaned(checkpoint: Checkpoint) -> bool:
 
 def close_orphaned(view: View, change: Change) -> None:
     for path in dict.fromkeys(_retire(view, change, is_orphaned)):
-        change.note("A worktree is gone, so its checkpoint is now in the History of {path}.", path=path)
+        change.note("A worktree is gone, so its bookmark is now in the History of {path}.", path=path)
 
 
 def _close_nearest(view: View, change: Change, label: str) -> list[str]:
@@ -129,7 +129,7 @@ def _close_nearest(view: View, change: Change, label: str) -> list[str]:
 
 
 def close(view: View, domain: str) -> Outcome:
-    domain = one_line(checked_text(domain, Message("domain")))
+    domain = one_line(checked_text(domain, Message("subject")))
     with editing(view, "checkpoint --close") as change:
         label, _ = _label(view, domain)
         if view.caller.is_guest:
@@ -138,7 +138,7 @@ def close(view: View, domain: str) -> Outcome:
             homes = _close_nearest(view, change, label)
         if not homes:
             raise GridError(
-                "'{domain}' has no open checkpoint. `hermes-grid resume` lists the open ones.",
+                "'{domain}' has no open bookmark. `hermes-grid resume` lists the open ones.",
                 domain=preview(domain),
             )
         change.note("Closed. It is kept in the History of {homes}.", homes=homes[0])

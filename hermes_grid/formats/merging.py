@@ -263,7 +263,7 @@ def _require_same_frame(ours: Notes, theirs: Notes) -> None:
         if block.kind == markdown.RULE and "<!-- grid: by mark" not in theirs.lines[block.start]:
             lines += [line for line in theirs.lines[block.start : block.end] if line.strip() not in present]
     if words := next((quoted(line) for line in lines if any(map(str.isalnum, line))), ""):
-        raise GridError('only one side has "{words}", which is no entry. Choose whether it stays.', words=words)
+        raise GridError('only one side has "{words}", which is no note. Choose whether it stays.', words=words)
 
 
 def with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:

@@ -38,7 +38,7 @@ def choose_domain(view: View, name: str) -> Subject:
     advice = Message("See `{command[domain list]}`, or add it with `domain add`.")
     if close := difflib.get_close_matches(name[:100], [domain.slug for domain in view.domains()], n=1):
         advice = Message("Did you mean '{slug}'?", slug=close[0])
-    raise GridError("there is no domain '{name}'. {advice}", name=preview(name), advice=advice)
+    raise GridError("there is no subject '{name}'. {advice}", name=preview(name), advice=advice)
 
 
 def list_domains(view: View) -> list[DomainInfo]:

@@ -159,7 +159,7 @@ class DomainText:
 
     def _left_out(self) -> list[str]:
         number = len(self.entries) - len(self.shown)
-        more = Count(number, "more entry", "more entries")
+        more = Count(number, "more note", "more notes")
         return [self.tree.say("({entries}: read that file, or search.)", entries=more)] if number else []
 
 

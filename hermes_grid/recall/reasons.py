@@ -49,7 +49,7 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
     ]
     named = {match.file.path for match in selection.domains}
     verdict = (
-        Message("Revived") if selection.notes.is_clear or selection.progress else Message("Possibly related")
+        Message("Also sent") if selection.notes.is_clear or selection.progress else Message("Possibly related")
     )
     for note in context.notes:
         is_progress = note in selection.progress
@@ -63,7 +63,7 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
         if note.path in named and context.has(note):
             found.append(_about(tree, note, naming, Message("Fits"), _shared(tree, note))._replace(loads=True))
     for note in context.rules:
-        why = tree.say("a note of its domain came")
+        why = tree.say("a note of its subject came")
         found.append(_about(tree, note, naming, Message("Core rule"), why)._replace(loads=True))
     if context.has_version and (version := selection.version):
         note, words = Note(version.path, version.entry, version.words), ", ".join(version.words)
@@ -78,7 +78,9 @@ def reasons(context: Context, naming: Naming = _PLAIN) -> list[Reason]:
 
 def _why_nothing(context: Context) -> str:
     if any(path.startswith(places.DOMAINS) for path in context.view.problems()):
-        return context.tree.say("Nothing loads. A domain cannot be read, so its keywords may have been missed.")
+        return context.tree.say(
+            "Nothing loads. A subject cannot be read, so its keywords may have been missed."
+        )
     return context.tree.say("Nothing loads: no keyword was said and no older note fits.")
 
 

@@ -93,7 +93,7 @@ def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:
         how = Message("save again with `replaces` set to the outdated words")
     else:
         how = Message('run: {command[remember]} "the new fact" --replaces "the outdated words"')
-    lead = Message("If this makes one of these older entries wrong, {how}", how=how)
+    lead = Message("If this makes one of these older notes wrong, {how}", how=how)
     return [lead, *(verbatim(note_line(tree, path, entry)) for path, entry in older)]
 
 

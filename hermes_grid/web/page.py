@@ -56,8 +56,7 @@ def _render(grid: Grid, data: dict[str, Any], policy: str) -> str:
 
 def _words(voice: Voice) -> dict[str, Any]:
     english = json.loads((_HERE / "words.json").read_text("utf-8"))
-    commands = {
-        name: voice.translated(text, context="change") for name, text in english.pop("commands").items()
-    }
+    changes = english.pop("commands")
+    commands = {name: voice.translated(text, context="change") for name, text in changes.items()}
     words = {name: voice.translated(text, context="page") for name, text in english.items()}
     return words | {"lang": voice.language, "commands": commands}

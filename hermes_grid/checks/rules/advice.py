@@ -41,7 +41,7 @@ def standing_rule(survey: Survey) -> Iterator[Problem]:
                 path,
                 entry.line,
                 Message(
-                    "This reads like a lasting rule, and here it can be demoted. Move it to SOUL.md, or pin it."
+                    "This reads like a lasting rule, and it can be moved out. Move it to SOUL.md, or pin it."
                 ),
             )
 
@@ -90,7 +90,7 @@ def many_facts(survey: Survey) -> Iterator[Problem]:
                 path,
                 entry.line,
                 Message(
-                    "This holds about {facts} facts. With one an entry, each can be corrected alone.",
+                    "This holds about {facts} facts. With one a note, each can be corrected alone.",
                     facts=facts,
                 ),
             )
@@ -111,6 +111,6 @@ def skill_without_steps(survey: Survey) -> Iterator[Problem]:
                 skill.path,
                 1,
                 Message(
-                    "This skill has no steps. List them, or keep the text in a domain if it is only knowledge."
+                    "This skill has no steps. List them, or keep the text in a subject if it is only knowledge."
                 ),
             )

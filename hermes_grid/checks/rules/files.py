@@ -82,7 +82,7 @@ def byte_order_mark(survey: Survey) -> Iterator[Problem]:
             yield Problem(
                 path,
                 1,
-                Message("A byte order mark makes Hermes hide the first entry. {remedy}", remedy=RUN_FIX),
+                Message("A byte order mark makes Hermes hide the first note. {remedy}", remedy=RUN_FIX),
             )
 
 

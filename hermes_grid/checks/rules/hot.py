@@ -36,7 +36,7 @@ def no_separators(survey: Survey) -> Iterator[Problem]:
                     path,
                     entry.line,
                     Message(
-                        "Hermes sees these {notes} notes as one entry, so one edit could erase them all. Run "
+                        "Hermes sees these {notes} notes as one note, so one edit could erase them all. Run "
                         "`{command[memory split]}{option}`.",
                         notes=notes,
                         option=option,
@@ -99,7 +99,7 @@ def scanner_block(survey: Survey) -> Iterator[Problem]:
                     path,
                     line,
                     Message(
-                        'Hermes hides this entry because of "{words}". Reword it, or move it to a domain.',
+                        'Hermes hides this note because of "{words}". Reword it, or move it to a subject.',
                         words=words,
                     ),
                 )
@@ -182,8 +182,7 @@ def memory_full(survey: Survey) -> Iterator[Problem]:
                 gauge.path,
                 1,
                 Message(
-                    "It is nearly full, at {usage}. Run `{command[demote]}` "
-                    "to move older entries into domains.",
+                    "It is nearly full, at {usage}. Run `{command[demote]}` to move older notes into subjects.",
                     usage=gauge.usage,
                 ),
             )
@@ -203,7 +202,7 @@ def profile_full(survey: Survey) -> Iterator[Problem]:
                 gauge.path,
                 1,
                 Message(
-                    "It is nearly full, at {usage}. Shorten it, or entries will be demoted when room is "
+                    "It is nearly full, at {usage}. Shorten it, or notes will be moved out when room is "
                     "needed.",
                     usage=gauge.usage,
                 ),
@@ -226,7 +225,7 @@ def too_many_pins(survey: Survey) -> Iterator[Problem]:
                 gauge.path,
                 line,
                 Message(
-                    "Pinned entries take {share} of the room. Unpin some, or move lasting rules to SOUL.md.",
+                    "Pinned notes take {share} of the room. Unpin some, or move lasting rules to SOUL.md.",
                     share=share,
                 ),
             )

@@ -91,7 +91,7 @@ def _loose_rows(survey: Survey) -> Iterator[Problem]:
             path,
             line,
             Message(
-                '"{name}" leads to no domain under knowledge/, so this loads nothing. Correct it or delete it.',
+                '"{name}" leads to no subject under knowledge/, so it loads nothing. Correct or delete it.',
                 name=name,
             ),
         )

@@ -63,7 +63,7 @@ def stale_block(survey: Survey) -> Iterator[Problem]:
             yield Problem(
                 path,
                 block.start + 1 if block.exists else 1,
-                Message("The generated list of domains is out of date. Run `{command[sync]}`."),
+                Message("The generated list of subjects is out of date. Run `{command[sync]}`."),
             )
 
 
@@ -101,7 +101,7 @@ def private_in_hot(survey: Survey) -> Iterator[Problem]:
                 path,
                 line,
                 Message(
-                    "This belongs to a private domain, and group chats receive this file. {remedy}",
+                    "This belongs to a private subject, and group chats receive this file. {remedy}",
                     remedy=RUN_FIX,
                 ),
             )
@@ -190,7 +190,7 @@ def soul_too_long(survey: Survey) -> Iterator[Problem]:
             1,
             Message(
                 "It has {size:,} characters, over {limit:,}, and is sent with every message. Move detail "
-                "into domains.",
+                "into subjects.",
                 size=size,
                 limit=limit,
             ),

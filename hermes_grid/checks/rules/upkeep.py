@@ -93,7 +93,7 @@ def stale_checkpoint(survey: Survey) -> Iterator[Problem]:
                 placed.path,
                 placed.line,
                 Message(
-                    "This checkpoint has been open for {age} days. If it is done, run: "
+                    "This bookmark has been open for {age} days. If it is done, run: "
                     '{command[checkpoint --close --domain]} "{name}"',
                     age=placed.age,
                     name=name,
@@ -113,7 +113,7 @@ def gone_worktree(survey: Survey) -> Iterator[Problem]:
     for file, line, checkpoint in survey.view.checkpoints():
         if checkpoint.next_step and is_orphaned(checkpoint):
             yield Problem(
-                file.path, line, Message("The worktree of this checkpoint is gone. {remedy}", remedy=RUN_FIX)
+                file.path, line, Message("The worktree of this bookmark is gone. {remedy}", remedy=RUN_FIX)
             )
 
 

@@ -41,7 +41,7 @@ def withheld_entry(survey: Survey) -> Iterator[Problem]:
                 path,
                 entry.line,
                 Message(
-                    'This entry is held back because of "{words}". If you trust it: `{command[release]} {id}`',
+                    'This note is held back because of "{words}". If you trust it: `{command[release]} {id}`',
                     words=words,
                     id=entry.id,
                 ),
@@ -137,7 +137,7 @@ def _mark_retired(repair: Repair) -> None:
     change = repair.change
     for path in (file.path for file in repair.view.files(kinds.DOMAIN) if repair.is_due(file.path)):
         change.write(path, editable_notes(change, path).by_mark(change.tree.settings.language).text)
-        change.note("Marked the entries under Superseded in {path}.", path=path)
+        change.note("Marked the notes under Superseded in {path}.", path=path)
 
 
 @rule(

@@ -24,7 +24,9 @@ from hermes_grid.text.amended import in_one_line
 from hermes_grid.text.fold import fold
 from hermes_grid.text.plain import preview
 
-_IN_CHINESE = {
+_OTHER_NAMES = {
+    "domains": "subjects",
+    "主题": "subjects",
     "私密": "private",
     "共享": "share",
     "取消共享": "unshare",
@@ -55,7 +57,7 @@ class _Command(NamedTuple):
 def answer(grid: Grid, typed: str) -> str:
     """The grid's caller has had its role settled."""
     name, words = [*typed.split(maxsplit=1), "", ""][:2]
-    name = _IN_CHINESE.get(fold(name), fold(name) or "status")
+    name = _OTHER_NAMES.get(fold(name), fold(name) or "status")
     command, words, caller, say = _COMMANDS.get(name), _unquoted(words.strip()), grid.caller, grid.voice.say
     if command is None:
         offered = (each for each in _COMMANDS.values() if caller.may_decide or each.who == _ANYONE)
@@ -107,7 +109,7 @@ def _domains(grid: Grid, words: str) -> list[str]:
         readers = say(", private") if each.private else say(", shared") * each.shared
         keywords = preview(", ".join(each.keywords))
         lines.append(f"- {each.title} ({each.slug}, {each.entries}{readers}): {keywords}".rstrip(": "))
-    return lines or [say("There are no domains to show.")]
+    return lines or [say("There are no subjects to show.")]
 
 
 def _log(grid: Grid, words: str) -> list[str]:
@@ -130,7 +132,7 @@ def _forget(grid: Grid, words: str) -> list[str]:
     if first != "--purge":
         return grid.forget(words).notes
     if not grid.caller.is_alone:
-        raise GridError("erase an entry in a direct chat.")
+        raise GridError("erase a note in a direct chat.")
     if rest.lstrip().startswith("--yes "):
         return grid.forget(_unquoted(rest.lstrip().removeprefix("--yes").strip()), purge=True).notes
     again = grid.voice.say("It cannot be undone. To go ahead, send:")
@@ -203,7 +205,7 @@ def _as_guest(grid: Grid, words: str) -> list[str]:
         context = guest.run(route, words, is_trial=True).context
         return [context or say("A guest here would get no note for that.")]
     titles = [f"- {domain.title}" for domain in guest.domains()]
-    lead = say("A guest here can read these domains:")
+    lead = say("A guest here can read these subjects:")
     return [
         *([lead, *titles] if titles else [say("A guest here gets no notes.")]),
         say("Every guest also gets your own text in SOUL.md. To try a message: /grid guest MESSAGE"),
@@ -229,7 +231,7 @@ _COMMANDS = {
     "status": _Command(_ANYONE, Message("status: how memory is doing"), _status),
     "search": _Command(_ANYONE, Message("search WORDS: find notes"), _search),
     "why": _Command(_ANYONE, Message("why [MESSAGE]: why notes load"), _why),
-    "domains": _Command(_ANYONE, Message("domains: list the subjects"), _domains),
+    "subjects": _Command(_ANYONE, Message("subjects: list the subjects"), _domains),
     "remember": _Command(
         _OWNER_IN_PRIVATE, Message("remember TEXT [--replaces WORDS|ID]: save or correct a note"), _remember
     ),
@@ -245,28 +247,28 @@ _COMMANDS = {
     ),
     "pin": _Command(
         _OWNER,
-        Message("pin WORDS: keep an entry in every conversation"),
+        Message("pin WORDS: keep a note in every conversation"),
         lambda grid, words: grid.memory_pin(words, user=_is_in_profile(grid, words)),
     ),
     "unpin": _Command(
         _OWNER,
-        Message("unpin WORDS: let it be demoted again"),
+        Message("unpin WORDS: let it be moved out again"),
         lambda grid, words: grid.memory_unpin(words, user=_is_in_profile(grid, words)),
     ),
     "restore": _Command(
-        _OWNER_IN_PRIVATE, Message("restore WORDS: bring a demoted entry back"), Grid.memory_restore
+        _OWNER_IN_PRIVATE, Message("restore WORDS: bring back a note that was moved out"), Grid.memory_restore
     ),
-    "close": _Command(_OWNER, Message("close DOMAIN: close its checkpoint"), Grid.close_checkpoint),
+    "close": _Command(_OWNER, Message("close SUBJECT: close its bookmark"), Grid.close_checkpoint),
     "private": _Command(
-        _OWNER, Message("private WORDS|DOMAIN: keep those notes for you alone"), Grid.make_private
+        _OWNER, Message("private WORDS|SUBJECT: keep those notes for you alone"), Grid.make_private
     ),
     "share": _Command(
         _OWNER,
-        Message("share DOMAIN: let guests read it"),
+        Message("share SUBJECT: let guests read it"),
         lambda grid, words: grid.set_domain(words, shared=True),
     ),
     "unshare": _Command(
-        _OWNER, Message("unshare DOMAIN: stop that"), lambda grid, words: grid.set_domain(words, shared=False)
+        _OWNER, Message("unshare SUBJECT: stop that"), lambda grid, words: grid.set_domain(words, shared=False)
     ),
     "guest": _Command(_ANYONE, Message("guest [MESSAGE]: what a guest here would see"), _as_guest),
     "mine": _Command(_OWNER, Message("mine [off]: only you can read this group"), _mine),

@@ -26,7 +26,7 @@ _CHAT_COMMANDS = {
     **{name: f"/grid {name}" for name in ("pending", "approve", "reject", "release", "owner", "private")},
     **{f"memory {name}": f"/grid {name}" for name in ("pin", "unpin", "restore")},
     **dict.fromkeys(("demote", "sync", "memory split"), "/grid check --fix"),
-    **dict.fromkeys(("domain list", "domain show"), "/grid domains"),
+    **dict.fromkeys(("domain list", "domain show"), "/grid subjects"),
     "status": "/grid",
     "memory remove": "/grid forget",
     "checkpoint --close --domain": "/grid close",

@@ -79,7 +79,7 @@ def write_hot(view: View, call: dict[str, Any]) -> Outcome:
             _Write(view, change, read_call(call) or Call(False, [])).make()
     except _RefusedError:
         raise GridError(
-            "the entry that it names has changed since. Reject it, and ask the agent again."
+            "the note that it names has changed since. Reject it, and ask the agent again."
         ) from None
     return outcome(change)
 
