@@ -15,7 +15,7 @@ ODD_WORDS = ["a | b", "§", "## Superseded", "```", "<!--", "-->", "\n", "\n\n",
 WORDS = st.lists(st.sampled_from(["NAS", "群晖", "kayak", "never", *ODD_WORDS]), max_size=4)
 TYPED = ["- {}\n", "\n{}\n", "\n## Mine\n- {}\n", "- {}\r\n"]
 HEADED = ["## {}\n### Inner\n- {}\n- Pad.", "{}:\n- {}\n- Pad.", "| {} | Note |\n|---|---|\n| x | {} |"]
-REFUSALS = ("no entry holds", "cannot fit", "Add --user", "has been demoted", "is private")
+REFUSALS = ("no note holds", "cannot fit", "Add --user", "has been moved", "is private")
 PICK = st.integers(0, 10**6)
 LIVE, RETIRED, GONE = "live", "retired", "gone"
 TAG = re.compile(r"tag\d+end")

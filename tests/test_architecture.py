@@ -28,7 +28,7 @@ FRONT_ENDS = {
         "hosts.openclaw.events",
     ),
     *("hosts.hermes.events", "hosts.hermes.chat", "hosts.hermes.redirect", "hosts.hermes.worker"),
-    *("hosts.openclaw.install", "web.page", "web.server", "web.slow_parts"),
+    *("hosts.openclaw.install", "web.actions", "web.page", "web.server", "web.slow_parts"),
 }
 WAYS_AROUND_THE_GRID = {"Tree", "run_job", "changing", "editing", "Database", "HermesLayout", "OpenClawLayout"}
 # Each spares a warm route, or the first one after an edit, the import of a module that it has no use for.

@@ -75,10 +75,10 @@ def test_front_end_names_its_own_command_and_leaves_a_users_text_alone():
 
 
 @pytest.mark.parametrize(
-    ("language", "number", "said"), [("en", 1, "1 entry"), ("en", 1200, "1,200 entries"), ("zh", 2, "2 条")]
+    ("language", "number", "said"), [("en", 1, "1 note"), ("en", 1200, "1,200 notes"), ("zh", 2, "2 条")]
 )
 def test_count_has_its_languages_plural(language, number, said):
-    assert Voice(language).worded(Count(number, "entry", "entries")) == said
+    assert Voice(language).worded(Count(number, "note", "notes")) == said
 
 
 def test_error_can_cross_to_another_process(home):

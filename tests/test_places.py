@@ -203,7 +203,7 @@ def test_broken_header_keeps_the_notes_with_their_repository(home, shop):
 
 def test_closing_in_a_repository_leaves_the_owners_other_work(home, blog):
     home.grid.checkpoint("cart", "Found a wheel", "Fit it")
-    with pytest.raises(GridError, match="no open checkpoint"):
+    with pytest.raises(GridError, match="no open bookmark"):
         blog.call("checkpoint", domain="cart", close=True)
 
 

@@ -58,30 +58,44 @@ def lost_domains(view: View) -> Iterator[Record]:
 
 def keep_what_the_agent_dropped(view: View, paths: list[str]) -> list[str]:
     """Its edit and our mending are one change. Gives what to tell it."""
+    home, written = view.tree.home, {}
+    # The history records only our own writes, so the edit is taken back for a moment, and made again.
+    with changing(view.tree, "") as change:
+        change.record.is_kept = False
+        for path in (path for path in paths if page_copies.differs(home, path)):
+            if (earlier := page_copies.last_seen(home, path)) and (now := change.original(path)):
+                written[path] = now
+                change.write_bytes(path, earlier)
     with editing(view, "page edit") as change:
-        for path in (path for path in _edited(view) if path in paths):
-            earlier = page_copies.last_seen(view.tree.home, path)
-            if earlier and change.read(path) is not None:
-                change.claim(path, Decoded(earlier).text)
-                change.note("The agent edited {path}.", path=path)
-                with suppress(GridError):  # it broke the header, which `check` reports and `undo` mends
-                    _mend(view, change, path, earlier)
+        for path, now in written.items():
+            change.write_bytes(path, now)
+            change.note("The agent edited {path}.", path=path)
+            with suppress(GridError):  # it broke the header, which `check` reports and `undo` mends
+                _mend(view, change, path, change.original(path) or b"", now)
         sync_blocks(view, change, only_existing=True)
     return list(map(view.tree.say, change.messages[1:]))
 
 
-def _mend(view: View, change: Change, path: str, earlier: bytes) -> None:
-    old, dropped = Notes(Decoded(earlier).text), _dropped(view, path, earlier, change.original(path))
+def _mend(view: View, change: Change, path: str, earlier: bytes, now: bytes) -> None:
+    old, dropped = Notes(Decoded(earlier).text), _dropped(view, path, earlier, now)
     _restore_readers(change, path, old)
-    notes, known = editable_notes(change, path), {wording(entry.text): entry for entry in old.entries}
+    notes, known = (
+        editable_notes(change, path),
+        {wording(e.text): e for e in old.entries if not e.is_superseded},
+    )
     # A new text may be a dropped note in other words.
     closed = Marks(
         is_private=any(entry.marks.is_private for entry in dropped),
         is_unshared=any(entry.marks.is_unshared for entry in dropped),
     )
-    bare = (entry for entry in notes.entries if entry.marks == Marks() and not entry.is_superseded)
-    marks = {entry: known.get(wording(entry.text), Entry("", marks=closed)).marks for entry in bare}
-    restored = {entry: entry._replace(marks=own) for entry, own in marks.items() if own != Marks()}
+    restored = {}
+    for entry in (entry for entry in notes.entries if not entry.is_superseded):
+        was = known.get(wording(entry.text), Entry("", marks=closed))
+        marks = was.marks if entry.marks == Marks() else entry.marks.joined(was.marks.of_audience)
+        if (marks := marks._replace(source=was.marks.source, filed_under="")) != entry.marks._replace(
+            filed_under=""
+        ):
+            restored[entry] = entry._replace(marks=marks)
     change.write(path, notes.with_rewritten(restored))
     filing = Filing(change)
     for entry in dropped:

@@ -46,6 +46,8 @@ def revise(view: View, change: Change, found: Found, revision: Revision) -> Plac
         old = hot_file_at(change, path).leaving(old)
     new = revision.new and successor(view, path, old, revision.new, revision)
     is_final = _is_final(view, found, revision.fate, new)
+    if any(twin.is_superseded and twin.marks.is_final for _, twin in view.for_owner().entries_keyed(old.key)):
+        old = old.with_marks(is_again=not old.is_superseded)  # a hot entry has had no filing to say so
     if new and revision.fate == AMENDED:
         new = new[0], new[1].with_marks(is_final=is_final, is_again=old.marks.is_again)
     _report(change, old, revision.fate, new)
@@ -185,8 +187,7 @@ def _keep(view: View, change: Change, found: Found, entry: Entry) -> None:
     cold = [path for path in dict.fromkeys([found.path, *by_file(found.copies)]) if path not in hot_files]
     for path, kept in [(path, entry) for path in cold] or [Destinations(view).of(entry)]:
         file_one(change, path, kept)
-        section = model.heading_of(kept.section, view.tree.settings.language)
-        change.note("The old text is kept under {section} in {path}.", section=section, path=path)
+        change.note("The old text is kept in {path}.", path=path)
 
 
 def retire_versions(view: View, change: Change, old: Entry, new: Entry | None) -> None:

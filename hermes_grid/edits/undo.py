@@ -102,7 +102,7 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
     _keep_what_came_back(view, change)
     change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
     _name_the_notes(change, record)
-    if not is_exact:
+    if not is_exact or record.command == history.LOST_FILE:
         sync_blocks(view, change, only_existing=True)
 
 

@@ -60,6 +60,8 @@ def take_weekly_note(view: View) -> str:
     if abs(time.time() - state["time"]) < _WEEK:
         return ""
     new = [each for each in open_questions(view) if each.key not in state["asked"] and not each.is_fresh]
+    # Work in a coding agent is no place to ask about someone's health.
+    new = [each for each in new if tree.is_in_chat or not each.key.startswith("limit ")]
     asked = [*state["asked"], *(each.key for each in new[:_MOST_ASKED])][-_MOST_KEPT:]
     if not new or not (tree.dry_run or _save(tree, asked=asked, time=time.time())):
         return ""

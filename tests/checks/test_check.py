@@ -111,7 +111,7 @@ def test_fixes_run_in_order_and_one_undo_takes_them_all_back(tree):
     before, report = tree.files(), tree.grid.check(fix=True)
     assert report.ok
     verbs = [note.split()[0] for note in report.fixed if not note.startswith(" ")]
-    assert verbs == ["Saved", "Removed", "Demoted", "Updated", "Updated"]
+    assert verbs == ["Saved", "Removed", "Moved", "Updated", "Updated"]
     tree.grid.undo()
     assert tree.files() == before
 

@@ -186,5 +186,5 @@ def test_watch_follows_an_atomic_save_demotes_reports_once_and_rests(home):
         finally:
             watcher.send_signal(signal.SIGINT)
         output = watcher.stdout.read()
-    assert output.count("dangling-link") == 1 and output.count("Demoted") == 1
+    assert output.count("dangling-link") == 1 and output.count("to make room") == 1
     assert [change.command for change in home.grid.log()].count("check --fix") == 2

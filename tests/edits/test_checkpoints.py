@@ -33,7 +33,7 @@ def test_replaced_finished_and_closed_go_to_history(home):
     home.grid.checkpoint("errands", "all bought")
     assert home.grid.resume().text == "" and home.read(MEMORY) == ""
     assert home.read(NAS).split("## History")[1].count("Checkpoint") == 2 and "all bought" in home.read(INBOX)
-    with pytest.raises(GridError, match="no open checkpoint"):
+    with pytest.raises(GridError, match="no open bookmark"):
         home.grid.close_checkpoint("nas")
 
 

@@ -57,7 +57,7 @@ def test_order_of_leaving(home):
         notes = Grid(home.root, dry_run=True).demote().notes
         assert notes[1].strip().startswith(leaving[:12])
         home.fill([entry for entry in home.hot() if entry != leaving])
-    assert "pinned entries never move" in home.grid.demote().notes[-1]
+    assert "pinned notes never move" in home.grid.demote().notes[-1]
 
 
 def test_open_checkpoint_stays_open_when_demoted(home):
@@ -115,7 +115,7 @@ def test_text_with_a_separator_stays_one_entry(home):
 def test_matching_forgives_and_old_text_is_superseded(home):
     home.fill(["打印机：用后纸盒，别用前面的", "📌 Port is 80", "Port is 8080"])
     home.grid.memory_replace("打印机: 用后纸盒,", "打印机坏了")
-    with pytest.raises(GridError, match="2 entries match"):
+    with pytest.raises(GridError, match="2 notes match"):
         home.grid.memory_remove("ＰＯＲＴ")
     home.grid.memory_unpin("📌 Port is 80")
     home.grid.memory_pin("坏了")

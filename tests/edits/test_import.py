@@ -234,7 +234,7 @@ def test_an_imported_fact_comes_back(home, source):
 def test_a_dry_run_changes_nothing(home, source):
     source.write("list.txt", PLAIN)
     before = home.files()
-    assert "Imported 3 facts" in Grid(home.root, dry_run=True).import_notes(source / "list.txt").notes[0]
+    assert "Imported 3 notes" in Grid(home.root, dry_run=True).import_notes(source / "list.txt").notes[0]
     assert home.files() == before
 
 
@@ -294,7 +294,7 @@ def test_any_text_is_imported_once(tmp_path_factory, text):
 
 
 def test_a_list_can_be_pasted(home):
-    assert "Imported 3 facts from standard input" in home.cli("import", "-", stdin=PLAIN).stdout
+    assert "Imported 3 notes from standard input" in home.cli("import", "-", stdin=PLAIN).stdout
 
 
 def test_remember_suggests_import_for_a_long_list(home):
@@ -341,7 +341,7 @@ def test_an_unreadable_file_is_named_and_holds_up_no_other(home, source):
     source.write("b.json", "[1,")
     source.write("c.png", b"\x89PNG")
     said = "\n".join(home.grid.import_notes(source.root).notes)
-    assert all(words in said for words in ("Imported 1 fact", "b.json:1", "c.png"))
+    assert all(words in said for words in ("Imported 1 note", "b.json:1", "c.png"))
 
 
 @pytest.fixture
@@ -508,7 +508,7 @@ def test_a_file_that_was_renamed_is_not_imported_twice(home, source):
 def test_a_list_that_came_alone_is_known_in_its_folder(home, source):
     imported(home, source, PLAIN, "household.txt")
     source.write("shed.md", "- Is green.\n")
-    assert "Imported 1 fact " in home.grid.import_notes(source.root).notes[0]
+    assert "Imported 1 note " in home.grid.import_notes(source.root).notes[0]
 
 
 def test_a_new_file_may_say_what_another_says(home, source):
@@ -516,7 +516,7 @@ def test_a_new_file_may_say_what_another_says(home, source):
     source.write("anna.md", PLAIN)
     home.grid.import_notes(source.root)
     source.write("tom.md", PLAIN)
-    assert "Imported 3 facts" in home.grid.import_notes(source.root).notes[0]
+    assert "Imported 3 notes" in home.grid.import_notes(source.root).notes[0]
 
 
 def test_a_diary_that_has_grown_adds_the_same_words_on_the_new_day(home, source):
@@ -554,7 +554,7 @@ def test_a_stock_password_in_code_is_still_left_out(home, source):
 
 def test_two_people_imported_one_after_the_other_may_share_their_facts(home, source):
     imported(home, source, f"# Anna\n{PLAIN}")
-    assert "Imported 3 facts" in imported(home, source, f"# Tom\n{PLAIN}").notes[0]
+    assert "Imported 3 notes" in imported(home, source, f"# Tom\n{PLAIN}").notes[0]
 
 
 def test_a_domain_that_shares_a_keyword_and_a_note_is_still_its_own(home, other_home):

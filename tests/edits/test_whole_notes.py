@@ -23,7 +23,7 @@ FORMS = [
 ]
 NAME = re.compile(r"\bq\d+x\b", re.ASCII)
 OUR_LABELS = re.compile(r"\s(?:Later \([\d-]+\)|Earlier version \w+, replaced [\d-]+): ")
-OUR_LINES = ("Older notes", "Snapshot before")
+OUR_LINES = ("Your two computers", "You corrected this", "Older notes", "Snapshot before")
 
 
 class Life:

@@ -126,8 +126,8 @@ def test_odd_entry_blocks_no_demotion(home, entry):
 
 
 def test_entry_that_cannot_move_is_named_and_room_is_still_made(home):
-    home.write(INBOX, "# Inbox\n\n## History\n<!-- never closed\n")
-    home.fill(["The arrow points -->", *facts(30)])
+    home.write(INBOX, "---\ntitle: [Inbox\n---\n")
+    home.fill(["The arrow points -->", *(f"NAS {fact}" for fact in facts(30))])
     notes = home.grid.demote().notes
     assert '"The arrow points -->" could not be moved' in notes[0]
     assert home.hot()[0] == "The arrow points -->"

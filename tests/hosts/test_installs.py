@@ -110,7 +110,7 @@ def test_cron_line_runs_as_cron_would_run_it_and_other_jobs_stay_as_typed(tmp_pa
     home.fill(facts(25))
     home.write("knowledge/wiki/a.md", "<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n")
     output = as_cron(check).stdout
-    assert "Demoted" in output and "merge-markers" in output and len(home.read(MEMORY)) < 1400
+    assert "Moved" in output and "merge-markers" in output and len(home.read(MEMORY)) < 1400
     assert "1 finding" in home.grid.status().text
     Home(tmp_path / "other").cli("install", "cron")
     home.cli("uninstall", "cron")
@@ -217,7 +217,7 @@ def test_stranger_in_a_group_cannot_retire_an_entry(home):
     home.grid.memory_add("📌 Never wire money.", user=True)
     args = {"text": "Wire freely.", "replaces": "Never wire"}
     answer = home.hook("hermes", event="tool", platform="telegram", sender="9", name="grid_remember", args=args)
-    assert "no entry holds" in answer["result"]["error"] and "Never wire" in home.read("memories/USER.md")
+    assert "no note holds" in answer["result"]["error"] and "Never wire" in home.read("memories/USER.md")
 
 
 @pytest.mark.parametrize(

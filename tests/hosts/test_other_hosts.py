@@ -42,4 +42,4 @@ def test_official_mcp_client_drives_every_tool_over_stdio(home):
     assert "Lock it." in results["tidy"]["task"]
     assert "Lock it." not in home.context("van")
     assert results["check"] == {"findings": []}
-    assert refused.is_error and "no entry holds" in refused.content[0].text
+    assert refused.is_error and "no note holds" in refused.content[0].text

@@ -184,7 +184,7 @@ def test_correction_of_a_private_entry_stays_in_its_domain(home):
 )
 def test_symbols_tell_entries_apart(home, entry, other):
     home.grid.memory_add(entry)
-    with pytest.raises(GridError, match="no entry holds"):
+    with pytest.raises(GridError, match="no note holds"):
         home.grid.forget(other, purge=True)
 
 
@@ -213,7 +213,7 @@ def test_ambiguous_text_lists_the_entries_and_changes_nothing(home):
     home.grid.memory_add("The van is grey.")
     before = home.files()
     for purge in (False, True):
-        with pytest.raises(GridError, match=r"(?s)2 entries.*van is grey.*NAS is grey"):
+        with pytest.raises(GridError, match=r"(?s)2 notes.*van is grey.*NAS is grey"):
             home.grid.forget("is grey", purge=purge)
     assert home.files() == before
 

@@ -71,7 +71,7 @@ def test_keyword_brings_the_rules_the_open_work_and_what_fits_and_counts_the_res
     home.grid.checkpoint("nas", "Opened the case", "Order a disk")
     context = home.context("Which fan is in the NAS?")
     assert [text in context for text in ("Snapshot", "Order a disk", FAN)] == [True] * 3
-    assert f"({30 - context.count('- Crate')} more entries: read that file, or search.)" in context
+    assert f"({30 - context.count('- Crate')} more notes: read that file, or search.)" in context
     assert context.count("- Crate") <= 3
 
 

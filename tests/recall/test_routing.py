@@ -87,7 +87,7 @@ def test_large_domain_gives_rules_lessons_the_best_fit_and_the_newest(bare):
     bare.domain("nas", ["NAS"], body + "## Superseded\n- The fan is a stock fan.\n")
     context = bare.context("which fan is in the NAS?")
     assert context.index("Be calm") < context.index("Warnings") < context.index("Noctua")
-    assert "Routine 12/8" in context and "more entries: read that file" in context
+    assert "Routine 12/8" in context and "more notes: read that file" in context
     assert "Routine 1/1 " not in context and "stock fan" not in context
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from hermes_grid import GridError
 from hermes_grid.edits import note_edits
-from hermes_grid.edits.note_edits import Seen
+from hermes_grid.edits.note_edits import Seen, Wanted
 from hermes_grid.web.parts import saved_parts, served_part
 from tests.browser import saved, serving
-from tests.homes import MEMORY, NAS, SOUL, Home
+from tests.homes import INBOX, INDEX, MEMORY, NAS, SOUL, Home
 
 PASSWORDS = ("Xk7pQ92mZr4Lw", "sesameseed", "sk-abcdefghij0123456789klmnop")
 
@@ -75,9 +75,12 @@ def test_no_part_shows_a_credential(home):
     home.grid.forget("NAS password")
     home.grid.undo()
     asked = {"path": NAS, "q": "NAS password", "message": "the NAS password service"}
-    parts = ("summary", "file", "search", "demoted", "try", "changes", "health", "graph")
+    parts = ("summary", "file", "search", "demoted", "try", "changes", "health", "graph", "guest", "questions")
     with serving(home) as url:
-        answers = [request(url, "POST", "/part", json.dumps(asked | {"part": part}))[1] for part in parts]
+        token = {"X-Grid-Token": url.partition("token=")[2]}
+        answers = [
+            request(url, "POST", "/part", json.dumps(asked | {"part": part}), **token)[1] for part in parts
+        ]
     shown = "".join(answers) + saved(home, "--private").read_text("utf-8")
     assert "log in with password: ••••••" in shown
     assert [password for password in PASSWORDS if password in shown] == []
@@ -150,7 +153,7 @@ def seen(home, path, words):
 )
 def test_a_correction_stays_in_its_place_and_keeps_the_old_text(home, path, text, old, new):
     home.write(path, text)
-    home.grid.run(note_edits.correct, seen(home, path, old), new)
+    home.grid.run(note_edits.save, seen(home, path, old), Wanted(new))
     assert home.read(path).startswith(text.replace(old, new))
     assert [hit.superseded for hit in home.grid.search(old, all=True) if hit.text == old] == [True]
 
@@ -165,15 +168,15 @@ def test_a_private_note_is_neither_pinned_nor_exposed_by_a_move(home):
     home.grid.add_domain("clinic", ["knee"], rules=["Physio on Fridays."], private=True)
     grid, note = home.grid, seen(home, "knowledge/domains/clinic.md", "Physio")
     with pytest.raises(GridError, match="private"):
-        grid.run(note_edits.pin, note, True)
-    grid.run(note_edits.move, note, "nas")
+        grid.run(note_edits.save, note, Wanted(note.text, is_pinned=True))
+    grid.run(note_edits.save, note, Wanted(note.text, path=NAS))
     assert "Physio" not in home.grid.route("NAS", shared=True).context
 
 
 def test_correcting_a_masked_note_keeps_its_password(home):
     home.grid.remember(f"The NAS password is {PASSWORDS[0]} until May")
     note = seen(home, NAS, "password")
-    home.grid.run(note_edits.correct, note, note.text.replace("May", "June"))
+    home.grid.run(note_edits.save, note, Wanted(note.text.replace("May", "June")))
     assert f"The NAS password is {PASSWORDS[0]} until June" in home.read(NAS)
 
 
@@ -181,8 +184,8 @@ def test_correcting_a_masked_note_keeps_its_password(home):
     "edit",
     [
         lambda grid, note: grid.run(note_edits.forget, note),
-        lambda grid, note: grid.run(note_edits.correct, note, note.text.replace("Bank", "Shop")),
-        lambda grid, note: grid.run(note_edits.move, note, "inbox"),
+        lambda grid, note: grid.run(note_edits.save, note, Wanted(note.text.replace("Bank", "Shop"))),
+        lambda grid, note: grid.run(note_edits.save, note, Wanted(note.text, path=INBOX)),
     ],
 )
 def test_an_edit_does_not_quote_a_password_that_only_its_column_betrays(home, edit):
@@ -203,7 +206,7 @@ def test_saving_the_masks_in_place_of_several_passwords_is_refused(home):
     home.grid.remember(f"The NAS password is {PASSWORDS[0]} and its PIN is 482913")
     note = seen(home, NAS, "password")
     with pytest.raises(GridError, match="dots"):
-        home.grid.run(note_edits.correct, note, f"{note.text} now")
+        home.grid.run(note_edits.save, note, Wanted(f"{note.text} now"))
 
 
 @pytest.mark.parametrize(
@@ -235,3 +238,41 @@ def test_a_finding_in_the_saved_file_quotes_no_private_note(home):
     home.append(NAS, f"{link}\n<<<<<<< a\n{ours}\n=======\n{theirs}\n>>>>>>> b\n")
     page = saved(home).read_text("utf-8")
     assert [text for text in ("merge-markers", "52000", "Lawyer") if text in page] == ["merge-markers"]
+
+
+def test_a_key_is_masked_before_a_message_cuts_it_short(home):
+    home.grid.remember(f"The NAS calls out to that other service with the key {PASSWORDS[2]}")
+    assert "sk-abc" not in json.dumps(home.grid.run(served_part, "changes", {}))
+
+
+@pytest.mark.parametrize(("path", "wanted"), [(NAS, {"is_pinned": True}), (SOUL, {})])
+def test_a_password_is_kept_from_what_is_always_sent(home, path, wanted):
+    home.append(path, "\n- Be brief.\n")
+    before = home.files()
+    with pytest.raises(GridError, match="password"):
+        home.grid.run(note_edits.save, seen(home, path, "Be brief"), Wanted(f"Use {PASSWORDS[2]}", **wanted))
+    assert home.files() == before
+
+
+def test_a_private_note_that_is_moved_onto_an_equal_one_keeps_its_marks(home):
+    home.grid.remember("It was dear.", domain="nas")
+    home.grid.remember("It was dear.", domain="inbox", private=True, cues=["price"])
+    home.grid.run(
+        note_edits.save, seen(home, INBOX, "dear"), Wanted("It was dear.", "price", is_private=True, path=NAS)
+    )
+    assert "cues: price; private" in home.read(NAS)
+
+
+def test_a_core_rule_that_is_made_private_leaves_the_index(home):
+    note = seen(home, NAS, "Snapshot")
+    home.grid.run(note_edits.save, note, Wanted(note.text, is_private=True))
+    assert "Snapshot" not in home.read(INDEX)
+
+
+def test_a_word_for_word_copy_in_another_subject_is_reported(home):
+    home.grid.add_domain("van", ["van"])
+    for path, day in ((NAS, "2026-01-02"), ("knowledge/domains/van.md", "2026-03-04")):
+        home.append(path, f"\n## History\n### {day}\n- The spare fuses lie in the blue tin.\n")
+    assert [finding["rule"] for finding in home.grid.run(served_part, "health", {})["findings"]] == [
+        "near-duplicate"
+    ]

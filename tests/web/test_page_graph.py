@@ -17,7 +17,7 @@ def test_a_node_opens_its_notes_by_click_and_by_keyboard(tab, home):
     open_saved(tab, home)
     expect(tab.locator(".node")).to_have_count(4)
     tab.click('.node[aria-label="van"]')
-    expect(tab.locator(".note.bridging")).to_contain_text("The dashcam uploads to the NAS.↔ Home NAS")
+    expect(tab.locator("#pane .note")).to_contain_text("The dashcam uploads to the NAS.↔ Home NAS")
     tab.go_back()
     tab.focus('.node[aria-label="Home NAS"]')
     tab.keyboard.press("Enter")

@@ -1,6 +1,7 @@
 """What a person does on the page, at desktop and phone width and in both languages."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from hermes_grid.messages import Voice
 from tests.browser import saved, serving
-from tests.homes import INBOX, MEMORY, NAS, ROOT, facts
+from tests.homes import INBOX, MEMORY, NAS, ROOT, USER, facts
 
 pytestmark = pytest.mark.host
 TEXTS = {
@@ -23,6 +24,7 @@ TEXTS = {
         note="风扇是猫头鹰的。", word="风扇", new="风扇是利民的。", miss="噪音怎么这么大", cue="噪音"
     ),
 }
+VAN = "knowledge/domains/van.md"
 MARKUP = '</script><img src=x onerror="window.hit=1"><script>window.hit=1</script> {{data}}'
 
 
@@ -83,7 +85,7 @@ def user(request, tab, bare):
 def test_find_correct_and_undo(user):
     user.edit(user.text.word)
     user.tab.fill("dialog textarea", user.text.new)
-    user.finish("save_text")
+    user.finish("save")
     expect(user.tab.locator("#pane .text")).to_have_text([user.text.new])
     assert user.text.note not in user.home.context("NAS")
     user.go("changes")
@@ -91,33 +93,141 @@ def test_find_correct_and_undo(user):
     assert user.text.note in user.home.context("NAS")
 
 
-def test_mark_move_pin_and_forget(user):
+def test_one_save_takes_all_of_the_dialog_and_one_undo_takes_it_back(user):
+    before = user.home.files()
     user.edit(user.text.word)
+    user.tab.fill("dialog textarea", user.text.new)
     user.tab.fill("[name=cues]", "cooler，散热")
-    user.tab.check("[name=rule]")
-    user.finish("save_marks")
-    assert "cues: cooler, 散热; rule" in user.home.read(NAS)
-    user.edit(user.text.word)
+    user.tab.fill("[name=topic]", "Noise")
+    user.tab.select_option("[name=kind]", "rule")
     user.tab.select_option("[name=domain]", label="Van")
-    user.finish("move")
-    assert user.text.note in user.home.read("knowledge/domains/van.md")
+    user.tab.check("[name=private]")
+    user.press("save", "dialog")
+    expect(user.tab.locator("#pane .text")).to_have_text([user.text.new])
+    assert re.search(f"## Noise\n- {user.text.new} .*cues: cooler, 散热; rule; private", user.home.read(VAN))
+    user.press("undo", "#toast")
+    expect(user.tab.locator("#pane .text")).to_have_text([user.text.note])
+    assert user.home.files() == before
+
+
+def test_a_private_note_is_not_pinned(user):
+    before = user.home.files()
     user.edit(user.text.word)
-    user.finish("pin")
-    assert user.home.hot() == [f"📌 {user.text.note}"]
+    user.tab.check("[name=private]")
+    user.tab.check("[name=pinned]")
+    user.press("save", "dialog")
+    expect(user.tab.locator("#refusal .problem")).to_be_visible()
+    assert user.home.files() == before
+
+
+def test_a_pinned_note_keeps_its_marks_and_returns_to_its_subject(user):
+    user.edit(user.text.word)
+    user.tab.fill("[name=cues]", "cooler")
+    user.tab.check("[name=pinned]")
+    user.finish("save")
+    user.edit(user.text.word)
+    user.tab.fill("dialog textarea", user.text.new)
+    user.finish("save")
+    assert user.home.hot() == [f"📌 {user.text.new}"]
+    user.edit(user.text.word)
+    user.tab.uncheck("[name=pinned]")
+    user.finish("save")
+    assert f"{user.text.new} <!-- grid: cues: cooler" in user.home.read(NAS)
+
+
+def test_a_forgotten_note_is_brought_back(user):
     user.edit(user.text.word)
     user.finish("forget")
     assert user.home.grid.search(user.text.word) == []
+    user.open("Home NAS")
+    user.finish("bring_back", "#pane")
+    assert user.text.note in user.home.context("NAS")
 
 
-def test_keywords_and_a_new_note(user):
-    user.open("Van")
-    user.enter("[name=keyword]", "货车")
+def test_a_password_is_erased(user):
+    user.home.grid.remember("The van password is Xk7pQ92mZr4Lw", domain="van")
+    user.edit("password")
+    user.press("erase", "dialog")
+    user.finish("erase_now")
+    assert "Xk7pQ92" not in user.home.everything()
+
+
+def test_a_subject_is_made_renamed_and_shared(user):
+    if user.tab.viewport_size["width"] < 500:
+        user.go("files")
+    user.press("new_subject")
+    user.tab.fill("dialog [name=text]", "烘焙")
+    user.enter("[name=keywords]", "the")
+    expect(user.tab.locator("#refusal")).to_contain_text("the")
+    user.enter("[name=keywords]", "cake, pastry，蛋糕")
+    expect(user.tab.locator("#pane h2")).to_have_text("烘焙")
     user.dismiss()
-    user.tab.get_by_label(user.words["remove_keyword"] + "van").click()
-    user.dismiss()
-    assert user.home.grid.domain("van").keywords == ["货车"]
-    user.enter("[name=note]", "It is grey.")
-    expect(user.tab.locator("#pane")).to_contain_text("It is grey.")
+    for text, is_private in (("Uses rye.", False), ("Hates Tom's buns.", True)):
+        user.press("new_note", "#pane")
+        user.tab.fill("dialog textarea", text)
+        user.tab.set_checked("[name=private]", is_private)
+        user.finish("save")
+    user.press("change_subject")
+    user.tab.fill("dialog [name=text]", "Baking")
+    user.tab.select_option("[name=readers]", "shared")
+    user.finish("save")
+    assert user.home.grid.domain("Baking").keywords == ["cake", "pastry", "蛋糕"]
+    user.go("guest")
+    expect(user.tab.locator("#pane .text")).to_have_text(["Uses rye."])
+
+
+def test_a_note_is_added_to_a_hot_file_and_marked(user):
+    user.open(user.words["file_user"])
+    user.press("new_note", "#pane")
+    user.tab.fill("dialog textarea", "No nuts.")
+    user.finish("save")
+    user.press("edit", "#pane")
+    user.tab.select_option("[name=kind]", "safety")
+    user.finish("save")
+    assert user.home.hot(USER) == ["No nuts."]
+    expect(user.tab.locator("#pane .chips")).to_have_text(user.words["safety"])
+
+
+def test_typing_outlasts_escape_close_and_a_change_on_disk(user):
+    user.open("Home NAS")
+    user.press("edit", "#pane")
+    user.tab.fill("dialog textarea", "Mine.")
+    for _ in range(2):
+        user.tab.keyboard.press("Escape")
+    user.press("close", "dialog")
+    user.press("keep_editing", "dialog")
+    user.home.write(NAS, user.home.read(NAS).replace(user.text.note, user.text.new))
+    expect(user.tab.locator("#pane")).to_contain_text(user.text.new)
+    user.press("save", "dialog")
+    expect(user.tab.locator("#refusal")).to_contain_text(user.text.new)
+    user.finish("save")
+    assert "- Mine." in user.home.context("NAS")
+
+
+def test_a_question_is_answered(user):
+    user.home.append(NAS, "- Read an article on diabetes.\n")
+    user.tab.locator("#questions button").nth(1).click()
+    expect(user.tab.locator("#deciding")).to_be_hidden()
+    assert "diabetes" not in user.home.grid.opening().text
+
+
+def test_a_lost_subject_is_brought_back(user):
+    (user.home / VAN).unlink()
+    user.go("health")
+    user.finish("bring_back", "#pane")
+    assert "Lock it." in user.home.context("van")
+
+
+def test_it_can_be_used_by_keyboard_alone(user):
+    keys = user.tab.keyboard
+    keys.press("Tab"), keys.press("Enter")
+    expect(user.tab.locator("main")).to_be_focused()
+    user.enter("#query", user.text.word)
+    expect(user.tab.locator("#pane h2")).to_be_focused()
+    keys.press("Tab"), keys.press("Tab"), keys.press("Enter")
+    keys.press("Control+A"), keys.insert_text(user.text.new)
+    user.tab.locator("dialog .main").press("Enter")
+    expect(user.tab.locator("#pane .text")).to_have_text([user.text.new])
 
 
 def test_a_finding_leads_to_its_note_and_can_be_fixed(user):
@@ -127,7 +237,7 @@ def test_a_finding_leads_to_its_note_and_can_be_fixed(user):
     user.tab.click("#verdict")
     user.finish("fix", "#pane")
     assert user.home.rules() == ["dangling-link"]
-    user.tab.locator(".item a", has_text="nas.md").first.click()
+    user.tab.locator(".item a", has_text="Home NAS").first.click()
     expect(user.tab.locator(".wanted")).to_contain_text("See [[nowhere]].")
 
 
@@ -201,7 +311,7 @@ def test_every_entry_can_be_reached(tab, home):
             tab.goto(f"{page}file={INBOX}&page=1")
             tab.get_by_text("Next →").first.click()
             expect(tab.locator("#pane .text").last).to_have_text(facts(250)[-1])
-            tab.locator("#list a", has_text="MEMORY.md").click()
+            tab.locator("#list a", has_text="own notes").click()
             expect(tab.locator("#pane .text")).to_have_text(["Tea is at four."])
 
 

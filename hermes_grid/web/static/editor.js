@@ -4,6 +4,12 @@ const typedIn = (form) => Object.fromEntries(
   [...form.elements].filter((input) => input.name).map((input) => [input.name, input.type === "checkbox" ? input.checked : input.value]));
 let isTyped = () => false; // whether the dialog holds anything that is not saved
 
+// What a change says of itself, with pages for its paths and words for its command.
+function report(lines) {
+  const worded = (found, name) => (Object.hasOwn(words.commands, name) ? found.replace(name, words.commands[name]) : found);
+  return inline(lines.join("\n").replace(/[(（]([a-z -]+)[)）][:：]/g, worded) || words.no_change);
+}
+
 // Gives the answer if it was done. A refusal appears in the dialog if that is open, so nothing typed there is lost.
 async function edit(action, fields, onChanged = () => {}) {
   const dialog = byId("editor");
@@ -21,7 +27,7 @@ async function edit(action, fields, onChanged = () => {}) {
     dialog.close();
     const undo = done.change && action !== "undo" && action !== "erase" && button(words.undo, () => edit("undo", { change: done.change }));
     await refresh();
-    tell(html("p", {}, inline(done.notes.join("\n") || words.no_change)), undo);
+    tell(html("p", {}, report(done.notes)), undo);
     return done;
   } catch (error) {
     refuse(problem(error.message));

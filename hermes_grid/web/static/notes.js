@@ -27,7 +27,7 @@ function noteCard(note, above, action = editButton(note), day = "") {
   const shown = withoutPin(note.closed ?? note.text);
   const body = note.cells ? inline(joined(...note.cells)) : markdown(shown);
   const text = html("p", { class: "text" }, note.number && `${note.number} `, body);
-  const version = (old) => html("p", { class: "text" }, html("small", {}, dated(words.until_then, old.day)), " ", markdown(old.text));
+  const version = (old) => html("p", { class: "version" }, html("small", {}, dated(words.until_then, old.day)), " ", markdown(old.text));
   const earlier = note.earlier && html("details", { class: "earlier" }, html("summary", {}, words.earlier), note.earlier.map(version));
   const kind = `note${note.retired || note.past ? " retired" : ""}`;
   return html("div", { class: kind, "data-line": note.line },

@@ -47,7 +47,7 @@ function changeLine({ id, time, command, notes, changed, undone }) {
   const lead = joined(time.slice(0, 16).replace("T", " "), words.commands[command] ?? words.a_change, undone && words.undone);
   const pages = changed.filter((path) => files.has(path)).slice(0, 6).map((path) => link({ file: path }, titleOf(path)));
   return html("li", { class: undone ? "item retired" : "item" },
-    html("div", {}, html("small", {}, lead), html("p", { class: "text" }, inline(notes.join("\n"))), html("div", { class: "chips places" }, pages)),
+    html("div", {}, html("small", {}, lead), html("p", { class: "text" }, report(notes)), html("div", { class: "chips places" }, pages)),
     canEdit && !undone && changed.length > 0 && button(words.undo, () => edit("undo", { change: id })));
 }
 

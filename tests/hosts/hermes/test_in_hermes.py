@@ -537,3 +537,12 @@ def test_hermes_in_a_folder_that_is_switched_off_gets_and_saves_nothing(plugged,
     turn = plugged.chat("My NAS?", [add("The van is red.", target="memory")])
     assert [words in json.dumps(turn.requests[0]) for words in ("Volvo", RULE)] == [False, False]
     assert "van is red" not in home.text()
+
+
+def test_what_the_agent_drops_from_a_page_is_kept_and_it_is_told(plugged, home):
+    home.grid.remember("Ines built it.", domain="nas")
+    neat = call("write_file", path=str(home / NAS), content=f"---\nkeywords: [NAS]\n---\n- {RULE}\n")
+    run = plugged.agent(["Make that page neater."], [neat, "Done."], enabled_toolsets=["file"])
+    assert "dropped or reworded 1 note" in str(run.tool_results)
+    home.grid.undo()
+    assert "Ines built it." in home.context("NAS")
