@@ -100,6 +100,16 @@ class Notes:
                 self.entries.append(_with_marks_read(entry) if "<!--" in block.text else entry)
         self.strays = self._revive_strays() if self.retires_by_mark else []
 
+    def bare_headings(self) -> list[Heading]:
+        """A person's own, with nothing under them."""
+        starts = sorted([*(entry.start for entry in self.entries), len(self.lines)])
+        return [
+            heading
+            for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False)
+            if heading.names and not (following and following.level > heading.level)
+            if starts[bisect(starts, heading.line)] >= (following.line if following else len(self.lines))
+        ]
+
     def _revive_strays(self) -> list[Entry]:
         """Lines that a hand or a merge put under Superseded. The heading above them is a retired entry's."""
         starts = [heading.line for heading in self.headings]

@@ -50,6 +50,7 @@ def load_file(
         "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(file, line, *c) for c, line in parsed.checkpoints],
     )
+    db.execute_many("INSERT INTO bare_headings VALUES (?, ?, ?)", [(file, *h) for h in parsed.bare_headings])
     if path == places.INBOX:
         db.set_meta("inbox subjects", "")
     subject = parsed.subject
@@ -102,7 +103,8 @@ def _clear(db: Database, path: str, keeps_entries_of: str = "") -> tuple[int | N
         db.execute("DELETE FROM orders WHERE file = ?", (file,))
     for table in ("subjects", "triggers", "names"):
         db.execute(f"DELETE FROM {table} WHERE file = ? AND NOT by_hand", (file,))
-    db.execute("DELETE FROM checkpoints WHERE file = ?", (file,))
+    for table in ("checkpoints", "bare_headings"):
+        db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
     return file, identity
 
 

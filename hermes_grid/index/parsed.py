@@ -37,6 +37,7 @@ class Parsed:
         self.subject: Subject | None = None
         self.page: Page | None = None
         self.checkpoints: list[tuple[Checkpoint, int]] = []
+        self.bare_headings: list[tuple[int, str]] = []
         self.problem: GridError | None = None
         try:
             if isinstance(data, GridError):
@@ -87,6 +88,7 @@ class Parsed:
         if kind == kinds.PAGE and (awake := without_dreams(self.text)) != self.text:
             notes = Notes(awake)
         self.title, self.entries = notes.title, _retired_on_either_side(notes)
+        self.bare_headings = [(heading.line + 1, heading.names[0]) for heading in notes.bare_headings()]
         for entry in self.entries:
             if entry.section == model.OPEN and not entry.is_superseded and kind == kinds.DOMAIN:
                 found = find_checkpoints(entry.text)

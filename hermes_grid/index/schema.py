@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 # Raise the number with any change to these tables, or to how text is parsed, folded or cut into terms.
-VERSION = f"21 {unicodedata.unidata_version}"
+VERSION = f"22 {unicodedata.unidata_version}"
 
 # Files are checked in groups, since most jobs need only some.
 CORE, PAGES, LINKED, COPIES = "core", "pages", "linked", "copies"
@@ -62,6 +62,7 @@ TABLES = (
         file INT, line INT, date TEXT, label TEXT, done TEXT, next_step TEXT, paths TEXT, is_line INT,
         job TEXT, worktree TEXT, machine TEXT)""",
     "CREATE INDEX checkpoints_by_file ON checkpoints (file)",
+    "CREATE TABLE bare_headings (file INT, line INT, text TEXT, PRIMARY KEY (file, line)) WITHOUT ROWID",
     # A file's terms are in one of these, from when they are first needed.
     f"CREATE VIRTUAL TABLE note_terms {_TERMS}",
     f"CREATE VIRTUAL TABLE other_terms {_TERMS}",

@@ -255,6 +255,12 @@ class View:
         placed = ((files[row[0]], row[1], Checkpoint(*row[2:])) for row in rows if row[0] in files)
         return [(file, line, c) for file, line, c in placed if self._is_open_here(file, line, c)]
 
+    def bare_headings(self) -> list[tuple[File, int, str]]:
+        """File, line and text of each heading with nothing under it."""
+        rows = self._db.execute("SELECT * FROM bare_headings ORDER BY file, line").fetchall()
+        files = self._numbered({row[0] for row in rows})
+        return [(files[number], line, text) for number, line, text in rows if number in files]
+
     def title_of(self, file: File) -> str:
         return "".join(
             entry.text for entry in self._db.entries_numbered([self._id_of(Posting(file, 0))]).values()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect
 from functools import cached_property
 
 from hermes_grid import model, places
@@ -11,8 +10,7 @@ from hermes_grid.edits.note_edits import edits_for, exact_id
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.checkpoint import find_checkpoints
-from hermes_grid.formats.masking import masked_text
-from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.masking import masked, masked_text
 from hermes_grid.index import kinds
 from hermes_grid.index.view import File, View
 from hermes_grid.model import Entry
@@ -32,8 +30,6 @@ from hermes_grid.web.graph import Bridges, Json
 
 PAGE_SIZE = 100
 _MOST_HITS = 100
-_MOST_FILES_READ = 2000
-_HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 _FOLDERS = re.compile(r".*[/\\](?=.)")
 
 
@@ -59,7 +55,7 @@ class NoteCards:
         problem = self._view.problems().get(path)
         first, last = (cards[0]["line"], cards[-1]["line"]) if cards else (0, 0)
         is_first, is_last = not shown.start, not shown.stop or shown.stop >= len(entries)
-        bare = self._bare_headings(path)
+        bare = [heading for heading in self._bare_headings if heading["path"] == path]
         return paging | {
             "notes": cards,
             "bare": [h for h in bare if (is_first or h["line"] > first) and (is_last or h["line"] < last)],
@@ -83,29 +79,19 @@ class NoteCards:
         ranking = Ranking(self._view, Query(words), with_retired=False)
         hits = [pair[:2] for pair in ranking.best(_MOST_HITS + 1) if ranking.fits_by_itself(*pair[:2])]
         wanted = fold(words).split()
-        pages = self._view.files(kinds.DOMAIN, kinds.PAGE)[:_MOST_FILES_READ]
-        holding = (
-            file.path
-            for file in pages
-            if any(_holds(h, wanted) for h in _HEADING.findall(self._text(file.path)))
-        )
         return {
             "notes": [self._card(posting.file, entry) for posting, entry in hits[:_MOST_HITS]],
             "has_more": len(hits) > _MOST_HITS,
-            "bare": [h for path in holding for h in self._bare_headings(path) if _holds(h["text"], wanted)],
+            "bare": [bare for bare in self._bare_headings if _holds(bare["text"], wanted)][:_MOST_HITS],
         }
 
-    def _bare_headings(self, path: str) -> list[Json]:
-        """A person's own, with nothing under them. In a saved page, one might have headed a private note."""
-        if self._is_saved or path in self._view.tree.layout.entry_files:
-            return []
-        notes = Notes(self._text(path))
-        starts = sorted([*(entry.start for entry in notes.entries), len(notes.lines)])
+    @cached_property
+    def _bare_headings(self) -> list[Json]:
+        """In a saved page, one might have headed a private note."""
         return [
-            {"path": path, "line": heading.line + 1, "text": heading.names[0]}
-            for heading, following in zip(notes.headings, [*notes.headings[1:], None], strict=False)
-            if heading.names and not (following and following.level > heading.level)
-            if starts[bisect(starts, heading.line)] >= (following.line if following else len(notes.lines))
+            {"path": file.path, "line": line, "text": masked(text)}
+            for file, line, text in ([] if self._is_saved else self._view.bare_headings())
+            if file.kind not in (kinds.ARCHIVED, kinds.COPY)
         ]
 
     def _text(self, path: str) -> str:
