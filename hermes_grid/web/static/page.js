@@ -39,7 +39,7 @@ async function showView(isNew) {
     if (isOverview) {
       await Promise.all([!data.saved && showTrial(fields.try ?? "", isCurrent), showRecentDemotions()]);
       if (isNew && isCurrent()) settle(byId("main"));
-      if (!data.saved) showNews().catch((error) => show(byId("week"), problem(error.message)));
+      if (!data.saved) soon(showNews).catch((error) => show(byId("week"), problem(error.message)));
       soon(showGraph).catch((error) => (byId("drawing").textContent = error.message));
     } else {
       const content = await VIEWS[fields.view](fields);
