@@ -213,7 +213,7 @@ class Entry(NamedTuple):
 
     def retired(self, day: str = "", successors: tuple[str, ...] = ()) -> "Entry":
         marks = self.marks.of_audience._replace(is_superseded=True, retired_on=day, successors=successors)
-        marks = marks._replace(is_again=self.marks.is_again)
+        marks = marks._replace(is_again=self.marks.is_again, filed_under=self.marks.filed_under)
         if successors and self.marks.kind == SAFETY:  # the new text may have left the limit out
             marks = marks._replace(kind=SAFETY)
         return self._replace(section=SUPERSEDED, marks=marks)

@@ -25,7 +25,7 @@ from hermes_grid.checks.rules import (
 )
 from hermes_grid.checks.survey import Survey
 from hermes_grid.edits.memory import split
-from hermes_grid.edits.page_edits import notice_edits
+from hermes_grid.edits.outside_edits import notice_edits
 from hermes_grid.index.cache import despite_broken_settings, run_job
 from hermes_grid.index.view import View
 from hermes_grid.messages import verbatim

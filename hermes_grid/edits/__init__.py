@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         linking,
         memory,
         moving,
+        outside_edits,
         owners,
         page_edits,
         purge,

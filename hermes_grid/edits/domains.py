@@ -91,7 +91,7 @@ def set_domains(view: View, edits: dict[str, DomainEdit], from_inbox: bool = Fal
                 relabel_checkpoints(view, change, domain.path, domain.slug, keep=(domain.slug, edit.title))
             if domain.path in change.edited():
                 change.note("Updated {path}.", path=domain.path)
-            if edit.shared is not None:
+            if edit.shared is not None or edit.private:
                 _note_readers(change, domain.path)
             if from_inbox or edit.added.get("keywords"):
                 _offer_inbox(view, change, domain.path, from_inbox)
@@ -181,10 +181,12 @@ def _note_readers(change: Change, path: str) -> None:
     number = sum(not entry.marks.is_private for entry in live)
     if domain.is_shared:
         change.note(
-            'Every guest can now read "{title}": {notes}, and any that are saved to it by name.',
+            'Every guest can now read "{title}": {notes}, and any that you save there.',
             title=domain.title,
             notes=Count(number, "note", "notes"),
         )
+    elif domain.is_private:
+        change.note('"{title}" is private, for you alone.', title=domain.title)
     else:
         change.note('"{title}" is not shared.', title=domain.title)
 

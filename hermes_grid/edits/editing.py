@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from hermes_grid import places
 from hermes_grid.edits.blocks import current_domains, write_blocks
 from hermes_grid.edits.hot_file import drop_departed, move_old_marks
+from hermes_grid.edits.outside_edits import record_edits
 from hermes_grid.errors import GridError
 from hermes_grid.formats.erased import Erased
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.outcome import Outcome
+from hermes_grid.store import page_copies
 from hermes_grid.store.own_files import load_text
 from hermes_grid.store.writer import Change, changing
 from hermes_grid.text.decode import plain_newlines
@@ -36,6 +38,9 @@ def editing(view: View, command: str) -> Iterator[Change]:
         drop_departed(change)
         if change.has_new_domain:
             write_blocks(change, current_domains(view, change), only_existing=False)
+        if change.record.is_kept and not view.tree.dry_run:  # our write replaces the copy of what was last seen
+            pages = (path for path in change.edited() if path.startswith(places.DOMAINS))
+            record_edits(view, [path for path in pages if page_copies.differs(view.tree.home, path)])
 
 
 def outcome(change: Change, *advice: Message) -> Outcome:

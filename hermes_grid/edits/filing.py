@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import count
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,9 @@ from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
 from hermes_grid.text.amended import is_amended
 from hermes_grid.text.closed import as_closed
+from hermes_grid.text.fold import fold
 from hermes_grid.text.plain import inert
+from hermes_grid.text.sameness import wording
 from hermes_grid.text.vocabulary import is_everyday_keyword
 from hermes_grid.text.yaml_edit import flow_list
 
@@ -81,6 +83,26 @@ def as_filed(change: Change, entry: Entry) -> Entry:
     if entry.section == model.HISTORY:
         entry = entry._replace(text=as_closed(entry.text))
     return entry.with_marks(domain="", is_again=entry.marks.is_again or bool(is_again))
+
+
+def told_apart(entry: Entry, present: Iterable[Entry]) -> Entry:
+    """Equal words under another topic may be another fact, so its topic becomes a part of it."""
+    topic = entry.marks.filed_under
+    if not (topic and entry.may_have_topic):
+        return entry
+    same = wording(entry.in_full)
+    twins = (old for old in present if old.may_have_topic and wording(old.in_full) == same)
+    topics = {fold(old.marks.filed_under) for old in twins}
+    if not topics or topics & {"", fold(topic)}:
+        return entry
+    return entry._replace(headings=(topic, *entry.headings)).with_marks(filed_under="", is_placed=False)
+
+
+def relink_versions(change: Change, path: str, keys: dict[str, str]) -> None:
+    """Earlier versions follow a note whose key has changed."""
+    versions = (e for e in editable_notes(change, path).entries if keys.keys() & set(e.marks.successors))
+    changes = {e: e.with_marks(successors=tuple(keys.get(k, k) for k in e.marks.successors)) for e in versions}
+    rewrite(change, path, changes)
 
 
 def _name_of_new_domain(change: Change, path: str, entries: list[Entry]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid import model, places
 from hermes_grid.edits.choose import find_note
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import file_one, take_out
+from hermes_grid.edits.filing import editable_notes, file_one, take_out, told_apart
 from hermes_grid.edits.hot_file import take_out_hot
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.repositories import home_of_repository, repository_at
@@ -30,10 +30,12 @@ def move(view: View, words: str, domain: str, folder: str) -> Outcome:
     return outcome(change)
 
 
-def move_entry(view: View, change: Change, source: str, entry: Entry, path: str) -> Entry:
+def move_entry(
+    view: View, change: Change, source: str, entry: Entry, path: str, *, is_unpinned: bool = False
+) -> Entry:
     """It stays as private as it was. Gives it as it now stands."""
     if is_hot := source in view.tree.layout.entry_files:
-        moved = take_out_hot(change, source, [entry])[0].under(model.DEMOTED)
+        moved = take_out_hot(change, source, [entry])[0].under(model.HISTORY if is_unpinned else model.DEMOTED)
         moved = moved._replace(text=without_pin(moved.text))
     else:
         take_out(change, source, [entry])
@@ -43,7 +45,7 @@ def move_entry(view: View, change: Change, source: str, entry: Entry, path: str)
         moved = moved.marked("private")
     if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
         moved = moved.marked(without=["unshared"])
-    moved = moved.marked("moved")
+    moved = told_apart(moved.marked("moved"), editable_notes(change, path).entries)
     file_one(change, path, moved)
-    change.note("Moved to {path}: {entry}", path=path, entry=preview(masked_text(entry)))
+    change.note("Moved to {path}: {entry}", path=path, entry=preview(without_pin(masked_text(entry))))
     return moved

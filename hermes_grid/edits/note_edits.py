@@ -11,7 +11,7 @@ from hermes_grid import model, places
 from hermes_grid.edits.choose import Found
 from hermes_grid.edits.demote import add_with_room
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import file_one, rewrite, take_out
+from hermes_grid.edits.filing import file_one, relink_versions, rewrite, take_out
 from hermes_grid.edits.hot_file import HotFile, hot_file_at
 from hermes_grid.edits.hot_saving import acceptable_entry
 from hermes_grid.edits.memory import pin_part
@@ -21,7 +21,7 @@ from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.revise import not_ours_to_edit, revise
 from hermes_grid.edits.successor import Revision
 from hermes_grid.edits.sync import sync_blocks
-from hermes_grid.edits.verdicts import as_kind, save_verdict
+from hermes_grid.edits.verdicts import as_kind, close_notes, save_verdict
 from hermes_grid.errors import GridError
 from hermes_grid.formats import hot
 from hermes_grid.formats.marks import clean_cues, read_stated
@@ -34,8 +34,10 @@ from hermes_grid.messages import Message
 from hermes_grid.model import PINS, Entry, Placed, without_pin
 from hermes_grid.outcome import RETIRED, Outcome
 from hermes_grid.recall.destination import Destinations, is_private_entry
+from hermes_grid.recall.versions import Versions, versions_before
 from hermes_grid.store.tree import Tree
 from hermes_grid.store.writer import Change
+from hermes_grid.text.fold import fold
 from hermes_grid.text.plain import preview
 from hermes_grid.text.terms import units
 
@@ -118,7 +120,13 @@ def save(view: View, seen: Seen, wanted: Wanted) -> Outcome:
         if path in hot_files:
             entry = hot_file_at(change, path).leaving(entry)
         if path != places.SOUL:
+            was_private = entry.marks.is_private
+            if wanted.is_private and not was_private:
+                close_notes(view, change, versions_before(view, entry))
             path, entry = _placed(view, change, path, entry, wanted, was_pinned=is_pinned)
+            if entry.marks.is_private and not was_private:  # it has left a private domain
+                wanted = wanted._replace(is_private=True)
+                change.note("It stays private.")
             entry = _marked(change, path, entry, wanted)
         if without_pin(text) != without_pin(entry.text):
             entry = _corrected(view, change, path, entry, without_pin(text))
@@ -135,10 +143,14 @@ def save(view: View, seen: Seen, wanted: Wanted) -> Outcome:
 def _placed(view: View, change: Change, path: str, entry: Entry, wanted: Wanted, *, was_pinned: bool) -> Placed:
     """A hot note that is made private or unpinned goes back to its domain."""
     target = named_domain(view, places.slug_of(wanted.path)) if wanted.path not in ("", path) else path
-    is_unpinned = was_pinned and not wanted.is_pinned and entry.marks.domain
+    is_unpinned = was_pinned and not wanted.is_pinned and bool(entry.marks.domain)
     if target == path and path in view.tree.layout.entry_files and (wanted.is_private or is_unpinned):
         target = Destinations(view).of(entry.with_marks(is_private=wanted.is_private))[0]
-    return (path, entry) if target == path else (target, move_entry(view, change, path, entry, target))
+    if target == path:
+        return path, entry
+    if is_unpinned:
+        change.note("It is no longer pinned.")
+    return target, move_entry(view, change, path, entry, target, is_unpinned=is_unpinned)
 
 
 def _marked(change: Change, path: str, entry: Entry, wanted: Wanted) -> Entry:
@@ -164,7 +176,15 @@ def _corrected(view: View, change: Change, path: str, entry: Entry, text: str) -
     if path in (*view.tree.layout.entry_files, places.SOUL):
         text = always_sendable(view.tree, text)
     placed = revise(view, change, Found.at(view, path, entry), Revision(RETIRED, Entry(text), keeps_place=True))
-    return placed[1] if placed else entry
+    new = placed[1] if placed else entry
+    _say_plainly(change, Message("Saved: {new}\nBefore: {old}", new=_quoted(new), old=_quoted(entry)))
+    return new
+
+
+def _say_plainly(change: Change, message: Message) -> None:
+    """In place of the report that names the note by its id, which a person at the page has no use for."""
+    report = change.revised[-1].message.template
+    change.messages = [message if each.template == report else each for each in change.messages]
 
 
 def always_sendable(tree: Tree, text: str) -> str:
@@ -179,8 +199,11 @@ def bring_back(view: View, seen: Seen) -> Outcome:
             raise GridError("This note is in use already.")
         section = model.SECTION_OF_KIND.get(entry.marks.kind, model.HISTORY)
         take_out(change, seen.path, [entry])
-        file_one(change, seen.path, entry._replace(section=section, marks=entry.marks.of_audience))
+        marks = entry.marks.of_audience._replace(filed_under=entry.marks.filed_under)
+        file_one(change, seen.path, entry._replace(section=section, marks=marks))
         change.note("Brought back: {entry}", entry=_quoted(entry))
+        for _, newer in Versions(view).current(entry.with_marks(is_settled=False)):
+            change.note("The note that replaced it is in use too: {entry}", entry=_quoted(newer))
     return outcome(change)
 
 
@@ -199,6 +222,7 @@ def _name_of(view: View, seen: Seen) -> str:
 def forget(view: View, seen: Seen) -> Outcome:
     with _edit_of(view, seen, "forget") as (change, entry):
         revise(view, change, Found.at(view, seen.path, entry), Revision(RETIRED))
+        _say_plainly(change, Message("Forgotten: {entry}", entry=_quoted(entry)))
     return outcome(change)
 
 
@@ -228,10 +252,13 @@ def _quoted(entry: Entry) -> str:
 
 def _bring_back_pinned(view: View, change: Change, path: str, entry: Entry) -> None:
     if is_private_entry(view, path, entry):
-        raise GridError("This note is private, and group chats receive MEMORY.md. Mark it as a rule instead.")
+        raise GridError("A pinned note reaches group chats, and this one is private. Make it a rule instead.")
     file = HotFile(change, user=entry.is_from_user_file)
-    text = always_sendable(view.tree, f"{PINS[0]} {without_pin(hot.under_topic(entry))}")
+    text, topic = without_pin(hot.under_topic(entry)), entry.marks.filed_under
+    # A hot file has no headings, and the topic may be all that says whom the note is about.
+    text = always_sendable(view.tree, f"{PINS[0]} {text if fold(topic) in fold(text) else f'{topic}: {text}'}")
     take_out(change, path, [entry])
+    relink_versions(change, path, {entry.key: Entry(text).key})
     home = places.slug_of(path) if path.startswith(places.DOMAINS) else ""
     if not add_with_room(view, file, text, entry.with_marks(domain=home)):
         raise GridError(

@@ -21,12 +21,14 @@ from hermes_grid.edits.editing import checked_text, editing, outcome
 from hermes_grid.edits.filing import by_file, editable_notes, rewrite, take_out
 from hermes_grid.edits.forget import NOT_EDITED
 from hermes_grid.edits.hot_file import kept_marks, save_marks, take_out_hot
+from hermes_grid.edits.outside_edits import lost_domains, notice_edits, record_loss
 from hermes_grid.edits.overwritten import all_expected
 from hermes_grid.edits.revise import not_ours_to_edit
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.errors import GridError
 from hermes_grid.formats.erased import Erased
 from hermes_grid.formats.masking import glimpse
+from hermes_grid.formats.notes import Notes
 from hermes_grid.guess.restating import is_echo, restates, statements_of
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
@@ -49,6 +51,7 @@ _ENOUGH = 100  # characters to know a text by; the index quotes only the start o
 
 def to_be_purged(view: View, words: str) -> list[str]:
     """Lines for someone who is asked to agree."""
+    notice_edits(view)
     lead = view.tree.say("This erases every undo record that holds the words, and these notes:")
     listed = list(map(_described, _doomed(view, checked_text(words))))
     return [lead, *(listed or [view.tree.say("  none")])]
@@ -56,6 +59,7 @@ def to_be_purged(view: View, words: str) -> list[str]:
 
 def purge(view: View, words: str) -> Outcome:
     tree, words = view.tree, checked_text(words)
+    notice_edits(view)  # so that the history has all that our copies of the pages had
     with editing(view, "forget --purge") as change:
         doomed = _doomed(view, words)
         traces = Traces(tree, words, [entry for _, entry in doomed])
@@ -79,6 +83,8 @@ def purge(view: View, words: str) -> Outcome:
         left = traces.in_files(view.for_owner().listed_paths() + linked, change.edited())
         if not tree.dry_run:
             tree.layout.pass_over_messages(traces.are_in_message)
+            for lost in [record for record in lost_domains(view) if record.id in dropped]:
+                traces.keep_the_rest_of(lost.id)
             for number in dropped:
                 history.drop_record(tree.home, number)
     if not tree.dry_run:
@@ -198,6 +204,16 @@ class Traces:
             if self._are_in_record(record) if record else self._entries:
                 holding.append(number)
         return holding
+
+    def keep_the_rest_of(self, number: int) -> None:
+        """The record of a missing page may be the only copy of its other notes."""
+        record = history.read_record(self._tree.home, number, with_files=True)
+        for step in record.steps if record else []:
+            notes = Notes(Decoded(step.before or b"").text)
+            rest = notes.without([entry for entry in notes.entries if self.are_in(entry.in_full)])
+            rest = "\n".join(line for line in rest.split("\n") if not self.are_in(line))
+            if Notes(rest).entries and not self.are_in(rest):
+                record_loss(self._tree, step.path, rest.encode(), None)
 
     def in_files(self, paths: list[str], edited: dict[str, str | None]) -> list[str]:
         """Each file and line that still has the words. Hermes' backups of the hot files are looked at too."""

@@ -2,27 +2,42 @@
 
 from __future__ import annotations
 
+import re
+
 from hermes_grid import model, places
 from hermes_grid.edits.domains import apply_edit, create_domain
 from hermes_grid.edits.editing import editing, outcome
-from hermes_grid.edits.filing import Filing, editable_notes, file_one, older_pages_of, take_out
+from hermes_grid.edits.filing import (
+    Filing,
+    editable_notes,
+    file_one,
+    older_pages_of,
+    relink_versions,
+    rewrite,
+    told_apart,
+)
 from hermes_grid.edits.hot_file import kept_marks, save_marks
 from hermes_grid.edits.relocate import mend_references, movable, relabel_checkpoints
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.tidy_task import LONG_PAGE, declined_ids
-from hermes_grid.errors import GridError
+from hermes_grid.errors import GridError, about
 from hermes_grid.formats.headers import HEADER_LISTS
 from hermes_grid.formats.manifest import DomainEdit
-from hermes_grid.formats.merging import with_users_sections
-from hermes_grid.formats.notes import Notes
+from hermes_grid.formats.marks import clean_topic
+from hermes_grid.formats.notes import Notes, is_topic
+from hermes_grid.formats.sections import entries_within, has_more_than_notes, own_spans, topic_spans, with_spans
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count
 from hermes_grid.model import Entry, Subject
 from hermes_grid.outcome import Outcome
 from hermes_grid.store.writer import Change
+from hermes_grid.text.diff import cut_lines
 from hermes_grid.text.fold import fold
-from hermes_grid.text.front_matter import body_line
+from hermes_grid.text.front_matter import read_fields
 from hermes_grid.text.vocabulary import is_everyday_keyword
+
+_OUR_FIELDS = ("title", "priority", "private", "shared", *HEADER_LISTS)
+_HEADER_COMMENT = re.compile(r"---\n(?:(?!---).*\n)*? *#")
 
 
 def split(
@@ -37,13 +52,13 @@ def split(
 ) -> Outcome:
     with editing(view, "domain split") as change:
         domain = _regroupable(view, change, name, is_planned)
-        entries, wanted = editable_notes(change, domain.path).entries, set(map(fold, sections))
-        moving = [
-            entry for entry in entries if entry.marks.filed_under and fold(entry.marks.filed_under) in wanted
-        ]
-        if not wanted or wanted != {fold(entry.marks.filed_under) for entry in moving}:
-            topics = list(dict.fromkeys(filter(None, (entry.marks.filed_under for entry in entries))))
-            raise GridError("name some of the topics of {slug}: {topics}", slug=domain.slug, topics=topics)
+        notes, wanted = editable_notes(change, domain.path), set(map(fold, sections))
+        topics = topic_spans(notes)
+        if not wanted or not wanted <= {fold(topic) for topic, _ in topics}:
+            names = list(dict.fromkeys(topic for topic, _ in topics)) or ["–"]
+            raise GridError("name some of the topics of {slug}: {topics}", slug=domain.slug, topics=names)
+        spans = [span for topic, span in topics if fold(topic) in wanted]
+        entries, moving = notes.entries, entries_within(notes, spans)
         if is_planned:
             _require_worth_splitting(entries, moving)
             keywords = [word for word in keywords if not is_everyday_keyword(word)]
@@ -51,7 +66,9 @@ def split(
             title or slug, domain.is_private, added={"keywords": keywords}, shared=domain.is_shared
         )
         path = create_domain(view, change, slug, edit)
-        _move(change, domain.path, path, moving)
+        change.write(path, with_spans(editable_notes(change, path), notes, spans))
+        change.write(domain.path, cut_lines(notes.text, spans))
+        rewrite(change, path, {entry: entry.marked("moved") for entry in editable_notes(change, path).entries})
         handed_over = [word for word in domain.own["keywords"] if fold(word) in map(fold, keywords)]
         if handed_over != domain.own["keywords"]:
             apply_edit(change, domain, DomainEdit(removed={"keywords": handed_over}))
@@ -69,6 +86,8 @@ def _require_worth_splitting(entries: list[Entry], moving: list[Entry]) -> None:
     live = [entry for entry in entries if not entry.is_superseded]
     if len(live) <= LONG_PAGE or len(moving) == sum(bool(entry.marks.filed_under) for entry in live):
         raise GridError("only a long page is split, and some of its topics must stay.")
+    if not all(entry.marks.filed_under for entry in moving):
+        raise GridError("only the owner moves notes that were written by hand.")
     if any(map(_is_own_rule, live)):
         raise GridError("its rules would no longer come with the notes that leave.")
 
@@ -87,14 +106,14 @@ def join(view: View, name: str, into: str, *, is_planned: bool = False) -> Outco
         by_hand = [entry for entry in notes.entries if entry.section == model.OTHER]
         if is_planned and (by_hand or any(map(_is_own_rule, notes.entries + view.entries_of(target.path)))):
             raise GridError("only the owner joins a page that has rules, or notes written by hand.")
-        if _has_more_than_notes(notes) or older_pages_of(view.tree.home, source.path):
-            raise GridError("it has comments or older pages, which would be lost. Move those first.").at(
-                source.path
-            )
+        if older_pages_of(view.tree.home, source.path):
+            raise _would_be_lost(source)
+        if unknown := [field for field in read_fields(notes.text) if field not in _OUR_FIELDS]:
+            raise GridError(
+                "its header has fields that would be lost: {names}. Move those first.", names=unknown
+            ).at(source.path)
         relabel_checkpoints(view, change, source.path, target.slug, keep=())
-        ours = [e for e in editable_notes(change, source.path).entries if e.section != model.OTHER]
-        _move(change, source.path, target.path, ours)
-        change.write(target.path, with_users_sections(editable_notes(change, target.path), notes, by_hand).text)
+        _move_all(change, source, target.path)
         apply_edit(change, target, DomainEdit(added={field: source.all(field) for field in HEADER_LISTS}))
         view.refresh_pages()
         mend_references(view, change, source, target.slug)
@@ -118,18 +137,31 @@ def _readers(domain: Subject) -> tuple[bool, bool]:
     return domain.is_private, domain.is_shared
 
 
-def _has_more_than_notes(notes: Notes) -> bool:
-    rest = Notes(notes.without(notes.entries)).text
-    lines = rest.split("\n")[body_line(rest) :]
-    return any(any(map(str.isalnum, line)) and not line.startswith(("#", "|", "<!-- grid:")) for line in lines)
+def _would_be_lost(source: Subject) -> GridError:
+    return GridError("it has comments or older pages, which would be lost. Move those first.").at(source.path)
 
 
-def _move(change: Change, source: str, path: str, entries: list[Entry]) -> None:
-    take_out(change, source, entries)
-    filing = Filing(change)
-    for entry in entries:
-        filing.add(path, entry if entry.section == model.LINKS else entry.marked("moved"))
+def _move_all(change: Change, source: Subject, path: str) -> None:
+    """Notes go to their sections and topics. What a person wrote stays together, under its page's title."""
+    notes, present = editable_notes(change, source.path), editable_notes(change, path).entries
+    by_hand = {entry for entry in entries_within(notes, own_spans(notes)) if entry.section == model.OTHER}
+    ours = [entry for entry in notes.entries if entry not in by_hand]
+    if has_more_than_notes(notes, own_spans(notes)) or _HEADER_COMMENT.match(notes.text):
+        raise _would_be_lost(source)
+    filing, keys = Filing(change), {}
+    for entry in ours:
+        new = told_apart(entry.under(model.HISTORY) if entry.section == model.OTHER else entry, present)
+        filing.add(path, new if entry.section == model.LINKS else new.marked("moved"))
+        keys[entry.key] = new.key
     filing.save()
+    rest = Notes(notes.without(ours))
+    spans = own_spans(rest)
+    if any(rest.lines[number].strip() for span in spans for number in range(*span)):
+        title = next(filter(is_topic, map(clean_topic, [notes.title, source.title, f"{source.slug}.md"])))
+        with about(source.path):
+            change.write(path, with_spans(editable_notes(change, path), rest, spans, under=title))
+        keys |= {entry.key: entry._replace(headings=(title, *entry.headings)).key for entry in by_hand}
+    relink_versions(change, path, {old: new for old, new in keys.items() if old != new})
 
 
 def _rebind_hot_entries(view: View, change: Change, source: Subject, target: Subject) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid import model, places
 from hermes_grid.edits.choose import Found, find_note
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import editable_notes, file_one, note_filed, rewrite
+from hermes_grid.edits.filing import editable_notes, file_one, note_filed, rewrite, told_apart
 from hermes_grid.edits.hot_file import hot_file_at
 from hermes_grid.edits.hot_saving import restate
 from hermes_grid.edits.repositories import home_of_repository
@@ -108,8 +108,9 @@ def _for_guests_too(view: View, change: Change, file: File, entry: Entry) -> Ent
 def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> bool:
     """File an entry. False if it is there already, and then it only gains the marks."""
     chosen, entry = (path, entry) if path else Destinations(view).of(entry)
-    same = wording(entry.in_full)
     live = _possible_twins(view, change, chosen, entry)
+    entry = told_apart(entry, live)
+    same = wording(entry.in_full)
     # A fact may be promoted to a rule or a lesson.
     known = [
         (chosen, old)
@@ -117,7 +118,7 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
         if wording(old.in_full) == same and entry.section in (old.section, model.HISTORY)
     ]
     if not known and not path and entry.section == model.HISTORY:
-        known = _known_elsewhere(view, entry)
+        known = [pair for pair in _known_elsewhere(view, entry) if told_apart(entry, pair[1:]) == entry]
     if known:
         add_marks(change, *known[0], entry.marks)
         return False
@@ -208,7 +209,10 @@ def _warn(change: Change, entry: Entry) -> None:
             id=entry.id,
         )
     if holds_credential(entry.text):
-        change.note("This looks like a password or key. Those belong in secrets/; `forget --purge` erases it.")
+        change.note(
+            "This looks like a password or key, so erase it. Those belong in secrets/; `hermes-grid forget "
+            "--purge` erases it."
+        )
 
 
 def _advice_on_a_list(view: View, text: str) -> list[Message]:

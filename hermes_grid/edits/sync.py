@@ -22,7 +22,7 @@ from hermes_grid.store.writer import Change
 def sync(view: View) -> Outcome:
     with editing(view, "sync") as change:
         for path in sync_blocks(view, change):
-            change.note("Updated the generated block in {path}.", path=path)
+            change.note("Updated the list of subjects in {path}.", path=path)
         for path, error in view.problems().items():
             if path.startswith(places.DOMAINS):
                 note_skipped(change, error.at(path))

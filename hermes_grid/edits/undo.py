@@ -40,6 +40,10 @@ _NO_NOTES = (places.HOT_MARKS, places.INDEX, places.SOUL, places.SETTINGS)
 _MAKE_DOMAINS = ("init", "domain add", "domain split", "import")
 
 
+class EditedSinceError(GridError):
+    """Undoing the change would discard a later edit."""
+
+
 @dataclass(frozen=True)
 class LoggedChange:
     id: int
@@ -92,7 +96,7 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
                 is_exact = False
                 continue
             archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
-            raise GridError(
+            raise EditedSinceError(
                 "it was edited after change {id}, and undoing would discard that edit. Undo the later "
                 "changes first, or copy what you need from {archive}.",
                 id=record.id,
@@ -100,7 +104,10 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
             ).at(tree.absolute(step.path)) from None
     files = ", ".join(step.moved_from or step.path for step in record.steps)
     _keep_what_came_back(view, change)
-    change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
+    if record.command == history.LOST_FILE:
+        change.note("{path} is back.", path=files)
+    else:
+        change.note("Undid change {id} ({name}): {files}", id=record.id, name=record.command, files=files)
     _name_the_notes(change, record)
     if not is_exact or record.command == history.LOST_FILE:
         sync_blocks(view, change, only_existing=True)

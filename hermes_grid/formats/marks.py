@@ -109,8 +109,10 @@ def clean_cues(given: list[str]) -> tuple[str, ...]:
 
 def clean_topic(given: str) -> str:
     """Words that can stand in a heading and in a mark."""
-    words = " ".join(re.sub(r"[<>;；#*\[\]·%`]|--+", " ", given).split()).lstrip(" :：-—")
-    return words.lstrip("(（ ")[:_LONGEST_NAME].strip(" :：-—")
+    words = " ".join(re.sub(r"[<>;；*\[\]·%`]|--+|(?<!\w)#+", " ", given).split()).lstrip(" :：-—")
+    if words.startswith(("(", "（")):  # it would read as a list of earlier headings
+        words = " ".join(re.sub("[()（）]", " ", words).split())
+    return words[:_LONGEST_NAME].strip(" :：-—")
 
 
 def _valued(marks: Marks, written: str) -> dict[str, str]:

@@ -161,7 +161,7 @@ def merge_notes(sides: Sides, moved: Moved, language: str) -> Merged:
     marked = {a: a._replace(marks=both) for a, b in twins if (both := a.marks.joined(b.marks)) != a.marks}
     merged = Notes(ours.with_rewritten(marked))
     merged = Notes(merged.without([entry for entry in merged.entries if _key(entry) in unwanted]))
-    merged = with_users_sections(merged, theirs, [e for e in added if _section(e) == model.OTHER])
+    merged = _with_users_sections(merged, theirs, [e for e in added if _section(e) == model.OTHER])
     for section in model.HEADINGS:
         if entries := [entry.under(section) for entry in added if _section(entry) == section]:
             merged = Notes(merged.with_added(entries, language))
@@ -266,7 +266,7 @@ def _require_same_frame(ours: Notes, theirs: Notes) -> None:
         raise GridError('only one side has "{words}", which is no note. Choose whether it stays.', words=words)
 
 
-def with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:
+def _with_users_sections(notes: Notes, theirs: Notes, entries: list[Entry]) -> Notes:
     """Each goes, as it was typed, after the last entry under the same headings, or with them to the end."""
     groups: dict[tuple[str, tuple[str, ...]], list[Entry]] = {}
     for entry in entries:

@@ -178,23 +178,23 @@ class Notes:
         """The text with these entries, all of one section. Each stands under its topic, or else its date."""
         by_topic: dict[str, list[Entry]] = {}
         for entry in map(_as_placed, entries):
-            by_topic.setdefault(entry.marks.filed_under.casefold(), []).append(entry)
+            by_topic.setdefault(_heading_above(entry).casefold(), []).append(entry)
         text = self.text
         for own in by_topic.values():
             text = (self if text is self.text else Notes(text))._with_added(own, language)
         return text
 
     def _with_added(self, entries: list[Entry], language: str) -> str:
-        section, topic = entries[0].section, entries[0].marks.filed_under
+        section, topic = entries[0].section, _heading_above(entries[0])
         place = model.OTHER if topic else model.HISTORY if section == model.DEMOTED else section
-        notes = self._with_section(place, topic or model.heading_of(place, language))
+        notes = self.with_section(place, topic or model.heading_of(place, language))
         if section == model.SUPERSEDED:
             notes, entries = notes.by_mark(language), [entry.marked("superseded") for entry in entries]
-        opening = notes._opening(place, topic)
+        opening = notes.opening(place, topic)
         if opening is None:
             raise _unreadable_addition()
         groups: dict[_Group, list[str]] = {}
-        entries = [entry.with_marks(filed_under="".join(opening.names)) for entry in entries]
+        entries = [entry.with_marks(filed_under=opening.names[0]) for entry in entries] if topic else entries
         for entry in entries:
             group, line = _as_line(entry, place)
             groups.setdefault(group, []).append(line)
@@ -232,7 +232,7 @@ class Notes:
         changes = {old: _in_the_place_of(old, new) for old, new in changes.items()}
         for old in sorted(changes, key=lambda entry: entry.start, reverse=True):
             new, typed = changes[old], self.lines[old.start : old.end]
-            text = with_marks(new.text, new.marks._replace(filed_under=""), *_said_in(typed))
+            text = with_marks(new.text, _in_comment(new), *_said_in(typed))
             marker = markdown.item_marker(self.lines[old.start])
             stays_a_row = old.text.startswith("|") and text.startswith("|") and "\n" not in text
             if marker:
@@ -252,7 +252,7 @@ class Notes:
         stop = next((other.start for other in self._labels if other.start > label.start), len(self.lines))
         return list(takewhile(lambda entry: entry.start < stop and label.text in entry.headings, below))
 
-    def _opening(self, section: str, topic: str = "") -> Heading | None:
+    def opening(self, section: str, topic: str = "") -> Heading | None:
         """One that stands under a heading of the user's would give that heading to whatever we add."""
         if section != model.OTHER:
             return next((h for h in self.headings if h.opens == section and h.group == _Group()), None)
@@ -267,9 +267,9 @@ class Notes:
             return bool(heading.own_date) or (is_bracketed and not heading.opens)
         return bool(heading.own_date) and not heading.names
 
-    def _with_section(self, section: str, name: str) -> Notes:
+    def with_section(self, section: str, name: str) -> Notes:
         """A new one goes before the first of ours that belongs after it. Nothing else moves."""
-        if self._opening(section, name):
+        if self.opening(section, name):
             return self
         outer = [h for h in self.headings if h.level < 3 and (h.group == _Group() or h.section == model.OTHER)]
         later = (h.line for h in outer if _RANKS[h.section] > _RANKS[section] and len(h.group.headings) < 2)
@@ -331,6 +331,8 @@ def is_topic(name: str) -> bool:
 def _with_marks_read(entry: Entry) -> Entry:
     is_under_heading = entry.section == model.OTHER and entry.headings
     entry = read_marks(entry)
+    if entry.marks.is_superseded and not entry.marks.is_placed:
+        return entry
     if not (is_under_heading and entry.marks.is_placed):
         return entry.with_marks(filed_under="") if entry.marks.filed_under else entry
     section = model.HISTORY if entry.section == model.OTHER else entry.section
@@ -339,8 +341,17 @@ def _with_marks_read(entry: Entry) -> Entry:
     )
 
 
+def _heading_above(entry: Entry) -> str:
+    """A retired note has its topic in its comment instead, so that it can be brought back to it."""
+    return "" if entry.section == model.SUPERSEDED else entry.marks.filed_under
+
+
+def _in_comment(entry: Entry) -> model.Marks:
+    return entry.marks._replace(filed_under="") if _heading_above(entry) else entry.marks
+
+
 def _as_placed(entry: Entry) -> Entry:
-    if not entry.marks.filed_under:
+    if not _heading_above(entry):
         return entry
     if entry.may_have_topic and is_topic(entry.marks.filed_under):
         return entry.with_marks(is_placed=True)
@@ -372,12 +383,11 @@ def _origin(entry: Entry, *, is_user_file_said: bool) -> list[str]:
 
 def _as_line(entry: Entry, place: str) -> tuple[_Group, str]:
     """What its subheading is to say, and its bullet, which says the rest."""
-    is_dated = not (place in _UNDATED_SECTIONS or entry.marks.filed_under)
+    is_dated = not (place in _UNDATED_SECTIONS or _heading_above(entry))
     is_user_file_said = place == model.SUPERSEDED and entry.is_from_user_file
     group = _Group(entry.date if is_dated else "", tuple(map(inert, entry.headings)), is_user_file_said)
     origin = _origin(entry, is_user_file_said=is_user_file_said)
-    marks = entry.marks._replace(filed_under="")
-    return group, bullet(with_marks(entry.text, marks, "" if is_dated else entry.date, origin))
+    return group, bullet(with_marks(entry.text, _in_comment(entry), "" if is_dated else entry.date, origin))
 
 
 def written_out(entries: list[Entry], language: str) -> str:
@@ -385,7 +395,7 @@ def written_out(entries: list[Entry], language: str) -> str:
     placed = []
     for entry in map(_as_placed, entries):
         place = model.HISTORY if entry.section == model.DEMOTED else entry.section
-        placed.append((entry.marks.filed_under or model.heading_of(place, language), *_as_line(entry, place)))
+        placed.append((_heading_above(entry) or model.heading_of(place, language), *_as_line(entry, place)))
     placed.sort(key=lambda each: each[:2] != ("", _Group()))
     lines, above = [], ""
     for (section, group), run in groupby(placed, lambda each: each[:2]):

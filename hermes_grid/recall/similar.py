@@ -90,10 +90,14 @@ def may_replace(tree: Tree, older: list[tuple[str, Entry]]) -> list[Message]:
     if not older:
         return []
     if tree.is_for_agent:
-        how = Message("save again with `replaces` set to the outdated words")
+        lead = Message(
+            "If this makes one of these older notes wrong, save again with `replaces` set to the outdated words"
+        )
     else:
-        how = Message('run: {command[remember]} "the new fact" --replaces "the outdated words"')
-    lead = Message("If this makes one of these older notes wrong, {how}", how=how)
+        lead = Message(
+            "If this makes one of these older notes wrong, correct it. "
+            'Run: {command[remember]} "the new fact" --replaces "the outdated words"'
+        )
     return [lead, *(verbatim(note_line(tree, path, entry)) for path, entry in older)]
 
 

@@ -9,6 +9,7 @@ from hermes_grid import places
 from hermes_grid.checks.run import fix_rule
 from hermes_grid.edits import domains, note_edits, owners
 from hermes_grid.edits.note_edits import ChangedError, Seen, Wanted
+from hermes_grid.edits.undo import EditedSinceError
 from hermes_grid.errors import GridError
 from hermes_grid.formats.marks import clean_cues
 from hermes_grid.formats.masking import masked_text
@@ -30,6 +31,10 @@ def apply_edit(grid: Grid, asked: dict[str, Any]) -> Json:
     except ChangedError as error:
         now = {"id": note_edits.exact_id(error.now), "text": masked_text(error.now), "line": error.now.line}
         return {"refusal": grid.voice.say(error.reason), "now": now}
+    except EditedSinceError:
+        raise GridError(
+            "Later changes build on this one. Undo those first, or edit the note instead."
+        ) from None
     notes = list(filter(None, map(without_commands, outcome.notes)))
     made = (path for path in outcome.changed if asked.get("action") == "add-subject")
     paths = [places.as_shown(grid.home, path).replace("\\", "/") for path in made]

@@ -56,10 +56,11 @@ class NoteCards:
         first, last = (cards[0]["line"], cards[-1]["line"]) if cards else (0, 0)
         is_first, is_last = not shown.start, not shown.stop or shown.stop >= len(entries)
         bare = [heading for heading in self._bare_headings if heading["path"] == path]
+        topics = (entry.marks.filed_under for entry in entries if entry.may_have_topic)
         return paging | {
             "notes": cards,
             "bare": [h for h in bare if (is_first or h["line"] > first) and (is_last or h["line"] < last)],
-            "topics": list(dict.fromkeys(filter(None, (entry.marks.filed_under for entry in entries)))),
+            "topics": list(dict.fromkeys(filter(None, topics))),
             "problem": problem and self._view.tree.say(problem.reason),
         }
 

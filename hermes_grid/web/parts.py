@@ -144,13 +144,14 @@ def _described(view: View, cards: NoteCards, finding: Finding) -> Json:
     has_fix &= finding.rule not in _MAY_NEED_A_CHOICE or "check --fix" in finding.message
     notes = list(filter(None, (cards.at(*spot) for spot in spots)))
     undo = re.search(r"hermes-grid undo (\d+)", finding.message) if finding.rule in _UNDONE else None
+    has_button = has_fix or notes or undo or finding.rule == "empty-domain"
     return {
         "rule": finding.rule,
         "severity": finding.severity,
         "path": path,
         "line": finding.line,
         "title": title_of(view, path),
-        "message": without_commands(finding.message) if has_fix or notes or undo else finding.message,
+        "message": without_commands(finding.message) if has_button else finding.message,
         "notes": notes,
         "has_fix": has_fix,
         "undo": undo and int(undo[1]),

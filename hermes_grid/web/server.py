@@ -11,7 +11,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from hermes_grid.edits.page_edits import notice_edits
+from hermes_grid.edits.outside_edits import notice_edits
 from hermes_grid.errors import GridError
 from hermes_grid.grid import Grid
 from hermes_grid.index.cache import despite_broken_settings

@@ -168,6 +168,57 @@ def test_joining_keeps_notes_keywords_and_links_and_can_be_undone(home):
     assert home.files() == before
 
 
+BY_HAND = "Parked at the yard.\n\n### Seats\n<!--\n# ask Fred\n-->\n- Forty.\n\n### Sell before March\n"
+
+
+@pytest.mark.parametrize("ending", ["", "\n## Superseded\n- Old.\n", "\n# Superseded\n- Old.\n"])
+def test_joining_keeps_what_a_person_wrote_as_it_was_under_its_title(home, ending):
+    home.write(VAN, f"---\nkeywords: [van]\n---\n# Van\n{BY_HAND}")
+    home.append(NAS, ending)
+    home.grid.join_domains("van", "nas")
+    assert f"\n## Van\n\n{BY_HAND}" in home.read(NAS)
+    assert [hit.superseded for hit in home.grid.search("Forty", all=True)] == [False]
+
+
+@pytest.mark.parametrize(
+    "text", ["---\nvin: WV1\n---\n", "---\n# ask Fred\ntitle: Van\n---\n", "## History\n<!-- ask Fred -->\n"]
+)
+def test_a_join_that_would_lose_something_is_refused(home, text):
+    home.write(VAN, f"{text}- Grey.\n")
+    with pytest.raises(GridError, match="would be lost"):
+        home.grid.join_domains("van", "nas")
+
+
+def test_splitting_takes_all_that_stands_under_a_topic(home):
+    home.append(NAS, f"\n## Van\n{BY_HAND}")
+    home.grid.split_domain("nas", "van", ["Van"], ["van"])
+    assert home.read(VAN).replace(" <!-- grid: moved -->", "").endswith(f"## Van\n{BY_HAND}")
+    assert "Forty" not in home.read(NAS)
+
+
+def test_a_plan_moves_no_note_that_a_person_wrote(long_page):
+    long_page.append(VAN, "- That one only in summer.\n")
+    long_page.grid.tidy(SPLIT)
+    assert not (long_page / DISKS).exists()
+
+
+@pytest.mark.parametrize("second", ["nas", "van"])
+def test_equal_words_under_two_topics_are_two_notes(home, second):
+    home.grid.add_domain("van", ["van"])
+    home.grid.remember("Takes insulin.", domain="nas", section="Bob")
+    for _ in range(2):
+        home.grid.remember("Takes insulin.", domain=second, section="Alice")
+    home.grid.join_domains("van", "nas")
+    assert len({hit.id for hit in home.grid.search("insulin")}) == home.read(NAS).count("insulin") == 2
+    assert "Alice" in home.context("Who takes insulin?")
+
+
+@pytest.mark.parametrize(("given", "heading"), [("C#", "C#"), ("(a)", "a"), ("## Case", "Case")])
+def test_a_topic_keeps_its_signs(home, given, heading):
+    home.grid.remember("Red.", domain="nas", section=given)
+    assert outline(home)[2] == f"## {heading}"
+
+
 def test_pages_with_other_readers_are_not_joined(home):
     home.grid.add_domain("van", ["van"], private=True)
     with pytest.raises(GridError, match="same readers"):
@@ -201,6 +252,98 @@ def test_the_agents_edit_leaves_a_private_page_private(home):
     home.grid.set_domain("nas", private=True)
     rewrites(home, "# NAS\n- Neat.\n")
     assert home.grid.domain("nas").private
+
+
+def test_an_edit_that_breaks_the_header_is_taken_back(home):
+    home.grid.set_domain("nas", private=True)
+    before = home.read(NAS)
+    assert "taken back" in rewrites(home, "---\nshared: true\nkeywords: [NAS\n---\n- Neat.\n")[0]
+    assert home.read(NAS) == before
+
+
+def test_the_agent_may_mend_a_broken_header(home):
+    whole = home.read(NAS)
+    home.write(NAS, whole.replace("]", "", 1))
+    rewrites(home, whole)
+    assert home.read(NAS) == whole
+
+
+@pytest.mark.parametrize("is_cut_first", [False, True])
+@pytest.mark.parametrize("is_new_page", [False, True])
+def test_a_private_note_that_the_agent_copies_to_another_page_stays_private(home, is_cut_first, is_new_page):
+    before = home.read(NAS)
+    home.grid.remember("It cost 900.", domain="nas", private=True)
+    if is_cut_first:
+        rewrites(home, before)
+    if not is_new_page:
+        home.grid.add_domain("van", ["van"])
+    send(home, "page")
+    home.write(VAN, "---\nkeywords: [van]\n---\n- It cost 900.\n")
+    send(home, "page-done", names=["van.md"])
+    assert "900. <!-- grid: private" in home.read(VAN)
+
+
+def test_a_safety_limit_that_the_agent_rewords_still_opens_conversations(home):
+    home.grid.remember("Tom reacts to peanuts.", domain="nas", kind="safety")
+    assert "put back" in rewrites(home, re.sub("- Tom.*", "- Tom and nuts: no.", home.read(NAS)))[0]
+    assert "Tom reacts to peanuts." in home.grid.opening().text
+
+
+def test_a_page_that_the_agent_empties_comes_back_with_one_undo(home):
+    before = home.files()
+    rewrites(home, "")
+    home.grid.undo()
+    assert home.files() == before
+
+
+def test_a_rewrite_revives_no_retired_note(home):
+    before = home.read(NAS)
+    home.grid.remember("Ines built it.", domain="nas")
+    home.grid.forget("Ines built it.")
+    rewrites(home, f"{before}\n## Makers\n- Ines built it.\n")
+    assert [hit.superseded for hit in home.grid.search("Ines", all=True)] == [True]
+
+
+def test_equal_words_under_two_headings_are_two_notes_to_keep(home):
+    bob = f"{home.read(NAS)}\n## Bob\n- Takes insulin.\n"
+    home.write(NAS, f"{bob}\n## Alice\n- Takes insulin.\n")
+    assert "1 note" in rewrites(home, bob)[0]
+
+
+def test_comments_that_the_agent_left_out_come_back(home):
+    home.grid.remember("Red.", domain="nas", section="Case", cues=["colour"])
+    before = home.read(NAS)
+    rewrites(home, re.sub(" <!--.*-->", "", before))
+    assert home.read(NAS) == before
+
+
+def test_our_next_write_keeps_what_a_person_deleted_just_before(home):
+    before = home.read(NAS)
+    home.append(NAS, "\n## Mine\n- The stopcock is behind it.\n")
+    home.grid.check()
+    home.write(NAS, before)
+    home.grid.remember("Red.", domain="nas")
+    assert [change.command for change in home.grid.log()[:2]] == ["remember", "outside edit"]
+
+
+def test_purging_reaches_our_copy_of_a_page(home):
+    before = home.read(NAS)
+    home.append(NAS, "- The code is Zebra-9911.\n")
+    home.grid.check()
+    home.write(NAS, before)
+    home.grid.forget("Zebra-9911", purge=True)
+    assert not [path for path in (home / ".grid/pages").iterdir() if b"Zebra" in path.read_bytes()]
+
+
+def test_purging_keeps_the_other_notes_of_a_lost_page(home):
+    before = home.read(NAS)
+    home.append(NAS, "- The code is Zebra-9911.\n")
+    home.grid.check()
+    (home / NAS).unlink()
+    home.grid.forget("Zebra-9911", purge=True)
+    [lost] = [finding for finding in home.grid.check().findings if finding.rule == "lost-domain"]
+    home.grid.undo(int(re.search(r"undo (\d+)", lost.message)[1]))
+    assert home.read(NAS) == before
 
 
 def test_what_a_person_deletes_stays_deleted(home):

@@ -8,6 +8,7 @@ import pytest
 from hermes_grid import GridError
 from hermes_grid.edits import note_edits
 from hermes_grid.edits.note_edits import Seen, Wanted
+from hermes_grid.web.actions import apply_edit
 from hermes_grid.web.parts import saved_parts, served_part
 from tests.browser import saved, serving
 from tests.homes import INBOX, INDEX, MEMORY, NAS, SOUL, Home
@@ -169,8 +170,48 @@ def test_a_private_note_is_neither_pinned_nor_exposed_by_a_move(home):
     grid, note = home.grid, seen(home, "knowledge/domains/clinic.md", "Physio")
     with pytest.raises(GridError, match="private"):
         grid.run(note_edits.save, note, Wanted(note.text, is_pinned=True))
+    grid.set_domain("nas", shared=True)
     grid.run(note_edits.save, note, Wanted(note.text, path=NAS))
-    assert "Physio" not in home.grid.route("NAS", shared=True).context
+    guests = grid.route("NAS", shared=True).context
+    assert ["Snapshot" in guests, "Physio" in guests] == [True, False]
+
+
+def test_making_a_note_private_takes_its_earlier_versions_along(home):
+    home.grid.set_domain("nas", shared=True)
+    home.grid.remember("Dose is 5 mg.", domain="nas")
+    home.grid.run(note_edits.save, seen(home, NAS, "5 mg"), Wanted("Dose is 10 mg."))
+    home.grid.run(note_edits.save, seen(home, NAS, "10 mg"), Wanted("Dose is 10 mg.", is_private=True))
+    back = home.grid.run(note_edits.bring_back, seen(home, NAS, "5 mg"))
+    assert back.notes[-1] == "The note that replaced it is in use too: Dose is 10 mg."
+    assert "Dose" not in home.grid.route("NAS", shared=True).context
+
+
+def test_a_note_keeps_its_topic_when_it_is_brought_back_or_pinned(home):
+    home.grid.remember("Swims on Mondays.", domain="nas", section="Tom")
+    home.grid.run(note_edits.forget, seen(home, NAS, "Swims"))
+    home.grid.run(note_edits.bring_back, seen(home, NAS, "Swims"))
+    assert "## Tom\n- Swims" in home.read(NAS)
+    home.grid.run(note_edits.save, seen(home, NAS, "Swims"), Wanted("Swims on Mondays.", is_pinned=True))
+    assert home.hot() == ["📌 Tom: Swims on Mondays."]
+
+
+def test_a_correction_says_what_was_saved(home):
+    home.grid.remember("Six plants.", domain="nas")
+    done = home.grid.run(note_edits.save, seen(home, NAS, "Six"), Wanted("Eight plants."))
+    assert done.notes[0] == "Saved: Eight plants.\nBefore: Six plants."
+
+
+def test_the_page_sends_nobody_to_a_terminal(home):
+    def add(text):
+        return " ".join(apply_edit(home.grid, {"action": "add", "domain": NAS, "text": text})["notes"])
+
+    add("The NAS fan is a Noctua.")
+    said = [add("The NAS fan is an Arctic."), add(f"The NAS password is {PASSWORDS[0]}")]
+    assert ["older notes" in said[0], "erase it" in said[1], "hermes-grid" in "".join(said)] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_correcting_a_masked_note_keeps_its_password(home):

@@ -12,7 +12,7 @@ from hermes_grid.checks.rule import RUN_FIX, Apart, Edit, Problem, Repair, rule
 from hermes_grid.checks.survey import Survey, shared
 from hermes_grid.edits.demote import demote_overflow
 from hermes_grid.edits.merge import OURS, Conflict, Merger, merge_conflicts, unmerged_version
-from hermes_grid.edits.page_edits import lost_domains
+from hermes_grid.edits.outside_edits import lost_domains
 from hermes_grid.edits.remnants import restore
 from hermes_grid.edits.sync import sync_blocks
 from hermes_grid.edits.upholding import uphold

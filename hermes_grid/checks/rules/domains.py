@@ -36,7 +36,7 @@ def empty_domain(survey: Survey) -> Iterator[Problem]:
                 domain.path,
                 1,
                 Message(
-                    "The subject has nothing to load. Write what you know in it, or run: "
+                    "The subject has nothing to load. Write what you know in it. Or run: "
                     '{command[remember]} "…" --domain {slug}',
                     slug=domain.slug,
                 ),

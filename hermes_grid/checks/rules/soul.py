@@ -40,7 +40,7 @@ def _sync(repair: Repair) -> None:
     # A block would make a SOUL.md that was lost look healthy.
     is_lost = any(finding.rule == "soul-reset" for finding in repair.findings)
     for path in sync_blocks(repair.view, repair.change, leave=places.SOUL if is_lost else ""):
-        repair.change.note("Updated the generated block in {path}.", path=path)
+        repair.change.note("Updated the list of subjects in {path}.", path=path)
 
 
 @rule(

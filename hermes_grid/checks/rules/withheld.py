@@ -181,7 +181,7 @@ def credential(survey: Survey) -> Iterator[Problem]:
                 number,
                 Message(
                     "This looks like a key or password, and notes are sent to the model. Put it in "
-                    "secrets/, then erase it here with `{command[forget]} --purge`. If it is only an "
+                    "secrets/, then erase it here with `{command[forget]} --purge`; if it is only an "
                     "example, end its line with <!-- hermes-grid:allow credential -->"
                 ),
             )

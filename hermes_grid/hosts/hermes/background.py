@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hermes_grid import checks, places
 from hermes_grid.edits.demote import demote_past
-from hermes_grid.edits.page_edits import notice_edits
+from hermes_grid.edits.outside_edits import notice_edits
 from hermes_grid.edits.tidy import tidy
 from hermes_grid.edits.tidy_plan import read_plan
 from hermes_grid.edits.tidy_task import declined_ids, tidy_task

@@ -119,7 +119,7 @@ def _merge(grid: Grid, event: Json) -> Json:
 
 def _page(grid: Grid, event: Json) -> Json:
     """What someone else did to a page before is not the agent's doing."""
-    grid.run(edits.page_edits.notice_edits)
+    grid.run(edits.outside_edits.notice_edits)
     return {}
 
 

@@ -7,7 +7,9 @@ let isTyped = () => false; // whether the dialog holds anything that is not save
 // What a change says of itself, with pages for its paths and words for its command.
 function report(lines) {
   const worded = (found, name) => (Object.hasOwn(words.commands, name) ? found.replace(name, words.commands[name]) : found);
-  return inline(lines.join("\n").replace(/[(（]([a-z -]+)[)）][:：]/g, worded) || words.no_change);
+  const asPath = (name) => (files.has(`memories/${name}`) ? `memories/${name}` : name);
+  const text = lines.join("\n").replace(/[(（]([a-z -]+)[)）][:：]/g, worded).replace(/(?<![\w/])(MEMORY|USER)\.md/g, asPath);
+  return inline(text || words.no_change);
 }
 
 // Gives the answer if it was done. A refusal appears in the dialog if that is open, so nothing typed there is lost.
@@ -38,7 +40,13 @@ async function edit(action, fields, onChanged = () => {}) {
 }
 
 function tell(...children) {
-  show(byId("toast"), ...children, button(words.close, () => show(byId("toast"))));
+  show(byId("toast"), ...children, button(words.close, () => (show(byId("toast")), regainFocus())));
+  regainFocus();
+}
+
+// The button that was pressed may be gone.
+function regainFocus() {
+  if (document.activeElement === document.body) focusOn(byId("main"));
 }
 
 // One form with one main button. Whatever would drop its typing asks first.

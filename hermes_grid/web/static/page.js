@@ -38,7 +38,7 @@ async function showView(isNew) {
   try {
     if (isOverview) {
       await Promise.all([!data.saved && showTrial(fields.try ?? "", isCurrent), showRecentDemotions()]);
-      if (isNew && isCurrent()) settle(byId("main"));
+      if (isNew && isCurrent()) settle(byId(document.activeElement.id === "message" ? "message" : "main"));
       if (!data.saved) soon(showNews).catch((error) => show(byId("week"), problem(error.message)));
       soon(showGraph).catch((error) => (byId("drawing").textContent = error.message));
     } else {

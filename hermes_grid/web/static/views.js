@@ -29,9 +29,10 @@ async function demotedView({ page }) {
 function findingLine({ rule, severity, path, line, title, message, notes, has_fix, undo }) {
   return html("li", { class: "item" },
     html("div", {},
-      html("small", {}, html("b", { class: severity }, words[severity]), " ", files.has(path) ? link({ file: path, line }, title) : title),
+      html("small", {}, html("b", { class: severity }, words[severity]), " ", files.has(path) ? link({ file: path, line }, titleOf(path)) : title),
       html("p", {}, inline(message)), notes.map((note) => placedCard(note))),
     canEdit && has_fix && button(words.fix, () => edit("fix", { text: rule, path }), "main"),
+    canEdit && rule === "credential" && notes[0]?.edits?.includes("erase") && button(words.erase, () => askToErase(notes[0]), "danger"),
     canEdit && undo && button(words.bring_back, () => edit("undo", { change: undo }), "main"));
 }
 
@@ -39,7 +40,7 @@ async function healthView() {
   const { findings } = await ask("health");
   return [
     html("h2", {}, words.health), isUnplugged && html("p", { class: "problem" }, inline(words.unplugged_hint)),
-    findings.length > 0 ? inParts("health", findings, findingLine, 50) : empty(words.no_findings),
+    findings.length > 0 ? inParts("health", findings, findingLine, 50) : !isUnplugged && empty(words.no_findings),
   ];
 }
 
