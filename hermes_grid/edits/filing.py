@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import count
 from weakref import WeakKeyDictionary
 
@@ -85,17 +85,23 @@ def as_filed(change: Change, entry: Entry) -> Entry:
     return entry.with_marks(domain="", is_again=entry.marks.is_again or bool(is_again))
 
 
-def told_apart(entry: Entry, present: Iterable[Entry]) -> Entry:
-    """Equal words under another topic may be another fact, so its topic becomes a part of it."""
-    topic = entry.marks.filed_under
-    if not (topic and entry.may_have_topic):
-        return entry
-    same = wording(entry.in_full)
-    twins = (old for old in present if old.may_have_topic and wording(old.in_full) == same)
-    topics = {fold(old.marks.filed_under) for old in twins}
-    if not topics or topics & {"", fold(topic)}:
-        return entry
-    return entry._replace(headings=(topic, *entry.headings)).with_marks(filed_under="", is_placed=False)
+def under_other_topic(entry: Entry, old: Entry) -> bool:
+    """Equal words under "Ann" and under "Tom" may be two facts. Only their writer can tell."""
+    topics = {fold(each.marks.filed_under) for each in (entry, old) if each.may_have_topic}
+    return len(topics - {""}) == 2 and wording(entry.in_full) == wording(old.in_full)
+
+
+def require_no_twin(change: Change, path: str, entries: list[Entry]) -> None:
+    """Filing would make one note of the two."""
+    present = {old.text: old for old in editable_notes(change, path).entries if old.may_have_topic}
+    for entry in entries:
+        if entry.text in present and under_other_topic(entry, present[entry.text]):
+            raise GridError(
+                '"{text}" stands under both {first} and {second}. Reword or forget one of them first.',
+                text=glimpse(entry.text),
+                first=entry.marks.filed_under,
+                second=present[entry.text].marks.filed_under,
+            )
 
 
 def relink_versions(change: Change, path: str, keys: dict[str, str]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid import model, places
 from hermes_grid.edits.choose import find_note
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import editable_notes, file_one, take_out, told_apart
+from hermes_grid.edits.filing import file_one, require_no_twin, take_out
 from hermes_grid.edits.hot_file import take_out_hot
 from hermes_grid.edits.remember import named_domain
 from hermes_grid.edits.repositories import home_of_repository, repository_at
@@ -45,7 +45,8 @@ def move_entry(
         moved = moved.marked("private")
     if (target := view.file_at(path)) and target.has_guests:  # a person has chosen it
         moved = moved.marked(without=["unshared"])
-    moved = told_apart(moved.marked("moved"), editable_notes(change, path).entries)
+    moved = moved.marked("moved")
+    require_no_twin(change, path, [moved])
     file_one(change, path, moved)
     change.note("Moved to {path}: {entry}", path=path, entry=preview(without_pin(masked_text(entry))))
     return moved

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import suppress
 
 from hermes_grid import model
@@ -71,7 +72,7 @@ def _mend(view: View, change: Change, path: str, earlier: bytes, now: bytes) -> 
     revived = _take_out_revived(change, path, old, known)
     _restore_comments(change, path, known)
     _restore_audience(view, change, path, known, dropped)
-    standing = [entry for entry in dropped if entry.marks.is_standing and not entry.is_superseded]
+    standing = _lost_standing(editable_notes(change, path), known, dropped)
     retiring = [entry for entry in dropped if not entry.is_superseded and entry not in standing]
     filing = Filing(change)
     for entry in dict.fromkeys(dropped + revived):
@@ -81,6 +82,14 @@ def _mend(view: View, change: Change, path: str, earlier: bytes, now: bytes) -> 
             filing.add(path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
     filing.save()
     return _told(len(retiring), has_standing=bool(standing), has_revived=bool(revived))
+
+
+def _lost_standing(notes: Notes, known: dict[str, Entry], dropped: list[Entry]) -> list[Entry]:
+    """The rules and safety limits that were dropped, unless as many new ones have taken their place."""
+    lost = [entry for entry in dropped if entry.marks.is_standing and not entry.is_superseded]
+    new = (entry for entry in notes.entries if not entry.is_superseded and wording(entry.text) not in known)
+    missing = Counter(entry.marks.kind for entry in lost) - Counter(entry.marks.kind for entry in new)
+    return [entry for entry in lost if entry.marks.kind in missing]
 
 
 def _told(retired: int, *, has_standing: bool, has_revived: bool) -> list[Message]:
@@ -155,7 +164,7 @@ def _closed_elsewhere(view: View, path: str) -> dict[str, Marks]:
     owners, closed = view.for_owner(), dict[str, Marks]()
     here = owners.file_at(path)
     for file in (file for file in owners.files(kinds.DOMAIN) if file.path != path):
-        for entry in owners.entries_of(file.path, with_retired=True):
+        for entry in (e for e in owners.entries_of(file.path, with_retired=True) if e.section != model.LINKS):
             marks = Marks(
                 is_private=(file.is_private or entry.marks.is_private) and not (here and here.is_private),
                 is_unshared=bool(here and here.has_guests) and (entry.marks.is_unshared or not file.is_shared),

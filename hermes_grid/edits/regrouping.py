@@ -13,8 +13,8 @@ from hermes_grid.edits.filing import (
     file_one,
     older_pages_of,
     relink_versions,
+    require_no_twin,
     rewrite,
-    told_apart,
 )
 from hermes_grid.edits.hot_file import kept_marks, save_marks
 from hermes_grid.edits.relocate import mend_references, movable, relabel_checkpoints
@@ -68,7 +68,8 @@ def split(
         path = create_domain(view, change, slug, edit)
         change.write(path, with_spans(editable_notes(change, path), notes, spans))
         change.write(domain.path, cut_lines(notes.text, spans))
-        rewrite(change, path, {entry: entry.marked("moved") for entry in editable_notes(change, path).entries})
+        placed = (entry for entry in editable_notes(change, path).entries if entry.marks.is_placed)
+        rewrite(change, path, {entry: entry.marked("moved") for entry in placed})
         handed_over = [word for word in domain.own["keywords"] if fold(word) in map(fold, keywords)]
         if handed_over != domain.own["keywords"]:
             apply_edit(change, domain, DomainEdit(removed={"keywords": handed_over}))
@@ -76,7 +77,7 @@ def split(
         change.note(
             "Moved {notes} there from {path}.", notes=Count(len(moving), "note", "notes"), path=domain.path
         )
-        if any(map(_is_own_rule, entries)):
+        if any(map(_is_own_rule, set(entries) - set(moving))):
             change.note("Its rules stayed. Move any that the new page needs: `{command[move]}`.")
         sync_blocks(view, change)
     return outcome(change)
@@ -143,16 +144,15 @@ def _would_be_lost(source: Subject) -> GridError:
 
 def _move_all(change: Change, source: Subject, path: str) -> None:
     """Notes go to their sections and topics. What a person wrote stays together, under its page's title."""
-    notes, present = editable_notes(change, source.path), editable_notes(change, path).entries
+    notes = editable_notes(change, source.path)
     by_hand = {entry for entry in entries_within(notes, own_spans(notes)) if entry.section == model.OTHER}
     ours = [entry for entry in notes.entries if entry not in by_hand]
     if has_more_than_notes(notes, own_spans(notes)) or _HEADER_COMMENT.match(notes.text):
         raise _would_be_lost(source)
-    filing, keys = Filing(change), {}
-    for entry in ours:
-        new = told_apart(entry.under(model.HISTORY) if entry.section == model.OTHER else entry, present)
-        filing.add(path, new if entry.section == model.LINKS else new.marked("moved"))
-        keys[entry.key] = new.key
+    require_no_twin(change, path, ours)
+    filing = Filing(change)
+    for entry in (entry.under(model.HISTORY) if entry.section == model.OTHER else entry for entry in ours):
+        filing.add(path, entry if entry.section == model.LINKS else entry.marked("moved"))
     filing.save()
     rest = Notes(notes.without(ours))
     spans = own_spans(rest)
@@ -160,8 +160,7 @@ def _move_all(change: Change, source: Subject, path: str) -> None:
         title = next(filter(is_topic, map(clean_topic, [notes.title, source.title, f"{source.slug}.md"])))
         with about(source.path):
             change.write(path, with_spans(editable_notes(change, path), rest, spans, under=title))
-        keys |= {entry.key: entry._replace(headings=(title, *entry.headings)).key for entry in by_hand}
-    relink_versions(change, path, {old: new for old, new in keys.items() if old != new})
+        relink_versions(change, path, {e.key: e._replace(headings=(title, *e.headings)).key for e in by_hand})
 
 
 def _rebind_hot_entries(view: View, change: Change, source: Subject, target: Subject) -> None:

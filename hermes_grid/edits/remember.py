@@ -5,7 +5,7 @@ from __future__ import annotations
 from hermes_grid import model, places
 from hermes_grid.edits.choose import Found, find_note
 from hermes_grid.edits.editing import checked_text, editing, outcome
-from hermes_grid.edits.filing import editable_notes, file_one, note_filed, rewrite, told_apart
+from hermes_grid.edits.filing import editable_notes, file_one, note_filed, rewrite, under_other_topic
 from hermes_grid.edits.hot_file import hot_file_at
 from hermes_grid.edits.hot_saving import restate
 from hermes_grid.edits.repositories import home_of_repository
@@ -109,7 +109,6 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
     """File an entry. False if it is there already, and then it only gains the marks."""
     chosen, entry = (path, entry) if path else Destinations(view).of(entry)
     live = _possible_twins(view, change, chosen, entry)
-    entry = told_apart(entry, live)
     same = wording(entry.in_full)
     # A fact may be promoted to a rule or a lesson.
     known = [
@@ -118,9 +117,15 @@ def keep(view: View, change: Change, entry: Entry, path: str | None = None) -> b
         if wording(old.in_full) == same and entry.section in (old.section, model.HISTORY)
     ]
     if not known and not path and entry.section == model.HISTORY:
-        known = [pair for pair in _known_elsewhere(view, entry) if told_apart(entry, pair[1:]) == entry]
+        known = _known_elsewhere(view, entry)
     if known:
         add_marks(change, *known[0], entry.marks)
+        if under_other_topic(entry, known[0][1]) and view.caller.is_alone:
+            change.note(
+                "It stands under {old}. If {new} is another matter, save it again and name that in the text.",
+                old=known[0][1].marks.filed_under,
+                new=entry.marks.filed_under,
+            )
         return False
     file_one(change, chosen, entry)
     note_filed(change, chosen, entry)

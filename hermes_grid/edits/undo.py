@@ -96,12 +96,13 @@ def _reverse_all(view: View, change: Change, record: Record) -> None:
                 is_exact = False
                 continue
             archive = tree.absolute(f"{places.HISTORY}/{record.id:06}.zip")
-            raise EditedSinceError(
+            refusal = GridError(
                 "it was edited after change {id}, and undoing would discard that edit. Undo the later "
                 "changes first, or copy what you need from {archive}.",
                 id=record.id,
                 archive=archive,
-            ).at(tree.absolute(step.path)) from None
+            )
+            raise EditedSinceError(refusal.at(tree.absolute(step.path)).reason) from None
     files = ", ".join(step.moved_from or step.path for step in record.steps)
     _keep_what_came_back(view, change)
     if record.command == history.LOST_FILE:

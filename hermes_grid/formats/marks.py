@@ -119,7 +119,7 @@ def _valued(marks: Marks, written: str) -> dict[str, str]:
     retired = {"superseded": marks.retired_on, _EARLIER: ", ".join(marks.successors)}
     stated = {
         "domain": marks.domain,
-        "section": marks.filed_under,
+        "section": clean_topic(marks.filed_under),
         "cues": ", ".join(marks.cues),
         "until": marks.until,
     }

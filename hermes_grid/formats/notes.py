@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from hermes_grid import model
 from hermes_grid.errors import GridError
-from hermes_grid.formats.marks import FROM_USER_FILE, ending_in, ends_retired_entry, read_marks, with_marks
+from hermes_grid.formats.marks import (
+    FROM_USER_FILE,
+    clean_topic,
+    ending_in,
+    ends_retired_entry,
+    read_marks,
+    with_marks,
+)
 from hermes_grid.messages import Message, Voice
 from hermes_grid.model import Entry
 from hermes_grid.text import markdown
@@ -107,6 +114,7 @@ class Notes:
             heading
             for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False)
             if heading.names and not (following and following.level > heading.level)
+            if heading.section == model.OTHER or not self.lines[heading.line].rstrip().endswith(")")
             if starts[bisect(starts, heading.line)] >= (following.line if following else len(self.lines))
         ]
 
@@ -351,8 +359,9 @@ def _in_comment(entry: Entry) -> model.Marks:
 
 
 def _as_placed(entry: Entry) -> Entry:
-    if not _heading_above(entry):
-        return entry
+    if not _heading_above(entry):  # a heading may have signs that a comment cannot hold
+        topic = entry.marks.filed_under
+        return entry if clean_topic(topic) == topic else entry.with_marks(filed_under="")
     if entry.may_have_topic and is_topic(entry.marks.filed_under):
         return entry.with_marks(is_placed=True)
     return entry.with_marks(filed_under="")

@@ -192,7 +192,7 @@ def test_a_join_that_would_lose_something_is_refused(home, text):
 def test_splitting_takes_all_that_stands_under_a_topic(home):
     home.append(NAS, f"\n## Van\n{BY_HAND}")
     home.grid.split_domain("nas", "van", ["Van"], ["van"])
-    assert home.read(VAN).replace(" <!-- grid: moved -->", "").endswith(f"## Van\n{BY_HAND}")
+    assert home.read(VAN).endswith(f"## Van\n{BY_HAND}")
     assert "Forty" not in home.read(NAS)
 
 
@@ -202,15 +202,32 @@ def test_a_plan_moves_no_note_that_a_person_wrote(long_page):
     assert not (long_page / DISKS).exists()
 
 
-@pytest.mark.parametrize("second", ["nas", "van"])
-def test_equal_words_under_two_topics_are_two_notes(home, second):
+def test_equal_words_under_another_topic_are_asked_about(home):
+    home.grid.remember("Takes insulin.", domain="nas", section="Bob")
+    again = home.grid.remember("Takes insulin.", domain="nas", section="Alice")
+    assert again.notes[1].startswith("It stands under Bob. If Alice is another matter")
+
+
+def test_a_join_does_not_make_one_note_of_two(home):
     home.grid.add_domain("van", ["van"])
     home.grid.remember("Takes insulin.", domain="nas", section="Bob")
-    for _ in range(2):
-        home.grid.remember("Takes insulin.", domain=second, section="Alice")
+    home.grid.remember("Takes insulin.", domain="van", section="Alice")
+    with pytest.raises(GridError, match="both Alice and Bob"):
+        home.grid.join_domains("van", "nas")
+
+
+def test_a_heading_that_we_left_empty_does_not_stop_a_join(home):
+    home.write(VAN, "# Van\n## History\n### 2026-01-02 (Engine)\n\n### 2026-01-01\n- Grey.\n")
     home.grid.join_domains("van", "nas")
-    assert len({hit.id for hit in home.grid.search("insulin")}) == home.read(NAS).count("insulin") == 2
-    assert "Alice" in home.context("Who takes insulin?")
+    assert "Grey." in home.read(NAS)
+
+
+@pytest.mark.parametrize("heading", ["Specs [2019]", "Costs; taxes", "Oil -> filters", "long " * 20])
+def test_a_note_under_a_renamed_topic_can_be_forgotten(home, heading):
+    home.grid.remember("Red.", domain="nas", section="Case")
+    home.write(NAS, home.read(NAS).replace("## Case", f"## {heading}"))
+    home.grid.forget("Red.")
+    assert [hit.superseded for hit in home.grid.search("Red", all=True)] == [True]
 
 
 @pytest.mark.parametrize(("given", "heading"), [("C#", "C#"), ("(a)", "a"), ("## Case", "Case")])
@@ -287,6 +304,12 @@ def test_a_safety_limit_that_the_agent_rewords_still_opens_conversations(home):
     home.grid.remember("Tom reacts to peanuts.", domain="nas", kind="safety")
     assert "put back" in rewrites(home, re.sub("- Tom.*", "- Tom and nuts: no.", home.read(NAS)))[0]
     assert "Tom reacts to peanuts." in home.grid.opening().text
+
+
+def test_a_rule_that_the_agent_rewords_with_its_mark_stands_once(home):
+    home.grid.remember("Tom reacts to peanus.", domain="nas", kind="safety")
+    rewrites(home, home.read(NAS).replace("peanus", "peanuts"))
+    assert re.findall(r"peanu\w+", home.grid.opening().text) == ["peanuts"]
 
 
 def test_a_page_that_the_agent_empties_comes_back_with_one_undo(home):

@@ -201,6 +201,13 @@ def test_a_correction_says_what_was_saved(home):
     assert done.notes[0] == "Saved: Eight plants.\nBefore: Six plants."
 
 
+def test_an_undo_that_later_changes_forbid_names_no_archive(home):
+    saved_first = home.grid.remember("Six plants.", domain="nas")
+    home.grid.run(note_edits.save, seen(home, NAS, "Six"), Wanted("Eight plants."))
+    with pytest.raises(GridError, match=r"^Later changes build on this one"):
+        apply_edit(home.grid, {"action": "undo", "change": saved_first.id})
+
+
 def test_the_page_sends_nobody_to_a_terminal(home):
     def add(text):
         return " ".join(apply_edit(home.grid, {"action": "add", "domain": NAS, "text": text})["notes"])

@@ -220,6 +220,7 @@ def test_a_lost_subject_is_brought_back(user):
 
 def test_it_can_be_used_by_keyboard_alone(user):
     keys = user.tab.keyboard
+    expect(user.tab.locator("#week .note").first).to_be_visible()
     keys.press("Tab"), keys.press("Enter")
     expect(user.tab.locator("main")).to_be_focused()
     user.enter("#query", user.text.word)
@@ -228,6 +229,25 @@ def test_it_can_be_used_by_keyboard_alone(user):
     keys.press("Control+A"), keys.insert_text(user.text.new)
     user.tab.locator("dialog .main").press("Enter")
     expect(user.tab.locator("#pane .text")).to_have_text([user.text.new])
+
+
+def test_the_focus_outlasts_a_save_and_a_tried_message(user):
+    user.enter("#message", "NAS")
+    expect(user.tab.locator("#answer .loads").first).to_be_visible()
+    expect(user.tab.locator("#message")).to_be_focused()
+    user.open("Home NAS")
+    user.press("new_note", "#pane")
+    user.tab.fill("dialog textarea", "Red.")
+    user.finish("save")
+    expect(user.tab.locator("main")).to_be_focused()
+
+
+def test_a_password_is_erased_from_its_finding(user):
+    user.home.append(NAS, "- The NAS password is Xk7pQ92mZr4Lw\n")
+    user.go("health")
+    user.press("erase", "#pane")
+    user.finish("erase_now")
+    assert "Xk7pQ92" not in user.home.everything()
 
 
 def test_a_finding_leads_to_its_note_and_can_be_fixed(user):
