@@ -65,10 +65,7 @@ def lost_domains(view: View) -> Iterator[Record]:
 
 def dropped_notes(view: View, path: str, earlier: bytes, now: bytes | None) -> list[Entry]:
     """Those that are in no file of ours any more, not even as retired."""
-    try:
-        old, new = (Notes(Decoded(data or b"").text).entries for data in (earlier, now))
-    except GridError:
-        return []
+    old, new = _entries_in(earlier), _entries_in(now or b"")
     had, has = (Counter(wording(entry.text) for entry in entries) for entries in (old, new))
     in_full = {wording(entry.in_full) for entry in new}
 
@@ -85,3 +82,11 @@ def dropped_notes(view: View, path: str, earlier: bytes, now: bytes | None) -> l
     elsewhere = (e for e in gone if any(other != path for other, _ in owners.entries_keyed(e.key)))
     moved = {*elsewhere, *(entry for entry in gone if owners.is_archived(entry.key))}
     return [entry for entry in gone if entry not in moved and path != places.STARTER]
+
+
+def _entries_in(data: bytes) -> list[Entry]:
+    """A file that is no longer text has lost them all."""
+    try:
+        return Notes(Decoded(data).text).entries
+    except GridError:
+        return []

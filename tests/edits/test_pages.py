@@ -7,6 +7,7 @@ import pytest
 
 from hermes_grid import GridError
 from hermes_grid.model import Entry
+from hermes_grid.store import history
 from tests.homes import INBOX, MEMORY, NAS, facts, overfill, save_as_hermes, send
 from tests.tidy_model import notes_in
 
@@ -374,6 +375,14 @@ def test_what_a_person_deletes_stays_deleted(home):
     home.write(NAS, home.read(NAS).replace("- Ines built it.\n", ""))
     rewrites(home, f"{home.read(NAS)}- Neat.\n")
     assert "Ines" not in home.read(NAS)
+
+
+def test_a_garbled_page_keeps_its_earlier_text_in_the_history(home):
+    before = home.read(NAS)
+    (home / NAS).write_bytes(b"\x00\x01\xff\xfe\x80")
+    home.grid.check()
+    record = history.read_record(home.grid.home, home.grid.log()[0].id, with_files=True)
+    assert record.steps[0].before == before.encode()
 
 
 def test_a_lost_file_is_named_and_can_be_restored(home):
