@@ -400,9 +400,10 @@ def test_hermes_scheduler_delivers_a_finding_then_nothing(hermes, home):
         assert home.cli("install", "cron", "--deliver", "local", env=hermes.env).returncode == 0
     [job] = json.loads(home.read("cron/jobs.json"))["jobs"]
     assert (job["schedule"]["expr"], job["no_agent"]) == ("0 9 * * 1", True)
-    home.write("knowledge/wiki/a.md", "See [[van]].\n")
+    sound = home.read(NAS)
+    home.append(NAS, "\n## Parts\n- See [[van]].\n")
     assert "dangling-link" in run_job()
-    home.write("knowledge/wiki/a.md", "See [[nas]].\n")
+    home.write(NAS, sound)
     assert "silent" in run_job().lower() and "last run" in home.grid.status().text
     home.cli("uninstall", "cron", env=hermes.env)
     assert json.loads(home.read("cron/jobs.json"))["jobs"] == [] and not any((home / "scripts").glob("*"))

@@ -107,7 +107,7 @@ def test_a_batch_keeps_its_fields_and_its_private_note_out(installed, bare):
     ]
     installed.chat("save", [call("memory", target="user", operations=batch)])
     assert bare.read(USER) == ALLERGY
-    assert "Monzo. <!-- grid: private -->" in bare.read(INBOX)
+    assert "Monzo. <!-- grid: private;" in bare.read(INBOX)
     assert "Safety limits" in installed.chat("hi").user
 
 
