@@ -31,8 +31,8 @@ _LONGEST_HIT = 2500  # any entry of MEMORY.md comes whole
 _MOST_HITS = 30
 _NO_WORDS: list[str] = []
 _ABOUT_FIELDS = (
-    "Always give kind (safety: ignoring it could harm a body; rule: the user's lasting order to you), "
-    "domain (a broad subject; reuse names), section (a topic in it) "
+    "Always give kind (safety: ignoring it could harm a body; rule: the user's lasting order), "
+    "domain (a broad subject; reuse names), section (its topic) "
     "and cues (4-8 other words the user may say when it matters). "
     "until: last day, YYYY-MM-DD. private: only if asked."
 )
@@ -54,7 +54,7 @@ class Tools:
         return dataclasses.asdict(self._grid.opening())
 
     def search(self, query: str, limit: int = 10, retired: bool = False) -> Json:
-        """Search the user's long-term notes."""
+        """Search the user's notes."""
         hits = self._grid.search(query, min(limit, _MOST_HITS), all=retired)
         found: Json = {"hits": list(map(_hit_for_model, hits))}
         if any(is_amended(hit.text) for hit in hits):
@@ -90,11 +90,11 @@ class Tools:
         return self._write("remember", text=text, **stated, **optional)
 
     def forget(self, note: str, why: str = "") -> Json:
-        """Retire a wrong note, by its id."""
+        """Retire a wrong note, by id."""
         return self._write("forget", text=note, **({"why": why} if why == "room" else {}))
 
     def checkpoint(self, domain: str, done: str = "", next: str = "", close: bool = False) -> Json:
-        """Bookmark unfinished work whenever you stop."""
+        """Bookmark unfinished work when you stop."""
         if close and not done:
             return self._write("close_checkpoint", domain=domain)
         return self._write("checkpoint", domain=domain, done=done, next="" if close else next)
@@ -195,7 +195,7 @@ def memory_fields() -> Json:
     """What the plugin adds to Hermes' `memory` tool."""
     own = schema_of("remember")["parameters"]["properties"]
     return {
-        "description": f"{_ABOUT_FIELDS} why=room if what you remove is still true.",
+        "description": f"{_ABOUT_FIELDS} why=room if you remove a true note.",
         "fields": {name: own[name] for name in FIELDS} | {"why": _json_type(str)},
     }
 
