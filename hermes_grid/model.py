@@ -218,11 +218,16 @@ class Entry(NamedTuple):
             marks = marks._replace(kind=SAFETY)
         return self._replace(section=SUPERSEDED, marks=marks)
 
+    def demoted(self) -> "Entry":
+        return self._replace(text=without_pin(self.text), section=DEMOTED)
+
+    def in_our_section(self) -> "Entry":
+        """One that stood in none is filed under History."""
+        return self.under(HISTORY) if self.section == OTHER else self
+
     def out_of_inbox(self) -> "Entry":
         """As a domain holds it. A rule of the inbox opens every conversation, and must go on doing so."""
-        if self.section == RULES:
-            return self.marked(RULE)
-        return self.under(HISTORY) if self.section == OTHER else self
+        return self.marked(RULE) if self.section == RULES else self.in_our_section()
 
 
 class Subject:
@@ -280,6 +285,11 @@ def is_set_aside(path: str, entry: Entry) -> bool:
     if entry.is_superseded:
         return False
     return entry.section == DEMOTED or (path == places.INBOX and entry.section != LINKS)
+
+
+def section_on_page(section: str) -> str:
+    """A demoted note stands under History, with a mark."""
+    return HISTORY if section == DEMOTED else section
 
 
 def heading_of(section: str, language: str) -> str:

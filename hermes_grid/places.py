@@ -23,6 +23,7 @@ DREAMS = "memory/dreaming/"  # OpenClaw's reports, of what it has not accepted a
 INBOX = "knowledge/domains/inbox.md"
 PROJECTS = "projects"
 SKILLS = "skills"
+PAGE_FOLDERS = (f"{KNOWLEDGE}/", f"{PROJECTS}/")
 SECRETS = "secrets"
 OWN = ".grid"
 HISTORY = ".grid/history"

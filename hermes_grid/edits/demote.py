@@ -23,7 +23,7 @@ from hermes_grid.guess.urgency import RULE
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, verbatim
-from hermes_grid.model import Checkpoint, Entry, without_pin
+from hermes_grid.model import Checkpoint, Entry
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of, is_stale, owner_of
 from hermes_grid.recall.destination import Destinations
@@ -245,8 +245,7 @@ class _Demotion:
     def _destination(self, part: Part) -> tuple[str, Entry]:
         checkpoint = checkpoint_in(part.text)
         if checkpoint is None:
-            leaving = self.file.leaving(part.block)
-            return self.destinations.of(leaving._replace(text=without_pin(leaving.text), section=model.DEMOTED))
+            return self.destinations.of(self.file.leaving(part.block).demoted())
         entry = Entry(part.text, model.HISTORY, checkpoint.date)
         if self._is_open(checkpoint):
             entry = Entry(part.text, model.OPEN)

@@ -8,7 +8,7 @@ from typing import Any
 
 from hermes_grid import places
 from hermes_grid.errors import GridError, explain
-from hermes_grid.formats.headers import HEADER_LISTS
+from hermes_grid.formats.headers import DESCRIBING_FIELDS, HEADER_LISTS
 from hermes_grid.formats.notes import Notes
 from hermes_grid.formats.own_export import ExportedFile, as_json, as_markdown
 from hermes_grid.guess.credentials import holds_credential
@@ -22,7 +22,6 @@ from hermes_grid.store.files import read_text
 from hermes_grid.text.front_matter import read_fields
 
 _OWNER_ONLY = 0o600
-_PAGE_FIELDS = ("title", "name", "aliases", "alias", "tags", "tag", "keywords", "description", "summary")
 
 
 def export(view: View, path: str, *, is_json: bool, private: bool) -> tuple[str, Outcome]:
@@ -67,10 +66,10 @@ def _files(view: View) -> Iterator[ExportedFile]:
 def _page(view: View, path: str, is_private: bool, entries: list[Entry]) -> ExportedFile:
     text = read_text(view.tree.home, path) or ""
     try:
-        header = {name: value for name, value in read_fields(text).items() if name in _PAGE_FIELDS}
+        header = {name: value for name, value in read_fields(text).items() if name in DESCRIBING_FIELDS}
     except GridError:  # a page is read all the same
         header = {}
-    is_ours = path.startswith((f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/"))
+    is_ours = path.startswith(places.PAGE_FOLDERS)
     place = path if is_ours else f"{places.KNOWLEDGE}/wiki/{path}"  # as OpenClaw's daily notes
     title = Notes(text).title or places.slug_of(path).removesuffix("/README").rpartition("/")[2]
     return ExportedFile(place, title, header | ({"private": True} if is_private else {}), entries)

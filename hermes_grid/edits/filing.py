@@ -139,7 +139,7 @@ def file_one(change: Change, path: str, entry: Entry) -> None:
 
 
 def note_filed(change: Change, path: str, entry: Entry) -> None:
-    section = model.HISTORY if entry.section == model.DEMOTED else entry.section
+    section = model.section_on_page(entry.section)
     topic = entry.marks.filed_under if entry.may_have_topic and is_topic(entry.marks.filed_under) else ""
     place = {"path": path, "section": topic or model.heading_of(section, change.tree.settings.language)}
     if is_amended(entry.text):  # it has been shown whole
@@ -283,7 +283,7 @@ def _pageloads(entries: list[Entry]) -> list[list[Entry]]:
         if room <= 0:
             loads.append([])
             room = files.MAX_BYTES * _LARGEST_PAGE
-        loads[-1].append(entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+        loads[-1].append(entry.in_our_section())
         room -= len(entry.in_full.encode()) + _OVERHEAD
     return loads
 

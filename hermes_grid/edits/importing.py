@@ -270,7 +270,7 @@ class _Import:
         wanted = [e for e in document.entries if self._is_wanted(document, e, e in repeats, may_repeat=True)]
         if not is_new:
             for entry in wanted:
-                self._add(document, path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+                self._add(document, path, entry.in_our_section())
         elif wanted or not document.entries:
             text = Notes(document.own_text).without(list(set(document.entries) - set(wanted)))
             if holds_credential(text):  # in its header or a heading

@@ -35,8 +35,9 @@ def move_entry(
 ) -> Entry:
     """It stays as private as it was. Gives it as it now stands."""
     if is_hot := source in view.tree.layout.entry_files:
-        moved = take_out_hot(change, source, [entry])[0].under(model.HISTORY if is_unpinned else model.DEMOTED)
-        moved = moved._replace(text=without_pin(moved.text))
+        moved = take_out_hot(change, source, [entry])[0].demoted()
+        if is_unpinned:
+            moved = moved.under(model.HISTORY)
     else:
         take_out(change, source, [entry])
         moved = entry.out_of_inbox() if source == places.INBOX or entry.section == model.OTHER else entry

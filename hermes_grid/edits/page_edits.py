@@ -79,7 +79,7 @@ def _mend(view: View, change: Change, path: str, earlier: bytes, now: bytes) -> 
         if entry in retiring:
             filing.add(path, entry.retired(view.tree.today()))
         else:
-            filing.add(path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+            filing.add(path, entry.in_our_section())
     filing.save()
     return _told(len(retiring), has_standing=bool(standing), has_revived=bool(revived))
 

@@ -151,7 +151,7 @@ def _move_all(change: Change, source: Subject, path: str) -> None:
         raise _would_be_lost(source)
     require_no_twin(change, path, ours)
     filing = Filing(change)
-    for entry in (entry.under(model.HISTORY) if entry.section == model.OTHER else entry for entry in ours):
+    for entry in map(Entry.in_our_section, ours):
         filing.add(path, entry if entry.section == model.LINKS else entry.marked("moved"))
     filing.save()
     rest = Notes(notes.without(ours))

@@ -17,7 +17,7 @@ from hermes_grid.guess.threats import INJECTION, find_threat
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Message
-from hermes_grid.model import Entry, Placed, without_pin
+from hermes_grid.model import Entry, Placed
 from hermes_grid.outcome import AMENDED, DEMOTED, RETIRED, Revised
 from hermes_grid.recall.destination import Destinations
 from hermes_grid.recall.versions import is_among, limits_left_behind, versions_before
@@ -159,7 +159,7 @@ def _save(view: View, change: Change, path: str, entry: Entry) -> None:
     if path in view.tree.layout.entry_files:
         add_entry(view, hot_file_at(change, path), entry)
         return
-    entry = entry.under(model.HISTORY) if entry.section == model.OTHER else entry
+    entry = entry.in_our_section()
     file_one(change, path, entry)
     note_filed(change, path, entry)
 
@@ -175,7 +175,7 @@ def _rewrite(view: View, change: Change, found: Found, new: Entry) -> None:
 
 def _as_kept(tree: Tree, old: Entry, fate: str, new: Placed | None) -> Entry:
     if fate == DEMOTED:
-        return old._replace(text=without_pin(old.text), section=model.DEMOTED)
+        return old.demoted()
     old = old.marked("private") if new and new[1].marks.is_private else old  # it says much the same
     kept = old.retired(tree.today(), hot.keys_of(new[1]) if new else ())
     return kept.with_marks(is_settled=True, kind="") if new and fate == RETIRED else kept

@@ -14,7 +14,6 @@ from hermes_grid.store.own_files import load_text
 from hermes_grid.store.tree import PROGRAM_FOLDERS, VAULT_SETTINGS, Tree, is_never_notes, left_out_of
 
 READABLE = (".md", ".markdown", ".txt", ".json", ".jsonl", ".ndjson")
-_OF_A_GRID = (f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")
 _OF_OPENCLAW = ("MEMORY.md", "memory", "USER.md", "IDENTITY.md", places.SOUL)
 _CODEX_SUMMARY, _CODEX_DRAFTS = "memory_summary.md", "raw_memories.md"
 
@@ -32,7 +31,7 @@ def choose_files(tree: Tree, folder: str) -> Choice:
         return os.path.exists(os.path.join(folder, name))
 
     is_grid, is_vault = has(places.DOMAINS), has(VAULT_SETTINGS)
-    ours = _OF_A_GRID if is_grid else ()
+    ours = places.PAGE_FOLDERS if is_grid else ()
     if has(places.MEMORY) or has(places.USER):
         return _among(tree, folder, (*places.ENTRY_LISTS, *ours))._replace(is_grid=is_grid)
     if has(_CODEX_SUMMARY) or has(_CODEX_DRAFTS):  # it makes these two from the rest, and forgets only in them

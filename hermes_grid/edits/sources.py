@@ -138,7 +138,7 @@ class Reading:
         siblings = set(choice.chosen)
         for name in choice.chosen:
             try:
-                if choice.is_grid and name.startswith((f"{places.KNOWLEDGE}/", f"{places.PROJECTS}/")):
+                if choice.is_grid and name.startswith(places.PAGE_FOLDERS):
                     self._add_own_text(name, without_key_bodies(self._text(folder, name)))
                 else:
                     self._add_file(folder, name, siblings)

@@ -92,7 +92,7 @@ def _amended(view: View, path: str, old: Entry, new: Entry, revision: Revision) 
     if path in tree.layout.entry_files:
         if hot.is_pinned(old.text) and not (marks.is_private or private_home(view, new)):
             return path, entry
-        entry = entry._replace(text=without_pin(text), section=model.DEMOTED)
+        entry = entry._replace(text=text).demoted()
     elif path == places.INBOX and revision.place not in ("", path):
         entry = entry.out_of_inbox()
     if new.section in (model.RULES, model.LESSONS) and old.section != model.RULES:

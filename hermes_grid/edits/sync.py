@@ -12,7 +12,7 @@ from hermes_grid.formats.checkpoint import checkpoint_in
 from hermes_grid.formats.generated import NO_BLOCK, TRIGGERS, GeneratedBlock
 from hermes_grid.formats.hot import pointer_target
 from hermes_grid.index.view import View
-from hermes_grid.model import Entry, Subject, without_pin
+from hermes_grid.model import Entry, Subject
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.checkpoints import domain_of
 from hermes_grid.recall.destination import Destinations
@@ -85,7 +85,7 @@ def _keep_private_out(view: View, change: Change, domains: list[Subject]) -> Non
             change.note("Moved a private bookmark from {file} to {path}.", file=file.name, path=path)
         for part, entry in notes.items():
             if path := homes[part]:
-                filing.add(path, entry._replace(text=without_pin(entry.text), section=model.DEMOTED))
+                filing.add(path, entry.demoted())
                 change.note("Moved a private note from {file} to {path}.", file=file.name, path=path)
         filing.save()
 

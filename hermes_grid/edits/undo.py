@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from hermes_grid import model, places
+from hermes_grid import places
 from hermes_grid.edits.editing import editing, outcome
 from hermes_grid.edits.filing import file_one, rewrite, take_out
 from hermes_grid.edits.hot_file import is_own_pointer, kept_marks, save_marks
@@ -124,7 +124,7 @@ def _reverse_by_entry(change: Change, step: Step) -> bool:
         return False
     take_out(change, step.path, came)
     for entry in went:
-        file_one(change, step.path, entry.under(model.HISTORY) if entry.section == model.OTHER else entry)
+        file_one(change, step.path, entry.in_our_section())
     return True
 
 
@@ -151,14 +151,16 @@ def _name_the_notes(change: Change, record: Record) -> None:
 
 def _keep_what_came_back(view: View, change: Change) -> None:
     """A decision about another copy of a note would otherwise take it away again."""
+    if not change.final_keys:
+        return
     edited = change.edited()
-    for path in (path for path, text in edited.items() if text and path.startswith(places.DOMAINS)):
-        entries = Notes(edited[path] or "").entries if change.final_keys else []
-        before = {entry.key for entry in view.entries_of(path)} if entries else set()
+    for path, text in edited.items():
+        if not (text and path.startswith(places.DOMAINS)):
+            continue
+        entries = Notes(text).entries
         decided = {entry.key for entry in entries if entry.marks.is_final}
-        keys = change.final_keys - before
-        back = [e for e in entries if e.key in keys and not e.is_superseded]
-        for entry in (entry for entry in back if not entry.marks.is_final):
+        keys = change.final_keys - {entry.key for entry in view.entries_of(path)}
+        for entry in (e for e in entries if e.key in keys and not (e.is_superseded or e.marks.is_final)):
             others = (twin for other, twin in view.entries_keyed(entry.key) if other not in edited)
             if entry.key in decided or any(twin.marks.is_final for twin in others):
                 rewrite(change, path, {entry: entry.marked("again")})

@@ -29,7 +29,7 @@ from hermes_grid.guess import threats
 from hermes_grid.index import kinds
 from hermes_grid.index.view import View
 from hermes_grid.messages import Count, Message, verbatim
-from hermes_grid.model import Entry, Placed, without_pin
+from hermes_grid.model import Entry, Placed
 from hermes_grid.outcome import Outcome
 from hermes_grid.recall.destination import Destinations, is_repositorys_file
 from hermes_grid.recall.note_list import is_held_back
@@ -193,8 +193,7 @@ def _set_aside(view: View, change: Change, entry: Entry) -> None:
     if checkpoint_in(entry.text):
         file_one(change, places.INBOX, entry.under(model.OPEN))
     else:
-        cold = entry._replace(text=without_pin(entry.text), section=model.DEMOTED)
-        file_one(change, *Destinations(view).of(cold))
+        file_one(change, *Destinations(view).of(entry.demoted()))
 
 
 def _report(view: View, change: Change, words: str, found: list[Placed]) -> None:

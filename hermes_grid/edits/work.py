@@ -24,7 +24,14 @@ from hermes_grid.index.view import View
 from hermes_grid.messages import Message
 from hermes_grid.model import Checkpoint, Entry, Marks
 from hermes_grid.outcome import Outcome
-from hermes_grid.recall.checkpoints import domain_of, home_of, lacks_worktree, open_checkpoints, opens_here
+from hermes_grid.recall.checkpoints import (
+    NAMELESS,
+    domain_of,
+    home_of,
+    lacks_worktree,
+    open_checkpoints,
+    opens_here,
+)
 from hermes_grid.recall.destination import is_private_file, kept_from_guests, private_home
 from hermes_grid.store import own_files
 from hermes_grid.store.files import read_text
@@ -175,7 +182,7 @@ def _label(view: View, name: str) -> tuple[str, bool]:
 def _belongs(view: View, checkpoint: Checkpoint, label: str, *, with_line: bool = False) -> bool:
     if checkpoint.is_line and not with_line:
         return False
-    if checkpoint.is_line and label == "last" and not any(checkpoint.names):  # it has no other name
+    if checkpoint.is_line and label == NAMELESS and not any(checkpoint.names):
         return True
     if domain := view.for_owner().subject_named(label):
         return domain_of(view, checkpoint) == domain.path

@@ -41,7 +41,8 @@ _NOT_PRIVATE = ("", "false", "no", "off", "否")
 
 _NAMES, _TAGS = ("aliases", "alias", "name", "title"), ("tags", "tag", "keywords")
 _DATES, _DESCRIPTIONS = ("created", "date", "modified"), ("description", "summary")
-_OF_A_PAGE = ("private", *_NAMES, *_TAGS, *_DATES, *_DESCRIPTIONS)
+DESCRIBING_FIELDS = (*_NAMES, *_TAGS, *_DESCRIPTIONS)
+_OF_A_PAGE = ("private", *_DATES, *DESCRIBING_FIELDS)
 
 _HAS_TRIGGERS = re.compile(r"^triggers\s*[:：]", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import groupby, takewhile
 from textwrap import indent
 from typing import NamedTuple
@@ -107,15 +107,20 @@ class Notes:
                 self.entries.append(_with_marks_read(entry) if "<!--" in block.text else entry)
         self.strays = self._revive_strays() if self.retires_by_mark else []
 
+    def _innermost_headings(self) -> Iterator[tuple[Heading, int]]:
+        """Those with no subheading, each with the line at which its text ends."""
+        for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
+            if following is None or following.level <= heading.level:
+                yield heading, following.line if following else len(self.lines)
+
     def bare_headings(self) -> list[Heading]:
         """A person's own, with nothing under them."""
         starts = sorted([*(entry.start for entry in self.entries), len(self.lines)])
         return [
             heading
-            for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False)
-            if heading.names and not (following and following.level > heading.level)
+            for heading, end in self._innermost_headings()
+            if heading.names and starts[bisect(starts, heading.line)] >= end
             if heading.section == model.OTHER or not self.lines[heading.line].rstrip().endswith(")")
-            if starts[bisect(starts, heading.line)] >= (following.line if following else len(self.lines))
         ]
 
     def _revive_strays(self) -> list[Entry]:
@@ -147,12 +152,10 @@ class Notes:
         spans = [(entry.start, entry.end) for entry in entries]
         topics = {entry.marks.filed_under for entry in entries}
         gone = {number for start, end in spans for number in range(start, end)}
-        for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
-            end = following.line if following else len(self.lines)
+        for heading, end in self._innermost_headings():
             filled = {number for number in range(heading.line + 1, end) if self.lines[number].strip()}
-            has_children = following is not None and following.level > heading.level
             is_ours = self._is_ours(heading) or (heading.names and set(heading.group.headings[:1]) <= topics)
-            if is_ours and filled and filled <= gone and not has_children:
+            if is_ours and filled and filled <= gone:
                 spans.append((heading.line, heading.line + 1))
         for label in self._labels:  # one that heads nothing would read as a note
             listed = self._listed_under(label)
@@ -175,9 +178,8 @@ class Notes:
     def without_empty_sections(self) -> str:
         """Less a History or a Demoted that has nothing in it."""
         spans = []
-        for heading, following in zip(self.headings, [*self.headings[1:], None], strict=False):
-            below = self.lines[heading.line + 1 : following.line if following else None]
-            is_empty = not ("".join(below).strip() or (following and following.level > heading.level))
+        for heading, end in self._innermost_headings():
+            is_empty = not "".join(self.lines[heading.line + 1 : end]).strip()
             if is_empty and heading.opens in (model.HISTORY, model.DEMOTED):
                 spans.append((heading.line, heading.line + 1))
         return cut_lines(self.text, spans)
@@ -194,7 +196,7 @@ class Notes:
 
     def _with_added(self, entries: list[Entry], language: str) -> str:
         section, topic = entries[0].section, _heading_above(entries[0])
-        place = model.OTHER if topic else model.HISTORY if section == model.DEMOTED else section
+        place = model.OTHER if topic else model.section_on_page(section)
         notes = self.with_section(place, topic or model.heading_of(place, language))
         if section == model.SUPERSEDED:
             notes, entries = notes.by_mark(language), [entry.marked("superseded") for entry in entries]
@@ -343,10 +345,8 @@ def _with_marks_read(entry: Entry) -> Entry:
         return entry
     if not (is_under_heading and entry.marks.is_placed):
         return entry.with_marks(filed_under="") if entry.marks.filed_under else entry
-    section = model.HISTORY if entry.section == model.OTHER else entry.section
-    return entry._replace(section=section, headings=entry.headings[1:]).with_marks(
-        filed_under=entry.headings[0]
-    )
+    topic, own = entry.headings[0], entry.headings[1:]
+    return entry.in_our_section()._replace(headings=own).with_marks(filed_under=topic)
 
 
 def _heading_above(entry: Entry) -> str:
@@ -403,7 +403,7 @@ def written_out(entries: list[Entry], language: str) -> str:
     """A new text that reads back as these entries. Those that stand under no heading come first."""
     placed = []
     for entry in map(_as_placed, entries):
-        place = model.HISTORY if entry.section == model.DEMOTED else entry.section
+        place = model.section_on_page(entry.section)
         placed.append((_heading_above(entry) or model.heading_of(place, language), *_as_line(entry, place)))
     placed.sort(key=lambda each: each[:2] != ("", _Group()))
     lines, above = [], ""

@@ -11,6 +11,7 @@ from hermes_grid.model import Checkpoint
 from hermes_grid.store.repository import short_name
 from hermes_grid.store.tree import Tree
 
+NAMELESS = "last"  # what a one-line checkpoint with no label is called
 _STALE_DAYS = 14
 
 
@@ -28,6 +29,11 @@ class Placed(NamedTuple):
     @property
     def is_stale(self) -> bool:
         return self.age > _STALE_DAYS
+
+    @property
+    def label(self) -> str:
+        """The words by which it is closed."""
+        return self.name or self.checkpoint.names[0] or NAMELESS
 
     def describe(self, tree: Tree) -> str:
         c = self.checkpoint

@@ -20,7 +20,7 @@ from hermes_grid.outcome import Outcome
 from hermes_grid.recall import questions
 from hermes_grid.text.vocabulary import is_everyday_keyword
 from hermes_grid.web.graph import Json
-from hermes_grid.web.parts import without_commands
+from hermes_grid.web.parts import path_on_page, without_commands
 
 _Value = TypeVar("_Value", str, int, bool)
 
@@ -36,10 +36,13 @@ def apply_edit(grid: Grid, asked: dict[str, Any]) -> Json:
             "Later changes build on this one. Undo those first, or edit the note instead."
         ) from None
     notes = list(filter(None, map(without_commands, outcome.notes)))
-    made = (path for path in outcome.changed if asked.get("action") == "add-subject")
-    paths = [places.as_shown(grid.home, path).replace("\\", "/") for path in made]
-    path = next((path for path in paths if path.startswith(places.DOMAINS) and path != places.INBOX), "")
-    return {"notes": notes, "change": outcome.id, "path": path}
+    made = _new_subject(grid.home, outcome) if asked.get("action") == "add-subject" else ""
+    return {"notes": notes, "change": outcome.id, "path": made}
+
+
+def _new_subject(home: str, outcome: Outcome) -> str:
+    paths = (path_on_page(home, path) for path in outcome.changed)
+    return next((path for path in paths if path.startswith(places.DOMAINS) and path != places.INBOX), "")
 
 
 class _Request:

@@ -95,12 +95,6 @@ class NoteCards:
             if file.kind not in (kinds.ARCHIVED, kinds.COPY)
         ]
 
-    def _text(self, path: str) -> str:
-        try:
-            return read_text(self._view.tree.home, path) or ""
-        except GridError:
-            return ""
-
     def demoted(self, page: int = 0) -> Json:
         """The last to leave comes first. Only the history knows when that was."""
         view = self._view
@@ -140,6 +134,7 @@ class NoteCards:
     def _card(self, file: File, entry: Entry) -> Json:
         tree, marks = self._view.tree, entry.marks
         text = masked_text(entry.shown()) if self._is_saved else masked_text(entry)
+        closed = as_closed(text) if entry.section == model.HISTORY else text
         is_hot = file.kind == kinds.HOT
         section = model.SUPERSEDED if entry.is_superseded else entry.section
         card: Json = {
@@ -147,8 +142,8 @@ class NoteCards:
             "line": entry.line,
             "end": entry.end,
             "text": _without_folders(without_comments(text).strip()) if self._is_saved else text,
-            "closed": as_closed(text) if entry.section == model.HISTORY and as_closed(text) != text else "",
-            "section": model.HISTORY if section == model.DEMOTED else section,
+            "closed": closed if closed != text else "",
+            "section": model.section_on_page(section),
             "topic": "" if is_hot else marks.filed_under,
             "demoted": section == model.DEMOTED,
             "origin": marks.origin,
@@ -187,7 +182,10 @@ class NoteCards:
     def _number_of(self, path: str, entry: Entry) -> str:
         """The number of an item belongs to its list, and so is not in its text."""
         if path not in self._lines:
-            self._lines[path] = self._text(path).split("\n")
+            try:
+                self._lines[path] = (read_text(self._view.tree.home, path) or "").split("\n")
+            except GridError:
+                self._lines[path] = []
         marker = markdown.item_marker("".join(self._lines[path][entry.start : entry.start + 1])).strip()
         return marker if marker[:1].isdigit() and not entry.text.startswith(marker) else ""
 

@@ -111,7 +111,7 @@ def _summary(view: View) -> Json:
         "checkpoints": [
             {
                 "name": title_of(view, placed.domain) if placed.domain else placed.name,
-                "label": placed.name or placed.checkpoint.names[0] or "last",
+                "label": placed.label,
                 "path": placed.domain,
                 "stale": placed.is_stale,
                 "date": placed.checkpoint.date,
@@ -126,16 +126,20 @@ def _summary(view: View) -> Json:
 
 def findings(view: View, cards: NoteCards) -> Json:
     faults = [finding for finding in check(view).findings if finding.is_worth_telling]
-    shown = (finding for finding in faults if not cards.withholds(_path_of(view, finding), finding.line))
+    shown = (
+        finding
+        for finding in faults
+        if not cards.withholds(path_on_page(view.tree.home, finding.path), finding.line)
+    )
     return {"findings": [_described(view, cards, finding) for finding in shown]}
 
 
-def _path_of(view: View, finding: Finding) -> str:
-    return places.as_shown(view.tree.home, finding.path).replace(os.sep, "/")
+def path_on_page(home: str, path: str) -> str:
+    return places.as_shown(home, path).replace(os.sep, "/")
 
 
 def _described(view: View, cards: NoteCards, finding: Finding) -> Json:
-    path = _path_of(view, finding)
+    path = path_on_page(view.tree.home, finding.path)
     spots = [
         (path, finding.line),
         *((other, int(line)) for other, line in _OTHER_PLACE.findall(finding.message)),
@@ -168,7 +172,7 @@ def without_commands(message: str) -> str:
 
 
 def _logged(view: View, change: LoggedChange) -> Json:
-    paths = [places.as_shown(view.tree.home, path).replace(os.sep, "/") for path in change.changed]
+    paths = [path_on_page(view.tree.home, path) for path in change.changed]
     return vars(change) | {"changed": paths, "notes": list(map(without_commands, change.notes))}
 
 

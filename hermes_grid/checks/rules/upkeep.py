@@ -88,7 +88,7 @@ def past_until(survey: Survey) -> Iterator[Problem]:
 def stale_checkpoint(survey: Survey) -> Iterator[Problem]:
     for placed in open_checkpoints(survey.view):
         if placed.is_stale:
-            name = survey.quote(placed.path, placed.line, placed.name or placed.checkpoint.names[0] or "last")
+            name = survey.quote(placed.path, placed.line, placed.label)
             yield Problem(
                 placed.path,
                 placed.line,

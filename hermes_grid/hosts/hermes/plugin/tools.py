@@ -13,6 +13,7 @@ from .program import HELD_BACK, Json, ask
 from .sessions import session_of, speaker_in
 
 _OFF = "Memory is switched off for this run."
+_WRITING_TOOLS = ("write_file", "patch")
 _unsettled: set[str] = set()
 _pages: dict[str, list[str]] = {}  # by call: the domain files that it writes
 _awaited: dict[str, list[str]] = {}  # by call: what to add to its result
@@ -34,7 +35,7 @@ def handler(name: str) -> Callable[..., str]:
 
 def before_tool(**hook: Any) -> Json | None:
     name, args = hook.get("tool_name"), hook.get("args") or {}
-    refusal, written = "", guest_tools.targets(args) if name in ("write_file", "patch") else []
+    refusal, written = "", guest_tools.targets(args) if name in _WRITING_TOOLS else []
     if any(_is_soul(path, hook.get("task_id")) for path in written):
         refusal = "SOUL.md belongs to the user and cannot be written by tools. Propose the change to the user."
     elif name != "memory":
@@ -63,7 +64,7 @@ def after_tool(**hook: Any) -> None:
 
 def around_tool(args: Json, next_call: Callable[[Json], Any], **hook: Any) -> Any:
     """Hermes' result does not say what an edit overwrote, so the whole old note is added to it."""
-    if hook.get("tool_name") not in ("memory", "write_file", "patch"):
+    if hook.get("tool_name") not in ("memory", *_WRITING_TOOLS):
         return next_call(args)
     call = _call_id(hook)
     notes = _awaited[call] = []
