@@ -27,9 +27,8 @@ def test_home_goes_before_or_after_and_json_has_the_promised_fields(home):
         "hits"
     ][0].keys()
     home.fill(facts(25))
-    assert {"rule", "severity", "path", "line", "message"} <= json.loads(home.cli("check", "--json").stdout)[
-        "findings"
-    ][0].keys()
+    finding = json.loads(home.cli("check", "--json").stdout)["findings"][0]
+    assert {"rule", "severity", "path", "line", "message", "source"} == finding.keys()
     assert "nas" in run("domain", "--home", home.root, "list").stdout
 
 
