@@ -85,7 +85,7 @@ def restore(session: Session, text: str, user: bool) -> None:
 @command("split", "memory split --dry-run", writes=True)
 @_user
 def split(session: Session, user: bool) -> None:
-    """Turn notes with no § between them into notes."""
+    """Put a § between notes that have none."""
     session.report(session.grid.memory_split(user=user))
 
 

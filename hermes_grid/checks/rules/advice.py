@@ -90,7 +90,7 @@ def many_facts(survey: Survey) -> Iterator[Problem]:
                 path,
                 entry.line,
                 Message(
-                    "This holds about {facts} facts. With one a note, each can be corrected alone.",
+                    "This holds about {facts} facts. As separate notes, each can be corrected alone.",
                     facts=facts,
                 ),
             )

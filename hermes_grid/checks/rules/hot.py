@@ -36,7 +36,7 @@ def no_separators(survey: Survey) -> Iterator[Problem]:
                     path,
                     entry.line,
                     Message(
-                        "Hermes sees these {notes} notes as one note, so one edit could erase them all. Run "
+                        "Hermes sees these {notes} notes as one, so one edit could erase them all. Run "
                         "`{command[memory split]}{option}`.",
                         notes=notes,
                         option=option,
